@@ -8,7 +8,7 @@ import pytest
 
 import bayesbench
 
-DATA = Path(os.environ.get("BAYESBENCH_DATA_DIR") or Path(__file__).parents[2] / "shared" / "data")
+DATA = Path(os.environ.get("BAYESBENCH_DATA_DIR") or "absent/data")  # conftest.py looks for it
 ORACLES = DATA.parent / "oracles"
 NOMINAL_SETS = ["breast-cancer", "kr-vs-kp", "soybean", "vote"]
 NUMERIC_SETS = ["diabetes", "glass", "hepatitis", "iris"]
