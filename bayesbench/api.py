@@ -11,7 +11,7 @@ from bayesbench.data.dataset import Dataset
 from bayesbench.data.remote.network import Network
 from bayesbench.data.single import load_single
 from bayesbench.errors import BayesbenchError
-from bayesbench.experiment.results import Results
+from bayesbench.storage.results import Results
 
 
 def load_dataset(
@@ -56,9 +56,9 @@ def run(
     The options are those of `bayesbench run`. Jobs that fail raise nothing: they are listed in
     the result's `failures`, and their cells are left out of its `summary` and `folds`.
     """
-    from bayesbench.experiment.options import RunOptions
-    from bayesbench.experiment.selection import Selection
-    from bayesbench.workflow import StudyRun
+    from bayesbench.executors.options import RunOptions
+    from bayesbench.experiment.workflow import StudyRun
+    from bayesbench.planning.selection import Selection
 
     for name, value in {"jobs": jobs, "repeats": repeats, "timeout": timeout}.items():
         if value is not None and value <= 0:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import psutil
 
-from bayesbench.experiment.results import open_results
+from bayesbench.storage.results import open_results
 
 STUDY = {
     "datasets": ["sklearn-iris", "tic-tac-toe", {"generator": "led", "rows": 3000}],

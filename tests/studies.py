@@ -14,10 +14,10 @@ from click.testing import CliRunner
 from bayesbench._console import message_console
 from bayesbench.cli import main
 from bayesbench.config.metrics import TIMES
-from bayesbench.experiment.executor import Failed, Finished
-from bayesbench.experiment.selection import Selection
-from bayesbench.experiment.worker import Worker
-from bayesbench.workflow import StudyRun
+from bayesbench.executors.executor import Failed, Finished
+from bayesbench.experiment.workflow import StudyRun
+from bayesbench.jobs.worker import Worker
+from bayesbench.planning.selection import Selection
 
 SMALL = {
     "datasets": ["sklearn-iris", "tic-tac-toe"],

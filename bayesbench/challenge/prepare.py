@@ -9,18 +9,18 @@ from rich.console import Console
 from bayesbench._files import write_atomically
 from bayesbench.challenge.study import Challenger, as_yaml, challenge_study, narrowed
 from bayesbench.challenge.trial import try_out
-from bayesbench.config.document import read_text
 from bayesbench.config.preprocess import Preparation
 from bayesbench.config.study import Config, config_from
+from bayesbench.document.reader import read_text
 from bayesbench.errors import BayesbenchError
-from bayesbench.experiment.job import Task
-from bayesbench.experiment.preflight import check_learner
-from bayesbench.experiment.provenance import locate
-from bayesbench.experiment.selection import Selection
-from bayesbench.experiment.splits import Scheme
+from bayesbench.experiment.publish import check_folder_is_ours, choose_folder
+from bayesbench.experiment.workflow import StudyRun
+from bayesbench.jobs.job import Task
 from bayesbench.learners.registry import SPECS
-from bayesbench.publish import check_folder_is_ours, choose_folder
-from bayesbench.workflow import StudyRun
+from bayesbench.planning.preflight import check_learner
+from bayesbench.planning.selection import Selection
+from bayesbench.protocols.splits import Scheme
+from bayesbench.usercode.identity import locate
 
 _SEAL = "# While this file is unedited, `challenge` may replace it: "
 

@@ -10,13 +10,13 @@ import yaml
 from bayesbench.config.metrics import METRICS
 from bayesbench.config.report import MetricItem
 from bayesbench.errors import BayesbenchError, suggest
-from bayesbench.experiment.plan import Plan
-from bayesbench.experiment.provenance import locate
-from bayesbench.experiment.results import Results, open_results
-from bayesbench.experiment.reuse import shipped_results
 from bayesbench.learners.registry import SPECS
+from bayesbench.planning.plan import Plan
+from bayesbench.planning.reuse import shipped_results
 from bayesbench.report.view import View
 from bayesbench.stats.ranks import mean_ranks
+from bayesbench.storage.results import Results, open_results
+from bayesbench.usercode.identity import locate
 
 _MOST_PLOTTED = 12  # rivals; of more, only the best are drawn
 HEADER = """\

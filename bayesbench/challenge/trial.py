@@ -10,11 +10,11 @@ from bayesbench._random import frozen_stream
 from bayesbench.data.dataset import Dataset, save_dataset
 from bayesbench.data.table import MISSING, Schema, Table
 from bayesbench.errors import BayesbenchError
-from bayesbench.experiment.executor import Failed, Finished, Limits
-from bayesbench.experiment.job import Job, Task
-from bayesbench.experiment.local import LocalExecutor
-from bayesbench.experiment.scratch import scratch_folder
-from bayesbench.experiment.splits import Scheme, Slot
+from bayesbench.executors.executor import Failed, Finished, Limits
+from bayesbench.executors.local import LocalExecutor
+from bayesbench.executors.scratch import scratch_folder
+from bayesbench.jobs.job import Job, Task
+from bayesbench.protocols.splits import Scheme, Slot
 
 _ROWS, _SECONDS = 120, 60.0
 _INPUTS = {

@@ -9,9 +9,9 @@ from bayesbench.cli.options import Flags, run_options
 
 
 def _params(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
-    from bayesbench.config.document import read_text
     from bayesbench.config.learners import LearnerEntry
-    from bayesbench.config.section import validate
+    from bayesbench.document.reader import read_text
+    from bayesbench.document.section import validate
 
     params: dict[str, Any] = {}
     for setting in given:

@@ -57,7 +57,7 @@ def compare(
     from bayesbench.comparison.foreign import read_scores
     from bayesbench.comparison.statistics import check_flag, chosen_metrics, statistics
     from bayesbench.config.report import MetricItem
-    from bayesbench.experiment.results import open_results
+    from bayesbench.storage.results import open_results
 
     if other:
         runs = [open_results(_study_folder(folder)) for folder in (scores, other)]
@@ -94,7 +94,7 @@ def compare(
 
 def _study_folder(folder: Path) -> Path:
     """A paper's folder stands for its main study."""
-    from bayesbench.experiment.results import is_paper_folder
+    from bayesbench.storage.results import is_paper_folder
 
     return folder / "main" if is_paper_folder(folder) else folder
 

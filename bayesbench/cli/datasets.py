@@ -45,8 +45,8 @@ def list_datasets() -> None:
 def show(source: str, target: str | None, settings: tuple[str, ...], offline: bool) -> None:
     """How each column of a dataset or a file is read."""
     from bayesbench.cli.describe import describe_dataset, describe_listing
-    from bayesbench.config.document import read_text
     from bayesbench.data.catalog import catalog
+    from bayesbench.document.reader import read_text
     from bayesbench.errors import Unavailable
 
     keys = {"target": target}
@@ -114,7 +114,7 @@ def _loaders(names: list[str], network: "Network") -> dict[str, Callable[[], "Da
     from bayesbench.config.datasets import DatasetEntry
     from bayesbench.config.study import load_config
     from bayesbench.data.load import check_entry, load
-    from bayesbench.experiment.selection import requests_of
+    from bayesbench.planning.selection import requests_of
 
     loaders: dict[str, Callable[[], Dataset]] = {}
     for name in names:

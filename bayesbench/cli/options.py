@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from bayesbench.experiment.options import RunOptions
-    from bayesbench.experiment.selection import Selection
+    from bayesbench.executors.options import RunOptions
+    from bayesbench.planning.selection import Selection
 
 Command = Callable[..., None]
 
@@ -66,8 +66,8 @@ def run_options(default_out: str) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def with_flags(**given: Any) -> None:
-            from bayesbench.experiment.options import RunOptions
-            from bayesbench.experiment.selection import Selection
+            from bayesbench.executors.options import RunOptions
+            from bayesbench.planning.selection import Selection
 
             def take(*keys: str) -> list[Any]:
                 return [given.pop(key) for key in keys]

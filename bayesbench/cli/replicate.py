@@ -18,11 +18,11 @@ def replicate(papers: tuple[str, ...], flags: Flags) -> None:
     from bayesbench._console import message_console
     from bayesbench.cli.terminal import print_table
     from bayesbench.experiment.progress import duration
-    from bayesbench.experiment.results import with_variants
     from bayesbench.replication.files import write_verdict
     from bayesbench.replication.forecast import forecast
     from bayesbench.replication.paper import load_paper, shipped_papers
     from bayesbench.replication.run import Replication
+    from bayesbench.storage.results import with_variants
 
     console = message_console()
     chosen = [load_paper(name) for name in dict.fromkeys(papers or shipped_papers())]

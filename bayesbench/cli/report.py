@@ -17,9 +17,9 @@ import click
 def report(folder: Path, config: Path | None, check: bool) -> None:
     """Rebuild the tables and figures of a results folder, or a paper's verdict, without fitting."""
     from bayesbench.cli.run import show_results
-    from bayesbench.experiment.results import is_paper_folder, with_variants
     from bayesbench.report.build import stale_files, write_report
     from bayesbench.report.reopen import reopen
+    from bayesbench.storage.results import is_paper_folder, with_variants
 
     verdict = None
     if is_paper_folder(folder):

@@ -8,8 +8,8 @@ import click
 from bayesbench.cli.options import Flags, run_options
 
 if TYPE_CHECKING:
-    from bayesbench.experiment.results import Results
-    from bayesbench.workflow import StudyRun
+    from bayesbench.experiment.workflow import StudyRun
+    from bayesbench.storage.results import Results
 
 
 @click.command()
@@ -18,13 +18,13 @@ if TYPE_CHECKING:
 def run(config: Path, flags: Flags) -> None:
     """Run what a study has not yet stored, then report."""
     from bayesbench._console import message_console
-    from bayesbench.workflow import StudyRun
+    from bayesbench.experiment.workflow import StudyRun
 
     finish(StudyRun(config, flags.out, flags.selection, message_console(), flags.offline), flags)
 
 
 def finish(study: "StudyRun", flags: Flags) -> None:
-    from bayesbench.experiment.results import with_variants
+    from bayesbench.storage.results import with_variants
 
     if flags.dry_run:
         show_plan(study)

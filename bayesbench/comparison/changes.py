@@ -10,11 +10,11 @@ import pandas as pd
 from bayesbench.comparison.differences import differences
 from bayesbench.config.draw import DrawRule
 from bayesbench.config.report import MetricItem
-from bayesbench.experiment.results import Results
 from bayesbench.report.exhibit import Entry, Exhibit, Grid
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, fixed, p_clause
 from bayesbench.stats.records import Record, record
+from bayesbench.storage.results import Results
 
 _MOST_CELLS = 20
 _HEADER = ["What", "First", "Second"]

@@ -8,7 +8,7 @@ import pandas as pd
 from bayesbench.config.metrics import METRICS
 from bayesbench.data.scores import numbers, read_texts, without_unit
 from bayesbench.errors import BayesbenchError, suggest
-from bayesbench.experiment.results import Results
+from bayesbench.storage.results import Results
 
 _COLUMNS = {
     "dataset": "datasets?|data|datasetname|domain|task|problem",

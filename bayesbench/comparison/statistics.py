@@ -6,11 +6,11 @@ from bayesbench.config.draw import DrawRule
 from bayesbench.config.metrics import TIMES
 from bayesbench.config.report import RankTest, Tails, Wilcoxon, WinDrawLoss
 from bayesbench.errors import BayesbenchError, check_known
-from bayesbench.experiment.results import Results
 from bayesbench.report.exhibit import Exhibit
 from bayesbench.report.items.rank_tests import friedman_table, wilcoxon_table
 from bayesbench.report.items.win_draw_loss import win_draw_loss
 from bayesbench.report.view import View
+from bayesbench.storage.results import Results
 
 
 def chosen_metrics(results: Results, wanted: str | None) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from bayesbench.config.preprocess import Preprocess
-from bayesbench.config.section import Count, Label, Name, OneOrMore, Section, mistake
+from bayesbench.document.section import Count, Label, Name, OneOrMore, Section, mistake
 
 _SOURCES = ("dataset", "path", "generator", "openml", "openml_task", "openml_suite", "uci")
 _FILE_KEYS = ("separator", "decimal", "encoding", "header", "skip_lines", "date_format", "sheet")

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from bayesbench.config.document import Origin, Place
 from bayesbench.config.preprocess import Preprocess
-from bayesbench.config.section import Label, Name, OneOrMore, Section, Value, mistake
+from bayesbench.document.reader import Origin, Place
+from bayesbench.document.section import Label, Name, OneOrMore, Section, Value, mistake
 from bayesbench.errors import suggest
 from bayesbench.learners.registry import SPECS
 

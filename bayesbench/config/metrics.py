@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
-from bayesbench.config.section import Label, Name, Section, mistake
+from bayesbench.document.section import Label, Name, Section, mistake
 from bayesbench.errors import suggest
 
 

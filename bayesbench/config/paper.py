@@ -6,7 +6,7 @@ from pydantic import Field
 
 from bayesbench.config.draw import DEFAULT_DRAW
 from bayesbench.config.report import Draw, MetricItem, Pair, Subset, Tails
-from bayesbench.config.section import Count, Label, Name, OneOrMore, Section
+from bayesbench.document.section import Count, Label, Name, OneOrMore, Section
 
 MAIN = "main"
 

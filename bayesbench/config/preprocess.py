@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from bayesbench.config.section import Section, mistake
+from bayesbench.document.section import Section, mistake
 
 
 class Discretize(Section):

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from bayesbench.config.section import Count, OneOrMore, Section, mistake
+from bayesbench.document.section import Count, OneOrMore, Section, mistake
 
 Folds = Annotated[int, Field(ge=2)]
 

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from bayesbench.config.document import Place
 from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
-from bayesbench.config.section import Count, Label, Name, OneOrMore, Section, mistake
+from bayesbench.document.reader import Place
+from bayesbench.document.section import Count, Label, Name, OneOrMore, Section, mistake
 from bayesbench.errors import BayesbenchError
 
 

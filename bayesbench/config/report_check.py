@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, Literal
 
-from bayesbench.config.document import Origin, Place
 from bayesbench.config.draw import DrawRule
 from bayesbench.config.metrics import DECOMPOSITION
 from bayesbench.config.report import Item, LearningCurvePlot, ReportItem, Sweep
+from bayesbench.document.reader import Origin, Place
 from bayesbench.errors import suggest
 
 

@@ -10,14 +10,14 @@ from typing import Annotated, Any
 from pydantic import Field, field_validator
 
 from bayesbench.config.datasets import DatasetEntry
-from bayesbench.config.document import Origin, Place, read_document
 from bayesbench.config.learners import Contender, LearnerEntry, expand_learners
 from bayesbench.config.metrics import DECOMPOSITION, METRICS, TIMES, MetricEntry
 from bayesbench.config.preprocess import Preparation, Preprocess
 from bayesbench.config.protocol import CrossValidation, Protocol
 from bayesbench.config.report import ReportItem
 from bayesbench.config.report_check import check_report
-from bayesbench.config.section import Label, Name, OneOrMore, Section, validate
+from bayesbench.document.reader import Origin, Place, read_document
+from bayesbench.document.section import Label, Name, OneOrMore, Section, validate
 from bayesbench.errors import BayesbenchError, suggest
 
 _OWN_FOLDERS = {"tables", "figures", "partial", "logs"}

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from bayesbench.config.datasets import DatasetEntry
-from bayesbench.config.document import Origin
-from bayesbench.config.section import validate
 from bayesbench.data.catalog import catalog
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.load import expand_entry, load
 from bayesbench.data.remote.network import Network
+from bayesbench.document.reader import Origin
+from bayesbench.document.section import validate
 from bayesbench.errors import BayesbenchError
 
 

@@ -1,1 +1,1 @@
-"""Splits, metrics, jobs, the runner and the store."""
+"""A run from end to end."""

@@ -11,10 +11,10 @@ import bayesbench
 from bayesbench.config.metrics import METRICS, MetricEntry
 from bayesbench.config.preprocess import Preparation
 from bayesbench.data.catalog import catalog
-from bayesbench.experiment.executor import Failed
-from bayesbench.experiment.job import Task
-from bayesbench.experiment.plan import Plan, Subject
-from bayesbench.experiment.results import FORMAT_VERSION
+from bayesbench.executors.executor import Failed
+from bayesbench.jobs.job import Task
+from bayesbench.planning.plan import Plan, Subject
+from bayesbench.storage.results import FORMAT_VERSION
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "numba", "scikit-learn", "matplotlib", "joblib")
 

@@ -9,8 +9,8 @@ from statistics import median_high
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
-from bayesbench.experiment.job import Job, Task
-from bayesbench.experiment.schedule import Schedule
+from bayesbench.jobs.job import Job, Task
+from bayesbench.planning.schedule import Schedule
 
 _LINE_EVERY = 15.0  # seconds
 

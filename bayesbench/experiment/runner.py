@@ -6,11 +6,11 @@ from contextlib import closing
 from rich.console import Console
 
 from bayesbench.data.dataset import save_dataset
-from bayesbench.experiment.executor import Executor, Failed, Finished, Started
+from bayesbench.executors.executor import Executor, Failed, Finished, Started
+from bayesbench.executors.scratch import scratch_folder
 from bayesbench.experiment.progress import Forecast, show_progress
-from bayesbench.experiment.schedule import Schedule
-from bayesbench.experiment.scratch import scratch_folder
-from bayesbench.experiment.store import Store
+from bayesbench.planning.schedule import Schedule
+from bayesbench.storage.store import Store
 
 _COMMIT_EVERY = 0.25  # seconds; a commit waits for the disk, and a job may take a millisecond
 

@@ -9,12 +9,12 @@ from itertools import groupby
 import numpy as np
 
 from bayesbench.config.metrics import DECOMPOSITION, METRICS, TIMES
-from bayesbench.experiment.decomposition import bias_and_variance
-from bayesbench.experiment.job import CHOICE, Outcome
-from bayesbench.experiment.labels import label_type, unpack_labels
-from bayesbench.experiment.plan import Cell, Plan
-from bayesbench.experiment.splits import Slot, Splitter
-from bayesbench.experiment.store import Store
+from bayesbench.jobs.job import CHOICE, Outcome
+from bayesbench.jobs.labels import label_type, unpack_labels
+from bayesbench.metrics.decomposition import bias_and_variance
+from bayesbench.planning.plan import Cell, Plan
+from bayesbench.protocols.splits import Slot, Splitter
+from bayesbench.storage.store import Store
 
 
 @dataclass

@@ -9,9 +9,9 @@ import pandas as pd
 
 from bayesbench.config.metrics import DECOMPOSITION, TIMES, is_rate
 from bayesbench.config.report import MetricItem
-from bayesbench.experiment.results import Results
 from bayesbench.replication.paper import Paper
 from bayesbench.report.view import View, seed_variants
+from bayesbench.storage.results import Results
 
 REPRODUCED, DIFFERS, NOT_COMPARABLE = "reproduced", "differs", "not comparable"
 COLUMNS = ["table", "dataset", "learner", "metric", "published", "ours", "tolerance", "verdict"]

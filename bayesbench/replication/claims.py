@@ -17,12 +17,12 @@ from bayesbench.config.paper import (
     RecordClaim,
     ZerosClaim,
 )
-from bayesbench.experiment.results import Results
 from bayesbench.replication.paper import Paper
 from bayesbench.report.style import plain_number
 from bayesbench.report.view import View
 from bayesbench.report.wording import in_sentence, p_clause
 from bayesbench.stats.records import Record, Scores, ratio, record
+from bayesbench.storage.results import Results
 
 HOLDS, WEAKER, REVERSED = "holds", "weaker", "reversed"
 UNTESTED = "not judged"

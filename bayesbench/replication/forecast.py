@@ -5,8 +5,8 @@ from pathlib import Path
 
 from bayesbench._paths import shipped
 from bayesbench.config.metrics import TIMES
-from bayesbench.experiment.results import MANIFEST, open_results
-from bayesbench.workflow import StudyRun
+from bayesbench.experiment.workflow import StudyRun
+from bayesbench.storage.results import MANIFEST, open_results
 
 _OVERHEAD = 1.25  # preprocessing and scoring, as a factor on the learners' own time
 _PER_JOB = 0.001  # seconds

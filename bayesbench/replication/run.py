@@ -12,15 +12,15 @@ from bayesbench.data.listed import copy_at_hand
 from bayesbench.data.load import Request
 from bayesbench.data.remote.network import Network
 from bayesbench.errors import BayesbenchError, Unavailable, check_known
-from bayesbench.experiment.options import RunOptions
-from bayesbench.experiment.plan import NothingToRun
-from bayesbench.experiment.results import MANIFEST, SUMMARY
-from bayesbench.experiment.selection import Selection, requests_of
+from bayesbench.executors.options import RunOptions
+from bayesbench.experiment.workflow import StudyRun
+from bayesbench.planning.plan import NothingToRun
+from bayesbench.planning.selection import Selection, requests_of
 from bayesbench.replication.paper import CELLS, Paper
 from bayesbench.replication.verdict import Verdict
 from bayesbench.report.reopen import reopen
 from bayesbench.report.wording import count
-from bayesbench.workflow import StudyRun
+from bayesbench.storage.results import MANIFEST, SUMMARY
 
 
 class Replication:

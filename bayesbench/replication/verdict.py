@@ -9,10 +9,10 @@ import pandas as pd
 
 from bayesbench.config.metrics import DECOMPOSITION, TIMES
 from bayesbench.config.paper import MAIN
-from bayesbench.experiment.results import Results, with_variants
 from bayesbench.replication.cells import NOT_COMPARABLE, REPRODUCED, judge_cells
 from bayesbench.replication.claims import HOLDS, NOT_CLEAR, REVERSED, WEAKER, judge_claims
 from bayesbench.replication.paper import Paper
+from bayesbench.storage.results import Results, with_variants
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import hashlib
 from pathlib import Path
 
 from bayesbench._files import write_atomically
-from bayesbench.experiment.results import Results, write_manifest
+from bayesbench.storage.results import Results, write_manifest
 
 
 def render(results: Results) -> dict[str, bytes]:

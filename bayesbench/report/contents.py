@@ -7,7 +7,6 @@ from typing import Any
 from bayesbench._files import safe_name
 from bayesbench.config.draw import DEFAULT_DRAW
 from bayesbench.config.report import ReportItem
-from bayesbench.experiment.results import Results
 from bayesbench.report.exhibit import Exhibit
 from bayesbench.report.items.critical_difference import critical_difference
 from bayesbench.report.items.dataset_table import dataset_table
@@ -24,6 +23,7 @@ from bayesbench.report.items.timing import timing
 from bayesbench.report.items.trade_off import trade_off
 from bayesbench.report.items.win_draw_loss import win_draw_loss
 from bayesbench.report.view import View
+from bayesbench.storage.results import Results
 
 # A builder gives None where the run has too little to show, as one narrowed by a flag may.
 _BUILDERS: dict[str, Callable[[View, Any], Exhibit | None]] = {

@@ -3,11 +3,11 @@
 from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
 from bayesbench.config.metrics import DECOMPOSITION, TIMES
 from bayesbench.config.report import MetricItem, ReportItem, WinDrawLoss
-from bayesbench.experiment.results import Results
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, fixed, in_sentence, p_clause, scope_text
 from bayesbench.stats.ranks import mean_ranks
 from bayesbench.stats.records import record
+from bayesbench.storage.results import Results
 
 
 def finding(results: Results, items: list[ReportItem]) -> str:

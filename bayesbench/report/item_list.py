@@ -7,7 +7,7 @@ from pydantic import TypeAdapter, ValidationError
 from bayesbench.config.metrics import TIMES
 from bayesbench.config.report import ReportItem
 from bayesbench.errors import BayesbenchError
-from bayesbench.experiment.results import MANIFEST, Results
+from bayesbench.storage.results import MANIFEST, Results
 
 
 def items_of(results: Results) -> list[ReportItem]:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import jinja2
 
-from bayesbench.experiment.results import Results
 from bayesbench.report.exhibit import Exhibit
 from bayesbench.report.latex import figure_to_latex
 from bayesbench.report.wording import count, preprocess_text, protocol_text
+from bayesbench.storage.results import Results
 
 
 def templates(*folders: Path) -> jinja2.Environment:

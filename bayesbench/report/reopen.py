@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bayesbench.config.report_check import check_report, check_report_names
 from bayesbench.config.study import Config, load_config
-from bayesbench.experiment.results import MANIFEST, Results, open_results
+from bayesbench.storage.results import MANIFEST, Results, open_results
 
 
 def reopen(folder: Path, config_file: Path | None = None) -> Results:

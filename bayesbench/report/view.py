@@ -9,8 +9,8 @@ import pandas as pd
 
 from bayesbench.config.metrics import DECOMPOSITION, METRICS
 from bayesbench.config.report import Item, Subset
-from bayesbench.experiment.results import Results
 from bayesbench.stats.records import Scores
+from bayesbench.storage.results import Results
 
 
 @dataclass(frozen=True)

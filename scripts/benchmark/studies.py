@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from bayesbench._console import message_console
-from bayesbench.experiment.executor import Finished, News
-from bayesbench.experiment.job import Job
-from bayesbench.experiment.local import LocalExecutor
-from bayesbench.experiment.options import RunOptions
-from bayesbench.experiment.selection import Selection
-from bayesbench.workflow import StudyRun
+from bayesbench.executors.executor import Finished, News
+from bayesbench.executors.local import LocalExecutor
+from bayesbench.executors.options import RunOptions
+from bayesbench.experiment.workflow import StudyRun
+from bayesbench.jobs.job import Job
+from bayesbench.planning.selection import Selection
 
 LETTER: dict[str, Any] = {
     "datasets": ["letter"],

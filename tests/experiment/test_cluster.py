@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from bayesbench.experiment.results import open_results
+from bayesbench.storage.results import open_results
 from tests.studies import bayesbench, run, scores, start, wait_until, write
 
 MINE = """

@@ -12,9 +12,9 @@ import psutil
 import pytest
 
 from bayesbench.errors import BayesbenchError, NewerFormat
-from bayesbench.experiment.results import open_results
-from bayesbench.experiment.scratch import scratch_folder
-from bayesbench.experiment.store import open_store
+from bayesbench.executors.scratch import scratch_folder
+from bayesbench.storage.results import open_results
+from bayesbench.storage.store import open_store
 from tests.studies import SMALL, bayesbench, command, run, scores, start, wait_until, write
 
 FAULTY = Path(__file__).with_name("faulty.py")

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from sklearn import metrics as theirs
 
-from bayesbench.experiment import metrics
-from bayesbench.experiment.decomposition import bias_and_variance
 from bayesbench.experiment.summarise import pool
 from bayesbench.learners.rows import first_best
+from bayesbench.metrics import scores as metrics
+from bayesbench.metrics.decomposition import bias_and_variance
 
 
 def answers(seed, present=4):

@@ -8,9 +8,9 @@ from sklearn.metrics import cohen_kappa_score
 import bayesbench
 from bayesbench.config.preprocess import Preparation
 from bayesbench.errors import BayesbenchError
-from bayesbench.experiment.fold import FoldMaker
-from bayesbench.experiment.splits import Scheme, Slot, Splitter
+from bayesbench.jobs.fold import FoldMaker
 from bayesbench.preprocess.outside import present
+from bayesbench.protocols.splits import Scheme, Slot, Splitter
 from tests.studies import SMALL, run, scores, write
 
 

@@ -20,11 +20,11 @@ from numba.core.dispatcher import Dispatcher
 
 from bayesbench._console import message_console
 from bayesbench._paths import PACKAGE
-from bayesbench.experiment.clock import Clock
-from bayesbench.experiment.executor import Finished, Started
-from bayesbench.experiment.local import LocalExecutor
-from bayesbench.experiment.selection import Selection
-from bayesbench.workflow import StudyRun
+from bayesbench.executors.executor import Finished, Started
+from bayesbench.executors.local import LocalExecutor
+from bayesbench.experiment.workflow import StudyRun
+from bayesbench.jobs.clock import Clock
+from bayesbench.planning.selection import Selection
 from tests.studies import SMALL, command, run, scores, write
 
 KERNEL_LINE = "return (f + per_cell + mass / k) / (n + per_cell * k + mass)"
@@ -138,7 +138,7 @@ def test_an_edit_to_a_shared_kernel_changes_the_stored_result_and_one_to_the_rep
 def test_an_outside_packages_version_is_in_the_key(tmp_path, monkeypatch):
     config = SMALL | {"learners": ["NB", RANDOM_TREE]}
     run(config, tmp_path)
-    monkeypatch.setattr("bayesbench.experiment.provenance._version", lambda name: "99")
+    monkeypatch.setattr("bayesbench.usercode.identity._version", lambda name: "99")
     assert {job.task.learner.attribute for job in run(config, tmp_path).jobs} == {
         "ExtraTreeClassifier"
     }
@@ -198,7 +198,7 @@ def test_a_worker_has_one_math_thread_and_leaves_the_store_alone(tmp_path):
         class Mine:
             def fit(self, X, y):
                 assert {pool["num_threads"] for pool in threadpool_info()} == {1}
-                assert "bayesbench.experiment.store" not in sys.modules
+                assert "bayesbench.storage.store" not in sys.modules
 
             def predict(self, X):
                 return np.zeros(len(X), int)
@@ -285,7 +285,8 @@ def test_every_dependency_is_pinned_without_a_url():
 
 
 def test_imports_point_one_way():
-    order = ["config", "data", "preprocess", "learners", "experiment", "stats", "report"]
+    order = ["document", "config", "data", "preprocess", "counts", "learners", "jobs", "storage"]
+    order += ["planning", "executors", "stats", "report", "experiment"]
     order += ["replication", "comparison", "challenge", "cli"]
     light = ("bayesbench.learners.registry", "bayesbench.learners.specs")  # names, not code
     for position, layer in enumerate(order):

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bayesbench.experiment.splits import Scheme, Slot, Splitter, assign_folds
+from bayesbench.protocols.splits import Scheme, Slot, Splitter, assign_folds
 
 CLASSES = st.lists(st.integers(0, 4), min_size=10, max_size=80).map(np.array)
 

@@ -5,7 +5,7 @@ import pytest
 import bayesbench
 from bayesbench._random import derive_seed
 from bayesbench.errors import BayesbenchError
-from bayesbench.experiment.splits import Scheme, assign_folds
+from bayesbench.protocols.splits import Scheme, assign_folds
 from tests.studies import SMALL, run, write
 
 CANDIDATES = [0.1, 30, 3000]

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from bayesbench.config.study import load_config
-from bayesbench.experiment.results import open_results
 from bayesbench.replication.paper import load_paper
 from bayesbench.replication.run import reopen_verdict
+from bayesbench.storage.results import open_results
 from tests.programs import in_browser, needs_browser, needs_latex, pdflatex
 from tests.reference import DATA, needs_reference
 from tests.studies import bayesbench, run

@@ -5,11 +5,11 @@ import math
 import pandas as pd
 import pytest
 
-from bayesbench.experiment.results import open_results
 from bayesbench.replication.cells import tolerance
 from bayesbench.replication.claims import judge_record
 from bayesbench.replication.paper import load_paper
 from bayesbench.stats.records import Record
+from bayesbench.storage.results import open_results
 from tests.studies import bayesbench, run, scores, write
 
 STUDY = """

@@ -7,10 +7,10 @@ import pytest
 
 from bayesbench.config.report import MetricItem, Sensitivity, Subset
 from bayesbench.errors import BayesbenchError
-from bayesbench.experiment.results import open_results
 from bayesbench.report.items.sensitivity import _conclusion
 from bayesbench.report.view import View
 from bayesbench.stats.records import Record
+from bayesbench.storage.results import open_results
 from tests.programs import in_browser, needs_browser, needs_latex, pdflatex
 from tests.studies import SMALL, bayesbench, run, scores
 

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from bayesbench.config.document import Place
 from bayesbench.config.learners import Contender, grid_points
 from bayesbench.config.metrics import METRICS
 from bayesbench.config.preprocess import Preparation
@@ -15,15 +14,16 @@ from bayesbench.config.study import Config
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.load import Request, load
 from bayesbench.data.remote.network import Network
+from bayesbench.document.reader import Place
 from bayesbench.errors import BayesbenchError, Unavailable
-from bayesbench.experiment.design import Design, design_for
-from bayesbench.experiment.footprint import check_footprint
-from bayesbench.experiment.job import LABELS, Reference, Task, Tuning
-from bayesbench.experiment.provenance import harness, identify, locate
-from bayesbench.experiment.reuse import Reused, sources_of
-from bayesbench.experiment.selection import Selection, is_named, requests_of
+from bayesbench.jobs.job import LABELS, Reference, Task, Tuning
 from bayesbench.learners.registry import SPECS
+from bayesbench.planning.footprint import check_footprint
+from bayesbench.planning.reuse import Reused, sources_of
+from bayesbench.planning.selection import Selection, is_named, requests_of
 from bayesbench.preprocess.missing import columns_with_gaps
+from bayesbench.protocols.resampling import Design, design_for
+from bayesbench.usercode.identity import harness, identify, locate
 
 MAX_JOBS = 5_000_000
 

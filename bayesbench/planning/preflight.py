@@ -5,13 +5,13 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
-from bayesbench.config.document import Origin, Place
 from bayesbench.config.learners import Contender, grid_points
+from bayesbench.document.reader import Origin, Place
 from bayesbench.errors import BayesbenchError, suggest
-from bayesbench.experiment.job import Reference, Task
-from bayesbench.experiment.loading import resolve
-from bayesbench.experiment.plan import Plan
+from bayesbench.jobs.job import Reference, Task
 from bayesbench.learners.registry import SPECS
+from bayesbench.planning.plan import Plan
+from bayesbench.usercode.loading import resolve
 
 
 def check_outside_code(plans: list[Plan], pending: set[Task]) -> None:

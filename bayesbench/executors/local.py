@@ -15,9 +15,9 @@ from pathlib import Path
 
 import psutil
 
-from bayesbench.experiment import child
-from bayesbench.experiment.executor import Event, Failed, Finished, Limits, News, Started
-from bayesbench.experiment.job import Job
+from bayesbench.executors import child
+from bayesbench.executors.executor import Event, Failed, Finished, Limits, News, Started
+from bayesbench.jobs.job import Job
 
 _THREAD_LIMITS = dict.fromkeys(
     [f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA", "NUMEXPR")]

@@ -7,10 +7,12 @@ from typing import Any
 from bayesbench._files import DRAFT, write_atomically
 from bayesbench._paths import PACKAGE
 from bayesbench.errors import BayesbenchError, NewerFormat
-from bayesbench.experiment.executor import Failed
+from bayesbench.executors.executor import Failed
 from bayesbench.experiment.manifest import describe, environment
-from bayesbench.experiment.plan import Plan, digest
-from bayesbench.experiment.results import (
+from bayesbench.experiment.summarise import summarise
+from bayesbench.planning.plan import Plan, digest
+from bayesbench.report.build import file_digest, write_report
+from bayesbench.storage.results import (
     CHOICES,
     FOLDS,
     MANIFEST,
@@ -20,9 +22,7 @@ from bayesbench.experiment.results import (
     write_manifest,
     write_table,
 )
-from bayesbench.experiment.store import STORE, Store
-from bayesbench.experiment.summarise import summarise
-from bayesbench.report.build import file_digest, write_report
+from bayesbench.storage.store import STORE, Store
 
 
 def earlier_manifest(folder: Path) -> dict[str, Any]:
@@ -130,6 +130,6 @@ def _is_intact(folder: Path, manifest: dict[str, Any]) -> bool:
 
 
 def _reporting_code() -> str:
-    parts = ("config", "experiment", "stats", "report")
+    parts = ("config", "protocols", "metrics", "storage", "experiment", "stats", "report")
     files = sorted(file for part in parts for file in (PACKAGE / part).rglob("*.[pj][y2]"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

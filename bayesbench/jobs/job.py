@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from bayesbench.config.preprocess import Preparation
-from bayesbench.experiment.splits import Scheme, Slot
+from bayesbench.protocols.splits import Scheme, Slot
 
 LABELS = "labels"  # the extra that bias and variance need
 CHOICE = "tuned to"  # among a job's scores: the position of the candidate that was chosen

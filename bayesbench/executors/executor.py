@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from bayesbench.errors import BayesbenchError
-from bayesbench.experiment.job import Job, Outcome
+from bayesbench.jobs.job import Job, Outcome
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from bayesbench.config.metrics import TIMES
 from bayesbench.config.protocol import Protocol
 from bayesbench.config.study import Config
 from bayesbench.errors import BayesbenchError, suggest
-from bayesbench.experiment.results import MANIFEST, Results, open_results
+from bayesbench.storage.results import MANIFEST, Results, open_results
 
 if TYPE_CHECKING:
     import pandas as pd

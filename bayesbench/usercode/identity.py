@@ -11,7 +11,7 @@ from pathlib import Path
 from bayesbench._paths import PACKAGE
 from bayesbench._source import lazy_homes, own_digest, walk_imports
 from bayesbench.errors import BayesbenchError
-from bayesbench.experiment.job import Reference
+from bayesbench.jobs.job import Reference
 
 
 def locate(target: str, folder: Path) -> Reference:
@@ -35,7 +35,7 @@ def locate(target: str, folder: Path) -> Reference:
 
 def harness() -> str:
     """The digest of the code that every job runs."""
-    return own_digest("bayesbench.experiment.worker")
+    return own_digest("bayesbench.jobs.worker")
 
 
 def identify(reference: Reference) -> dict[str, str]:

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bayesbench.experiment.job import Job, Task
-from bayesbench.experiment.plan import Cell, Plan
-from bayesbench.experiment.selection import is_named
-from bayesbench.experiment.splits import Slot
-from bayesbench.experiment.store import Store
+from bayesbench.jobs.job import Job, Task
 from bayesbench.learners.registry import SPECS
+from bayesbench.planning.plan import Cell, Plan
+from bayesbench.planning.selection import is_named
+from bayesbench.protocols.splits import Slot
+from bayesbench.storage.store import Store
 
 _BATCH_SECONDS = 0.2
 _BATCHES_EACH = 32

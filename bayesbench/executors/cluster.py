@@ -15,10 +15,10 @@ from rich.console import Console
 
 from bayesbench._source import local_files
 from bayesbench.errors import BayesbenchError
-from bayesbench.experiment.executor import Event, Failed, Finished, Limits, News
-from bayesbench.experiment.job import Job, Reference
-from bayesbench.experiment.outpost import Outpost, relocated, run_there
-from bayesbench.experiment.provenance import harness, identify
+from bayesbench.executors.executor import Event, Failed, Finished, Limits, News
+from bayesbench.executors.plugin import Outpost, relocated, run_there
+from bayesbench.jobs.job import Job, Reference
+from bayesbench.usercode.identity import harness, identify
 
 _ROUNDS = 3  # in a row without a finished batch, before the rest counts as failed
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from bayesbench.errors import BayesbenchError, NewerFormat
-from bayesbench.experiment.job import LABELS, Job, Outcome
-from bayesbench.experiment.salvage import is_damaged, sound_rows
-from bayesbench.experiment.splits import Slot
+from bayesbench.jobs.job import LABELS, Job, Outcome
+from bayesbench.protocols.splits import Slot
+from bayesbench.storage.salvage import is_damaged, sound_rows
 
 FORMAT_VERSION = 1
 STORE = "store.sqlite"

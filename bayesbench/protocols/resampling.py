@@ -7,7 +7,7 @@ import numpy as np
 from bayesbench.config.protocol import BiasVariance, LearningCurve, Protocol
 from bayesbench.data.dataset import TEST, TRAIN, Dataset
 from bayesbench.errors import BayesbenchError
-from bayesbench.experiment.splits import Scheme, Slot
+from bayesbench.protocols.splits import Scheme, Slot
 
 
 @dataclass(frozen=True)

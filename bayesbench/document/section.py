@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
 
-from bayesbench.config.document import Origin, Place, Unquoted
+from bayesbench.document.reader import Origin, Place, Unquoted
 from bayesbench.errors import BayesbenchError, suggest
 
 

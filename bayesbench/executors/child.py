@@ -14,7 +14,7 @@ from typing import Any
 
 import psutil
 
-from bayesbench.experiment.job import Job
+from bayesbench.jobs.job import Job
 
 _this_worker: dict[str, Any] = {}
 
@@ -40,7 +40,7 @@ def _exit_with(parent: int, data_folder: Path) -> None:
 
 
 def run_batch(batch: list[Job]) -> None:
-    from bayesbench.experiment.worker import Worker  # the parent never needs numba
+    from bayesbench.jobs.worker import Worker  # the parent never needs numba
 
     pipe = _this_worker["pipe"]
     if "worker" not in _this_worker:

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from bayesbench.experiment import metrics
-from bayesbench.experiment.clock import Clock
-from bayesbench.experiment.fitting import Answers, fit_and_predict
-from bayesbench.experiment.fold import Fold, FoldMaker
-from bayesbench.experiment.job import Task, Tuning
-from bayesbench.experiment.splits import Slot
+from bayesbench.jobs.clock import Clock
+from bayesbench.jobs.fitting import Answers, fit_and_predict
+from bayesbench.jobs.fold import Fold, FoldMaker
+from bayesbench.jobs.job import Task, Tuning
+from bayesbench.metrics import scores as metrics
+from bayesbench.protocols.splits import Slot
 
 
 def choose(

@@ -11,17 +11,17 @@ from rich.console import Console
 from bayesbench._files import safe_name
 from bayesbench.config.study import Config, load_config
 from bayesbench.data.remote.network import Network
-from bayesbench.experiment.executor import Executor, Failed
-from bayesbench.experiment.options import RunOptions
-from bayesbench.experiment.plan import make_plans
-from bayesbench.experiment.preflight import check_outside_code
+from bayesbench.executors.executor import Executor, Failed
+from bayesbench.executors.options import RunOptions
 from bayesbench.experiment.progress import duration
-from bayesbench.experiment.results import Results
+from bayesbench.experiment.publish import check_folder_is_ours, choose_folder, publish, write_log
 from bayesbench.experiment.runner import run_schedule
-from bayesbench.experiment.schedule import Schedule, make_schedule
-from bayesbench.experiment.selection import Selection
-from bayesbench.experiment.store import Store, open_store
-from bayesbench.publish import check_folder_is_ours, choose_folder, publish, write_log
+from bayesbench.planning.plan import make_plans
+from bayesbench.planning.preflight import check_outside_code
+from bayesbench.planning.schedule import Schedule, make_schedule
+from bayesbench.planning.selection import Selection
+from bayesbench.storage.results import Results
+from bayesbench.storage.store import Store, open_store
 
 
 class StudyRun:

@@ -7,9 +7,9 @@ import numpy as np
 from bayesbench.config.preprocess import Preparation
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.table import Table
-from bayesbench.experiment.splits import Scheme, Slot, Splitter
 from bayesbench.preprocess.binning import apply_cuts, fit_cuts
 from bayesbench.preprocess.missing import categorise, columns_with_gaps, fill, fit_fills
+from bayesbench.protocols.splits import Scheme, Slot, Splitter
 
 
 @dataclass(frozen=True)

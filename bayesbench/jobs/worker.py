@@ -11,15 +11,15 @@ from typing import Any
 from bayesbench._random import derive_seed
 from bayesbench.config.preprocess import Preparation
 from bayesbench.data.dataset import open_dataset
-from bayesbench.experiment import metrics
-from bayesbench.experiment.clock import Clock
-from bayesbench.experiment.fitting import Answers, fit_and_predict
-from bayesbench.experiment.fold import Fold, FoldMaker
-from bayesbench.experiment.job import CHOICE, LABELS, Job, Outcome, Task
-from bayesbench.experiment.labels import pack_labels
-from bayesbench.experiment.loading import resolve
-from bayesbench.experiment.splits import Scheme
-from bayesbench.experiment.tuning import choose
+from bayesbench.jobs.clock import Clock
+from bayesbench.jobs.fitting import Answers, fit_and_predict
+from bayesbench.jobs.fold import Fold, FoldMaker
+from bayesbench.jobs.job import CHOICE, LABELS, Job, Outcome, Task
+from bayesbench.jobs.labels import pack_labels
+from bayesbench.jobs.tuning import choose
+from bayesbench.metrics import scores as metrics
+from bayesbench.protocols.splits import Scheme
+from bayesbench.usercode.loading import resolve
 
 _CHEAP_AUC = 20_000  # probabilities that can be sorted without slowing a job much
 

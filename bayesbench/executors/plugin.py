@@ -16,10 +16,10 @@ from typing import Any
 from distributed import WorkerPlugin, get_worker
 
 from bayesbench.errors import BayesbenchError
-from bayesbench.experiment.executor import Failed, Finished, Limits, Started
-from bayesbench.experiment.job import Job, Reference, Task
-from bayesbench.experiment.local import Team
-from bayesbench.experiment.provenance import harness, identify
+from bayesbench.executors.executor import Failed, Finished, Limits, Started
+from bayesbench.executors.local import Team
+from bayesbench.jobs.job import Job, Reference, Task
+from bayesbench.usercode.identity import harness, identify
 
 
 def relocated(task: Task, move: Callable[[Reference], Reference]) -> Task:

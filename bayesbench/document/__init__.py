@@ -1,0 +1,1 @@
+"""YAML that keeps its line numbers, and the sections that are validated from it."""

@@ -1,0 +1,1 @@
+"""What runs in a worker. Only this and its imports are in every job's key."""

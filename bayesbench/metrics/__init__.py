@@ -1,0 +1,1 @@
+"""The metrics of one split, and how they combine over splits."""

@@ -1,0 +1,1 @@
+"""From a config to keyed jobs, without importing numba or scikit-learn."""

@@ -1,0 +1,1 @@
+"""Finds, identifies and loads the code that a config names."""
