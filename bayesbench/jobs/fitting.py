@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesbench.counts._rows import first_best
 from bayesbench.jobs.clock import Clock
 from bayesbench.jobs.fold import Fold
 from bayesbench.jobs.job import Task
-from bayesbench.learners.rows import first_best
 from bayesbench.preprocess.outside import present
 
 

@@ -8,10 +8,10 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
+from bayesbench.counts._rows import first_best
 from bayesbench.data.table import Schema, Table
 from bayesbench.errors import BayesbenchError
 from bayesbench.learners.registry import SPECS
-from bayesbench.learners.rows import first_best
 from bayesbench.learners.spec import LearnerSpec
 from bayesbench.preprocess.binning import apply_cuts, cuts_by_column, fit_cuts
 from bayesbench.preprocess.encoding import Encoder

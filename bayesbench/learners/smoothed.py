@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from bayesbench.counts._smoothing import smoothing_terms
 from bayesbench.learners.base import NominalLearner
-from bayesbench.learners.smoothing import smoothing_terms
 
 
 class Smoothed(NominalLearner):

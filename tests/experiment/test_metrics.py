@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from sklearn import metrics as theirs
 
+from bayesbench.counts._rows import first_best
 from bayesbench.experiment.summarise import pool
-from bayesbench.learners.rows import first_best
 from bayesbench.metrics import scores as metrics
 from bayesbench.metrics.decomposition import bias_and_variance
 

@@ -125,7 +125,7 @@ def test_an_edit_to_a_shared_kernel_changes_the_stored_result_and_one_to_the_rep
     messages, same = run_copy()
     assert "0 jobs to run" in messages and same == before
 
-    kernel = copy / "learners" / "smoothing.py"
+    kernel = copy / "counts" / "_smoothing.py"
     source = kernel.read_text()
     assert KERNEL_LINE in source
     kernel.write_text(
@@ -262,11 +262,11 @@ def test_a_learners_time_is_its_own_fit_and_prediction(tmp_path, monkeypatch):
 
 
 def test_hot_loops_are_cached_kernels():
-    from bayesbench.learners.rows import first_best
+    from bayesbench.counts._rows import first_best
 
     first_best(np.ones((1, 1)))
     script = (
-        "import numpy as np; from bayesbench.learners.rows import first_best as f;"
+        "import numpy as np; from bayesbench.counts._rows import first_best as f;"
         "f(np.ones((1, 1))); print(len(f.stats.cache_hits), len(f.stats.cache_misses))"
     )
     assert isinstance(first_best, Dispatcher)

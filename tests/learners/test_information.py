@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from bayesbench.learners.information import Information
+from bayesbench.counts._information import Information
 from tests.learners.tables import random_case
 from tests.reference import ORACLES, needs_reference, oracle_split
 

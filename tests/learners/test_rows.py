@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from bayesbench.learners.rows import collapse, distinct_rows, normalise_logs
+from bayesbench.counts._rows import collapse, distinct_rows, normalise_logs
 from tests.learners.tables import random_case
 
 

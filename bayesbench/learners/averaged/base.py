@@ -5,13 +5,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from bayesbench.counts._rows import collapse, distinct_rows
 from bayesbench.data.table import Table
 from bayesbench.learners.averaged.estimates import Estimates, plan_estimates
 from bayesbench.learners.averaged.frequencies import Frequencies
 from bayesbench.learners.averaged.pooling import JOINTS
 from bayesbench.learners.averaged.scoring import back_off, posterior
 from bayesbench.learners.base import Incremental
-from bayesbench.learners.rows import collapse, distinct_rows
 from bayesbench.learners.smoothed import Smoothed
 
 _SLOTS_PER_PASS = 2**22  # test rows times classes, which bounds the memory of a prediction

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesbench._jit import kernel
-from bayesbench.learners.lanes import LANES
+from bayesbench.counts._simd import LANES
 
 STEP = 4  # cells that the inner loops take at a time
 

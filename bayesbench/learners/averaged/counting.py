@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesbench._jit import borrowing_kernel
+from bayesbench.counts._simd import LANES, aligned, load, store
 from bayesbench.learners.averaged.cells import Layout, Rows, list_rows
 from bayesbench.learners.averaged.counts import Counts
 from bayesbench.learners.averaged.groups import Grouping, regroup, start_grouping
@@ -21,7 +22,6 @@ from bayesbench.learners.averaged.tallies import (
     tally,
     tally_level,
 )
-from bayesbench.learners.lanes import LANES, aligned, load, store
 
 _BATCH_ENTRIES = 2**20
 _SETS_PLANNED_AT_ONCE = 2**14

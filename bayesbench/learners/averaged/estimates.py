@@ -10,11 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesbench._jit import borrowing_kernel, kernel
-from bayesbench.errors import BayesbenchError
-from bayesbench.learners.averaged.cells import STEP, Layout, Rows
-from bayesbench.learners.averaged.counts import Counts
-from bayesbench.learners.averaged.packing import FULL_WORDS, load_full, load_small
-from bayesbench.learners.lanes import (
+from bayesbench.counts._simd import (
     LANES,
     Lanes,
     aligned,
@@ -25,6 +21,10 @@ from bayesbench.learners.lanes import (
     spread,
     store,
 )
+from bayesbench.errors import BayesbenchError
+from bayesbench.learners.averaged.cells import STEP, Layout, Rows
+from bayesbench.learners.averaged.counts import Counts
+from bayesbench.learners.averaged.packing import FULL_WORDS, load_full, load_small
 
 _SAFE_EXPONENT = 1000
 # Plain joints start this many powers of two up, which nearly doubles how far they can fall.

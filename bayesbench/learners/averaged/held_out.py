@@ -3,6 +3,7 @@
 import numpy as np
 
 from bayesbench._jit import kernel
+from bayesbench.counts._simd import LANES, aligned, larger, load, power_of_two, store
 from bayesbench.learners.averaged.cells import list_rows
 from bayesbench.learners.averaged.estimates import Estimates, start_tables
 from bayesbench.learners.averaged.frequencies import Frequencies
@@ -10,7 +11,6 @@ from bayesbench.learners.averaged.groups import start_grouping
 from bayesbench.learners.averaged.mixture import BLOCK
 from bayesbench.learners.averaged.pooling import JOINTS, NO_EXPONENT, drop_exponents
 from bayesbench.learners.averaged.scoring import score, start_sums
-from bayesbench.learners.lanes import LANES, aligned, larger, load, power_of_two, store
 
 
 def held_out_joints(frequencies: Frequencies, estimates: Estimates) -> tuple[np.ndarray, ...]:

@@ -12,12 +12,12 @@ from llvmlite import ir
 from numba import types
 
 from bayesbench._jit import borrowing_kernel, lean
+from bayesbench.counts._simd import LANES, address, aligned, any_nonzero, define, load
 from bayesbench.learners.averaged.cells import Layout
 from bayesbench.learners.averaged.counts import Counts
 from bayesbench.learners.averaged.groups import Grouping, regroup
 from bayesbench.learners.averaged.packing import FULL_WORDS, SMALL_LIMIT, store_full
 from bayesbench.learners.averaged.tallies import Sample
-from bayesbench.learners.lanes import LANES, address, aligned, any_nonzero, define, load
 
 _BLOCK = 16  # marks that are added at a time
 _MOST_MARKS = 2**23

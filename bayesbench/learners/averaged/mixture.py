@@ -7,7 +7,7 @@ holds each model's P(y, x) and B its P(x). Both come in the shape (blocks, model
 import numpy as np
 
 from bayesbench._jit import kernel
-from bayesbench.learners.lanes import LANES, aligned, load, spread, store, summed
+from bayesbench.counts._simd import LANES, aligned, load, spread, store, summed
 
 BLOCK = 32  # rows that are stored together
 

@@ -6,7 +6,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from bayesbench.learners.lanes import LANES, LANES_TYPE, Lanes, address, define
+from bayesbench.counts._simd import LANES, LANES_TYPE, Lanes, address, define
 
 SMALL_LIMIT = 2**16
 FULL_WORDS = 4 * LANES

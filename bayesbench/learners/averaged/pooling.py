@@ -3,11 +3,8 @@
 import numpy as np
 
 from bayesbench._jit import borrowing_kernel, kernel, lean
-from bayesbench.learners.averaged.cells import STEP, Rows, read_four
-from bayesbench.learners.averaged.estimates import Tables, rescaled
-from bayesbench.learners.averaged.groups import CACHED_SLOTS, look_ahead
-from bayesbench.learners.averaged.prefetch import prefetch
-from bayesbench.learners.lanes import (
+from bayesbench.counts._rows import TIE
+from bayesbench.counts._simd import (
     LANES,
     Lanes,
     first_reaching,
@@ -20,7 +17,10 @@ from bayesbench.learners.lanes import (
     store,
     summed,
 )
-from bayesbench.learners.rows import TIE
+from bayesbench.learners.averaged.cells import STEP, Rows, read_four
+from bayesbench.learners.averaged.estimates import Tables, rescaled
+from bayesbench.learners.averaged.groups import CACHED_SLOTS, look_ahead
+from bayesbench.learners.averaged.prefetch import prefetch
 
 JOINTS, POSTERIORS, VOTES = range(3)  # what each model adds to a row's sums
 NO_EXPONENT = -1e300  # that of a sum of nothing; finite, so that differences are numbers

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from bayesbench._jit import borrowing_kernel
+from bayesbench.counts._simd import LANES, aligned
 from bayesbench.learners.averaged.cells import Layout, Rows, list_rows
 from bayesbench.learners.averaged.counts import Counts
 from bayesbench.learners.averaged.estimates import Estimates, Tables, estimate_group, start_tables
@@ -18,7 +19,6 @@ from bayesbench.learners.averaged.pooling import (
     drop_exponents,
 )
 from bayesbench.learners.averaged.sweep import start_shelf, sweep
-from bayesbench.learners.lanes import LANES, aligned
 
 
 def posterior(

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesbench._jit import borrowing_kernel, lean
+from bayesbench.counts._simd import LANES, Lanes, aligned, load, store
 from bayesbench.learners.averaged.cells import STEP, Layout, Rows, read_four
 from bayesbench.learners.averaged.counts import Counts
 from bayesbench.learners.averaged.estimates import Estimates, Tables, estimate_group
 from bayesbench.learners.averaged.groups import Grouping, regroup
 from bayesbench.learners.averaged.pooling import JOINTS, pool, product, say
-from bayesbench.learners.lanes import LANES, Lanes, aligned, load, store
 
 _SETS = 4
 _MOST_KEYS = 2**16 // _SETS

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesbench._jit import borrowing_kernel, kernel
+from bayesbench.counts._rows import summable
+from bayesbench.counts._simd import LANES, any_nonzero, load, spread, store
 from bayesbench.learners.averaged.cells import STEP, Layout, Rows, read_four
 from bayesbench.learners.averaged.groups import CACHED_SLOTS, Grouping, look_ahead
 from bayesbench.learners.averaged.packing import FULL_WORDS, SMALL_LIMIT, store_full, store_small
 from bayesbench.learners.averaged.prefetch import prefetch
-from bayesbench.learners.lanes import LANES, any_nonzero, load, spread, store
-from bayesbench.learners.rows import summable
 
 _MOST_SCANNED_VALUES = 128
 

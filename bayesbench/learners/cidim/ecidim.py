@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from bayesbench.counts._rows import TIE
 from bayesbench.data.table import Table
 from bayesbench.learners.cidim.base import CIDIMLearner
 from bayesbench.learners.cidim.growth import Member
-from bayesbench.learners.rows import TIE
 from bayesbench.learners.trees.routing import Router
 from bayesbench.learners.trees.tree import Tree
 

@@ -4,9 +4,9 @@ import numpy as np
 from numpy import uint64 as at  # an unsigned index is not checked for counting from the end
 
 from bayesbench._jit import lean
+from bayesbench.counts._rows import TIE
 from bayesbench.learners.cidim.halves import Rows
 from bayesbench.learners.cidim.lines import Search, count, finest, sum_control, sum_lines
-from bayesbench.learners.rows import TIE
 from bayesbench.learners.trees.entropy import n_log_n
 from bayesbench.learners.trees.tree import LEAF
 

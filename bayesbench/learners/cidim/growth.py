@@ -7,11 +7,11 @@ from numpy import uint64 as at  # an unsigned index is not checked for counting 
 
 from bayesbench._jit import lean
 from bayesbench._random import derive_seed, seed_of
+from bayesbench.counts._rows import TIE
 from bayesbench.data.table import MISSING
 from bayesbench.learners.cidim.grouping import find_split
 from bayesbench.learners.cidim.halves import CONSTRUCTION, CONTROL, Rows, deal
 from bayesbench.learners.cidim.lines import Search, make_search
-from bayesbench.learners.rows import TIE
 from bayesbench.learners.trees.entropy import n_log_n
 from bayesbench.learners.trees.tree import LEAF, Tree
 

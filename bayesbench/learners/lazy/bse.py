@@ -5,6 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from bayesbench.counts._rows import distinct_rows
 from bayesbench.data.table import MISSING, Table
 from bayesbench.learners.lazy.moves import best_move
 from bayesbench.learners.lazy.sample import make_sample, merge_duplicates
@@ -14,7 +15,6 @@ from bayesbench.learners.naive.kernels import (
     posterior,
     value_offsets,
 )
-from bayesbench.learners.rows import distinct_rows
 from bayesbench.learners.smoothed import Smoothed
 
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesbench._jit import kernel
-from bayesbench.learners.lanes import LANES, larger, load, spread, store
+from bayesbench.counts._rows import collapse, summable
+from bayesbench.counts._simd import LANES, larger, load, spread, store
 from bayesbench.learners.lazy.logarithm import log_lanes
 from bayesbench.learners.naive.kernels import value_offsets
-from bayesbench.learners.rows import collapse, summable
 
 GAIN_TIE = 1e-9
 

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from bayesbench.counts._rows import distinct_rows
 from bayesbench.data.table import Table
 from bayesbench.learners.base import NominalLearner
 from bayesbench.learners.lazy.exclusions import make_training
 from bayesbench.learners.lazy.path_search import search_paths
 from bayesbench.learners.lazy.recall import Recall
-from bayesbench.learners.rows import distinct_rows
 
 
 class LazyTree(NominalLearner):

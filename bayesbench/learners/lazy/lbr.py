@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from bayesbench.counts._rows import distinct_rows
 from bayesbench.data.table import Table
 from bayesbench.learners.lazy.local import LocalBayes
 from bayesbench.learners.lazy.recall import Recall
 from bayesbench.learners.lazy.rule_search import grow_rules
 from bayesbench.learners.lazy.sample import make_sample, merge_duplicates
-from bayesbench.learners.rows import distinct_rows
 from bayesbench.learners.smoothed import Smoothed
 
 

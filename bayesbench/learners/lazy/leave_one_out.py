@@ -8,7 +8,7 @@ Indices are unsigned in the hot loops, which spares the compiled code its check 
 import numpy as np
 
 from bayesbench._jit import kernel
-from bayesbench.learners.lanes import LANES, any_nonzero, larger, load, spread, store
+from bayesbench.counts._simd import LANES, any_nonzero, larger, load, spread, store
 from bayesbench.learners.lazy.logarithm import log_lanes
 from bayesbench.learners.lazy.sample import Sample, Tables
 

@@ -3,7 +3,7 @@
 from math import log, sqrt
 
 from bayesbench._jit import kernel
-from bayesbench.learners.lanes import Lanes, exponent_of, power_of_two, spread
+from bayesbench.counts._simd import Lanes, exponent_of, power_of_two, spread
 
 _LOG_2, _ROOT_2 = log(2), sqrt(2)
 

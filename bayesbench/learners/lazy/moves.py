@@ -7,7 +7,7 @@ margins. The rows come closest call first: most moves then pass the errors to be
 import numpy as np
 
 from bayesbench._jit import kernel
-from bayesbench.learners.lanes import LANES, any_nonzero, larger, load, spread, store
+from bayesbench.counts._simd import LANES, any_nonzero, larger, load, spread, store
 from bayesbench.learners.lazy.leave_one_out import leave_one_out, sort_by_value, tabulate
 from bayesbench.learners.lazy.sample import Sample, Tables, make_tables
 

@@ -9,7 +9,7 @@ from hashlib import shake_128
 import numpy as np
 
 from bayesbench._jit import kernel
-from bayesbench.learners.lanes import LANES, load, spread, store
+from bayesbench.counts._simd import LANES, load, spread, store
 from bayesbench.learners.lazy.exclusions import GAIN_TIE, Training, add_rows, rank_tests, tests_of
 
 # The columns of the stack, which has a row per depth.

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesbench.learners.lanes import LANES
+from bayesbench.counts._rows import TIE, collapse
+from bayesbench.counts._simd import LANES
 from bayesbench.learners.naive.kernels import value_offsets
-from bayesbench.learners.rows import TIE, collapse
 
 # Log scores this close are tied. It is far above the rounding of a sum of thousands of logarithms.
 SCORE_TIE = 1e-9

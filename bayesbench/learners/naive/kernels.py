@@ -8,8 +8,8 @@ the hot loops, which spares the compiled code its check for negative ones.
 import numpy as np
 
 from bayesbench._jit import kernel
-from bayesbench.learners.rows import normalise_logs
-from bayesbench.learners.smoothing import estimate
+from bayesbench.counts._rows import normalise_logs
+from bayesbench.counts._smoothing import estimate
 
 _LOG_FLOOR = -690.0  # a product above exp(this) keeps its full precision
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bayesbench.counts._rows import log_shares
 from bayesbench.data.table import Table
 from bayesbench.learners.base import Incremental
 from bayesbench.learners.naive.kernels import (
@@ -13,7 +14,6 @@ from bayesbench.learners.naive.kernels import (
     value_offsets,
     widen,
 )
-from bayesbench.learners.rows import log_shares
 from bayesbench.learners.smoothed import Smoothed
 
 

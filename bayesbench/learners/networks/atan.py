@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bayesbench.learners.information import Information
+from bayesbench.counts._information import Information
 from bayesbench.learners.networks.base import NetworkPerRoot, Structure
 from bayesbench.learners.networks.search import rerooted, spanning_tree
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bayesbench.learners.counting import by_column, sort_rows
+from bayesbench.counts._entropy_sums import by_column, sort_rows
+from bayesbench.counts._rows import collapse, distinct_rows
 from bayesbench.learners.naive.kernels import value_offsets
 from bayesbench.learners.networks import dense
 from bayesbench.learners.networks.search import NONE
 from bayesbench.learners.networks.sparse import SparseFamily
-from bayesbench.learners.rows import collapse, distinct_rows
 
 # A small table is always dense. A larger one must be worth its rows, and fit in the budget.
 _SMALL_TABLE = 512

@@ -8,8 +8,8 @@ padding. Its combinations are numbered with the child as the last digit, from th
 import numpy as np
 
 from bayesbench._jit import kernel
-from bayesbench.learners.lanes import LANES, load, store
-from bayesbench.learners.smoothing import estimate
+from bayesbench.counts._simd import LANES, load, store
+from bayesbench.counts._smoothing import estimate
 
 SPARE_ROWS = LANES - 1  # the table ends with these, since lanes are read past a row's end
 

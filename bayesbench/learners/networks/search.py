@@ -7,8 +7,8 @@ attribute, strongest first, padded with NONE. Scores within `TIE` of the best ar
 import numpy as np
 
 from bayesbench._jit import kernel
-from bayesbench.learners.information import Information
-from bayesbench.learners.rows import TIE
+from bayesbench.counts._information import Information
+from bayesbench.counts._rows import TIE
 
 NONE = -1
 _ANY, _ANCESTORS, _LITERAL = range(3)

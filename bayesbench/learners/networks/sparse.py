@@ -7,8 +7,8 @@ few parents are then one range, so backing off needs no storage of its own.
 import numpy as np
 
 from bayesbench._jit import kernel
-from bayesbench.learners.counting import sort_rows
-from bayesbench.learners.smoothing import estimate
+from bayesbench.counts._entropy_sums import sort_rows
+from bayesbench.counts._smoothing import estimate
 
 
 class SparseFamily:

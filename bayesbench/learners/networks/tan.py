@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from bayesbench.learners.information import Information
+from bayesbench.counts._information import Information
 from bayesbench.learners.networks.base import SingleNetwork, Structure
 from bayesbench.learners.networks.search import spanning_tree
 

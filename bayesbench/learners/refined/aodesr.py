@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from bayesbench._jit import kernel
+from bayesbench.counts._rows import TIE
 from bayesbench.data.table import MISSING, Table
 from bayesbench.learners.averaged.base import Averaged
 from bayesbench.learners.naive.kernels import count_values, value_offsets
-from bayesbench.learners.rows import TIE
 
 
 class AODEsr(Averaged):

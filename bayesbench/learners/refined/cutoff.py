@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bayesbench.learners.rows import TIE
+from bayesbench.counts._rows import TIE
 
 
 def information_terms(

@@ -10,9 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesbench._jit import borrowing_kernel
-from bayesbench.learners.averaged.estimates import rescaled
-from bayesbench.learners.averaged.pooling import NO_EXPONENT
-from bayesbench.learners.lanes import (
+from bayesbench.counts._simd import (
     LANES,
     any_nonzero,
     larger,
@@ -22,6 +20,8 @@ from bayesbench.learners.lanes import (
     spread,
     store,
 )
+from bayesbench.learners.averaged.estimates import rescaled
+from bayesbench.learners.averaged.pooling import NO_EXPONENT
 from bayesbench.learners.refined.selection import ALONE
 
 

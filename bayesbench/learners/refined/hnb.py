@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from bayesbench.counts._entropy_sums import by_column, sort_rows
+from bayesbench.counts._rows import normalise_logs
 from bayesbench.data.table import Table
-from bayesbench.learners.counting import by_column, sort_rows
 from bayesbench.learners.naive.kernels import (
     class_prior,
     conditionals,
@@ -19,7 +20,6 @@ from bayesbench.learners.refined.pairs import (
     count_pairs,
     information_given_class,
 )
-from bayesbench.learners.rows import normalise_logs
 from bayesbench.learners.smoothed import Smoothed
 
 _FLOATS_PER_PASS = 2**20  # test rows times attributes times classes

@@ -3,10 +3,8 @@
 import numpy as np
 
 from bayesbench._jit import borrowing_kernel
-from bayesbench.learners.averaged.estimates import Estimates
-from bayesbench.learners.averaged.pooling import NO_EXPONENT
-from bayesbench.learners.counting import sort_rows
-from bayesbench.learners.lanes import (
+from bayesbench.counts._entropy_sums import sort_rows
+from bayesbench.counts._simd import (
     LANES,
     aligned,
     larger,
@@ -18,6 +16,8 @@ from bayesbench.learners.lanes import (
     store,
     summed,
 )
+from bayesbench.learners.averaged.estimates import Estimates
+from bayesbench.learners.averaged.pooling import NO_EXPONENT
 from bayesbench.learners.naive.kernels import number_cells, value_offsets
 from bayesbench.learners.refined.held_sets import Sample, Scratch, Sums, add_sets
 

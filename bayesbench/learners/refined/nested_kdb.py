@@ -7,10 +7,8 @@ It is held as mantissas and powers of two, class by class, so no number of attri
 import numpy as np
 
 from bayesbench._jit import borrowing_kernel
-from bayesbench.learners.averaged.estimates import rescaled
-from bayesbench.learners.averaged.pooling import NO_EXPONENT
-from bayesbench.learners.counting import by_column, sort_rows
-from bayesbench.learners.lanes import (
+from bayesbench.counts._entropy_sums import by_column, sort_rows
+from bayesbench.counts._simd import (
     LANES,
     aligned,
     larger,
@@ -22,6 +20,8 @@ from bayesbench.learners.lanes import (
     store,
     summed,
 )
+from bayesbench.learners.averaged.estimates import rescaled
+from bayesbench.learners.averaged.pooling import NO_EXPONENT
 from bayesbench.learners.networks.search import NONE
 from bayesbench.learners.refined.selection import ALONE
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesbench._jit import borrowing_kernel
-from bayesbench.learners.counting import sort_rows
+from bayesbench.counts._entropy_sums import sort_rows
 from bayesbench.learners.refined.cutoff import information_terms
 
 

@@ -4,18 +4,18 @@ from typing import Any
 
 import numpy as np
 
+from bayesbench.counts._information import Information
+from bayesbench.counts._rows import collapse
 from bayesbench.data.table import Table
 from bayesbench.learners.averaged.cells import plan_layout
 from bayesbench.learners.averaged.estimates import Estimates, plan_estimates
 from bayesbench.learners.averaged.frequencies import Frequencies
 from bayesbench.learners.averaged.pooling import JOINTS
 from bayesbench.learners.averaged.scoring import back_off, posterior
-from bayesbench.learners.information import Information
 from bayesbench.learners.networks.search import ranking
 from bayesbench.learners.refined.nested_ande import ande_losses
 from bayesbench.learners.refined.parent_sets import only_parents
 from bayesbench.learners.refined.selection import first_lowest
-from bayesbench.learners.rows import collapse
 from bayesbench.learners.smoothed import Smoothed
 
 _SLOTS_PER_PASS = 2**22  # test rows times classes, which bounds the memory of a prediction

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bayesbench.learners.rows import TIE
+from bayesbench.counts._rows import TIE
 
 # A count above this holds more than the row left out; the margin absorbs rounding in its sum.
 ALONE = 1 + 1e-9

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bayesbench.counts._rows import normalise_logs
 from bayesbench.data.table import Table
 from bayesbench.learners.averaged.base import Averaged
 from bayesbench.learners.averaged.cells import list_rows
@@ -14,7 +15,6 @@ from bayesbench.learners.averaged.scoring import posterior, score, start_sums
 from bayesbench.learners.naive.kernels import count_values, value_offsets
 from bayesbench.learners.refined.cutoff import as_weights, information_terms
 from bayesbench.learners.refined.parent_sets import only_parents
-from bayesbench.learners.rows import normalise_logs
 from bayesbench.learners.smoothed import Smoothed
 
 

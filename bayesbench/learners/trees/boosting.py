@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from bayesbench.counts._rows import first_best, normalise_logs
 from bayesbench.data.table import Table
-from bayesbench.learners.rows import first_best, normalise_logs
 from bayesbench.learners.trees.c45 import C45Learner
 from bayesbench.learners.trees.growth import Grower
 from bayesbench.learners.trees.routing import Router

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayesbench._jit import lean
-from bayesbench.learners.rows import TIE
+from bayesbench.counts._rows import TIE
 from bayesbench.learners.trees.bootstrap import draw_below
 from bayesbench.learners.trees.entropy import best_cut, branch_information, n_log_n
 from bayesbench.learners.trees.growth import (

@@ -10,8 +10,8 @@ import numpy as np
 from numpy import uint64 as at  # an unsigned index is not checked for counting from the end
 
 from bayesbench._jit import lean
+from bayesbench.counts._rows import distinct_rows
 from bayesbench.data.table import MISSING, Table
-from bayesbench.learners.rows import distinct_rows
 from bayesbench.learners.trees.tree import LEAF, Tree
 
 # The groups into which a node sorts its rows; those of its children follow.

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from bayesbench.counts._rows import log_shares, normalise_logs
 from bayesbench.data.table import Table
-from bayesbench.learners.rows import log_shares, normalise_logs
 from bayesbench.learners.smoothed import Smoothed
 from bayesbench.learners.weighted.training import Training, add_logs
 

@@ -10,7 +10,8 @@ import numpy as np
 from numpy import uint64 as at  # an unsigned index is not checked for counting from the end
 
 from bayesbench._jit import kernel, lean
-from bayesbench.learners.lanes import (
+from bayesbench.counts._rows import TIE
+from bayesbench.counts._simd import (
     LANES,
     Lanes,
     larger,
@@ -19,7 +20,6 @@ from bayesbench.learners.lanes import (
     spread,
     store,
 )
-from bayesbench.learners.rows import TIE
 
 BATCH = 2 * LANES
 ROWS = 4

@@ -5,8 +5,8 @@ from typing import ClassVar
 import numpy as np
 
 from bayesbench._jit import kernel
-from bayesbench.learners.information import Information
-from bayesbench.learners.rows import TIE
+from bayesbench.counts._information import Information
+from bayesbench.counts._rows import TIE
 from bayesbench.learners.weighted.base import Weighted
 from bayesbench.learners.weighted.training import Training
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bayesbench.learners.counting import TERMS, single_sums
-from bayesbench.learners.information import per_row
+from bayesbench.counts._entropy_sums import TERMS, single_sums
+from bayesbench.counts._information import per_row
 from bayesbench.learners.weighted.base import Weighted
 from bayesbench.learners.weighted.training import Training
 

@@ -3,11 +3,11 @@ import pytest
 from numpy.testing import assert_allclose
 
 from bayesbench._jit import kernel
-from bayesbench.learners.lanes import LANES, load, store
+from bayesbench.counts._simd import LANES, load, store
+from bayesbench.counts._smoothing import smoothing_terms
 from bayesbench.learners.lazy.leave_one_out import leave_one_out
 from bayesbench.learners.lazy.logarithm import log_lanes
 from bayesbench.learners.lazy.sample import make_sample, make_tables
-from bayesbench.learners.smoothing import smoothing_terms
 from tests.learners.lazy import twins
 from tests.learners.lazy.cases import weights_for
 from tests.learners.tables import random_case

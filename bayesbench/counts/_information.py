@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bayesbench.learners.counting import (
+from bayesbench.counts._entropy_sums import (
     TERMS,
     bitset_sums,
     by_column,
@@ -13,8 +13,8 @@ from bayesbench.learners.counting import (
     sort_rows,
     sorted_sums,
 )
+from bayesbench.counts._rows import TIE
 from bayesbench.learners.naive.kernels import count_values, value_offsets
-from bayesbench.learners.rows import TIE
 
 # Bitsets cost a pair the product of its numbers of values; past these limits sorting is cheaper.
 _MOST_BITSETS = 64

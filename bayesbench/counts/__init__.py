@@ -1,0 +1,1 @@
+"""Counts, smoothed tables, mutual information and spanning trees."""
