@@ -8,7 +8,7 @@ from typing import Any
 
 from bayesbench._console import message_console
 from bayesbench.data.dataset import Dataset
-from bayesbench.data.remote.network import Network
+from bayesbench.data.remote.network import Downloader
 from bayesbench.data.single import load_single
 from bayesbench.errors import BayesbenchError
 from bayesbench.storage.results import Results
@@ -27,7 +27,7 @@ def load_dataset(
     >>> load_dataset(generator="led", rows=200).X.shape
     (200, 7)
     """
-    with Network(message_console(), offline) as network:
+    with Downloader(message_console(), offline) as network:
         dataset = load_single(source, keys, network, "load_dataset")
     for note in dataset.notes:
         warnings.warn(f"{dataset.name}: {note}", stacklevel=2)

@@ -19,8 +19,8 @@ from bayesbench.jobs.job import Task
 from bayesbench.learners.registry import SPECS
 from bayesbench.planning.preflight import check_learner
 from bayesbench.planning.selection import Selection
-from bayesbench.protocols.splits import Scheme
-from bayesbench.usercode.identity import locate
+from bayesbench.protocols.splits import SplitSettings
+from bayesbench.usercode.reference import locate
 
 _SEAL = "# While this file is unedited, `challenge` may replace it: "
 
@@ -56,9 +56,9 @@ def prepare(
         selection = replace(selection, learners=[*selection.learners, name])
     study = StudyRun(config, folder, selection, console, offline)
     [plan] = study.plans
-    rerun = [c for c in plan.cells if c not in plan.reused and c.learner.name != name]
+    rerun = [c for c in plan.results if c not in plan.reused and c.learner.name != name]
     if rerun and not (with_times or selection.rerun):
-        datasets = ", ".join(dict.fromkeys(cell.subject.dataset.name for cell in rerun))
+        datasets = ", ".join(dict.fromkeys(result.planned.dataset.name for result in rerun))
         console.print(f"The rivals run again where the data or the repeats differ: {datasets}.")
     if not is_dry and choose_folder(study.plans, folder) == folder:
         write_atomically(file, _sealed(as_yaml(narrowed(whole, plan))).encode())
@@ -74,7 +74,7 @@ def _check(config: Config) -> list[str]:
         reference = locate(spec.target, config.origin.folder)
     steps = Preparation.of(config.study.preprocess)
     task = Task(
-        "", "", Scheme("folds", 1), steps, reference, learner.params, learner.entry.input, {}
+        "", "", SplitSettings("folds", 1), steps, reference, learner.params, learner.entry.input, {}
     )
     return try_out(learner.name, task)
 

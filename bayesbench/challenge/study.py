@@ -16,7 +16,7 @@ from bayesbench.planning.reuse import shipped_results
 from bayesbench.report.view import View
 from bayesbench.stats.ranks import mean_ranks
 from bayesbench.storage.results import Results, open_results
-from bayesbench.usercode.identity import locate
+from bayesbench.usercode.reference import locate
 
 _MOST_PLOTTED = 12  # rivals; of more, only the best are drawn
 HEADER = """\
@@ -85,10 +85,10 @@ def challenge_study(
 
 def narrowed(study: dict[str, Any], plan: Plan) -> dict[str, Any]:
     """The part that was run, so that `run` goes on from there and starts nothing unasked."""
-    positions = sorted({subject.request.position for subject in plan.subjects})
+    positions = sorted({planned.request.position for planned in plan.datasets})
     datasets = study["datasets"] if plan.unavailable else [study["datasets"][p] for p in positions]
     places = sorted({int(learner.place[1]) for learner in plan.learners})
-    kept = {subject.dataset.name for subject in plan.subjects} | {c.name for c in plan.learners}
+    kept = {planned.dataset.name for planned in plan.datasets} | {c.name for c in plan.learners}
 
     def trimmed(entry: Any) -> Any:
         """Without the names of what is gone."""

@@ -14,7 +14,7 @@ from bayesbench.executors.executor import Failed, Finished, Limits
 from bayesbench.executors.local import LocalExecutor
 from bayesbench.executors.scratch import scratch_folder
 from bayesbench.jobs.job import Job, Task
-from bayesbench.protocols.splits import Scheme, Slot
+from bayesbench.protocols.splits import Split, SplitSettings
 
 _ROWS, _SECONDS = 120, 60.0
 _INPUTS = {
@@ -28,13 +28,13 @@ def try_out(name: str, task: Task) -> list[str]:
     """Warnings; a fault is an error. It runs as a job would, so a hang or a crash is caught too."""
     dataset = _tiny_dataset()
     steps = replace(task.preparation, bins=min(task.preparation.bins, 3))
-    scheme = Scheme("folds", 1, 3, True)
-    task = replace(task, data=dataset.fingerprint, scheme=scheme, preparation=steps, extras={})
+    settings = SplitSettings("folds", 1, 3, True)
+    task = replace(task, data=dataset.fingerprint, settings=settings, preparation=steps, extras={})
     runs = []
     with scratch_folder() as folder:
         save_dataset(dataset, folder / dataset.fingerprint)
         executor = LocalExecutor(1, Limits(_SECONDS))
-        with closing(executor.run([[Job(task, Slot(0))] * 2], folder)) as news:
+        with closing(executor.run([[Job(task, Split(0))] * 2], folder)) as news:
             for event in (event for events in news for event in events):
                 if isinstance(event, Failed):
                     raise BayesbenchError(_explain(name, task, event))

@@ -8,7 +8,7 @@ import click
 from bayesbench.cli.options import names
 
 if TYPE_CHECKING:
-    from bayesbench.report.exhibit import Exhibit
+    from bayesbench.report.output import ReportOutput
 
 
 @click.command()
@@ -99,7 +99,7 @@ def _study_folder(folder: Path) -> Path:
     return folder / "main" if is_paper_folder(folder) else folder
 
 
-def _show(exhibit: "Exhibit", form: str) -> None:
+def _show(exhibit: "ReportOutput", form: str) -> None:
     from bayesbench.cli.terminal import print_grid
     from bayesbench.report.formats import markdown_text, to_markdown
     from bayesbench.report.latex import latex_text, to_latex

@@ -7,7 +7,7 @@ import click
 
 if TYPE_CHECKING:
     from bayesbench.data.dataset import Dataset
-    from bayesbench.data.remote.network import Network
+    from bayesbench.data.remote.network import Downloader
 
 _OFFLINE = click.option("--offline", is_flag=True, help="Download nothing.")
 
@@ -95,20 +95,20 @@ def verify(names: tuple[str, ...]) -> None:
         _try_each(_loaders([*names, *at_hand], network), strict=True)
 
 
-def _network(offline: bool) -> "Network":
+def _network(offline: bool) -> "Downloader":
     from bayesbench._console import message_console
-    from bayesbench.data.remote.network import Network
+    from bayesbench.data.remote.network import Downloader
 
-    return Network(message_console(), offline)
+    return Downloader(message_console(), offline)
 
 
-def _load(source: str, network: "Network", keys: dict[str, Any]) -> "Dataset":
+def _load(source: str, network: "Downloader", keys: dict[str, Any]) -> "Dataset":
     from bayesbench.data.single import load_single
 
     return load_single(source, keys, network, "datasets")
 
 
-def _loaders(names: list[str], network: "Network") -> dict[str, Callable[[], "Dataset"]]:
+def _loaders(names: list[str], network: "Downloader") -> dict[str, Callable[[], "Dataset"]]:
     from functools import partial
 
     from bayesbench.config.datasets import DatasetEntry

@@ -44,15 +44,17 @@ def show_plan(study: "StudyRun") -> None:
     for plan in study.plans:
         jobs: Counter[object] = Counter()
         pending: Counter[object] = Counter()
-        for cell in plan.cells:
-            slots = cell.subject.design.slots
-            jobs[cell.subject] += len(slots)
-            pending[cell.subject] += sum((cell.task, slot) in schedule.costs for slot in slots)
+        for result in plan.results:
+            splits = result.planned.resampling.splits
+            jobs[result.planned] += len(splits)
+            pending[result.planned] += sum(
+                (result.task, split) in schedule.costs for split in splits
+            )
         rows = []
-        for subject in plan.subjects:
-            data = subject.dataset
+        for planned in plan.datasets:
+            data = planned.dataset
             shape = len(data), len(data._table.schema.names), len(data.classes)
-            rows.append([data.name, *(f"{n:,}" for n in (*shape, jobs[subject], pending[subject]))])
+            rows.append([data.name, *(f"{n:,}" for n in (*shape, jobs[planned], pending[planned]))])
         title = f"{plan.config.study.name}: {', '.join(each.name for each in plan.learners)}"
         header = ["Dataset", "Rows", "Attributes", "Classes", "Jobs", "To run"]
         print_table(title, header, rows, range(1, 6))

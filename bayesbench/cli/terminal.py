@@ -9,10 +9,10 @@ from rich.table import Table
 from rich.text import Text
 
 if TYPE_CHECKING:
-    from bayesbench.report.exhibit import Grid
+    from bayesbench.report.output import FormattedTable
 
 
-def print_grid(title: str, grid: "Grid") -> None:
+def print_grid(title: str, grid: "FormattedTable") -> None:
     rows = [[(entry.text, entry.bold) for entry in row] for row in grid.rows + grid.footer]
     print_table(title, grid.header, rows, range(grid.n_labels, len(grid.header)))
 

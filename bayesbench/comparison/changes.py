@@ -10,7 +10,7 @@ import pandas as pd
 from bayesbench.comparison.differences import differences
 from bayesbench.config.draw import DrawRule
 from bayesbench.config.report import MetricItem
-from bayesbench.report.exhibit import Entry, Exhibit, Grid
+from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, fixed, p_clause
 from bayesbench.stats.records import Record, record
@@ -22,7 +22,7 @@ _HEADER = ["What", "First", "Second"]
 
 def changes(
     old: Results, new: Results, metrics: list[str], draw: str, scope: MetricItem
-) -> list[Exhibit]:
+) -> list[ReportOutput]:
     """Each has the columns what, first and second in its data."""
     parts = {"Config": _config, "Data": _data, "Versions": _versions}
     shown = []
@@ -39,15 +39,15 @@ def changes(
 
 def _exhibit(
     title: str, caption: str, rows: Sequence[Sequence[str]], data: Iterable[Any] | None = None
-) -> Exhibit:
+) -> ReportOutput:
     table = pd.DataFrame(list(rows if data is None else data), columns=["what", "first", "second"])
-    grid = Grid(
+    grid = FormattedTable(
         _HEADER,
         [[Entry(shorten(text, 70, placeholder=" …")) for text in row] for row in rows],
         table,
         3,
     )
-    return Exhibit(title.lower(), title, caption, grid)
+    return ReportOutput(title.lower(), title, caption, grid)
 
 
 def _config(manifest: dict[str, Any]) -> dict[str, Any]:
@@ -88,7 +88,7 @@ def _versions(manifest: dict[str, Any]) -> dict[str, Any]:
     return manifest["versions"] | {"machine": manifest["machine"]} | code
 
 
-def _cells(old: Results, new: Results, metrics: list[str], scope: MetricItem) -> Exhibit:
+def _cells(old: Results, new: Results, metrics: list[str], scope: MetricItem) -> ReportOutput:
     keys = ["dataset", "learner", "metric"]
     keys += ["size"] * ("size" in old.summary and "size" in new.summary)
     tables = []

@@ -6,9 +6,9 @@ from bayesbench.config.draw import DrawRule
 from bayesbench.config.metrics import TIMES
 from bayesbench.config.report import RankTest, Tails, Wilcoxon, WinDrawLoss
 from bayesbench.errors import BayesbenchError, check_known
-from bayesbench.report.exhibit import Exhibit
 from bayesbench.report.items.rank_tests import friedman_table, wilcoxon_table
 from bayesbench.report.items.win_draw_loss import win_draw_loss
+from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View
 from bayesbench.storage.results import Results
 
@@ -33,7 +33,7 @@ def statistics(
     datasets: list[str],
     learners: list[str],
     with_ranks: bool,
-) -> Iterator[Exhibit]:
+) -> Iterator[ReportOutput]:
     manifest, rule = results.manifest, DrawRule.parse(draw)
     check_flag("--datasets", datasets, [facts["name"] for facts in manifest["datasets"]])
     check_flag("--learners", learners, [learner["name"] for learner in manifest["learners"]])

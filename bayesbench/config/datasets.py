@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from bayesbench.config.preprocess import Preprocess
-from bayesbench.document.section import Count, Label, Name, OneOrMore, Section, mistake
+from bayesbench.document.section import Count, Label, Name, OneOrMore, Section, config_error
 
 _SOURCES = ("dataset", "path", "generator", "openml", "openml_task", "openml_suite", "uci")
 _FILE_KEYS = ("separator", "decimal", "encoding", "header", "skip_lines", "date_format", "sheet")
@@ -75,7 +75,7 @@ class DatasetEntry(Section):
     def _one_character(cls, given: str) -> str:
         given = _SEPARATORS.get(given, given)
         if len(given) != 1 or not given.isascii() or given in '"\r\n\0':
-            raise mistake("give one character, or `tab` or `space`.")
+            raise config_error("give one character, or `tab` or `space`.")
         return given
 
     @field_validator("encoding")
@@ -84,7 +84,7 @@ class DatasetEntry(Section):
         try:
             "".encode(codecs.lookup(given).name)
         except (LookupError, ValueError):
-            raise mistake(f"'{given}' is not known. Try utf-8, cp1252 or shift_jis.") from None
+            raise config_error(f"'{given}' is not known. Try utf-8, cp1252 or shift_jis.") from None
         return given
 
     @model_validator(mode="after")
@@ -93,17 +93,19 @@ class DatasetEntry(Section):
         if not sources and self.name:
             self.dataset, sources = self.name, ["dataset"]
         if len(sources) != 1:
-            raise mistake(f"give exactly one of these keys: {', '.join(_SOURCES)}.", *sources[1:2])
+            raise config_error(
+                f"give exactly one of these keys: {', '.join(_SOURCES)}.", *sources[1:2]
+            )
         if self.sample and self.sample >= 1 and (self.sample % 1 or self.sample == 1):
-            raise mistake("give a share below 1, or a whole number of rows above 1.", "sample")
+            raise config_error("give a share below 1, or a whole number of rows above 1.", "sample")
         if (self.rows or 0) * (21 + (self.irrelevant or 0)) > _MAX_GENERATED:
-            raise mistake(
+            raise config_error(
                 f"a generator makes at most {_MAX_GENERATED:,} values. Lower this.", "rows"
             )
         if self.openml_suite and self.name:
-            raise mistake("a suite's datasets keep their own names. Remove the key.", "name")
+            raise config_error("a suite's datasets keep their own names. Remove the key.", "name")
         for keys, source in ((_FILE_KEYS, "path"), (_GENERATOR_KEYS, "generator")):
             for key in keys:
                 if getattr(self, key) not in (None, []) and sources != [source]:
-                    raise mistake(f"this key goes with `{source}` alone. Remove it.", key)
+                    raise config_error(f"this key goes with `{source}` alone. Remove it.", key)
         return self

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from bayesbench.config.preprocess import Preprocess
 from bayesbench.document.reader import Origin, Place
-from bayesbench.document.section import Label, Name, OneOrMore, Section, Value, mistake
+from bayesbench.document.section import Label, Name, OneOrMore, Section, Value, config_error
 from bayesbench.errors import suggest
 from bayesbench.learners.registry import SPECS
 
@@ -44,16 +44,18 @@ class LearnerEntry(Section):
     def _check(self) -> Self:
         self.learner = self.learner or self.name or ""
         if not self.learner:
-            raise mistake("the key 'learner' is required. Add it.")
+            raise config_error("the key 'learner' is required. Add it.")
         for first, second in itertools.combinations(("params", "grid", "tune"), 2):
             for key in getattr(self, first).keys() & getattr(self, second).keys():
-                raise mistake(f"this is in `{first}` too. Keep one of them.", second, key)
+                raise config_error(f"this is in `{first}` too. Keep one of them.", second, key)
         for section in ("grid", "tune"):
             if (size := math.prod(map(len, getattr(self, section).values()))) > MAX_GRID:
-                raise mistake(f"{size:,} combinations pass the limit of {MAX_GRID:,}.", section)
+                raise config_error(
+                    f"{size:,} combinations pass the limit of {MAX_GRID:,}.", section
+                )
         for key in sorted({"tune_on", "tune_folds"} & self.model_fields_set):
             if not self.tune:
-                raise mistake("this needs `tune`. Add that, or remove it.", key)
+                raise config_error("this needs `tune`. Add that, or remove it.", key)
         if ":" not in self.learner:
             self._check_built_in()
         return self
@@ -65,23 +67,23 @@ class LearnerEntry(Section):
             cure = suggest(self.learner, SPECS)
             if module and attribute[:1].isupper():
                 cure = f"Did you mean '{module}:{attribute}'?"
-            raise mistake(
+            raise config_error(
                 f"unknown learner '{self.learner}'. {cure} `bayesbench learners` lists ours; "
                 "name any other as module:Class or file.py:Class.",
                 "learner",
             )
         if self.input:
-            raise mistake("this key is for outside learners alone. Remove it.", "input")
+            raise config_error("this key is for outside learners alone. Remove it.", "input")
         single = {key: [value] for key, value in self.params.items()}
         for section, given in (("params", single), ("grid", self.grid), ("tune", self.tune)):
             for key, values in given.items():
                 for value in values:
                     if fault := spec.fault(key, value):
-                        raise mistake(fault, section, key)
+                        raise config_error(fault, section, key)
 
 
 @dataclass(frozen=True)
-class Contender:
+class ConfiguredLearner:
     """One learner of a study, under the name that the results give it."""
 
     name: str
@@ -91,27 +93,27 @@ class Contender:
     place: Place
 
 
-def expand_learners(entries: list[LearnerEntry], origin: Origin) -> list[Contender]:
-    contenders = []
+def expand_learners(entries: list[LearnerEntry], origin: Origin) -> list[ConfiguredLearner]:
+    learners = []
     for index, entry in enumerate(entries):
         family = entry.name or entry.learner.rpartition(":")[2]
         for point in grid_points(entry.grid):
             name = _named(family, point)
-            contenders.append(
-                Contender(name, family, entry.params | point, entry, ("learners", index))
+            learners.append(
+                ConfiguredLearner(name, family, entry.params | point, entry, ("learners", index))
             )
-    uses = Counter(contender.name for contender in contenders)
-    named: dict[str, Contender] = {}
-    for contender in contenders:
-        if uses[contender.name] > 1 and not contender.entry.name:
-            settings = contender.params | dict.fromkeys(contender.entry.tune, "tuned")
-            contender = replace(contender, name=_named(contender.family, settings))
-        if contender.name in named:
+    uses = Counter(learner.name for learner in learners)
+    named: dict[str, ConfiguredLearner] = {}
+    for learner in learners:
+        if uses[learner.name] > 1 and not learner.entry.name:
+            settings = learner.params | dict.fromkeys(learner.entry.tune, "tuned")
+            learner = replace(learner, name=_named(learner.family, settings))
+        if learner.name in named:
             raise origin.error(
-                contender.place,
-                f"two learners are called '{contender.name}'. Give each its own `name`.",
+                learner.place,
+                f"two learners are called '{learner.name}'. Give each its own `name`.",
             )
-        named[contender.name] = contender
+        named[learner.name] = learner
     return list(named.values())
 
 

@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
-from bayesbench.document.section import Label, Name, Section, mistake
+from bayesbench.document.section import Label, Name, Section, config_error
 from bayesbench.errors import suggest
 
 
@@ -71,14 +71,16 @@ class MetricEntry(Section):
         if not self.is_built_in:
             self.name = self.name or self.metric.rpartition(":")[2]
             if self.name in METRICS:
-                raise mistake(
+                raise config_error(
                     f"'{self.name}' is a built-in metric. "
                     f"Write {{metric: '{self.metric}', name: my_{self.name}}}."
                 )
         elif self.metric not in METRICS:
-            raise mistake(f"unknown metric '{self.metric}'. {suggest(self.metric, METRICS)}")
+            raise config_error(f"unknown metric '{self.metric}'. {suggest(self.metric, METRICS)}")
         elif self.name not in ("", self.metric) or self.lower_is_better is not None:
-            raise mistake("a built-in metric keeps its name and direction. Give its name alone.")
+            raise config_error(
+                "a built-in metric keeps its name and direction. Give its name alone."
+            )
         else:
             self.name = self.metric
         return self

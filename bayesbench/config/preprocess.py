@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from bayesbench.document.section import Section, mistake
+from bayesbench.document.section import Section, config_error
 
 
 class Discretize(Section):
@@ -20,7 +20,7 @@ class Discretize(Section):
     @model_validator(mode="after")
     def _bins_are_used(self) -> Self:
         if self.bins and self.method in ("mdl", "none"):
-            raise mistake(f"the method {self.method} takes no bins. Remove the key.", "bins")
+            raise config_error(f"the method {self.method} takes no bins. Remove the key.", "bins")
         return self
 
 

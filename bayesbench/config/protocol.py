@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from bayesbench.document.section import Count, OneOrMore, Section, mistake
+from bayesbench.document.section import Count, OneOrMore, Section, config_error
 
 Folds = Annotated[int, Field(ge=2)]
 
@@ -30,11 +30,13 @@ class BiasVariance(Section):
     def _one_form(self) -> Self:
         if self.train_size is None:
             if self.test_size:
-                raise mistake("this needs `train_size` too. Add that, or remove it.", "test_size")
+                raise config_error(
+                    "this needs `train_size` too. Add that, or remove it.", "test_size"
+                )
             self.folds = self.folds or 2
         elif self.folds or self.stratified:
             key = "folds" if self.folds else "stratified"
-            raise mistake("with `train_size` there are no folds. Remove one of the keys.", key)
+            raise config_error("with `train_size` there are no folds. Remove one of the keys.", key)
         return self
 
 

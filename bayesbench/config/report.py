@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
 from bayesbench.document.reader import Place
-from bayesbench.document.section import Count, Label, Name, OneOrMore, Section, mistake
+from bayesbench.document.section import Count, Label, Name, OneOrMore, Section, config_error
 from bayesbench.errors import BayesbenchError
 
 
@@ -15,7 +15,7 @@ def _checked_rule(text: str) -> str:
     try:
         DrawRule.parse(text)
     except BayesbenchError as error:
-        raise mistake(str(error)) from None
+        raise config_error(str(error)) from None
     return text
 
 
@@ -48,7 +48,7 @@ class Subset(Section):
     @model_validator(mode="after")
     def _one_selector(self) -> Self:
         if len(given := [key for key in _SELECTORS if getattr(self, key)]) > 1:
-            raise mistake(f"give only one of these keys: {', '.join(_SELECTORS)}.", given[1])
+            raise config_error(f"give only one of these keys: {', '.join(_SELECTORS)}.", given[1])
         return self
 
     @property
@@ -104,7 +104,7 @@ class MetricsItem(MetricItem):
     @model_validator(mode="after")
     def _one_or_several(self) -> Self:
         if self.metric and self.metrics:
-            raise mistake("give `metric` or `metrics`, not both.", "metrics")
+            raise config_error("give `metric` or `metrics`, not both.", "metrics")
         return self
 
 
@@ -142,33 +142,33 @@ class WinDrawLoss(MetricsItem):
     @model_validator(mode="after")
     def _one_choice_of_pairs(self) -> Self:
         if (self.layout == "triangle") + bool(self.learner) + bool(self.pairs) > 1:
-            raise mistake("give only one of `layout: triangle`, `learner` and `pairs`.")
+            raise config_error("give only one of `layout: triangle`, `learner` and `pairs`.")
         return self
 
 
-class Duel(MetricItem):
+class PairwiseItem(MetricItem):
     """One learner against each of the others."""
 
     learner: Name | None = None  # the last, if not given
 
 
-class Ratios(Duel):
+class Ratios(PairwiseItem):
     kind: Literal["ratios"]
     draw: Draw = DEFAULT_DRAW
     test: Draw | None = None  # marks the differences that it finds, and gives a second record
     tails: Tails = "two"
 
 
-class GoalDifference(Duel):
+class GoalDifference(PairwiseItem):
     kind: Literal["goal_difference"]
     draw: Draw = DEFAULT_DRAW
 
 
-class Scatter(Duel):
+class Scatter(PairwiseItem):
     kind: Literal["scatter"]
 
 
-class PairedCurves(Duel):
+class PairedCurves(PairwiseItem):
     kind: Literal["paired_curves"]
 
 

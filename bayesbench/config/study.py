@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import Field, field_validator
 
 from bayesbench.config.datasets import DatasetEntry
-from bayesbench.config.learners import Contender, LearnerEntry, expand_learners
+from bayesbench.config.learners import ConfiguredLearner, LearnerEntry, expand_learners
 from bayesbench.config.metrics import DECOMPOSITION, METRICS, TIMES, MetricEntry
 from bayesbench.config.preprocess import Preparation, Preprocess
 from bayesbench.config.protocol import CrossValidation, Protocol
@@ -53,7 +53,7 @@ class Config:
 
     study: Study
     origin: Origin
-    learners: list[Contender]
+    learners: list[ConfiguredLearner]
     metrics: list[MetricEntry]
     variants: dict[str, "Config"] = field(default_factory=dict)
 

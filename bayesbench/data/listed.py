@@ -16,14 +16,14 @@ from bayesbench.data.dataset import Dataset
 from bayesbench.data.generators import generate
 from bayesbench.data.parsed import parsed
 from bayesbench.data.remote.downloads import (
-    Source,
+    RemoteSource,
     cached,
     checksum,
     content_digest,
     fetch,
     is_damaged,
 )
-from bayesbench.data.remote.network import Network
+from bayesbench.data.remote.network import Downloader
 from bayesbench.data.remote.sources import OpenML, PublicFiles, UciArchive
 from bayesbench.data.sheet import Sheet
 from bayesbench.errors import BayesbenchError, Unavailable
@@ -40,7 +40,7 @@ class Copy:
     read: Callable[[], Sheet]
 
 
-def load_listed(listing: Listing, entry: DatasetEntry, name: str, network: Network) -> Dataset:
+def load_listed(listing: Listing, entry: DatasetEntry, name: str, network: Downloader) -> Dataset:
     base = listing.base()
     copy = copy_at_hand(base) or _download(base, network)
     recipes = [entry] if listing is base else [listing.entry(), entry]
@@ -95,8 +95,8 @@ def has_damaged_copy(listing: Listing) -> bool:
     return any(is_damaged(source) for source, _ in remote_sources(listing))
 
 
-def remote_sources(listing: Listing) -> list[tuple[Source, dict[str, Any]]]:
-    sources: list[tuple[Source, dict[str, Any]]] = []
+def remote_sources(listing: Listing) -> list[tuple[RemoteSource, dict[str, Any]]]:
+    sources: list[tuple[RemoteSource, dict[str, Any]]] = []
     for hints in listing.sources:
         files = tuple(hints.get("files", ()))
         if "openml" in hints:
@@ -114,7 +114,7 @@ def remote_sources(listing: Listing) -> list[tuple[Source, dict[str, Any]]]:
     return sources
 
 
-def _download(listing: Listing, network: Network) -> Copy:
+def _download(listing: Listing, network: Downloader) -> Copy:
     reasons = []
     for source, hints in remote_sources(listing):
         try:
@@ -134,13 +134,17 @@ def _download(listing: Listing, network: Network) -> Copy:
     )
 
 
-def _downloaded(source: Source, folder: Path, listing: Listing, hints: dict[str, Any]) -> Copy:
+def _downloaded(
+    source: RemoteSource, folder: Path, listing: Listing, hints: dict[str, Any]
+) -> Copy:
     return Copy(
         "cache", lambda: content_digest(folder), lambda: read_remote(source, listing, hints, folder)
     )
 
 
-def read_remote(source: Source, listing: Listing, hints: dict[str, Any], folder: Path) -> Sheet:
+def read_remote(
+    source: RemoteSource, listing: Listing, hints: dict[str, Any], folder: Path
+) -> Sheet:
     sheet = conform(source.read(folder), listing, hints)
     check_shape(sheet, listing)
     return sheet

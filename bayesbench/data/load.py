@@ -13,7 +13,7 @@ from bayesbench.data.generators import DEFAULT_ROWS, generate
 from bayesbench.data.listed import data_file, load_listed
 from bayesbench.data.parsed import parsed
 from bayesbench.data.remote.downloads import content_digest, fetch
-from bayesbench.data.remote.network import Network
+from bayesbench.data.remote.network import Downloader
 from bayesbench.data.remote.sources import OpenML, UciTable, facts_in
 from bayesbench.errors import BayesbenchError, Unavailable, suggest
 
@@ -46,7 +46,9 @@ def check_entry(entry: DatasetEntry) -> None:
         )
 
 
-def expand_entry(entry: DatasetEntry, folder: Path, seed: int, network: Network) -> list[Request]:
+def expand_entry(
+    entry: DatasetEntry, folder: Path, seed: int, network: Downloader
+) -> list[Request]:
     """An id at OpenML or UCI is downloaded here, since only the service knows its name."""
     check_entry(entry)
     if entry.openml_suite:
@@ -81,7 +83,7 @@ def _default_name(entry: DatasetEntry) -> str:
     return entry.dataset or entry.generator or next(by_id)
 
 
-def load(request: Request, network: Network) -> Dataset:
+def load(request: Request, network: Downloader) -> Dataset:
     entry, name = request.entry, request.name
     if entry.dataset in catalog():
         return load_listed(catalog()[str(entry.dataset)], entry, name, network)
@@ -108,7 +110,7 @@ def load(request: Request, network: Network) -> Dataset:
     return parsed(name, keys, content_digest(folder), build)
 
 
-def _fetch_by_id(entry: DatasetEntry, network: Network) -> tuple[OpenML | UciTable, Path]:
+def _fetch_by_id(entry: DatasetEntry, network: Downloader) -> tuple[OpenML | UciTable, Path]:
     try:
         if entry.uci:
             table = UciTable(entry.uci, entry)

@@ -8,7 +8,7 @@ from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.catalog import catalog
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.load import expand_entry, load
-from bayesbench.data.remote.network import Network
+from bayesbench.data.remote.network import Downloader
 from bayesbench.document.reader import Origin
 from bayesbench.document.section import validate
 from bayesbench.errors import BayesbenchError
@@ -17,7 +17,7 @@ from bayesbench.errors import BayesbenchError
 def load_single(
     source: str | PathLike[str] | dict[str, Any] | None,
     keys: dict[str, Any],
-    network: Network,
+    network: Downloader,
     caller: str,
 ) -> Dataset:
     if isinstance(source, str) and source not in catalog() and Path(source).is_file():

@@ -12,9 +12,9 @@ from bayesbench.document.reader import Origin, Place, Unquoted
 from bayesbench.errors import BayesbenchError, suggest
 
 
-def mistake(message: str, *place: str | int) -> PydanticCustomError:
+def config_error(message: str, *place: str | int) -> PydanticCustomError:
     """An error for a validator to raise; `place` leads from its section to the faulty key."""
-    return PydanticCustomError("mistake", "{message}", {"message": message, "place": place})
+    return PydanticCustomError("config_error", "{message}", {"message": message, "place": place})
 
 
 def _as_text(value: Any) -> Any:
@@ -39,7 +39,7 @@ def _as_values(value: Any) -> Any:
     if isinstance(value, Real) and not math.isnan(value):
         return float(value)
     # Anything else could be neither keyed in the store nor written to the manifest.
-    raise mistake(f"{value!r} is not text, a number, a flag, a list or a mapping.")
+    raise config_error(f"{value!r} is not text, a number, a flag, a list or a mapping.")
 
 
 Item = TypeVar("Item")
@@ -67,7 +67,7 @@ class Section(BaseModel):
         for key in given:
             if key not in cls.model_fields:
                 cure = "Put a space after the colon." if ":" in str(key) else None
-                raise mistake(f"unknown key. {cure or suggest(key, cls.model_fields)}", key)
+                raise config_error(f"unknown key. {cure or suggest(key, cls.model_fields)}", key)
         return {key: value for key, value in given.items() if value is not None}
 
 
@@ -85,7 +85,7 @@ def validate(model: type[Model], given: Any, origin: Origin) -> Model:
 def _explain(error: ErrorDetails, given: Any) -> tuple[Place, str]:
     place, context, typed = _real_place(error["loc"], given), error.get("ctx", {}), error["input"]
     match error["type"]:
-        case "mistake":
+        case "config_error":
             return place + context["place"], context["message"]
         case "missing":
             return place, f"the key '{error['loc'][-1]}' is required. Add it."

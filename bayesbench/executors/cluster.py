@@ -15,10 +15,11 @@ from rich.console import Console
 
 from bayesbench._source import local_files
 from bayesbench.errors import BayesbenchError
-from bayesbench.executors.executor import Event, Failed, Finished, Limits, News
-from bayesbench.executors.plugin import Outpost, relocated, run_there
-from bayesbench.jobs.job import Job, Reference
-from bayesbench.usercode.identity import harness, identify
+from bayesbench.executors.executor import Event, Events, Failed, Finished, Limits
+from bayesbench.executors.plugin import RunPlugin, relocated, run_there
+from bayesbench.jobs.job import Job
+from bayesbench.usercode.identity import identify, worker_digest
+from bayesbench.usercode.reference import Reference
 
 _ROUNDS = 3  # in a row without a finished batch, before the rest counts as failed
 
@@ -35,7 +36,7 @@ class DaskExecutor:
         place = f"{socket.gethostname()} {folder.resolve()}".encode(errors="replace")
         self._name = f"bayesbench-{hashlib.sha256(place).hexdigest()[:16]}"
 
-    def run(self, batches: list[list[Job]], data_folder: Path) -> News:
+    def run(self, batches: list[list[Job]], data_folder: Path) -> Events:
         tasks = {job.task for batch in batches for job in batch}
         references = {r for task in tasks for r in (task.learner, *task.extras.values()) if r}
         files = {f"data/{f.parent.name}/{f.name}": f for f in data_folder.glob("*/*")}
@@ -44,11 +45,11 @@ class DaskExecutor:
             moves[reference] = _pack(reference, files)
         identities = {moves[reference]: identify(reference) for reference in references}
         packed = {name: zlib.compress(file.read_bytes(), 1) for name, file in files.items()}
-        outpost = Outpost(packed, harness(), identities, self._limits)
+        plugin = RunPlugin(packed, worker_digest(), identities, self._limits)
         sent = {task: relocated(task, moves.__getitem__) for task in tasks}
 
         pending, rounds = dict(enumerate(batches)), 0
-        with self._connected(outpost) as client:
+        with self._connected(plugin) as client:
             while pending and rounds < _ROUNDS:
                 rounds += 1
                 calls = [
@@ -70,7 +71,7 @@ class DaskExecutor:
         yield [Failed(job, reason) for batch in pending.values() for job in batch]
 
     @contextmanager
-    def _connected(self, outpost: Outpost) -> Iterator[Client]:
+    def _connected(self, plugin: RunPlugin) -> Iterator[Client]:
         try:
             client = Client(self._scheduler, timeout=10, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -79,7 +80,7 @@ class DaskExecutor:
                 "that `dask scheduler` prints."
             ) from None
         try:
-            client.register_plugin(outpost, name=self._name)
+            client.register_plugin(plugin, name=self._name)
             if not client.nthreads():
                 self._console.print("Waiting for the cluster's first worker.")
                 client.wait_for_workers(1)

@@ -30,11 +30,11 @@ class Failed:
 
 
 Event = Started | Finished | Failed
-News = Generator[list[Event], None, None]
+Events = Generator[list[Event], None, None]
 
 
 class Executor(Protocol):
-    def run(self, batches: list[list[Job]], data_folder: Path) -> News:
+    def run(self, batches: list[list[Job]], data_folder: Path) -> Events:
         """Yield what has happened, several times a second, until every job has ended."""
 
 

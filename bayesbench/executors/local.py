@@ -16,7 +16,7 @@ from pathlib import Path
 import psutil
 
 from bayesbench.executors import child
-from bayesbench.executors.executor import Event, Failed, Finished, Limits, News, Started
+from bayesbench.executors.executor import Event, Events, Failed, Finished, Limits, Started
 from bayesbench.jobs.job import Job
 
 _THREAD_LIMITS = dict.fromkeys(
@@ -33,19 +33,19 @@ class LocalExecutor:
     workers: int
     limits: Limits = field(default_factory=Limits)
 
-    def run(self, batches: list[list[Job]], data_folder: Path) -> News:
-        with closing(Team(self.workers, self.limits, data_folder)) as team:
-            yield from team.run(batches)
+    def run(self, batches: list[list[Job]], data_folder: Path) -> Events:
+        with closing(Pool(self.workers, self.limits, data_folder)) as pool:
+            yield from pool.run(batches)
 
 
-class Team:
+class Pool:
     """Workers that are started as needed, replaced when lost, and kept until it is closed."""
 
     def __init__(self, size: int, limits: Limits, data_folder: Path) -> None:
         self._size, self._limits, self._data_folder = size, limits, data_folder
         self._members: list[_Process] = []
 
-    def run(self, batches: list[list[Job]]) -> News:
+    def run(self, batches: list[list[Job]]) -> Events:
         waiting, members = deque(batches), self._members
         while waiting or any(process.jobs for process in members):
             for process in members:

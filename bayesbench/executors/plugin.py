@@ -17,9 +17,10 @@ from distributed import WorkerPlugin, get_worker
 
 from bayesbench.errors import BayesbenchError
 from bayesbench.executors.executor import Failed, Finished, Limits, Started
-from bayesbench.executors.local import Team
-from bayesbench.jobs.job import Job, Reference, Task
-from bayesbench.usercode.identity import harness, identify
+from bayesbench.executors.local import Pool
+from bayesbench.jobs.job import Job, Task
+from bayesbench.usercode.identity import identify, worker_digest
+from bayesbench.usercode.reference import Reference
 
 
 def relocated(task: Task, move: Callable[[Reference], Reference]) -> Task:
@@ -27,17 +28,17 @@ def relocated(task: Task, move: Callable[[Reference], Reference]) -> Task:
     return replace(task, learner=move(task.learner), extras=extras)
 
 
-class Outpost(WorkerPlugin):
+class RunPlugin(WorkerPlugin):
     """dask gives this once to each worker, also to one that joins later."""
 
     def __init__(
         self,
         files: dict[str, bytes],
-        harness: str,
+        worker_digest: str,
         identities: dict[Reference, dict[str, str]],
         limits: Limits,
     ) -> None:
-        self._files, self._harness, self._identities = files, harness, identities
+        self._files, self._worker_digest, self._identities = files, worker_digest, identities
         self._limits = limits
 
     def setup(self, worker: Any) -> None:
@@ -47,15 +48,15 @@ class Outpost(WorkerPlugin):
             (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self._folder / name).write_bytes(zlib.decompress(content))
         self._files = {}
-        self._idle: list[Team] = []
+        self._idle: list[Pool] = []
         self._lock, self._is_closed = threading.Lock(), False
         self._mismatch = self._find_mismatch()
 
     def teardown(self, worker: Any) -> None:
         with self._lock:
             self._is_closed = True
-        for team in self._idle:
-            team.close()
+        for pool in self._idle:
+            pool.close()
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def run(self, batch: list[Job]) -> list[Finished | Failed]:
@@ -66,17 +67,19 @@ class Outpost(WorkerPlugin):
                 "machine, so its results could differ. Install the same versions on both."
             )
         with self._lock:
-            team = self._idle.pop() if self._idle else Team(1, self._limits, self._folder / "data")
+            pool = self._idle.pop() if self._idle else Pool(1, self._limits, self._folder / "data")
         ends: list[Finished | Failed] = []
-        for events in team.run([[Job(relocated(task, self._here), slot) for task, slot in batch]]):
+        for events in pool.run(
+            [[Job(relocated(task, self._here), split) for task, split in batch]]
+        ):
             ends += [event for event in events if not isinstance(event, Started)]
             if self._is_closed:
                 break
         with self._lock:
             if not self._is_closed:
-                self._idle.append(team)
+                self._idle.append(pool)
                 return ends
-        team.close()
+        pool.close()
         raise InterruptedError("the run was stopped")
 
     def _here(self, reference: Reference) -> Reference:
@@ -85,7 +88,7 @@ class Outpost(WorkerPlugin):
         return reference._replace(module=str(self._folder / reference.module))
 
     def _find_mismatch(self) -> str:
-        if harness() != self._harness:
+        if worker_digest() != self._worker_digest:
             return "bayesbench"
         for reference, wanted in self._identities.items():
             found = identify(self._here(reference))
@@ -96,6 +99,6 @@ class Outpost(WorkerPlugin):
 
 
 def run_there(name: str, number: int, batch: list[Job]) -> tuple[int, list[Finished | Failed]]:
-    outpost = get_worker().plugins[name]
-    assert isinstance(outpost, Outpost)
-    return number, outpost.run(batch)
+    plugin = get_worker().plugins[name]
+    assert isinstance(plugin, RunPlugin)
+    return number, plugin.run(batch)

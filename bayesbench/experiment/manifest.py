@@ -13,7 +13,7 @@ from bayesbench.config.preprocess import Preparation
 from bayesbench.data.catalog import catalog
 from bayesbench.executors.executor import Failed
 from bayesbench.jobs.job import Task
-from bayesbench.planning.plan import Plan, Subject
+from bayesbench.planning.plan import Plan, PlannedDataset
 from bayesbench.storage.results import FORMAT_VERSION
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "numba", "scikit-learn", "matplotlib", "joblib")
@@ -30,7 +30,7 @@ def describe(plan: Plan, failures: list[Failed]) -> dict[str, Any]:
         "format_version": FORMAT_VERSION,
         "config": config,
         "preprocess": vars(Preparation.of(study.preprocess)),
-        "datasets": [_dataset(subject) for subject in plan.subjects],
+        "datasets": [_dataset(planned) for planned in plan.datasets],
         "learners": [
             {
                 "name": learner.name,
@@ -73,23 +73,23 @@ def _stand_ins() -> set[str]:
     return {name for name, listing in catalog().items() if listing.stand_in}
 
 
-def _dataset(subject: Subject) -> dict[str, Any]:
-    dataset = subject.dataset
+def _dataset(planned: PlannedDataset) -> dict[str, Any]:
+    dataset = planned.dataset
     return {
         "name": dataset.name,
-        "family": subject.request.family,
+        "family": planned.request.family,
         "rows": len(dataset),
         "attributes": len(dataset._table.schema.names),
         "numeric": len(dataset._table.schema.numeric),
         "classes": len(dataset.classes),
-        "missing": subject.has_gaps,
+        "missing": planned.has_missing,
         "fingerprint": dataset.fingerprint,
-        "stand_in": subject.request.entry.dataset in _stand_ins(),
-        "own_splits": subject.design.scheme.kind == "given",
-        "train_rows": subject.design.mean_sizes[0],
-        "test_rows": subject.design.mean_sizes[1],
-        "test_train_ratio": subject.design.test_train_ratio,
-        "notes": [*dataset.notes, *subject.design.notes],
+        "stand_in": planned.request.entry.dataset in _stand_ins(),
+        "own_splits": planned.resampling.settings.kind == "given",
+        "train_rows": planned.resampling.mean_sizes[0],
+        "test_rows": planned.resampling.mean_sizes[1],
+        "test_train_ratio": planned.resampling.test_train_ratio,
+        "notes": [*dataset.notes, *planned.resampling.notes],
     }
 
 
@@ -103,26 +103,28 @@ def _metric(entry: MetricEntry) -> dict[str, Any]:
 
 
 def _recipes(plan: Plan, failures: list[dict[str, Any]]) -> dict[str, dict[str, str]]:
-    """What defines each finished cell, so that another study can tell whether it may reuse it."""
+    """What defines each finished result, so that another study can tell whether it may reuse it."""
     failed = {(failure["dataset"], failure["learner"]) for failure in failures}
     recipes: dict[str, dict[str, str]] = defaultdict(dict)
-    for cell in plan.cells:
-        if (cell.subject.dataset.name, cell.learner.name) not in failed:
-            recipes[cell.subject.dataset.name][cell.learner.name] = cell.recipe
+    for result in plan.results:
+        if (result.planned.dataset.name, result.learner.name) not in failed:
+            recipes[result.planned.dataset.name][result.learner.name] = result.key
     return dict(recipes)
 
 
 def _failures(plan: Plan, failures: list[Failed]) -> list[dict[str, Any]]:
     by_task: dict[Task, list[Failed]] = defaultdict(list)
-    for failure in sorted(failures, key=lambda failure: failure.job.slot):
+    for failure in sorted(failures, key=lambda failure: failure.job.split):
         by_task[failure.job.task].append(failure)
     records: list[dict[str, Any]] = [
         {"dataset": name, "learner": None, "reason": why} for name, why in plan.unavailable.items()
     ]
-    for cell in plan.cells:
-        slots = cell.subject.design.slots
-        if own := [failure for failure in by_task.get(cell.task, []) if failure.job.slot in slots]:
-            names = {"dataset": cell.subject.dataset.name, "learner": cell.learner.name}
+    for result in plan.results:
+        splits = result.planned.resampling.splits
+        if own := [
+            failure for failure in by_task.get(result.task, []) if failure.job.split in splits
+        ]:
+            names = {"dataset": result.planned.dataset.name, "learner": result.learner.name}
             reason = own[0].reason.partition("\n")[0][:300]
-            records.append(names | {"failed": len(own), "jobs": len(slots), "reason": reason})
+            records.append(names | {"failed": len(own), "jobs": len(splits), "reason": reason})
     return records

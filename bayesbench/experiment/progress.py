@@ -36,8 +36,8 @@ class Forecast:
         self.current = ""
 
     def start(self, job: Job) -> None:
-        cell = self._schedule.cells[job.task]
-        self.current = f"{cell.learner.name} on {cell.subject.dataset.name}"
+        result = self._schedule.results[job.task]
+        self.current = f"{result.learner.name} on {result.planned.dataset.name}"
 
     def end(self, job: Job, seconds: float | None) -> None:
         cost = self._schedule.costs[job]

@@ -61,7 +61,7 @@ def choose_folder(plans: list[Plan], out: Path) -> Path:
             continue
         covers = (
             earlier
-            and {d["name"] for d in earlier["datasets"]} <= {s.dataset.name for s in plan.subjects}
+            and {d["name"] for d in earlier["datasets"]} <= {s.dataset.name for s in plan.datasets}
             and {c["name"] for c in earlier["learners"]} <= {c.name for c in plan.learners}
             and earlier["config"]["protocol"].get("repeats", 0) <= plan.protocol.repeats
         )
@@ -80,7 +80,7 @@ def publish(
 ) -> Results:
     remove_drafts(folder)
     manifest = describe(plan, failures) | {"variants": list(variants)}
-    jobs = [(cell.task.key, store.revision(cell.task.key)) for cell in plan.cells]
+    jobs = [(result.task.key, store.revision(result.task.key)) for result in plan.results]
     others = [variant.manifest["inputs"] for variant in variants.values()]
     others += [reused.source.results.manifest.get("data_files") for reused in plan.reused.values()]
     manifest["inputs"] = digest([manifest, jobs, others, plan.stored_as, _reporting_code()])
@@ -108,15 +108,15 @@ def publish(
 
 
 def write_log(failures: list[Failed], plans: list[Plan], folder: Path) -> Path:
-    """Each distinct failure of each cell, with its traceback."""
-    cells = {cell.task: cell for plan in reversed(plans) for cell in plan.cells}
+    """Each distinct failure of each result, with its traceback."""
+    results = {result.task: result for plan in reversed(plans) for result in plan.results}
     entries: dict[object, str] = {}
     for failure in failures:
-        cell, slot = cells[failure.job.task], failure.job.slot
-        heading = f"{cell.learner.name} on {cell.subject.dataset.name}"
+        result, split = results[failure.job.task], failure.job.split
+        heading = f"{result.learner.name} on {result.planned.dataset.name}"
         entries.setdefault(
             (failure.job.task, failure.reason),
-            f"== {heading}, repeat {slot.repeat}, fold {slot.fold}: {failure.reason}\n"
+            f"== {heading}, repeat {split.repeat}, fold {split.fold}: {failure.reason}\n"
             f"{failure.details}\n",
         )
     path = folder / "logs" / "failures.log"

@@ -23,7 +23,7 @@ def run_schedule(
     forecast = Forecast(schedule, workers)
     committed = 0.0
     with scratch_folder() as folder:
-        datasets = {task.data: cell.subject.dataset for task, cell in schedule.cells.items()}
+        datasets = {task.data: result.planned.dataset for task, result in schedule.results.items()}
         for fingerprint, dataset in datasets.items():
             save_dataset(dataset, folder / fingerprint)
         news = executor.run(schedule.batches(workers), folder)

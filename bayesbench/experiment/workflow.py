@@ -10,7 +10,7 @@ from rich.console import Console
 
 from bayesbench._files import safe_name
 from bayesbench.config.study import Config, load_config
-from bayesbench.data.remote.network import Network
+from bayesbench.data.remote.network import Downloader
 from bayesbench.executors.executor import Executor, Failed
 from bayesbench.executors.options import RunOptions
 from bayesbench.experiment.progress import duration
@@ -42,14 +42,14 @@ class StudyRun:
         self.out = out or Path("results", safe_name(self.name))
         if config.study.out and not out:
             self.out = config.origin.folder / Path(config.study.out).expanduser()
-        with Network(console, offline) as network:
+        with Downloader(console, offline) as network:
             self.plans = make_plans(config, selection, network)
         self._selection, self._console = selection, console
         notes = (
-            f"Note: {subject.dataset.name}: {note}"
+            f"Note: {planned.dataset.name}: {note}"
             for plan in self.plans
-            for subject in plan.subjects
-            for note in (*subject.dataset.notes, *subject.design.notes)
+            for planned in plan.datasets
+            for note in (*planned.dataset.notes, *planned.resampling.notes)
         )
         said = set() if said is None else said
         for note in notes:
@@ -80,7 +80,7 @@ class StudyRun:
             if schedule.costs and neighbours:
                 for neighbour in neighbours:
                     with open_store(neighbour, to_write=False) as other:
-                        store.adopt(other, [task.key for task in schedule.cells])
+                        store.adopt(other, [task.key for task in schedule.results])
                 schedule = self._schedule(store)
             self._console.print(f"{self.name}: {self.describe(schedule)}.")
             failures, workers = [], options.workers
@@ -94,11 +94,11 @@ class StudyRun:
     def describe(self, schedule: Schedule) -> str:
         counts = f"{len(schedule.costs):,} jobs to run, {schedule.n_stored:,} already stored"
         reused = sum(len(plan.reused) for plan in self.plans)
-        return counts + (f", {reused:,} cells reused" if reused else "")
+        return counts + (f", {reused:,} results reused" if reused else "")
 
     def _schedule(self, store: Store) -> Schedule:
         schedule = make_schedule(self.plans, store, self._selection.rerun)
-        check_outside_code(self.plans, set(schedule.cells))
+        check_outside_code(self.plans, set(schedule.results))
         return schedule
 
     def _publish(self, store: Store, folder: Path, failures: list[Failed], workers: int) -> Results:
@@ -119,9 +119,9 @@ class StudyRun:
                         f"Left out, since it is missing: {prefix}{failure['dataset']}"
                     )
                     continue
-                cell = f"{prefix}{failure['learner']} on {failure['dataset']}"
+                result = f"{prefix}{failure['learner']} on {failure['dataset']}"
                 jobs = f"{failure['failed']} of {failure['jobs']} jobs"
-                self._console.print(f"Failed: {cell} ({jobs}): {failure['reason']}")
+                self._console.print(f"Failed: {result} ({jobs}): {failure['reason']}")
         if log:
             self._console.print(f"The details are in {log}. A rerun tries only these again.")
         main = published.pop(self.plans[0].variant)

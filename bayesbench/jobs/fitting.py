@@ -1,4 +1,4 @@
-"""Fits one learner on one fold, and brings its answers into the declared class order."""
+"""Fits one learner on one fold, and brings its predictions into the declared class order."""
 
 import inspect
 import random
@@ -18,7 +18,7 @@ from bayesbench.preprocess.outside import present
 
 
 @dataclass(frozen=True)
-class Answers:
+class Predictions:
     model: Any
     X_test: Any
     predicted: np.ndarray
@@ -29,7 +29,7 @@ class Answers:
 
 def fit_and_predict(
     factory: Callable[..., Any], task: Task, fold: Fold, seed: int, clock: Clock
-) -> Answers:
+) -> Predictions:
     is_ours = factory.__module__.startswith("bayesbench.learners.")
     if not is_ours:
         np.random.seed(seed)  # for code that draws from the global streams
@@ -53,14 +53,14 @@ def fit_and_predict(
     times = fitted - started, clock.now() - fitted
 
     if not has_proba:
-        return Answers(model, X_test, _decode(answer, codes, len(fold.test)), None, *times)
+        return Predictions(model, X_test, _decode(answer, codes, len(fold.test)), None, *times)
     labels = model.classes_ if hasattr(model, "classes_") else np.unique(np.asarray(y))
     proba = _in_declared_order(answer, _decode(labels, codes, len(labels)), fold)
     if is_ours or not hasattr(model, "predict"):
-        return Answers(model, X_test, first_best(proba), proba, *times)
+        return Predictions(model, X_test, first_best(proba), proba, *times)
     # An outside learner may decide by another rule than the highest probability.
     predicted = _decode(model.predict(X_test), codes, len(fold.test))
-    return Answers(model, X_test, predicted, proba, *times)
+    return Predictions(model, X_test, predicted, proba, *times)
 
 
 @cache

@@ -8,8 +8,8 @@ from bayesbench.config.preprocess import Preparation
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.table import Table
 from bayesbench.preprocess.binning import apply_cuts, fit_cuts
-from bayesbench.preprocess.missing import categorise, columns_with_gaps, fill, fit_fills
-from bayesbench.protocols.splits import Scheme, Slot, Splitter
+from bayesbench.preprocess.missing import categorise, columns_with_missing, fill, fit_fills
+from bayesbench.protocols.splits import Split, SplitSettings, Splitter
 
 
 @dataclass(frozen=True)
@@ -29,34 +29,36 @@ class Fold:
 class FoldMaker:
     """Splits and prepares one dataset. Learners that follow each other share the last fold."""
 
-    def __init__(self, dataset: Dataset, scheme: Scheme, preparation: Preparation) -> None:
+    def __init__(self, dataset: Dataset, settings: SplitSettings, preparation: Preparation) -> None:
         self._dataset, self._preparation = dataset, preparation
-        self._splitter = Splitter(scheme, dataset._y, dataset._splits)
-        self._table, self.n_folds = dataset._table, scheme.folds
+        self._splitter = Splitter(settings, dataset._y, dataset._splits)
+        self._table, self.n_folds = dataset._table, settings.folds
         # Like the declared labels, this is a fact of the file that tells nothing of the classes.
-        self._gaps = columns_with_gaps(self._table) if preparation.missing == "category" else None
+        self._gaps = (
+            columns_with_missing(self._table) if preparation.missing == "category" else None
+        )
         if preparation.fit_on == "all":
             [self._table] = self._prepare([self._table], dataset._y)
-        self._last: tuple[Slot, Fold] | None = None
+        self._last: tuple[Split, Fold] | None = None
 
-    def fold(self, slot: Slot) -> Fold:
-        if self._last is None or self._last[0] != slot:
+    def fold(self, split: Split) -> Fold:
+        if self._last is None or self._last[0] != split:
             self._last = None  # frees its memory first
-            rows = self._splitter.training_rows(slot), self._splitter.test_rows(slot)
+            rows = self._splitter.training_rows(split), self._splitter.test_rows(split)
             tables = [self._table.take(part) for part in rows]
             y_train, y_test = (self._dataset._y[part] for part in rows)
             if self._preparation.fit_on == "train":
                 tables = self._prepare(tables, y_train)
-            self._last = slot, Fold(tables[0], y_train, tables[1], y_test, self._dataset.classes)
+            self._last = split, Fold(tables[0], y_train, tables[1], y_test, self._dataset.classes)
         return self._last[1]
 
-    def within(self, slot: Slot, folds: int, seed: int) -> "FoldMaker":
+    def within(self, split: Split, folds: int, seed: int) -> "FoldMaker":
         """Stratified folds of a split's training rows, each prepared as the split itself is."""
-        rows = self._splitter.training_rows(slot)
+        rows = self._splitter.training_rows(split)
         table, y = self._table.take(rows), self._dataset._y[rows]
         part = replace(self._dataset, _table=table, _y=y, _splits=None)
         steps = self._preparation if self._preparation.fit_on == "train" else Preparation()
-        return FoldMaker(part, Scheme("folds", seed, min(folds, len(rows)), True), steps)
+        return FoldMaker(part, SplitSettings("folds", seed, min(folds, len(rows)), True), steps)
 
     def _prepare(self, tables: list[Table], y: np.ndarray) -> list[Table]:
         """Fit each step on the first table, and apply it to all."""

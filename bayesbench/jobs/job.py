@@ -4,17 +4,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from bayesbench.config.preprocess import Preparation
-from bayesbench.protocols.splits import Scheme, Slot
+from bayesbench.protocols.splits import Split, SplitSettings
+from bayesbench.usercode.reference import Reference
 
 LABELS = "labels"  # the extra that bias and variance need
 CHOICE = "tuned to"  # among a job's scores: the position of the candidate that was chosen
-
-
-class Reference(NamedTuple):
-    """A class or a function, in an importable module or in a user's file."""
-
-    module: str  # a dotted name, or the absolute path of a .py file
-    attribute: str
 
 
 class Tuning(NamedTuple):
@@ -29,7 +23,7 @@ class Task:
 
     key: str  # a digest of all that affects their results
     data: str  # the dataset's fingerprint
-    scheme: Scheme
+    settings: SplitSettings
     preparation: Preparation
     learner: Reference
     params: dict[str, Any]
@@ -41,7 +35,7 @@ class Task:
 
 class Job(NamedTuple):
     task: Task
-    slot: Slot
+    split: Split
 
 
 class Outcome(NamedTuple):

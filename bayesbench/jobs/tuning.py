@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from bayesbench.jobs.clock import Clock
-from bayesbench.jobs.fitting import Answers, fit_and_predict
+from bayesbench.jobs.fitting import Predictions, fit_and_predict
 from bayesbench.jobs.fold import Fold, FoldMaker
 from bayesbench.jobs.job import Task, Tuning
 from bayesbench.metrics import scores as metrics
-from bayesbench.protocols.splits import Slot
+from bayesbench.protocols.splits import Split
 
 
 def choose(
@@ -22,23 +22,23 @@ def choose(
     assert tuning
     losses, seconds = np.zeros(len(tuning.candidates)), 0.0
     for number in range(inner.n_folds):
-        fold = inner.fold(Slot(0, number))
+        fold = inner.fold(Split(0, number))
         for position, params in enumerate(tuning.candidates):
             trial = replace(task, params=task.params | params)
-            answers = fit_and_predict(factory, trial, fold, seed, clock)
-            losses[position] += _loss(tuning, fold, answers) * len(fold.y_test)
-            seconds += answers.train_time + answers.test_time
+            predictions = fit_and_predict(factory, trial, fold, seed, clock)
+            losses[position] += _loss(tuning, fold, predictions) * len(fold.y_test)
+            seconds += predictions.train_time + predictions.test_time
     return int(np.argmax(losses <= losses.min() + 1e-9)), seconds
 
 
-def _loss(tuning: Tuning, fold: Fold, answers: Answers) -> float:
+def _loss(tuning: Tuning, fold: Fold, predictions: Predictions) -> float:
     y, name = fold.y_test, tuning.metric
-    scores: dict[str, Any] = metrics.label_scores(y, answers.predicted, len(fold.classes))
+    scores: dict[str, Any] = metrics.label_scores(y, predictions.predicted, len(fold.classes))
     if name not in scores:
-        if answers.proba is None:
+        if predictions.proba is None:
             raise ValueError(f"`tune_on: {name}` needs predict_proba")
-        scores = metrics.probability_scores(y, answers.proba)
+        scores = metrics.probability_scores(y, predictions.proba)
         if name == "auc":
-            scores = metrics.auc_scores(y, answers.proba)
+            scores = metrics.auc_scores(y, predictions.proba)
     value = scores[name] or 0.0  # a fold of one class has no AUC, whatever the candidate
     return value**2 if name == "rmse" else value if name.endswith("loss") else -value

@@ -12,13 +12,13 @@ from bayesbench._random import derive_seed
 from bayesbench.config.preprocess import Preparation
 from bayesbench.data.dataset import open_dataset
 from bayesbench.jobs.clock import Clock
-from bayesbench.jobs.fitting import Answers, fit_and_predict
+from bayesbench.jobs.fitting import Predictions, fit_and_predict
 from bayesbench.jobs.fold import Fold, FoldMaker
 from bayesbench.jobs.job import CHOICE, LABELS, Job, Outcome, Task
 from bayesbench.jobs.labels import pack_labels
 from bayesbench.jobs.tuning import choose
 from bayesbench.metrics import scores as metrics
-from bayesbench.protocols.splits import Scheme
+from bayesbench.protocols.splits import SplitSettings
 from bayesbench.usercode.loading import resolve
 
 _CHEAP_AUC = 20_000  # probabilities that can be sorted without slowing a job much
@@ -36,64 +36,71 @@ class Worker:
 
     def run(self, job: Job) -> tuple[Outcome, float]:
         """The outcome, and the seconds that it took."""
-        task, slot = job
+        task, split = job
         factory = self._resolve(task.learner)
         started = self._clock.now()
-        maker = self._fold_maker(task.data, task.scheme, task.preparation)
-        fold = maker.fold(slot)
-        seed = derive_seed("learner", task.scheme.seed, slot.repeat, slot.fold)
+        maker = self._fold_maker(task.data, task.settings, task.preparation)
+        fold = maker.fold(split)
+        seed = derive_seed("learner", task.settings.seed, split.repeat, split.fold)
         self._running = True
         self._on_waiting(False)
         try:
             tuned, tuning_time = {}, 0.0
             if task.tuning:
-                inner = maker.within(slot, task.tuning.folds, seed)
+                inner = maker.within(split, task.tuning.folds, seed)
                 choice, tuning_time = choose(factory, task, inner, seed, self._clock)
                 task = replace(task, params=task.params | task.tuning.candidates[choice])
                 tuned[CHOICE] = choice
             compilations = self._clock.compilations
-            answers = fit_and_predict(factory, task, fold, seed, self._clock)
-            is_short = answers.train_time + answers.test_time < 0.2
+            predictions = fit_and_predict(factory, task, fold, seed, self._clock)
+            is_short = predictions.train_time + predictions.test_time < 0.2
             if is_short and self._clock.compilations > compilations:
                 # Even less its compilation, a first call is slow enough to distort a short job.
-                answers = fit_and_predict(factory, task, fold, seed, self._clock)
-            answers = replace(answers, train_time=answers.train_time + tuning_time)
-            outcome = self._score(task, fold, answers)
+                predictions = fit_and_predict(factory, task, fold, seed, self._clock)
+            predictions = replace(predictions, train_time=predictions.train_time + tuning_time)
+            outcome = self._score(task, fold, predictions)
             outcome.scores.update(tuned)
             return outcome, self._clock.now() - started
         finally:
             self._running = False
 
-    def _new_fold_maker(self, data: str, scheme: Scheme, preparation: Preparation) -> FoldMaker:
-        return FoldMaker(open_dataset(self._data_folder / data), scheme, preparation)
+    def _new_fold_maker(
+        self, data: str, settings: SplitSettings, preparation: Preparation
+    ) -> FoldMaker:
+        return FoldMaker(open_dataset(self._data_folder / data), settings, preparation)
 
-    def _score(self, task: Task, fold: Fold, answers: Answers) -> Outcome:
-        y, proba, n_classes = fold.y_test, answers.proba, len(fold.classes)
-        scores: dict[str, Any] = {"train_time": answers.train_time, "test_time": answers.test_time}
+    def _score(self, task: Task, fold: Fold, predictions: Predictions) -> Outcome:
+        y, proba, n_classes = fold.y_test, predictions.proba, len(fold.classes)
+        scores: dict[str, Any] = {
+            "train_time": predictions.train_time,
+            "test_time": predictions.test_time,
+        }
         if proba is None:
             scores |= dict.fromkeys(metrics.OF_PROBABILITIES + metrics.AUCS)
         else:
             scores |= metrics.probability_scores(y, proba)
             if proba.size <= _CHEAP_AUC or task.extras.keys() & metrics.AUCS:
                 scores |= metrics.auc_scores(y, proba)
-        scores |= metrics.label_scores(y, answers.predicted, n_classes)
+        scores |= metrics.label_scores(y, predictions.predicted, n_classes)
         for name, function in task.extras.items():
             if function:
-                scores[name] = _users_metric(self._resolve(function), fold, answers)
+                scores[name] = _users_metric(self._resolve(function), fold, predictions)
             elif name not in scores and name != LABELS:
-                measure = getattr(answers.model, "measure", None)
-                scores[name] = measure(name, answers.X_test) if measure else None
-        labels = pack_labels(answers.predicted, n_classes) if LABELS in task.extras else None
+                measure = getattr(predictions.model, "measure", None)
+                scores[name] = measure(name, predictions.X_test) if measure else None
+        labels = pack_labels(predictions.predicted, n_classes) if LABELS in task.extras else None
         finite = {
             k: float(v) if v is not None and math.isfinite(v) else None for k, v in scores.items()
         }
         return Outcome(len(y), finite, labels)
 
 
-def _users_metric(function: Callable[..., float], fold: Fold, answers: Answers) -> float | None:
+def _users_metric(
+    function: Callable[..., float], fold: Fold, predictions: Predictions
+) -> float | None:
     """The name of its second argument says whether it wants probabilities or labels."""
     names = list(inspect.signature(function).parameters)
     wants_proba = len(names) > 1 and any(word in names[1] for word in ("prob", "score"))
     keywords = {"classes": list(fold.classes)} if "classes" in names[2:] else {}
-    answer = answers.proba if wants_proba else answers.predicted
+    answer = predictions.proba if wants_proba else predictions.predicted
     return None if answer is None else function(fold.y_test.copy(), answer.copy(), **keywords)

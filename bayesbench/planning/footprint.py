@@ -1,6 +1,6 @@
 """Refuses a job whose tables could not fit in memory, or that could never end."""
 
-from bayesbench.config.learners import Contender
+from bayesbench.config.learners import ConfiguredLearner
 from bayesbench.config.preprocess import Preparation
 from bayesbench.data.dataset import Dataset
 from bayesbench.errors import BayesbenchError
@@ -10,7 +10,9 @@ MAX_TABLE_BYTES = 16 * 2**30
 MAX_DAYS = 100
 
 
-def check_footprint(dataset: Dataset, n_test: int, learner: Contender, steps: Preparation) -> None:
+def check_footprint(
+    dataset: Dataset, n_test: int, learner: ConfiguredLearner, steps: Preparation
+) -> None:
     schema = dataset._table.schema
     if spec := SPECS.get(learner.entry.learner):
         shape = len(dataset) - n_test, n_test, len(schema.names), len(dataset.classes)

@@ -6,24 +6,25 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from bayesbench.config.learners import Contender, grid_points
+from bayesbench.config.learners import ConfiguredLearner, grid_points
 from bayesbench.config.metrics import METRICS
 from bayesbench.config.preprocess import Preparation
 from bayesbench.config.protocol import Protocol
 from bayesbench.config.study import Config
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.load import Request, load
-from bayesbench.data.remote.network import Network
+from bayesbench.data.remote.network import Downloader
 from bayesbench.document.reader import Place
 from bayesbench.errors import BayesbenchError, Unavailable
-from bayesbench.jobs.job import LABELS, Reference, Task, Tuning
+from bayesbench.jobs.job import LABELS, Task, Tuning
 from bayesbench.learners.registry import SPECS
 from bayesbench.planning.footprint import check_footprint
 from bayesbench.planning.reuse import Reused, sources_of
 from bayesbench.planning.selection import Selection, is_named, requests_of
-from bayesbench.preprocess.missing import columns_with_gaps
-from bayesbench.protocols.resampling import Design, design_for
-from bayesbench.usercode.identity import harness, identify, locate
+from bayesbench.preprocess.missing import columns_with_missing
+from bayesbench.protocols.resampling import Resampling, resample
+from bayesbench.usercode.identity import identify, worker_digest
+from bayesbench.usercode.reference import Reference, locate
 
 MAX_JOBS = 5_000_000
 
@@ -33,21 +34,21 @@ class NothingToRun(BayesbenchError):
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class PlannedDataset:
     """A loaded dataset, and how the protocol splits it."""
 
     request: Request
     dataset: Dataset
-    design: Design
-    has_gaps: bool
+    resampling: Resampling
+    has_missing: bool
 
 
 @dataclass(frozen=True, eq=False)
-class Cell:
-    subject: Subject
-    learner: Contender
+class Result:
+    planned: PlannedDataset
+    learner: ConfiguredLearner
     task: Task
-    recipe: str  # a digest of all that defines it but the version of the code
+    key: str  # a digest of all that defines it but the version of the code
 
 
 @dataclass(eq=False)
@@ -57,13 +58,13 @@ class Plan:
     variant: str  # empty for the study itself
     config: Config
     protocol: Protocol
-    learners: list[Contender]
-    subjects: list[Subject] = field(default_factory=list)
-    cells: list[Cell] = field(default_factory=list)
+    learners: list[ConfiguredLearner]
+    datasets: list[PlannedDataset] = field(default_factory=list)
+    results: list[Result] = field(default_factory=list)
     stored_as: dict[str, str] = field(default_factory=dict)  # metric name: its name in the store
     code: dict[str, dict[str, str]] = field(default_factory=dict)  # learner name: what it runs
     unavailable: dict[str, str] = field(default_factory=dict)  # dataset name: why
-    reused: dict[Cell, Reused] = field(default_factory=dict)
+    reused: dict[Result, Reused] = field(default_factory=dict)
     is_narrowed: bool = False
 
 
@@ -71,8 +72,8 @@ def digest(content: Any) -> str:
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:32]
 
 
-def make_plans(config: Config, selection: Selection, network: Network) -> list[Plan]:
-    """The study's plan, then its variants'. Equal cells share one Task, so they run once."""
+def make_plans(config: Config, selection: Selection, network: Downloader) -> list[Plan]:
+    """The study's plan, then its variants'. Equal results share one Task, so they run once."""
     configs = {"": config} | config.variants
     requests = [requests_of(each, network) for each in configs.values()]
     selection = selection.checked(list(configs.values()), requests)
@@ -80,7 +81,7 @@ def make_plans(config: Config, selection: Selection, network: Network) -> list[P
     plans = [
         planner.plan(*item, group) for item, group in zip(configs.items(), requests, strict=True)
     ]
-    if not any(plan.cells for plan in plans):
+    if not any(plan.results for plan in plans):
         if missing := {name: why for plan in plans for name, why in plan.unavailable.items()}:
             lines = (f"\n  {name}: {why}" for name, why in missing.items())
             raise Unavailable(f"none of the datasets can be had.{''.join(lines)}")
@@ -88,13 +89,13 @@ def make_plans(config: Config, selection: Selection, network: Network) -> list[P
             f"{config.origin.file}: nothing is left to run. Loosen --datasets, --learners, "
             "--max-rows or `skip`."
         )
-    return [plan for plan in plans if plan.cells]
+    return [plan for plan in plans if plan.results]
 
 
 class _Planner:
-    def __init__(self, selection: Selection, network: Network) -> None:
+    def __init__(self, selection: Selection, network: Downloader) -> None:
         self._selection, self._network = selection, network
-        self._harness = harness()
+        self._worker_digest = worker_digest()
         self._datasets: dict[str, tuple[Dataset, bool]] = {}
         self._identities: dict[Reference, dict[str, str]] = {}
         self._tasks: dict[str, Task] = {}
@@ -113,27 +114,29 @@ class _Planner:
             if selection.is_too_large(request.known_rows):
                 continue
             try:
-                dataset, has_gaps = _at(config, ("datasets", request.position), self._load, request)
+                dataset, has_missing = _at(
+                    config, ("datasets", request.position), self._load, request
+                )
             except Unavailable as error:
                 plan.unavailable[request.name] = str(error)
                 continue
             if selection.is_too_large(len(dataset)):
                 continue
-            design = _at(
-                config, ("protocol",), design_for, plan.protocol, config.study.seed, dataset
+            resampling = _at(
+                config, ("protocol",), resample, plan.protocol, config.study.seed, dataset
             )
-            subject = Subject(request, dataset, design, has_gaps)
-            plan.subjects.append(subject)
+            planned = PlannedDataset(request, dataset, resampling, has_missing)
+            plan.datasets.append(planned)
             for learner, reference in zip(learners, references, strict=True):
                 if not is_named(request, learner.entry.skip):
-                    plan.cells.append(self._cell(plan, subject, learner, reference))
-                    plan.cells[-1].task.extras.update(_within_reach(extras, learner))
+                    plan.results.append(self._result(plan, planned, learner, reference))
+                    plan.results[-1].task.extras.update(_within_reach(extras, learner))
         for source in sources:
-            for cell in plan.cells:
-                if cell.recipe in source.names and not is_named(cell.learner, selection.rerun):
-                    plan.reused.setdefault(cell, Reused(source, source.names[cell.recipe]))
+            for result in plan.results:
+                if result.key in source.names and not is_named(result.learner, selection.rerun):
+                    plan.reused.setdefault(result, Reused(source, source.names[result.key]))
         plan.is_narrowed = (
-            len(plan.subjects) + len(plan.unavailable) < len(requests)
+            len(plan.datasets) + len(plan.unavailable) < len(requests)
             or len(learners) < len(config.learners)
             or plan.protocol.repeats < config.study.protocol.repeats
         )
@@ -151,7 +154,7 @@ class _Planner:
         key = repr((request.name, keys, request.entry.generator and request.seed))
         if key not in self._datasets:
             dataset = load(request, self._network)
-            self._datasets[key] = dataset, bool(columns_with_gaps(dataset._table).any())
+            self._datasets[key] = dataset, bool(columns_with_missing(dataset._table).any())
         return self._datasets[key]
 
     def _find(self, plan: Plan, place: Place, target: str) -> tuple[Reference, dict[str, str]]:
@@ -160,7 +163,7 @@ class _Planner:
             self._identities[reference] = dict(sorted(identify(reference).items()))
         return reference, self._identities[reference]
 
-    def _find_learner(self, plan: Plan, learner: Contender) -> Reference:
+    def _find_learner(self, plan: Plan, learner: ConfiguredLearner) -> Reference:
         spec = SPECS.get(learner.entry.learner)
         target = spec.target if spec else learner.entry.learner
         reference, plan.code[learner.name] = self._find(plan, (*learner.place, "learner"), target)
@@ -182,28 +185,34 @@ class _Planner:
                 extras[metric.name] = None
         return extras
 
-    def _cell(self, plan: Plan, subject: Subject, learner: Contender, code: Reference) -> Cell:
-        entry, data, scheme = learner.entry, subject.dataset.fingerprint, subject.design.scheme
-        layers = plan.config.study.preprocess, subject.request.entry.preprocess, entry.preprocess
-        steps = _effective(Preparation.of(*layers), subject.dataset, subject.has_gaps)
-        n_test = subject.design.sizes(subject.design.slots[0])[1]
-        _at(plan.config, learner.place, check_footprint, subject.dataset, n_test, learner, steps)
+    def _result(
+        self, plan: Plan, planned: PlannedDataset, learner: ConfiguredLearner, code: Reference
+    ) -> Result:
+        entry, data, settings = (
+            learner.entry,
+            planned.dataset.fingerprint,
+            planned.resampling.settings,
+        )
+        layers = plan.config.study.preprocess, planned.request.entry.preprocess, entry.preprocess
+        steps = _effective(Preparation.of(*layers), planned.dataset, planned.has_missing)
+        n_test = planned.resampling.sizes(planned.resampling.splits[0])[1]
+        _at(plan.config, learner.place, check_footprint, planned.dataset, n_test, learner, steps)
         tuning = None
         if entry.tune:
             tuning = Tuning(grid_points(entry.tune), entry.tune_folds, entry.tune_on)
         what = [entry.learner, sorted(learner.params.items()), entry.input, tuning]
-        recipe = [data, asdict(scheme), asdict(steps), what]
-        key = digest([self._harness, plan.code[learner.name], recipe])
-        task = Task(key, data, scheme, steps, code, learner.params, entry.input, {}, tuning)
+        recipe = [data, asdict(settings), asdict(steps), what]
+        key = digest([self._worker_digest, plan.code[learner.name], recipe])
+        task = Task(key, data, settings, steps, code, learner.params, entry.input, {}, tuning)
         # A user's own class may change from one day to the next under the same name.
         if entry.learner not in SPECS and not entry.learner.startswith("sklearn."):
             recipe.append(plan.code[learner.name])
-        return Cell(subject, learner, self._tasks.setdefault(key, task), digest(recipe)[:16])
+        return Result(planned, learner, self._tasks.setdefault(key, task), digest(recipe)[:16])
 
 
-def _effective(steps: Preparation, dataset: Dataset, has_gaps: bool) -> Preparation:
+def _effective(steps: Preparation, dataset: Dataset, has_missing: bool) -> Preparation:
     """Without the settings that do nothing to this dataset, so that variants share its jobs."""
-    if not has_gaps:
+    if not has_missing:
         steps = replace(steps, missing="keep")
     if not len(dataset._table.schema.numeric):
         steps = replace(steps, method="none")
@@ -214,7 +223,7 @@ def _effective(steps: Preparation, dataset: Dataset, has_gaps: bool) -> Preparat
     return steps
 
 
-def _within_reach(extras: dict[str, Any], learner: Contender) -> dict[str, Any]:
+def _within_reach(extras: dict[str, Any], learner: ConfiguredLearner) -> dict[str, Any]:
     """Without what one of our learners does not report of itself."""
     spec = SPECS.get(learner.entry.learner)
     of_models = {name for name, metric in METRICS.items() if metric.needs == "model"}

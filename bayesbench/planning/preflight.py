@@ -5,33 +5,37 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
-from bayesbench.config.learners import Contender, grid_points
+from bayesbench.config.learners import ConfiguredLearner, grid_points
 from bayesbench.document.reader import Origin, Place
 from bayesbench.errors import BayesbenchError, suggest
-from bayesbench.jobs.job import Reference, Task
+from bayesbench.jobs.job import Task
 from bayesbench.learners.registry import SPECS
 from bayesbench.planning.plan import Plan
 from bayesbench.usercode.loading import resolve
+from bayesbench.usercode.reference import Reference
 
 
 def check_outside_code(plans: list[Plan], pending: set[Task]) -> None:
     imported: dict[Reference, Any] = {}
     for plan in plans:
         origin = plan.config.origin
-        due = {cell.learner.name: cell for cell in plan.cells if cell.task in pending}
-        for cell in due.values():
+        due = {result.learner.name: result for result in plan.results if result.task in pending}
+        for result in due.values():
             for index, metric in enumerate(plan.config.metrics):
-                function = cell.task.extras.get(plan.stored_as[metric.name])
+                function = result.task.extras.get(plan.stored_as[metric.name])
                 if function and not callable(
                     _import(function, ("metrics", index), origin, imported)
                 ):
                     raise origin.error(("metrics", index), f"{metric.metric} is not a function.")
-            if cell.learner.entry.learner not in SPECS:
-                check_learner(cell.learner, cell.task.learner, origin, imported)
+            if result.learner.entry.learner not in SPECS:
+                check_learner(result.learner, result.task.learner, origin, imported)
 
 
 def check_learner(
-    learner: Contender, code: Reference, origin: Origin, seen: dict[Reference, Any] | None = None
+    learner: ConfiguredLearner,
+    code: Reference,
+    origin: Origin,
+    seen: dict[Reference, Any] | None = None,
 ) -> None:
     factory = _import(code, (*learner.place, "learner"), origin, {} if seen is None else seen)
     _check_class(factory, learner, origin)
@@ -53,7 +57,7 @@ def _import(reference: Reference, place: Place, origin: Origin, seen: dict[Refer
         ) from None
 
 
-def _check_class(factory: Callable[..., Any], learner: Contender, origin: Origin) -> None:
+def _check_class(factory: Callable[..., Any], learner: ConfiguredLearner, origin: Origin) -> None:
     def place_of(key: str) -> Place:
         entry = learner.entry
         section = "grid" if key in entry.grid else "tune" if key in entry.tune else "params"

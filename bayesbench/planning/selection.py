@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bayesbench.config.learners import Contender
+from bayesbench.config.learners import ConfiguredLearner
 from bayesbench.config.protocol import Protocol
 from bayesbench.config.report_check import check_name, check_report_names
 from bayesbench.config.study import Config
 from bayesbench.data.catalog import catalog
 from bayesbench.data.load import Request, check_entry, expand_entry
-from bayesbench.data.remote.network import Network
+from bayesbench.data.remote.network import Downloader
 from bayesbench.errors import BayesbenchError, check_known
 
 
@@ -58,12 +58,12 @@ class Selection:
         return given.model_copy(update={"repeats": self.repeats or given.repeats})
 
 
-def is_named(item: Request | Contender, names: Sequence[str]) -> bool:
+def is_named(item: Request | ConfiguredLearner, names: Sequence[str]) -> bool:
     """A grid's name stands for all its learners, and a generator's for all its copies."""
     return item.name in names or item.family in names
 
 
-def requests_of(config: Config, network: Network) -> list[Request]:
+def requests_of(config: Config, network: Downloader) -> list[Request]:
     entries, origin = list(enumerate(config.study.datasets)), config.origin
     for index, entry in entries:  # before anything is downloaded
         try:

@@ -33,7 +33,7 @@ def fill(table: Table, modes: np.ndarray, means: np.ndarray) -> Table:
     return Table(table.schema, codes, np.where(np.isnan(table.numbers), means, table.numbers))
 
 
-def columns_with_gaps(table: Table) -> np.ndarray:
+def columns_with_missing(table: Table) -> np.ndarray:
     """For each column, whether a value is missing."""
     gaps = np.zeros(len(table.schema.names), dtype=bool)
     gaps[table.schema.nominal] = (table.codes == MISSING).any(axis=0)

@@ -19,27 +19,27 @@ def forecast(paper: str, runs: Mapping[str, StudyRun]) -> Iterator[tuple[str, in
         schedule = run.preview()
         measured = _shipped_seconds(shipped("results") / paper / study) if schedule.costs else {}
         seconds = [
-            # A learning curve's sizes share a cell, so one measured time would not serve.
-            cost if job.slot.size else measured.get(schedule.cells[job.task].recipe, cost)
+            # A learning curve's sizes share a result, so one measured time would not serve.
+            cost if job.split.size else measured.get(schedule.results[job.task].key, cost)
             for job, cost in schedule.costs.items()
-            if (job.task.key, job.slot) not in seen
+            if (job.task.key, job.split) not in seen
         ]
-        for cell in (cell for plan in run.plans for cell in plan.cells):
-            seen.update((cell.task.key, slot) for slot in cell.subject.design.slots)
+        for result in (result for plan in run.plans for result in plan.results):
+            seen.update((result.task.key, split) for split in result.planned.resampling.splits)
         yield study, len(seconds), sum(seconds)
 
 
 def _shipped_seconds(folder: Path) -> dict[str, float]:
-    """Of one job of each cell, in our own run. That is a better guide than a cost model."""
+    """Of one job of each result, in our own run. That is a better guide than a cost model."""
     if not (folder / MANIFEST).is_file():
         return {}
     results = open_results(folder)
     times = results.summary[results.summary["metric"].isin(TIMES)]
-    cells = results.manifest["cells"]
+    results = results.manifest["cells"]
     return {
-        cells[dataset][learner]: _PER_JOB + _OVERHEAD * seconds
+        results[dataset][learner]: _PER_JOB + _OVERHEAD * seconds
         for (dataset, learner), seconds in times.groupby(["dataset", "learner"])["value"]
         .sum()
         .items()
-        if learner in cells.get(dataset, {})
+        if learner in results.get(dataset, {})
     }

@@ -10,7 +10,7 @@ from bayesbench.config.report_check import check_name
 from bayesbench.data.catalog import catalog
 from bayesbench.data.listed import copy_at_hand
 from bayesbench.data.load import Request
-from bayesbench.data.remote.network import Network
+from bayesbench.data.remote.network import Downloader
 from bayesbench.errors import BayesbenchError, Unavailable, check_known
 from bayesbench.executors.options import RunOptions
 from bayesbench.experiment.workflow import StudyRun
@@ -31,7 +31,7 @@ class Replication:
     ) -> None:
         self._out = out
         requests = []
-        with Network(console, offline) as network:
+        with Downloader(console, offline) as network:
             for paper in papers:
                 own = {
                     study: requests_of(config, network) for study, config in paper.configs.items()

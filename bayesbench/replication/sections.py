@@ -14,9 +14,9 @@ from bayesbench.replication.cells import DIFFERS, NOT_COMPARABLE, REPRODUCED, SL
 from bayesbench.replication.claims import HOLDS, MISPRINT, NOT_CLEAR, table_title
 from bayesbench.replication.verdict import Verdict
 from bayesbench.report.contents import file_name
-from bayesbench.report.exhibit import Entry, Grid
 from bayesbench.report.item_list import items_of
 from bayesbench.report.items.sensitivity import sensitivity
+from bayesbench.report.output import Entry, FormattedTable
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, fixed
 
@@ -33,7 +33,7 @@ class Link(NamedTuple):
 class Section:
     title: str
     text: str = ""
-    grid: Grid | None = None
+    grid: FormattedTable | None = None
     points: list[str] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
 
@@ -67,12 +67,12 @@ def details(verdict: Verdict, folder: Path) -> Iterator[Section]:
     yield _exhibits(verdict, folder)
 
 
-def _grid(header: list[str], rows: list[list[Any]], n_labels: int) -> Grid:
+def _grid(header: list[str], rows: list[list[Any]], n_labels: int) -> FormattedTable:
     entries = [[cell if isinstance(cell, Entry) else Entry(str(cell)) for cell in r] for r in rows]
-    return Grid(header, entries, pd.DataFrame(), n_labels)
+    return FormattedTable(header, entries, pd.DataFrame(), n_labels)
 
 
-def _claims_grid(claims: pd.DataFrame, kind: str) -> Grid | None:
+def _claims_grid(claims: pd.DataFrame, kind: str) -> FormattedTable | None:
     claims = claims[claims["kind"] == kind]
     if claims.empty:
         return None

@@ -7,7 +7,6 @@ from typing import Any
 from bayesbench._files import safe_name
 from bayesbench.config.draw import DEFAULT_DRAW
 from bayesbench.config.report import ReportItem
-from bayesbench.report.exhibit import Exhibit
 from bayesbench.report.items.critical_difference import critical_difference
 from bayesbench.report.items.dataset_table import dataset_table
 from bayesbench.report.items.goal_difference import goal_difference
@@ -22,11 +21,12 @@ from bayesbench.report.items.sweep import sweep
 from bayesbench.report.items.timing import timing
 from bayesbench.report.items.trade_off import trade_off
 from bayesbench.report.items.win_draw_loss import win_draw_loss
+from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View
 from bayesbench.storage.results import Results
 
 # A builder gives None where the run has too little to show, as one narrowed by a flag may.
-_BUILDERS: dict[str, Callable[[View, Any], Exhibit | None]] = {
+_BUILDERS: dict[str, Callable[[View, Any], ReportOutput | None]] = {
     "table": score_table,
     "datasets": dataset_table,
     "win_draw_loss": win_draw_loss,
@@ -45,8 +45,8 @@ _BUILDERS: dict[str, Callable[[View, Any], Exhibit | None]] = {
 }
 
 
-def exhibits(results: Results, items: list[ReportItem]) -> list[Exhibit]:
-    built: dict[str, Exhibit] = {}
+def exhibits(results: Results, items: list[ReportItem]) -> list[ReportOutput]:
+    built: dict[str, ReportOutput] = {}
     for item in items:
         view = View(results, item)
         if not (view.datasets and view.learners and (exhibit := _BUILDERS[item.kind](view, item))):

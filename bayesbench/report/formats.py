@@ -3,7 +3,7 @@
 import re
 
 from bayesbench._spreadsheet import to_csv as frame_to_csv
-from bayesbench.report.exhibit import Entry, Exhibit, Grid
+from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 
 
 def markdown_text(text: str) -> str:
@@ -11,7 +11,7 @@ def markdown_text(text: str) -> str:
     return re.sub(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
 
 
-def markdown_table(grid: Grid) -> str:
+def markdown_table(grid: FormattedTable) -> str:
     def line(entries: list[Entry]) -> str:
         cells = (
             f"**{markdown_text(e.text)}**" if e.bold else markdown_text(e.text) for e in entries
@@ -22,9 +22,9 @@ def markdown_table(grid: Grid) -> str:
     return "\n".join([line([*map(Entry, grid.header)]), rule, *map(line, grid.rows + grid.footer)])
 
 
-def to_markdown(exhibit: Exhibit, grid: Grid) -> str:
+def to_markdown(exhibit: ReportOutput, grid: FormattedTable) -> str:
     return f"{markdown_table(grid)}\n\n{markdown_text(exhibit.caption)}\n"
 
 
-def to_csv(grid: Grid) -> str:
+def to_csv(grid: FormattedTable) -> str:
     return frame_to_csv(grid.data)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import partial
 
-from bayesbench.report.exhibit import BETTER, WORSE, Entry, Exhibit, Grid
+from bayesbench.report.output import BETTER, WORSE, Entry, FormattedTable, ReportOutput
 
 _ESCAPES = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -60,7 +60,7 @@ def _code(character: str) -> str:
     return "-" if character.isascii() else f"u{ord(character):x}"
 
 
-def figure_to_latex(exhibit: Exhibit) -> str:
+def figure_to_latex(exhibit: ReportOutput) -> str:
     return (
         "\\begin{figure}[htbp]\n\\centering\n"
         f"\\includegraphics{_width_option(exhibit)}{{figures/{exhibit.name}.pdf}}\n"
@@ -69,13 +69,13 @@ def figure_to_latex(exhibit: Exhibit) -> str:
     )
 
 
-def _width_option(exhibit: Exhibit) -> str:
+def _width_option(exhibit: ReportOutput) -> str:
     assert exhibit.figure
     is_wide = exhibit.figure.get_figwidth() * 72.27 > _LINE
     return r"[width=\linewidth,height=.8\textheight,keepaspectratio]" if is_wide else ""
 
 
-def to_latex(exhibit: Exhibit, grid: Grid) -> str:
+def to_latex(exhibit: ReportOutput, grid: FormattedTable) -> str:
     """In the largest type that needs the fewest tables. Further columns go on in the next."""
     everything = [[*map(Entry, grid.header)], *grid.rows, *grid.footer]
     widths = [_column_ems(column) for column in zip(*everything, strict=True)]

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from bayesbench.report.exhibit import NO_VALUE, Exhibit
 from bayesbench.report.latex import latex_text
+from bayesbench.report.output import NO_VALUE, ReportOutput
 
 _PREAMBLE = r"""% Written by bayesbench. Input this file, then write \bbresult{KEY}.
 % With several studies, \bbresult[STUDY]{KEY} says which; by default, the last one input.
@@ -17,7 +17,7 @@ _PREAMBLE = r"""% Written by bayesbench. Input this file, then write \bbresult{K
 """
 
 
-def numbers_tex(study: str, exhibits: list[Exhibit]) -> str:
+def numbers_tex(study: str, exhibits: list[ReportOutput]) -> str:
     defined: dict[str, str] = {}
     for exhibit in exhibits:
         for parts, text in _numbers(exhibit):
@@ -31,7 +31,7 @@ def numbers_tex(study: str, exhibits: list[Exhibit]) -> str:
     return _PREAMBLE.replace("NAME", _key(study)) + "".join(lines)
 
 
-def _numbers(exhibit: Exhibit) -> Iterator[tuple[tuple[str, ...], str]]:
+def _numbers(exhibit: ReportOutput) -> Iterator[tuple[tuple[str, ...], str]]:
     yield from exhibit.numbers.items()
     if grid := exhibit.grid:
         for row in grid.rows + grid.footer:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import jinja2
 
-from bayesbench.report.exhibit import Exhibit
 from bayesbench.report.latex import figure_to_latex
+from bayesbench.report.output import ReportOutput
 from bayesbench.report.wording import count, preprocess_text, protocol_text
 from bayesbench.storage.results import Results
 
@@ -26,7 +26,7 @@ def templates(*folders: Path) -> jinja2.Environment:
 
 
 def render_page(
-    results: Results, findings: list[str], exhibits: list[Exhibit], files: Mapping[str, bytes]
+    results: Results, findings: list[str], exhibits: list[ReportOutput], files: Mapping[str, bytes]
 ) -> str:
     manifest = results.manifest
     config = manifest["config"]

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from bayesbench.report.exhibit import NO_VALUE, Entry
+from bayesbench.report.output import NO_VALUE, Entry
 from bayesbench.report.view import View
 
 

@@ -26,7 +26,7 @@ def is_damaged(path: Path) -> bool:
     return verdict != "ok" or path.stat().st_size % page != 0
 
 
-def sound_rows(path: Path) -> Iterator[tuple[Any, ...]]:
+def intact_rows(path: Path) -> Iterator[tuple[Any, ...]]:
     """The jobs before the damage, without their ids."""
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(shutil.copy(path, folder))

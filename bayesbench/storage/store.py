@@ -11,8 +11,8 @@ from filelock import FileLock, Timeout
 
 from bayesbench.errors import BayesbenchError, NewerFormat
 from bayesbench.jobs.job import LABELS, Job, Outcome
-from bayesbench.protocols.splits import Slot
-from bayesbench.storage.salvage import is_damaged, sound_rows
+from bayesbench.protocols.splits import Split
+from bayesbench.storage.salvage import intact_rows, is_damaged
 
 FORMAT_VERSION = 1
 STORE = "store.sqlite"
@@ -37,23 +37,23 @@ class Store:
         self._db = connection
         self.repair = ""  # what was done about damage, for the user
 
-    def slots_holding(self, task: str, extras: set[str]) -> set[Slot]:
-        """The stored slots of a task that have all these extras."""
+    def splits_holding(self, task: str, extras: set[str]) -> set[Split]:
+        """The stored splits of a task that have all these extras."""
         rows = self._db.execute("SELECT repeat, fold, size, holds FROM jobs WHERE task = ?", [task])
         enough: dict[str, bool] = {}
-        slots = set()
+        splits = set()
         for repeat, fold, size, holds in rows:
             if holds not in enough:
                 enough[holds] = extras <= set(json.loads(holds))
             if enough[holds]:
-                slots.add(Slot(repeat, fold, size))
-        return slots
+                splits.add(Split(repeat, fold, size))
+        return splits
 
-    def outcomes(self, task: str) -> dict[Slot, Outcome]:
+    def outcomes(self, task: str) -> dict[Split, Outcome]:
         rows = self._db.execute(
             "SELECT repeat, fold, size, n_test, scores, labels FROM jobs WHERE task = ?", [task]
         )
-        return {Slot(*row[:3]): Outcome(row[3], json.loads(row[4]), row[5]) for row in rows}
+        return {Split(*row[:3]): Outcome(row[3], json.loads(row[4]), row[5]) for row in rows}
 
     def revision(self, task: str) -> tuple[int, int]:
         """Changes whenever a job of the task is stored or forgotten."""
@@ -65,13 +65,13 @@ class Store:
         values = holds, outcome.n_test, json.dumps(outcome.scores), outcome.labels
         self._db.execute(
             "INSERT OR REPLACE INTO jobs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (job.task.key, *job.slot, *values),
+            (job.task.key, *job.split, *values),
         )
 
     def forget(self, jobs: list[Job]) -> None:
         self._db.executemany(
             "DELETE FROM jobs WHERE task = ? AND repeat = ? AND fold = ? AND size = ?",
-            ((job.task.key, *job.slot) for job in jobs),
+            ((job.task.key, *job.split) for job in jobs),
         )
 
     def adopt(self, other: "Store", tasks: Iterable[str]) -> None:
@@ -113,7 +113,7 @@ def open_store(folder: Path, *, to_write: bool) -> Iterator[Store]:
             damaged = path.rename(next(name for name in aside if not name.exists()))
         with _connected(path) as store:
             if damaged:
-                store._insert(sound_rows(damaged))
+                store._insert(intact_rows(damaged))
                 store.repair = (
                     f"{path} was damaged, and is now {damaged.name}. Its sound jobs are kept."
                 )

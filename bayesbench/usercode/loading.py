@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from bayesbench.errors import BayesbenchError, suggest
-from bayesbench.jobs.job import Reference
+from bayesbench.usercode.reference import Reference
 
 
 def resolve(reference: Reference) -> Any:

@@ -31,14 +31,14 @@ def arrays(name: str) -> Arrays:
 def ratios(weka: Weka) -> list[list[str]]:
     rows = [["Ours", "Beside Weka's", *DATASETS, "Times faster", "Aim"]]
     for learner, (peer, aim) in PEERS.items():
-        cells, factors = [], []
+        results, factors = [], []
         for name in DATASETS:
             makers = [partial(bayesbench.make_learner, learner)]
             makers += [RandomForestClassifier] * (learner == "RF100")
             timers = [partial(best_seconds, job(make, *arrays(name))) for make in makers]
             ours, *theirs = best_in_turns(*timers, partial(weka, peer, name))
             factors.append(min(theirs) / ours)
-            cells.append(f"{1000 * ours:,.1f} ms ({factors[-1]:,.1f}×)")
+            results.append(f"{1000 * ours:,.1f} ms ({factors[-1]:,.1f}×)")
         beside = f"{peer}, or scikit-learn's if faster" if learner == "RF100" else peer
-        rows.append([learner, beside, *cells, f"**{geometric_mean(factors):,.2f}**", str(aim)])
+        rows.append([learner, beside, *results, f"**{geometric_mean(factors):,.2f}**", str(aim)])
     return rows

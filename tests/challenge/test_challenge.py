@@ -27,7 +27,8 @@ def test_our_own_kdb_draws_with_the_shipped_one_and_run_continues(tmp_path):
     target, out = f"{write(tmp_path / 'mine.py', MINE)}:Mine", tmp_path / "out"
     done = challenge(target, out, "--max-rows", 160, "--param", "k=2")
     assert (
-        done.exit_code == 0 and "300 jobs to run, 0 already stored, 54 cells reused" in done.stderr
+        done.exit_code == 0
+        and "300 jobs to run, 0 already stored, 54 results reused" in done.stderr
     )
     found, shipped = scores(open_results(out)), scores(open_results(SHIPPED))
     assert len(found) == 6 * 10 * 2

@@ -178,6 +178,6 @@ def test_the_json_schema_takes_the_shipped_configs_and_no_mistake():
         load_config(file)
         validator.validate(yaml.safe_load(file.read_text("utf-8")))
     good = yaml.safe_load(HEAD)
-    for mistake in ({"sede": 1}, {"protocol": {"folds": 1}}, {"report": [{"kind": "tabel"}]}):
-        assert not validator.is_valid(good | mistake)
+    for wrong in ({"sede": 1}, {"protocol": {"folds": 1}}, {"report": [{"kind": "tabel"}]}):
+        assert not validator.is_valid(good | wrong)
     assert not validator.is_valid({"datasets": ["iris"]})

@@ -171,7 +171,7 @@ def test_every_live_source_has_the_listed_shape(name, tmp_path, monkeypatch):
     monkeypatch.setenv("BAYESBENCH_CACHE_DIR", str(tmp_path))
     monkeypatch.delenv("BAYESBENCH_DATA_DIR", raising=False)
     listing = catalog()[name]
-    with network.Network(message_console()) as live:
+    with network.Downloader(message_console()) as live:
         for source, hints in remote_sources(listing):
             read_remote(source, listing, hints, fetch(source, live, lambda folder: None))
         assert len(load_single(name, {}, live, name)) == listing.rows

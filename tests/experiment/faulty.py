@@ -19,7 +19,7 @@ def take_turn(gate):
 
 
 class Guesses:
-    """Its answers depend on the split and on the seed, so that a mixed-up job would show."""
+    """Its predictions depend on the split and on the seed, so that a mixed-up job would show."""
 
     def __init__(self, random_state=None, gate=None, after=0):
         self.random_state, self.gate, self.after = random_state, gate, after

@@ -11,7 +11,7 @@ from bayesbench.metrics import scores as metrics
 from bayesbench.metrics.decomposition import bias_and_variance
 
 
-def answers(seed, present=4):
+def predictions(seed, present=4):
     rng = np.random.default_rng(seed)
     votes = rng.integers(1, 4, (60, 4))  # few values, so many ties
     return rng.integers(0, present, 60).astype(np.int32), votes / votes.sum(axis=1, keepdims=True)
@@ -20,7 +20,7 @@ def answers(seed, present=4):
 @pytest.mark.filterwarnings("ignore:y_pred contains classes")
 @pytest.mark.parametrize(("seed", "present"), [(0, 4), (1, 4), (2, 3)])
 def test_metrics_equal_scikit_learns(seed, present):
-    y, proba = answers(seed, present)
+    y, proba = predictions(seed, present)
     predicted = first_best(proba)
     assert predicted.tolist() == proba.argmax(axis=1).tolist()
     loss = theirs.log_loss(y, proba, labels=range(4))
@@ -41,7 +41,7 @@ def test_metrics_equal_scikit_learns(seed, present):
 
 @pytest.mark.parametrize("present", [4, 3, 2])
 def test_both_aucs_equal_their_definitions(present):
-    y, proba = answers(present, present)
+    y, proba = predictions(present, present)
 
     def ranked(i, j):
         if i >= present or j >= present:
@@ -59,7 +59,7 @@ def test_both_aucs_equal_their_definitions(present):
 
 
 def test_auc_is_undefined_with_one_class():
-    assert metrics.auc_scores(*answers(0, 1))["auc"] is None
+    assert metrics.auc_scores(*predictions(0, 1))["auc"] is None
 
 
 @pytest.mark.parametrize("row", [[np.nan, 1], [0.5, 0.6], [1.5, -0.5], [np.inf, 0]])

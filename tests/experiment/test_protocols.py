@@ -10,7 +10,7 @@ from bayesbench.config.preprocess import Preparation
 from bayesbench.errors import BayesbenchError
 from bayesbench.jobs.fold import FoldMaker
 from bayesbench.preprocess.outside import present
-from bayesbench.protocols.splits import Scheme, Slot, Splitter
+from bayesbench.protocols.splits import Split, SplitSettings, Splitter
 from tests.studies import SMALL, run, scores, write
 
 
@@ -22,10 +22,10 @@ def test_a_study_equals_a_plain_loop(tmp_path, fit_on):
     results = run(config | {"protocol": {"folds": 3, "repeats": 2}}, tmp_path)
 
     data = bayesbench.load_dataset("sklearn-wine")
-    splitter = Splitter(Scheme("folds", 1, 3, True), data.y.cat.codes.to_numpy())
+    splitter = Splitter(SplitSettings("folds", 1, 3, True), data.y.cat.codes.to_numpy())
     wrong, squares = [], []
-    for slot in (Slot(repeat, fold) for repeat in range(2) for fold in range(3)):
-        train, test = splitter.training_rows(slot), splitter.test_rows(slot)
+    for split in (Split(repeat, fold) for repeat in range(2) for fold in range(3)):
+        train, test = splitter.training_rows(split), splitter.test_rows(split)
         fitted_on = data.X if fit_on == "all" else data.X.iloc[train]
         X = bayesbench.Discretizer(**binning).fit(fitted_on).transform(data.X)
         model = bayesbench.learners.NB().fit(X.iloc[train], data.y[train])
@@ -89,19 +89,19 @@ def gappy(tmp_path):
 
 @pytest.mark.parametrize("fit_on", ["train", "all"])
 def test_imputation_sees_only_the_rows_that_it_may(gappy, fit_on):
-    scheme = Scheme("folds", 1, 2)
-    for slot in (Slot(0, 0), Slot(0, 1)):
-        fold = FoldMaker(gappy, scheme, Preparation("impute", fit_on=fit_on)).fold(slot)
-        splitter = Splitter(scheme, gappy._y)
-        seen = gappy.X if fit_on == "all" else gappy.X.iloc[splitter.training_rows(slot)]
+    settings = SplitSettings("folds", 1, 2)
+    for split in (Split(0, 0), Split(0, 1)):
+        fold = FoldMaker(gappy, settings, Preparation("impute", fit_on=fit_on)).fold(split)
+        splitter = Splitter(settings, gappy._y)
+        seen = gappy.X if fit_on == "all" else gappy.X.iloc[splitter.training_rows(split)]
         expected = gappy.X.fillna({"x": seen.x.mean(), "c": seen.c.mode()[0]})
-        expected = expected.iloc[splitter.test_rows(slot)].reset_index(drop=True)
+        expected = expected.iloc[splitter.test_rows(split)].reset_index(drop=True)
         pd.testing.assert_frame_equal(fold.test.to_frame(), expected)
 
 
 def test_missing_becomes_a_category_of_its_own(gappy):
     steps = Preparation("category", "equal_width", 2, "all")
-    fold = FoldMaker(gappy, Scheme("folds", 1, 2), steps).fold(Slot(0))
+    fold = FoldMaker(gappy, SplitSettings("folds", 1, 2), steps).fold(Split(0))
     codes = np.vstack([fold.train.codes, fold.test.codes])
     assert [np.bincount(column).tolist() for column in codes.T] == [[5, 1, 2], [3, 3, 2]]
 

@@ -170,7 +170,7 @@ def test_jobs_are_small_longest_first_and_reported_as_they_start_and_end(tmp_pat
 
     study.run(executor=Watched())
     assert [type(event) for event in events] == [Started, Finished] * 6
-    small, large = (subject.dataset.fingerprint for subject in study.plans[0].subjects)
+    small, large = (planned.dataset.fingerprint for planned in study.plans[0].datasets)
     assert [event.job.task.data for event in events[::2]] == [large] * 3 + [small] * 3
 
 

@@ -5,7 +5,7 @@ import pytest
 import bayesbench
 from bayesbench._random import derive_seed
 from bayesbench.errors import BayesbenchError
-from bayesbench.protocols.splits import Scheme, assign_folds
+from bayesbench.protocols.splits import SplitSettings, assign_folds
 from tests.studies import SMALL, run, write
 
 CANDIDATES = [0.1, 30, 3000]
@@ -20,11 +20,13 @@ def test_each_choice_equals_a_plain_inner_cross_validation(tmp_path):
     assert choices.parameter.tolist() == ["m"] * 3
 
     data = bayesbench.load_dataset("sklearn-wine")
-    outer = assign_folds(Scheme("folds", 1, 3, True), 0, data._y)
+    outer = assign_folds(SplitSettings("folds", 1, 3, True), 0, data._y)
     by_fold = results.folds.query("metric == 'rmse'").set_index(["learner", "fold"]).value
     for fold, chosen in enumerate(choices.value):
         X, y, codes = data.X[outer != fold], data.y[outer != fold], data._y[outer != fold]
-        inner = assign_folds(Scheme("folds", derive_seed("learner", 1, 0, fold), 4, True), 0, codes)
+        inner = assign_folds(
+            SplitSettings("folds", derive_seed("learner", 1, 0, fold), 4, True), 0, codes
+        )
         losses = np.zeros(len(CANDIDATES))
         for position, m in enumerate(CANDIDATES):
             for part in range(4):

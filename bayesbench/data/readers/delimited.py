@@ -11,7 +11,7 @@ import numpy as np
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.readers.cells import Cells, from_records, split_lines
 from bayesbench.data.readers.grid import sheet_from_grid
-from bayesbench.data.readers.layout import HEAD_ROWS, Record, find_layout, fit_records
+from bayesbench.data.readers.layout import HEAD_ROWS, Line, find_layout, fit_records
 from bayesbench.data.sheet import Sheet
 from bayesbench.errors import BayesbenchError
 
@@ -55,7 +55,7 @@ def _unquote(field: str) -> str:
     return field[1:-1].replace('""', '"').strip() if field.startswith('"') else field
 
 
-def _records(lines: list[str], separator: str, file: str) -> Iterator[Record]:
+def _records(lines: list[str], separator: str, file: str) -> Iterator[Line]:
     """The rows that are not empty."""
     # Blanks after a closing quote are padding, which the strict reader would refuse.
     padding = re.compile(rf'(?<=[^"{re.escape(separator)}]") +(?=$|{re.escape(separator)})')
@@ -65,7 +65,7 @@ def _records(lines: list[str], separator: str, file: str) -> Iterator[Record]:
     try:
         for fields in reader:
             if any(stripped := [field.strip() for field in fields]):
-                yield Record(line, stripped)
+                yield Line(line, stripped)
             line = reader.line_num + 1
     except csv.Error:
         raise BayesbenchError(

@@ -9,7 +9,7 @@ import numpy as np
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.readers.cells import Cells
 from bayesbench.data.readers.inference import ColumnReader
-from bayesbench.data.readers.layout import Layout
+from bayesbench.data.readers.layout import Header
 from bayesbench.data.sheet import Sheet, default_target, find_column, folded
 from bayesbench.errors import BayesbenchError
 
@@ -21,7 +21,7 @@ class AllText(DatasetEntry):
 
 
 def sheet_from_grid(
-    layout: Layout, columns: list[Cells], lines: np.ndarray, file: str, entry: DatasetEntry
+    layout: Header, columns: list[Cells], lines: np.ndarray, file: str, entry: DatasetEntry
 ) -> Sheet:
     sheet = Sheet(file, [], lines, notes=list(layout.notes))
     columns = [c if c.matching("[ -~]*").all() else c.map(_clean) for c in columns]
@@ -67,7 +67,7 @@ def _clean(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
 
 
-def _data_rows(layout: Layout, columns: list[Cells], sheet: Sheet, lines: np.ndarray) -> np.ndarray:
+def _data_rows(layout: Header, columns: list[Cells], sheet: Sheet, lines: np.ndarray) -> np.ndarray:
     """All but the empty rows, repeats of the header, and a last row of totals."""
     empty = np.ones(len(lines), dtype=bool)
     repeats = empty.copy()
@@ -90,7 +90,7 @@ def _data_rows(layout: Layout, columns: list[Cells], sheet: Sheet, lines: np.nda
 
 
 def _name_columns(
-    layout: Layout, columns: list[Cells], sheet: Sheet, keep_index: bool
+    layout: Header, columns: list[Cells], sheet: Sheet, keep_index: bool
 ) -> dict[str, Cells]:
     named: dict[str, Cells] = {}
     for position, (name, cells) in enumerate(zip(layout.names, columns, strict=True)):

@@ -12,19 +12,19 @@ from bayesbench.errors import BayesbenchError
 HEAD_ROWS = 200
 
 
-class Record(NamedTuple):
+class Line(NamedTuple):
     line: int
     fields: list[str]
 
 
 @dataclass(frozen=True)
-class Layout:
+class Header:
     names: list[str]  # empty where a column has none
     first_line: int  # of the data
     notes: list[str]
 
 
-def find_layout(head: list[Record], file: str, entry: DatasetEntry) -> Layout:
+def find_layout(head: list[Line], file: str, entry: DatasetEntry) -> Header:
     if not head:
         raise BayesbenchError(f"{file}, line 1: the file is empty. Save or export it again.")
     lengths = Counter(len(record.fields) for record in head if len(record.fields) > 1)
@@ -35,7 +35,7 @@ def find_layout(head: list[Record], file: str, entry: DatasetEntry) -> Layout:
         )
     width = max(lengths, key=lambda length: (lengths[length], length))
     if entry.header == 0:
-        return Layout([f"V{position + 1}" for position in range(width)], 1, [])
+        return Header([f"V{position + 1}" for position in range(width)], 1, [])
     position = _header_position(head, width, file, entry)
     header, below = head[position], head[position + 1 :]
     names = header.fields
@@ -46,19 +46,19 @@ def find_layout(head: list[Record], file: str, entry: DatasetEntry) -> Layout:
     notes = []
     if position and entry.header is None:
         notes.append(f"line {header.line} is taken as the header; `header` sets another.")
-    return Layout(names, below[0].line if below else head[-1].line + 1, notes)
+    return Header(names, below[0].line if below else head[-1].line + 1, notes)
 
 
-def _names_target(record: Record, entry: DatasetEntry) -> bool:
+def _names_target(record: Line, entry: DatasetEntry) -> bool:
     return entry.target is not None and folded(entry.target) in map(folded, record.fields)
 
 
-def _counts_rows(records: list[Record]) -> bool:
+def _counts_rows(records: list[Line]) -> bool:
     firsts = [record.fields[0] for record in records]
     return all(first.isdigit() for first in firsts) and len(set(firsts)) == len(firsts)
 
 
-def _header_position(head: list[Record], width: int, file: str, entry: DatasetEntry) -> int:
+def _header_position(head: list[Line], width: int, file: str, entry: DatasetEntry) -> int:
     if entry.header:
         lines = [record.line for record in head]
         if entry.header not in lines:
@@ -82,7 +82,7 @@ def _header_position(head: list[Record], width: int, file: str, entry: DatasetEn
     return 0
 
 
-def _refuse_data_as_header(header: Record, below: list[Record], file: str) -> None:
+def _refuse_data_as_header(header: Line, below: list[Line], file: str) -> None:
     numbers = [name for name in header.fields if is_number(name)]
     if len(numbers) > 1 and numbers == [str(count) for count in range(len(numbers))]:
         return  # the names that pandas gives by default
@@ -101,7 +101,7 @@ def _refuse_data_as_header(header: Record, below: list[Record], file: str) -> No
 
 
 def fit_records(
-    records: Iterable[Record], layout: Layout, file: str, lines: list[int]
+    records: Iterable[Line], layout: Header, file: str, lines: list[int]
 ) -> Iterator[list[str]]:
     """The fields of each record, checked against the header. Their lines go to `lines`."""
     width = len(layout.names)

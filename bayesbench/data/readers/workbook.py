@@ -10,7 +10,7 @@ import numpy as np
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.readers.cells import from_records
 from bayesbench.data.readers.grid import sheet_from_grid
-from bayesbench.data.readers.layout import HEAD_ROWS, Record, find_layout, fit_records
+from bayesbench.data.readers.layout import HEAD_ROWS, Line, find_layout, fit_records
 from bayesbench.data.sheet import Sheet, folded, number_label
 from bayesbench.errors import BayesbenchError, suggest
 
@@ -32,7 +32,7 @@ def read_workbook(raw: bytes, file: str, entry: DatasetEntry) -> Sheet:
     for line, row in enumerate(rows, 1):
         fields = [_as_text(cell, mark) for cell in row] + [""] * (width - len(row))
         if any(fields) and line not in entry.skip_lines:
-            records.append(Record(line, fields))
+            records.append(Line(line, fields))
     source = file if len(tables) == 1 else f"{file}, sheet '{title}'"
     layout = find_layout(records[: HEAD_ROWS + (entry.header or 0)], source, entry)
     lines: list[int] = []

@@ -11,7 +11,7 @@ from typing import Protocol
 from filelock import FileLock
 
 from bayesbench._paths import cache_dir
-from bayesbench.data.remote.network import Network
+from bayesbench.data.remote.network import Downloader
 from bayesbench.data.sheet import Sheet
 from bayesbench.errors import BayesbenchError, Unavailable
 
@@ -26,10 +26,10 @@ class Download(Protocol):
     @property
     def title(self) -> str: ...
 
-    def download(self, folder: Path, network: Network) -> None: ...
+    def download(self, folder: Path, network: Downloader) -> None: ...
 
 
-class Source(Download, Protocol):
+class RemoteSource(Download, Protocol):
     def read(self, folder: Path) -> Sheet: ...
 
 
@@ -56,7 +56,7 @@ def is_damaged(source: Download) -> bool:
     return (cache_dir() / "downloads" / source.key).exists() and not cached(source)
 
 
-def fetch(source: Download, network: Network, check: Callable[[Path], object]) -> Path:
+def fetch(source: Download, network: Downloader, check: Callable[[Path], object]) -> Path:
     """The cached folder, downloaded first if need be. `check` raises on one that is not fit."""
     if folder := cached(source):
         return folder
@@ -76,7 +76,7 @@ def fetch(source: Download, network: Network, check: Callable[[Path], object]) -
     raise Unavailable(reason if source.title in reason else f"{source.title}: {reason}")
 
 
-def _download(source: Download, network: Network, check: Callable[[Path], object]) -> Path:
+def _download(source: Download, network: Downloader, check: Callable[[Path], object]) -> Path:
     root = cache_dir() / "downloads"
     root.mkdir(parents=True, exist_ok=True)
     with FileLock(root / f"{source.key}.lock"):

@@ -23,7 +23,7 @@ class Unreachable(Unavailable):
     """The service as a whole does not answer, so it is not asked again in this run."""
 
 
-class Network:
+class Downloader:
     """The downloads of one command."""
 
     def __init__(self, console: Console, offline: bool = False) -> None:

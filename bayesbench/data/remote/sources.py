@@ -14,7 +14,7 @@ import numpy as np
 from bayesbench._files import safe_name
 from bayesbench._text import decode
 from bayesbench.config.datasets import DatasetEntry
-from bayesbench.data.remote.network import Network
+from bayesbench.data.remote.network import Downloader
 from bayesbench.data.remote.openml_client import ask_openml
 from bayesbench.data.sheet import Column, Sheet
 from bayesbench.errors import BayesbenchError
@@ -39,7 +39,7 @@ class OpenML:
     def title(self) -> str:
         return f"OpenML {self.kind} {self.id}"
 
-    def download(self, folder: Path, network: Network) -> None:
+    def download(self, folder: Path, network: Downloader) -> None:
         # Else the server of the user's own openml settings, in this process or in their file.
         server = sys.modules["openml"].config.server if "openml" in sys.modules else ""
         if base := os.environ.get("BAYESBENCH_OPENML_URL"):
@@ -68,7 +68,7 @@ def _uci_url(path: str) -> str:
     ) + path
 
 
-def _ask_uci(id: int, folder: Path, network: Network) -> dict[str, Any]:
+def _ask_uci(id: int, folder: Path, network: Downloader) -> dict[str, Any]:
     network.get(_uci_url(f"/api/dataset?id={id}"), folder / "facts.json", f"the entry of UCI {id}")
     try:
         reply = facts_in(folder)
@@ -101,7 +101,7 @@ class UciTable:
     def title(self) -> str:
         return f"UCI dataset {self.id}"
 
-    def download(self, folder: Path, network: Network) -> None:
+    def download(self, folder: Path, network: Downloader) -> None:
         if not _ask_uci(self.id, folder, network)["has_table"]:
             raise BayesbenchError("UCI offers no table of it; download it, and name it by `path`")
         network.get(_uci_url(f"/static/public/{self.id}/data.csv"), folder / "data.csv", self.title)
@@ -159,7 +159,7 @@ class UciArchive:
     def title(self) -> str:
         return f"UCI archive {self.id}"
 
-    def download(self, folder: Path, network: Network) -> None:
+    def download(self, folder: Path, network: Downloader) -> None:
         slug = re.sub(r"[^a-z0-9]+", "+", _ask_uci(self.id, folder, network)["name"].lower())
         url = _uci_url(f"/static/public/{self.id}/{slug.strip('+')}.zip")
         network.get(url, folder / "data.zip", self.title)
@@ -197,7 +197,7 @@ class PublicFiles:
     def title(self) -> str:
         return f"{self.repository} {' and '.join(self.files)}"
 
-    def download(self, folder: Path, network: Network) -> None:
+    def download(self, folder: Path, network: Downloader) -> None:
         base = os.environ.get("BAYESBENCH_GITHUB_URL") or "https://raw.githubusercontent.com"
         for file in self.files:
             url = f"{base.rstrip('/')}/{self.repository}/{self.revision}/{file}"

@@ -4,15 +4,15 @@ from matplotlib.ticker import MaxNLocator
 
 from bayesbench.config.report import RankTest
 from bayesbench.report import style
-from bayesbench.report.exhibit import Exhibit
 from bayesbench.report.items.rank_tests import ranked
+from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import in_sentence
 
 _BAR_STEP = 0.4  # of the space between two names
 
 
-def critical_difference(view: View, item: RankTest) -> Exhibit | None:
+def critical_difference(view: View, item: RankTest) -> ReportOutput | None:
     if not (found := ranked(view, item)):
         return None
     test, caption, numbers = found
@@ -51,4 +51,4 @@ def critical_difference(view: View, item: RankTest) -> Exhibit | None:
     numbers |= {(name, "rank"): f"{rank:.2f}" for name, rank in ranks.items()}
     title = f"Critical differences: {in_sentence(view.metric['title'])}"
     name = f"critical_difference-{view.metric['name']}"
-    return Exhibit(name, title, caption, figure=figure, numbers=numbers)
+    return ReportOutput(name, title, caption, figure=figure, numbers=numbers)

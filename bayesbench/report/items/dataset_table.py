@@ -3,14 +3,14 @@
 import pandas as pd
 
 from bayesbench.config.report import DatasetTable
-from bayesbench.report.exhibit import Entry, Exhibit, Grid
+from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import count
 
 _FACTS = ["rows", "attributes", "numeric", "classes"]
 
 
-def dataset_table(view: View, item: DatasetTable) -> Exhibit:
+def dataset_table(view: View, item: DatasetTable) -> ReportOutput:
     data = pd.DataFrame(view.datasets.values())[["name", *_FACTS, "missing"]]
     rows = [
         [
@@ -25,5 +25,5 @@ def dataset_table(view: View, item: DatasetTable) -> Exhibit:
         f"The {count(len(rows), 'dataset')}. Attributes leave out the class; classes are those "
         "that the data declare."
     )
-    grid = Grid(header, rows, data.rename(columns={"name": "dataset"}))
-    return Exhibit("datasets", "Datasets", caption, grid, numbers={("count",): str(len(rows))})
+    grid = FormattedTable(header, rows, data.rename(columns={"name": "dataset"}))
+    return ReportOutput("datasets", "Datasets", caption, grid, numbers={("count",): str(len(rows))})

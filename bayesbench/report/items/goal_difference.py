@@ -6,7 +6,7 @@ from matplotlib.ticker import MaxNLocator
 from bayesbench.config.draw import DrawRule
 from bayesbench.config.report import GoalDifference
 from bayesbench.report import style
-from bayesbench.report.exhibit import Exhibit
+from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import in_sentence
 from bayesbench.stats.records import Scores, outcomes
@@ -16,7 +16,7 @@ def running_goals(scores: Scores, a: str, b: str, rule: DrawRule, order: list[st
     return outcomes(scores, a, b, rule)[order].fillna(0).cumsum()
 
 
-def goal_difference(view: View, item: GoalDifference) -> Exhibit | None:
+def goal_difference(view: View, item: GoalDifference) -> ReportOutput | None:
     focus, rivals = view.duel()
     if not rivals:
         return None
@@ -47,4 +47,4 @@ def goal_difference(view: View, item: GoalDifference) -> Exhibit | None:
         f"rows. A draw is {rule.describe()}."
     )
     name = f"goal_difference-{view.metric['name']}"
-    return Exhibit(name, f"Goal difference: {metric}", caption, figure=figure, numbers=numbers)
+    return ReportOutput(name, f"Goal difference: {metric}", caption, figure=figure, numbers=numbers)

@@ -6,12 +6,12 @@ from matplotlib.ticker import NullLocator
 
 from bayesbench.config.report import LearningCurvePlot
 from bayesbench.report import style
-from bayesbench.report.exhibit import Exhibit
+from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, metrics_text, sentence_case
 
 
-def learning_curve(view: View, item: LearningCurvePlot) -> Exhibit | None:
+def learning_curve(view: View, item: LearningCurvePlot) -> ReportOutput | None:
     views, summary = view.per_metric(), view.results.summary
     shown = [
         (dataset, each, own.sort_values("size", kind="stable"))
@@ -46,4 +46,4 @@ def learning_curve(view: View, item: LearningCurvePlot) -> Exhibit | None:
         f"{count(repeats, 'repeat')}. A band is one standard error to each side."
     )
     name = "-".join(["learning_curve", *(each.metric["name"] for each in views)])
-    return Exhibit(name, f"Learning curves: {metrics}", caption, figure=figure)
+    return ReportOutput(name, f"Learning curves: {metrics}", caption, figure=figure)

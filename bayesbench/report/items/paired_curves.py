@@ -2,12 +2,12 @@
 
 from bayesbench.config.report import PairedCurves
 from bayesbench.report import style
-from bayesbench.report.exhibit import Exhibit
+from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import in_sentence
 
 
-def paired_curves(view: View, item: PairedCurves) -> Exhibit | None:
+def paired_curves(view: View, item: PairedCurves) -> ReportOutput | None:
     focus, rivals = view.duel()
     if not rivals:
         return None
@@ -38,4 +38,4 @@ def paired_curves(view: View, item: PairedCurves) -> Exhibit | None:
         "A bar is one standard error to each side."
     )
     title = f"Paired curves: {in_sentence(metric)}"
-    return Exhibit(f"paired_curves-{view.metric['name']}", title, caption, figure=figure)
+    return ReportOutput(f"paired_curves-{view.metric['name']}", title, caption, figure=figure)

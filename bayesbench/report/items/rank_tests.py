@@ -5,7 +5,7 @@ from itertools import combinations
 import pandas as pd
 
 from bayesbench.config.report import RankTest, Wilcoxon
-from bayesbench.report.exhibit import Entry, Exhibit, Grid
+from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, in_sentence, listing, p_clause, p_entry, p_text
 from bayesbench.stats.ranks import Friedman, friedman, holm, wilcoxon
@@ -36,7 +36,7 @@ def ranked(view: View, item: RankTest) -> tuple[Friedman, str, dict[tuple[str, .
     return test, caption, numbers
 
 
-def friedman_table(view: View, item: RankTest) -> Exhibit | None:
+def friedman_table(view: View, item: RankTest) -> ReportOutput | None:
     if not (found := ranked(view, item)):
         return None
     test, caption, numbers = found
@@ -55,11 +55,11 @@ def friedman_table(view: View, item: RankTest) -> Exhibit | None:
     ]
     caption += f" Each p is Nemenyi's, against {best}."
     title = f"Friedman and Nemenyi tests: {in_sentence(view.metric['title'])}"
-    grid = Grid(["Learner", "Mean rank", "p"], rows, pairs)
-    return Exhibit(f"friedman-{view.metric['name']}", title, caption, grid, numbers=numbers)
+    grid = FormattedTable(["Learner", "Mean rank", "p"], rows, pairs)
+    return ReportOutput(f"friedman-{view.metric['name']}", title, caption, grid, numbers=numbers)
 
 
-def wilcoxon_table(view: View, item: Wilcoxon) -> Exhibit | None:
+def wilcoxon_table(view: View, item: Wilcoxon) -> ReportOutput | None:
     values = view.values() * (-1 if view.metric["lower_is_better"] else 1)
     focus, rivals = view.duel()
     pairs = [(focus, rival) for rival in rivals]
@@ -87,4 +87,6 @@ def wilcoxon_table(view: View, item: Wilcoxon) -> Exhibit | None:
     )
     header = ["Learner", "Against", "Datasets", "Ranks won", "Ranks lost", "p", "p, Holm"]
     name = f"wilcoxon-{view.metric['name']}"
-    return Exhibit(name, f"Wilcoxon tests: {metric}", caption, Grid(header, rows, data, 2))
+    return ReportOutput(
+        name, f"Wilcoxon tests: {metric}", caption, FormattedTable(header, rows, data, 2)
+    )

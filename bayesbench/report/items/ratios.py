@@ -4,13 +4,13 @@ import pandas as pd
 
 from bayesbench.config.draw import DrawRule
 from bayesbench.config.report import Ratios
-from bayesbench.report.exhibit import BETTER, NO_VALUE, WORSE, Entry, Exhibit, Grid
+from bayesbench.report.output import BETTER, NO_VALUE, WORSE, Entry, FormattedTable, ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import fixed, in_sentence, p_entry
 from bayesbench.stats.records import outcomes, ratio, record
 
 
-def ratios(view: View, item: Ratios) -> Exhibit | None:
+def ratios(view: View, item: Ratios) -> ReportOutput | None:
     focus, rivals = view.duel()
     if not rivals:
         return None
@@ -49,5 +49,7 @@ def ratios(view: View, item: Ratios) -> Exhibit | None:
         )
     if table.isna().any(axis=None):
         caption += f" The mean leaves out each dash ({NO_VALUE}): a missing score, or a rival's 0."
-    grid = Grid(["Dataset", *rivals], rows, table.reset_index(allow_duplicates=True), 1, footer)
-    return Exhibit(f"ratios-{view.metric['name']}", f"Ratios of {metric}", caption, grid)
+    grid = FormattedTable(
+        ["Dataset", *rivals], rows, table.reset_index(allow_duplicates=True), 1, footer
+    )
+    return ReportOutput(f"ratios-{view.metric['name']}", f"Ratios of {metric}", caption, grid)

@@ -2,12 +2,12 @@
 
 from bayesbench.config.report import Scatter
 from bayesbench.report import style
-from bayesbench.report.exhibit import Exhibit
+from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import in_sentence
 
 
-def scatter(view: View, item: Scatter) -> Exhibit | None:
+def scatter(view: View, item: Scatter) -> ReportOutput | None:
     focus, rivals = view.duel()
     if not rivals:
         return None
@@ -24,4 +24,4 @@ def scatter(view: View, item: Scatter) -> Exhibit | None:
         f"{focus} is better {side} the line."
     )
     title = f"{focus} against its rivals: {in_sentence(metric)}"
-    return Exhibit(f"scatter-{view.metric['name']}", title, caption, figure=figure)
+    return ReportOutput(f"scatter-{view.metric['name']}", title, caption, figure=figure)

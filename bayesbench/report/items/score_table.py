@@ -6,7 +6,7 @@ import pandas as pd
 from bayesbench.config.draw import DrawRule
 from bayesbench.config.metrics import DECOMPOSITION, TIMES, is_rate
 from bayesbench.config.report import ScoreTable
-from bayesbench.report.exhibit import BETTER, NO_VALUE, WORSE, Entry, Exhibit, Grid
+from bayesbench.report.output import BETTER, NO_VALUE, WORSE, Entry, FormattedTable, ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, fixed, listing, protocol_text, uncapitalised
 from bayesbench.stats.ranks import mean_ranks
@@ -20,7 +20,7 @@ _SPREADS = {
 }
 
 
-def score_table(view: View, item: ScoreTable) -> Exhibit:
+def score_table(view: View, item: ScoreTable) -> ReportOutput:
     panels = [_Panel(each, item) for each in view.per_metric()]
     labels = ["Dataset", "Size"] if view.is_curve else ["Dataset"]
     if len(panels) == 1:
@@ -28,12 +28,12 @@ def score_table(view: View, item: ScoreTable) -> Exhibit:
         rows = [[*map(Entry, key), *entries] for key, entries in panel.rows.items()]
         footer = [[Entry(key), *entries] for key, entries in panel.footer.items()]
         data = panel.values.rename_axis(columns=None).reset_index(allow_duplicates=True)
-        grid = Grid([*labels, *view.learners], rows, data, len(labels), footer)
+        grid = FormattedTable([*labels, *view.learners], rows, data, len(labels), footer)
     else:
         grid = _by_learner(panels, labels, view.learners)
     name = "-".join(panel.view.metric["name"] for panel in panels)
     title = listing([p.title if p is panels[0] else uncapitalised(p.title) for p in panels])
-    return Exhibit(name, title, _caption(title, panels, view, item), grid)
+    return ReportOutput(name, title, _caption(title, panels, view, item), grid)
 
 
 class _Panel:
@@ -106,7 +106,7 @@ def best_in_bold(row: pd.Series, decimals: int, lower_is_better: bool) -> list[E
     return [Entry(text, text == best and row.count() > 1) for text in texts]
 
 
-def _by_learner(panels: list[_Panel], labels: list[str], learners: list[str]) -> Grid:
+def _by_learner(panels: list[_Panel], labels: list[str], learners: list[str]) -> FormattedTable:
     """A column per metric, and a row per dataset and learner."""
     blank = [Entry(NO_VALUE)] * len(learners)
     rows, footer = (
@@ -127,7 +127,9 @@ def _by_learner(panels: list[_Panel], labels: list[str], learners: list[str]) ->
         for panel in panels
     }
     header = [*labels, "Learner", *(panel.title for panel in panels)]
-    return Grid(header, rows, pd.DataFrame(columns).reset_index(), len(labels) + 1, footer)
+    return FormattedTable(
+        header, rows, pd.DataFrame(columns).reset_index(), len(labels) + 1, footer
+    )
 
 
 def _by_size(view: View, column: str) -> pd.DataFrame:

@@ -8,7 +8,7 @@ import pandas as pd
 from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
 from bayesbench.config.metrics import is_rate
 from bayesbench.config.report import Sensitivity
-from bayesbench.report.exhibit import Entry, Exhibit, Grid
+from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.view import View, seed_variants
 from bayesbench.report.wording import count, in_sentence, listing, p_clause, p_entry, scope_text
 from bayesbench.stats.records import Record, record
@@ -20,7 +20,7 @@ _MOST_RUNS = 10
 _Change = tuple[str, str, Record]  # what is changed, to what, and the record then
 
 
-def sensitivity(view: View, item: Sensitivity) -> Exhibit | None:
+def sensitivity(view: View, item: Sensitivity) -> ReportOutput | None:
     a, b = item.pair
     if not {a, b} <= set(view.learners):
         return None
@@ -50,9 +50,9 @@ def sensitivity(view: View, item: Sensitivity) -> Exhibit | None:
         f"time, with {item.tails}-tailed sign tests for the one ahead. Unless changed, a draw is "
         f"{rule.describe()}. {finding}"
     )
-    grid = Grid(["Change", "Setting", "W/D/L", "p"], rows, data, 2)
+    grid = FormattedTable(["Change", "Setting", "W/D/L", "p"], rows, data, 2)
     title = f"Sensitivity: {a} against {b} in {metric}"
-    return Exhibit(f"sensitivity-{a}-{b}", title, caption, grid, finding=finding)
+    return ReportOutput(f"sensitivity-{a}-{b}", title, caption, grid, finding=finding)
 
 
 def _seeds(view: View, item: Sensitivity, rule: DrawRule) -> Iterator[_Change]:

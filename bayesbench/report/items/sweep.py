@@ -6,12 +6,12 @@ from typing import Any
 
 from bayesbench.config.report import Sweep
 from bayesbench.report import style
-from bayesbench.report.exhibit import Exhibit
+from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import metrics_text, sentence_case
 
 
-def sweep(view: View, item: Sweep) -> Exhibit | None:
+def sweep(view: View, item: Sweep) -> ReportOutput | None:
     if not (series := _series(view, item.parameter)):
         return None
     settings = list(dict.fromkeys(setting for points in series.values() for setting in points))
@@ -47,7 +47,7 @@ def sweep(view: View, item: Sweep) -> Exhibit | None:
         "error to each side."
     )
     title = f"Sweep of {item.parameter}: {metrics}"
-    return Exhibit(f"sweep-{item.parameter}", title, caption, figure=figure)
+    return ReportOutput(f"sweep-{item.parameter}", title, caption, figure=figure)
 
 
 def _series(view: View, parameter: str) -> dict[str, dict[Any, str]]:

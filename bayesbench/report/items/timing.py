@@ -6,12 +6,12 @@ import pandas as pd
 from bayesbench.config.metrics import TIMES
 from bayesbench.config.report import Timing
 from bayesbench.report import style
-from bayesbench.report.exhibit import Exhibit
+from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import count
 
 
-def timing(view: View, item: Timing) -> Exhibit | None:
+def timing(view: View, item: Timing) -> ReportOutput | None:
     times = {}
     for title, each in zip(("Training", "Testing"), map(view.of, TIMES), strict=True):
         # Means compare only over the same datasets.
@@ -60,4 +60,4 @@ def timing(view: View, item: Timing) -> Exhibit | None:
         f"{'subsets of ' * bool(item.subsets)}the {count(len(shapes), 'dataset')} on which all "
         "these learners ran."
     )
-    return Exhibit("timing", "Training and test time", caption, figure=figure, numbers=numbers)
+    return ReportOutput("timing", "Training and test time", caption, figure=figure, numbers=numbers)

@@ -6,14 +6,14 @@ from matplotlib.transforms import Bbox
 from bayesbench.config.metrics import TIMES
 from bayesbench.config.report import TradeOff
 from bayesbench.report import style
-from bayesbench.report.exhibit import Exhibit
+from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, in_sentence, listing
 
 _SIDES = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)]
 
 
-def trade_off(view: View, item: TradeOff) -> Exhibit | None:
+def trade_off(view: View, item: TradeOff) -> ReportOutput | None:
     values = view.values().dropna(how="all")
     seconds = (view.of(TIMES[0]).values() + view.of(TIMES[1]).values()).loc[values.index]
     learners = list((values + seconds).dropna(axis=1).columns)
@@ -47,7 +47,7 @@ def trade_off(view: View, item: TradeOff) -> Exhibit | None:
         numbers[name, "mean"] = f"{means[name]:.4f}"
         numbers[name, "seconds"] = style.plain_number(seconds[name])
     title = f"{view.metric['title']} against time"
-    return Exhibit(f"trade_off-{view.metric['name']}", title, caption, None, figure, numbers)
+    return ReportOutput(f"trade_off-{view.metric['name']}", title, caption, None, figure, numbers)
 
 
 def _label(axes: Axes, points: dict[str, tuple[float, float]]) -> None:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from bayesbench.config.draw import DrawRule
 from bayesbench.config.report import WinDrawLoss
-from bayesbench.report.exhibit import Entry, Exhibit, Grid
+from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import in_sentence, listing, p_entry, scope_text
 from bayesbench.stats.records import Record, record
@@ -14,7 +14,7 @@ from bayesbench.stats.records import Record, record
 _Records = dict[tuple[str, str, str], Record]  # by (metric, a, b)
 
 
-def win_draw_loss(view: View, item: WinDrawLoss) -> Exhibit | None:
+def win_draw_loss(view: View, item: WinDrawLoss) -> ReportOutput | None:
     if not (pairs := _pairs(view.learners, item)):
         return None
     rule, views = DrawRule.parse(item.draw), view.per_metric()
@@ -58,7 +58,7 @@ def win_draw_loss(view: View, item: WinDrawLoss) -> Exhibit | None:
         if part != "left_out" or found.left_out
     }
     name = f"win_draw_loss-{'-'.join(titles)}"
-    return Exhibit(name, f"Win/draw/loss: {metrics}", caption, grid, numbers=numbers)
+    return ReportOutput(name, f"Win/draw/loss: {metrics}", caption, grid, numbers=numbers)
 
 
 def _pairs(learners: list[str], item: WinDrawLoss) -> list[tuple[str, str]]:
@@ -71,7 +71,7 @@ def _pairs(learners: list[str], item: WinDrawLoss) -> list[tuple[str, str]]:
 
 def _list(
     records: _Records, titles: dict[str, str], pairs: list[tuple[str, str]], data: pd.DataFrame
-) -> Grid:
+) -> FormattedTable:
     any_left_out, several = any(found.left_out for found in records.values()), len(titles) > 1
     rows = []
     for a, b in pairs:
@@ -83,12 +83,12 @@ def _list(
                 [*labels, Entry(str(found)), *tests, *[Entry(str(found.left_out))] * any_left_out]
             )
     header = ["Learner", "Against", *["Metric"] * several, "W/D/L", "p, one tail", "p, two tails"]
-    return Grid(header + ["Left out"] * any_left_out, rows, data, 2 + several)
+    return FormattedTable(header + ["Left out"] * any_left_out, rows, data, 2 + several)
 
 
 def _triangle(
     records: _Records, titles: dict[str, str], learners: list[str], tails: str, data: pd.DataFrame
-) -> Grid:
+) -> FormattedTable:
     several = len(titles) > 1
     rows = []
     for metric, title in titles.items():
@@ -97,4 +97,6 @@ def _triangle(
             entries = [Entry(str(each), each.p_of_leader(tails) <= 0.05) for each in found]
             blanks = [Entry("")] * (len(learners) - 1 - place)
             rows.append([*[Entry(title)] * several, Entry(a), *entries, *blanks])
-    return Grid([*["Metric"] * several, "Learner", *learners[:-1]], rows, data, 1 + several)
+    return FormattedTable(
+        [*["Metric"] * several, "Learner", *learners[:-1]], rows, data, 1 + several
+    )

@@ -25,7 +25,7 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Grid:
+class FormattedTable:
     """A table as people read it. Its first `n_labels` columns are text, and the rest numbers."""
 
     header: list[str]
@@ -36,11 +36,11 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class ReportOutput:
     name: str  # of its files
     title: str
     caption: str
-    grid: Grid | None = None
+    grid: FormattedTable | None = None
     figure: "Figure | None" = None
     # What its caption or its figure reports, by key. Those of a grid are found from the grid.
     numbers: dict[tuple[str, ...], str] = field(default_factory=dict)

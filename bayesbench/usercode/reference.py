@@ -1,0 +1,45 @@
+"""Finds the code that a config names, without importing it."""
+
+import os
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from bayesbench.errors import BayesbenchError
+
+
+class Reference(NamedTuple):
+    """A class or a function, in an importable module or in a user's file."""
+
+    module: str  # a dotted name, or the absolute path of a .py file
+    attribute: str
+
+
+def locate(target: str, folder: Path) -> Reference:
+    """Read `module:name` or `file.py:name`, with files relative to `folder`."""
+    module, _, attribute = (part.strip() for part in target.rpartition(":"))
+    if not module or not attribute:
+        raise BayesbenchError(f"write '{target}' as module:Name or file.py:Name.")
+    if module.endswith(".py"):
+        path = Path(os.path.normpath(folder.resolve() / Path(module).expanduser()))
+        if not path.is_file():
+            raise BayesbenchError(f"there is no file {path}. Paths are relative to the config.")
+        return Reference(str(path.resolve()), attribute)
+    if home_of(module.partition(".")[0]):
+        return Reference(module, attribute)
+    if (folder / f"{module}.py").is_file():
+        return locate(f"{module}.py:{attribute}", folder)
+    raise BayesbenchError(
+        f"the module '{module}' is not installed. Install it, or write file.py:{attribute}."
+    )
+
+
+def home_of(top: str) -> Path | None:
+    """The folder of a package, or the file of a module."""
+    try:
+        spec = find_spec(top)
+    except (ImportError, ValueError):
+        return None
+    if spec is None:
+        return None
+    return Path(next(iter(spec.submodule_search_locations or []), spec.origin or top))
