@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from bayesbench._console import message_console
-from bayesbench.executors.executor import Finished, News
+from bayesbench.executors.executor import Events, Finished
 from bayesbench.executors.local import LocalExecutor
 from bayesbench.executors.options import RunOptions
 from bayesbench.experiment.workflow import StudyRun
@@ -31,7 +31,7 @@ class Stopwatch:
     def __init__(self, workers: int) -> None:
         self._executor, self.seconds = LocalExecutor(workers), 0.0
 
-    def run(self, batches: list[list[Job]], data_folder: Path) -> News:
+    def run(self, batches: list[list[Job]], data_folder: Path) -> Events:
         ends = []
         for events in self._executor.run(batches, data_folder):
             ends += [time.perf_counter() for event in events if isinstance(event, Finished)]
