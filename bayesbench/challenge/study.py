@@ -62,10 +62,10 @@ def challenge_study(
             f"--paper: there is no '{paper}'. {suggest(paper, shipped_results())}"
         )
     results = open_results(shipped_results()[paper])
-    manifest, config = results.manifest, results.manifest["config"]
-    rivals = [learner["name"] for learner in manifest["learners"]]
+    manifest, config = results.facts, results.facts.config
+    rivals = manifest.learner_names
     entry = challenger.entry(folder, rivals)
-    held = [metric["name"] for metric in manifest["metrics"]]
+    held = manifest.metric_names
     metrics = [name for name in held if METRICS[name].needs in ("labels", "probabilities")]
     study = {
         "name": folder.resolve().name,
@@ -113,13 +113,13 @@ def as_yaml(study: dict[str, Any]) -> str:
 
 def _report(name: str, metrics: list[str], shipped: Results, with_times: bool) -> list[Any]:
     """Under the shipped study's own draw rule, and on the datasets that it ranks on."""
-    theirs = {item["kind"]: item for item in reversed(shipped.manifest["config"].get("report", []))}
+    theirs = {item["kind"]: item for item in reversed(shipped.facts.config.get("report", []))}
     rule = {key: v for key, v in theirs.get("win_draw_loss", {}).items() if key == "draw"}
     scope = {key: v for key, v in theirs.get("critical_difference", {}).items() if key == "subset"}
     view = View(shipped, MetricItem())
     plotted: dict[str, Any] = {"learner": name}
     if len(view.learners) > _MOST_PLOTTED:
-        ranks = mean_ranks(view.values(), view.metric["lower_is_better"])
+        ranks = mean_ranks(view.values(), view.metric.lower_is_better)
         plotted["learners"] = [*ranks.nsmallest(_MOST_PLOTTED // 2).index, name]
     records = {"kind": "win_draw_loss", "learner": name, **rule, **scope}
     return [

@@ -61,16 +61,17 @@ def compare(
 
     if other:
         runs = [open_results(_study_folder(folder)) for folder in (scores, other)]
-        for flag, given in (("datasets", datasets), ("learners", learners)):
-            check_flag(f"--{flag}", given, [e["name"] for run in runs for e in run.manifest[flag]])
+        check_flag("--datasets", datasets, [n for run in runs for n in run.facts.dataset_names])
+        check_flag("--learners", learners, [n for run in runs for n in run.facts.learner_names])
         metrics = list(dict.fromkeys(m for run in runs for m in chosen_metrics(run, metric)))
         scope = MetricItem(datasets=datasets or None, learners=learners or None)
         shown = changes(runs[0], runs[1], metrics, draw, scope)
     else:
         if scores.is_dir():
             results = open_results(_study_folder(scores))
-            for facts in results.manifest["metrics"] if lower_is_better is not None else []:
-                facts["lower_is_better"] = lower_is_better
+            if lower_is_better is not None:
+                for facts in results.facts.metrics:
+                    facts.lower_is_better = lower_is_better
         else:
             results, notes = read_scores(scores, metric, lower_is_better)
             metric = None  # the reader has kept that alone

@@ -14,6 +14,7 @@ from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, fixed, p_clause
 from bayesbench.stats.records import Record, record
+from bayesbench.storage.manifest import Manifest
 from bayesbench.storage.results import Results
 
 _MOST_CELLS = 20
@@ -27,7 +28,7 @@ def changes(
     parts = {"Config": _config, "Data": _data, "Versions": _versions}
     shown = []
     for title, part in parts.items():
-        found = list(differences(part(old.manifest), part(new.manifest)))
+        found = list(differences(part(old.facts), part(new.facts)))
         shown.append(_exhibit(title, f"{count(len(found), 'change')}.", found))
     both = [m for m in metrics if all(m in set(each.summary["metric"]) for each in (old, new))]
     records = list(_records(View(old, scope), View(new, scope), both, DrawRule.parse(draw)))
@@ -50,42 +51,42 @@ def _exhibit(
     return ReportOutput(title.lower(), title, caption, grid)
 
 
-def _config(manifest: dict[str, Any]) -> dict[str, Any]:
+def _config(manifest: Manifest) -> dict[str, Any]:
     """With the learners and datasets by name, so that an added one shifts no other."""
-    config = manifest["config"]
+    config = manifest.config
     entries = {(e.get("name"), e["learner"]): e for e in config["learners"]}
     learners = {}
-    for learner in manifest["learners"]:
-        entry = entries.get((learner["family"], learner["learner"]))
-        entry = entry or entries.get((None, learner["learner"]), {})
+    for learner in manifest.learners:
+        entry = entries.get((learner.group, learner.learner))
+        entry = entry or entries.get((None, learner.learner), {})
         own = {key: value for key, value in entry.items() if key not in ("name", "grid")}
-        learners[learner["name"]] = own | {"params": learner["params"]}
+        learners[learner.name] = own | {"params": learner.params}
     datasets = {
         str(
             next(entry[key] for key in ("name", *entry) if key in entry and key != "preprocess")
         ): entry
         for entry in config["datasets"]
     }
-    metrics = {metric["name"]: "measured" for metric in manifest["metrics"]}
-    resolved = {"preprocess": manifest["preprocess"], "learners": learners, "datasets": datasets}
+    metrics = {metric.name: "measured" for metric in manifest.metrics}
+    resolved = {"preprocess": manifest.preprocess, "learners": learners, "datasets": datasets}
     report = {"report": count(len(config["report"]), "item")} if "report" in config else {}
     return config | resolved | {"metrics": metrics} | report
 
 
-def _data(manifest: dict[str, Any]) -> dict[str, str]:
+def _data(manifest: Manifest) -> dict[str, str]:
     return {
-        d["name"]: f"{d['rows']:,} × {d['attributes']}, fingerprint {d['fingerprint'][:12]}"
-        for d in manifest["datasets"]
+        d.name: f"{d.rows:,} × {d.attributes}, fingerprint {d.fingerprint[:12]}"
+        for d in manifest.datasets
     }
 
 
-def _versions(manifest: dict[str, Any]) -> dict[str, Any]:
+def _versions(manifest: Manifest) -> dict[str, Any]:
     code = {
-        f"{learner['name']}: {part}": version[:12]
-        for learner in manifest["learners"]
-        for part, version in learner["code"].items()
+        f"{learner.name}: {part}": version[:12]
+        for learner in manifest.learners
+        for part, version in learner.code.items()
     }
-    return manifest["versions"] | {"machine": manifest["machine"]} | code
+    return manifest.versions | {"machine": manifest.machine} | code
 
 
 def _cells(old: Results, new: Results, metrics: list[str], scope: MetricItem) -> ReportOutput:

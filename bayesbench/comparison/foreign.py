@@ -8,6 +8,13 @@ import pandas as pd
 from bayesbench.config.metrics import METRICS
 from bayesbench.data.scores import numbers, read_texts, without_unit
 from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.storage.manifest import (
+    FORMAT_VERSION,
+    DatasetFacts,
+    LearnerFacts,
+    Manifest,
+    MetricFacts,
+)
 from bayesbench.storage.results import Results
 
 _COLUMNS = {
@@ -50,29 +57,43 @@ def read_scores(
         if lower is None:
             notes.append(f"A lower {name} counts as better. If it is not, pass --higher-is-better.")
         title = METRICS[name].title if name in METRICS else name
-        metrics.append({"name": name, "title": title, "lower_is_better": lower is not False})
+        metrics.append(MetricFacts(name=name, title=title, lower_is_better=lower is not False))
     for key in ("repeat", "fold"):
         table[key] = pd.factorize(table[key])[0]
-    n_folds = table.groupby("dataset", sort=False)["fold"].nunique()
-    manifest = {
-        "config": {"protocol": {"repeats": table["repeat"].nunique()}},
-        "datasets": [
-            {
-                "name": name,
-                "family": name,
-                "rows": 0,
-                "attributes": 0,
-                "test_train_ratio": 1 / (k - 1) if k > 1 else float("nan"),
-            }
-            for name, k in n_folds.items()
-        ],
-        "learners": [{"name": name} for name in table["learner"].unique()],
-        "metrics": metrics,
-    }
-    results = Results(path.parent, manifest)
+    results = Results(path.parent, _manifest(table, metrics))
     folds = table.dropna(subset="value")
     vars(results).update(summary=_summary(folds, notes), folds=folds if has_folds else folds[:0])
     return results, notes
+
+
+def _manifest(table: pd.DataFrame, metrics: list[MetricFacts]) -> Manifest:
+    """Scores tell nothing of the data but the share of test rows, by their number of folds."""
+    n_folds = table.groupby("dataset", sort=False)["fold"].nunique()
+    datasets = [
+        DatasetFacts(
+            name=name,
+            group=name,
+            rows=0,
+            attributes=0,
+            numeric=0,
+            classes=0,
+            missing=False,
+            fingerprint="",
+            train_rows=0,
+            test_rows=0,
+            test_train_ratio=1 / (k - 1) if k > 1 else float("nan"),
+        )
+        for name, k in n_folds.items()
+    ]
+    return Manifest(
+        format_version=FORMAT_VERSION,
+        config={"protocol": {"repeats": table["repeat"].nunique()}},
+        preprocess={},
+        datasets=datasets,
+        learners=[LearnerFacts(name=n, group=n, learner=n) for n in table["learner"].unique()],
+        metrics=metrics,
+        failures=[],
+    )
 
 
 def _long_form(

@@ -15,7 +15,7 @@ from bayesbench.storage.results import Results
 
 def chosen_metrics(results: Results, wanted: str | None) -> list[str]:
     """Times only where they are asked for, or are all that there is."""
-    known = [metric["name"] for metric in results.manifest["metrics"]]
+    known = results.facts.metric_names
     if wanted:
         check_flag("--metric", [wanted], known)
     return [wanted] if wanted else [name for name in known if name not in TIMES] or known
@@ -34,10 +34,10 @@ def statistics(
     learners: list[str],
     with_ranks: bool,
 ) -> Iterator[ReportOutput]:
-    manifest, rule = results.manifest, DrawRule.parse(draw)
-    check_flag("--datasets", datasets, [facts["name"] for facts in manifest["datasets"]])
-    check_flag("--learners", learners, [learner["name"] for learner in manifest["learners"]])
-    if len(set(learners) or manifest["learners"]) < 2:
+    manifest, rule = results.facts, DrawRule.parse(draw)
+    check_flag("--datasets", datasets, manifest.dataset_names)
+    check_flag("--learners", learners, manifest.learner_names)
+    if len(set(learners) or manifest.learners) < 2:
         raise BayesbenchError("there is only one learner. A comparison needs two.")
     if rule.needs_folds:
         _check_folds(results, metrics, rule)
@@ -65,7 +65,7 @@ def _check_folds(results: Results, metrics: list[str], rule: DrawRule) -> None:
             f"--draw: a t-test needs the {metric} of each fold, and these scores lack it. Give a "
             "table with the columns 'repeat' and 'fold', or choose another rule or `--metric`."
         )
-    ratios = [facts["test_train_ratio"] for facts in results.manifest["datasets"]]
+    ratios = [facts.test_train_ratio for facts in results.facts.datasets]
     if rule.kind == "corrected_t_test" and not all(ratio > 0 for ratio in ratios):
         raise BayesbenchError(
             "--draw: the corrected t-test takes the share of test rows from the number of folds. "

@@ -1,7 +1,7 @@
 """The items of the `report` section."""
 
-from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal, Protocol, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -31,6 +31,11 @@ _SELECTORS = {
 }
 
 
+class Shape(Protocol):
+    rows: int
+    attributes: int
+
+
 class Subset(Section):
     """Some of a study's datasets, chosen by their size or width."""
 
@@ -57,13 +62,13 @@ class Subset(Section):
         without = f" without {', '.join(self.without)}" if self.without else ""
         return self.name or (chosen or ["all"])[0] + without
 
-    def select(self, shapes: dict[str, dict[str, Any]]) -> list[str]:
-        """Of datasets with their `rows` and `attributes`. On a tie, the one listed first."""
+    def select(self, shapes: Mapping[str, Shape]) -> list[str]:
+        """On a tie, the one listed first."""
         names = [name for name in shapes if name not in self.without]
         fact = "rows" if self.largest or self.smallest else "attributes"
         sign = -1 if self.largest or self.most_attributes else 1
         size = self.largest or self.smallest or self.fewest_attributes or self.most_attributes
-        chosen = set(sorted(names, key=lambda name: sign * shapes[name][fact])[:size])
+        chosen = set(sorted(names, key=lambda name: sign * getattr(shapes[name], fact))[:size])
         return [name for name in names if name in chosen]
 
 

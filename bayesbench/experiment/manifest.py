@@ -14,38 +14,46 @@ from bayesbench.data.catalog import catalog
 from bayesbench.executors.executor import Failed
 from bayesbench.jobs.job import Task
 from bayesbench.planning.plan import Plan, PlannedDataset
-from bayesbench.storage.results import FORMAT_VERSION
+from bayesbench.storage.manifest import (
+    FORMAT_VERSION,
+    DatasetFacts,
+    Failure,
+    LearnerFacts,
+    Manifest,
+    MetricFacts,
+)
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "numba", "scikit-learn", "matplotlib", "joblib")
 
 
-def describe(plan: Plan, failures: list[Failed]) -> dict[str, Any]:
+def describe(plan: Plan, failures: list[Failed], variants: list[str]) -> Manifest:
     """All that follows from the plan and its failures, and so is the same in a rerun."""
     study = plan.config.study
     config = study.model_dump(mode="json", exclude_defaults=True, exclude={"variants", "out"})
     config |= {"name": study.name, "seed": study.seed}
     config["protocol"] = plan.protocol.model_dump(exclude_none=True)
     records = _failures(plan, failures)
-    return {
-        "format_version": FORMAT_VERSION,
-        "config": config,
-        "preprocess": vars(Preparation.of(study.preprocess)),
-        "datasets": [_dataset(planned) for planned in plan.datasets],
-        "learners": [
-            {
-                "name": learner.name,
-                "family": learner.family,
-                "learner": learner.entry.learner,
-                "params": learner.params,
-                "code": plan.code[learner.name],
-            }
+    return Manifest(
+        format_version=FORMAT_VERSION,
+        config=config,
+        preprocess=vars(Preparation.of(study.preprocess)),
+        datasets=[_dataset(planned) for planned in plan.datasets],
+        learners=[
+            LearnerFacts(
+                name=learner.name,
+                group=learner.family,
+                learner=learner.entry.learner,
+                params=learner.params,
+                code=plan.code[learner.name],
+            )
             for learner in plan.learners
         ],
-        "metrics": [_metric(entry) for entry in plan.config.metrics],
-        "narrowed": plan.is_narrowed,
-        "failures": records,
-        "cells": _recipes(plan, records),
-    }
+        metrics=[_metric(entry) for entry in plan.config.metrics],
+        is_partial=plan.is_narrowed,
+        failures=records,
+        result_keys=_result_keys(plan, records),
+        variants=variants,
+    )
 
 
 def environment(workers: int) -> dict[str, Any]:
@@ -73,58 +81,66 @@ def _stand_ins() -> set[str]:
     return {name for name, listing in catalog().items() if listing.stand_in}
 
 
-def _dataset(planned: PlannedDataset) -> dict[str, Any]:
+def _dataset(planned: PlannedDataset) -> DatasetFacts:
     dataset = planned.dataset
-    return {
-        "name": dataset.name,
-        "family": planned.request.family,
-        "rows": len(dataset),
-        "attributes": len(dataset._table.schema.names),
-        "numeric": len(dataset._table.schema.numeric),
-        "classes": len(dataset.classes),
-        "missing": planned.has_missing,
-        "fingerprint": dataset.fingerprint,
-        "stand_in": planned.request.entry.dataset in _stand_ins(),
-        "own_splits": planned.resampling.settings.kind == "given",
-        "train_rows": planned.resampling.mean_sizes[0],
-        "test_rows": planned.resampling.mean_sizes[1],
-        "test_train_ratio": planned.resampling.test_train_ratio,
-        "notes": [*dataset.notes, *planned.resampling.notes],
-    }
+    return DatasetFacts(
+        name=dataset.name,
+        group=planned.request.family,
+        rows=len(dataset),
+        attributes=len(dataset._table.schema.names),
+        numeric=len(dataset._table.schema.numeric),
+        classes=len(dataset.classes),
+        missing=planned.has_missing,
+        fingerprint=dataset.fingerprint,
+        stand_in=planned.request.entry.dataset in _stand_ins(),
+        own_splits=planned.resampling.settings.kind == "given",
+        train_rows=planned.resampling.mean_sizes[0],
+        test_rows=planned.resampling.mean_sizes[1],
+        test_train_ratio=planned.resampling.test_train_ratio,
+        notes=[*dataset.notes, *planned.resampling.notes],
+    )
 
 
-def _metric(entry: MetricEntry) -> dict[str, Any]:
+def _metric(entry: MetricEntry) -> MetricFacts:
     if known := METRICS.get(entry.name):
-        return {"name": entry.name, "title": known.title, "lower_is_better": known.lower_is_better}
+        return MetricFacts(
+            name=entry.name, title=known.title, lower_is_better=known.lower_is_better
+        )
     lower = entry.lower_is_better
     if lower is None:  # scikit-learn's convention
         lower = entry.name.endswith(("loss", "error", "cost"))
-    return {"name": entry.name, "title": entry.name, "lower_is_better": lower}
+    return MetricFacts(name=entry.name, title=entry.name, lower_is_better=lower)
 
 
-def _recipes(plan: Plan, failures: list[dict[str, Any]]) -> dict[str, dict[str, str]]:
+def _result_keys(plan: Plan, failures: list[Failure]) -> dict[str, dict[str, str]]:
     """What defines each finished result, so that another study can tell whether it may reuse it."""
-    failed = {(failure["dataset"], failure["learner"]) for failure in failures}
-    recipes: dict[str, dict[str, str]] = defaultdict(dict)
+    failed = {(failure.dataset, failure.learner) for failure in failures}
+    keys: dict[str, dict[str, str]] = defaultdict(dict)
     for result in plan.results:
         if (result.planned.dataset.name, result.learner.name) not in failed:
-            recipes[result.planned.dataset.name][result.learner.name] = result.key
-    return dict(recipes)
+            keys[result.planned.dataset.name][result.learner.name] = result.key
+    return dict(keys)
 
 
-def _failures(plan: Plan, failures: list[Failed]) -> list[dict[str, Any]]:
+def _failures(plan: Plan, failures: list[Failed]) -> list[Failure]:
     by_task: dict[Task, list[Failed]] = defaultdict(list)
     for failure in sorted(failures, key=lambda failure: failure.job.split):
         by_task[failure.job.task].append(failure)
-    records: list[dict[str, Any]] = [
-        {"dataset": name, "learner": None, "reason": why} for name, why in plan.unavailable.items()
+    records: list[Failure] = [
+        Failure(dataset=name, learner=None, reason=why) for name, why in plan.unavailable.items()
     ]
     for result in plan.results:
         splits = result.planned.resampling.splits
         if own := [
             failure for failure in by_task.get(result.task, []) if failure.job.split in splits
         ]:
-            names = {"dataset": result.planned.dataset.name, "learner": result.learner.name}
-            reason = own[0].reason.partition("\n")[0][:300]
-            records.append(names | {"failed": len(own), "jobs": len(splits), "reason": reason})
+            records.append(
+                Failure(
+                    dataset=result.planned.dataset.name,
+                    learner=result.learner.name,
+                    failed=len(own),
+                    jobs=len(splits),
+                    reason=own[0].reason.partition("\n")[0][:300],
+                )
+            )
     return records

@@ -2,7 +2,6 @@
 
 import hashlib
 from pathlib import Path
-from typing import Any
 
 from bayesbench._files import DRAFT, write_atomically
 from bayesbench._paths import PACKAGE
@@ -11,28 +10,26 @@ from bayesbench.executors.executor import Failed
 from bayesbench.experiment.manifest import describe, environment
 from bayesbench.experiment.summarise import summarise
 from bayesbench.planning.plan import Plan, digest
-from bayesbench.report.build import file_digest, write_report
+from bayesbench.report.build import bytes_digest, file_digest, write_report
+from bayesbench.storage.manifest import MANIFEST, Manifest, read_manifest, write_manifest
 from bayesbench.storage.results import (
     CHOICES,
     FOLDS,
-    MANIFEST,
     SUMMARY,
     Results,
-    open_results,
-    write_manifest,
     write_table,
 )
 from bayesbench.storage.store import STORE, Store
 
 
-def earlier_manifest(folder: Path) -> dict[str, Any]:
-    """Empty if there is none that can be read. One of a newer format is an error."""
+def earlier_manifest(folder: Path) -> Manifest | None:
+    """None if there is none that can be read. One of a newer format is an error."""
     try:
-        return open_results(folder).manifest
+        return read_manifest(folder)
     except NewerFormat:
         raise
     except BayesbenchError:
-        return {}
+        return None
 
 
 def check_folder_is_ours(out: Path) -> None:
@@ -54,16 +51,16 @@ def remove_drafts(folder: Path) -> None:
 
 
 def choose_folder(plans: list[Plan], out: Path) -> Path:
-    """`out`, unless a narrowed run would replace a fuller summary there."""
+    """`out`, unless a partial run would replace a fuller summary there."""
     for plan in plans:
         earlier = earlier_manifest(out / plan.variant)
         if not ((plan.is_narrowed or plan.unavailable) and (out / plan.variant / SUMMARY).exists()):
             continue
         covers = (
             earlier
-            and {d["name"] for d in earlier["datasets"]} <= {s.dataset.name for s in plan.datasets}
-            and {c["name"] for c in earlier["learners"]} <= {c.name for c in plan.learners}
-            and earlier["config"]["protocol"].get("repeats", 0) <= plan.protocol.repeats
+            and set(earlier.dataset_names) <= {s.dataset.name for s in plan.datasets}
+            and set(earlier.learner_names) <= {c.name for c in plan.learners}
+            and earlier.protocol.get("repeats", 0) <= plan.protocol.repeats
         )
         if not covers:
             return out / "partial"
@@ -79,13 +76,13 @@ def publish(
     workers: int,
 ) -> Results:
     remove_drafts(folder)
-    manifest = describe(plan, failures) | {"variants": list(variants)}
+    manifest = describe(plan, failures, list(variants))
     jobs = [(result.task.key, store.revision(result.task.key)) for result in plan.results]
-    others = [variant.manifest["inputs"] for variant in variants.values()]
-    others += [reused.source.results.manifest.get("data_files") for reused in plan.reused.values()]
-    manifest["inputs"] = digest([manifest, jobs, others, plan.stored_as, _reporting_code()])
+    others: list[object] = [variant.facts.inputs for variant in variants.values()]
+    others += [reused.source.results.facts.data_files for reused in plan.reused.values()]
+    inputs = digest([manifest.as_json(), jobs, others, plan.stored_as, _reporting_code()])
     earlier = earlier_manifest(folder)
-    if earlier.get("inputs") == manifest["inputs"] and _is_intact(folder, earlier):
+    if earlier and earlier.inputs == inputs and _is_intact(folder, earlier):
         return Results(folder, earlier, variants)
 
     tables = summarise(plan, store)
@@ -95,14 +92,16 @@ def publish(
     written = [SUMMARY, FOLDS, *[CHOICES] * bool(tables.choices)]
     if tables.choices:
         write_table(folder / CHOICES, tables.choices, is_curve)
-    elif file_digest(folder / CHOICES) == earlier.get("data_files", {}).get(CHOICES, ""):
+    elif earlier and file_digest(folder / CHOICES) == earlier.data_files.get(CHOICES, ""):
         (folder / CHOICES).unlink()
-    manifest |= environment(workers) | {"notes": tables.notes}
-    manifest["data_files"] = {name: file_digest(folder / name) for name in written}
+    manifest = manifest.model_copy(update=environment(workers))
+    manifest.notes = tables.notes
+    manifest.data_files = {name: bytes_digest((folder / name).read_bytes()) for name in written}
+    manifest.report_files = earlier.report_files if earlier else {}
     # Saved before the report too, so that `bayesbench report` works if that is cut short.
-    unreported = {"inputs": None, "report_files": earlier.get("report_files", {})}
-    write_manifest(Results(folder, manifest | unreported))
-    results = Results(folder, manifest | {"report_files": unreported["report_files"]}, variants)
+    write_manifest(folder, manifest)
+    manifest.inputs = inputs
+    results = Results(folder, manifest, variants)
     write_report(results)
     return results
 
@@ -124,8 +123,8 @@ def write_log(failures: list[Failed], plans: list[Plan], folder: Path) -> Path:
     return path
 
 
-def _is_intact(folder: Path, manifest: dict[str, Any]) -> bool:
-    files = manifest.get("data_files", {}) | manifest.get("report_files", {})
+def _is_intact(folder: Path, manifest: Manifest) -> bool:
+    files = manifest.data_files | manifest.report_files
     return all(file_digest(folder / name) == known for name, known in files.items())
 
 

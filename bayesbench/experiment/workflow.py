@@ -111,7 +111,7 @@ class StudyRun:
             results = publish(plan, store, folder / plan.variant, failures, variants, workers)
             published[plan.variant] = results
             prefix = f"{plan.variant}: " if plan.variant else ""
-            for note in results.manifest["notes"]:
+            for note in results.facts.notes:
                 self._console.print(f"Note: {prefix}{note}")
             for failure in results.failures:
                 if failure["learner"] is None:

@@ -1,4 +1,4 @@
-"""Takes finished cells from other results folders, such as the shipped ones, in place of jobs."""
+"""Takes finished results from other results folders, such as the shipped ones, in place of jobs."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,7 +11,8 @@ from bayesbench.config.metrics import TIMES
 from bayesbench.config.protocol import Protocol
 from bayesbench.config.study import Config
 from bayesbench.errors import BayesbenchError, suggest
-from bayesbench.storage.results import MANIFEST, Results, open_results
+from bayesbench.storage.manifest import MANIFEST
+from bayesbench.storage.results import Results, open_results
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,8 +30,8 @@ def shipped_results() -> dict[str, Path]:
 class Source:
     def __init__(self, name: str, results: Results) -> None:
         self.name, self.results = name, results
-        cells = results.manifest.get("cells", {})
-        self.names = {key: (d, learner) for d, row in cells.items() for learner, key in row.items()}
+        keys = results.facts.result_keys
+        self.names = {key: (d, learner) for d, row in keys.items() for learner, key in row.items()}
 
     @cached_property
     def summary(self) -> dict[Any, "pd.DataFrame"]:
@@ -42,18 +43,18 @@ class Source:
 
     @property
     def repeats(self) -> int:
-        return self.results.manifest["config"]["protocol"]["repeats"]
+        return self.results.facts.protocol["repeats"]
 
     def serves(self, config: Config, protocol: Protocol) -> bool:
-        """Whether it holds every metric and repeat of that study. The cells say the rest."""
-        manifest = self.results.manifest
+        """Whether it holds every metric and repeat of that study. The result keys say the rest."""
+        manifest = self.results.facts
         wanted = [metric for metric in config.metrics if metric.name not in TIMES]
-        held = {metric["name"] for metric in manifest["metrics"]}
+        held = manifest.metric_names
         if not all(metric.is_built_in and metric.name in held for metric in wanted):
             return False
         if protocol.kind == "cross_validation":
             return protocol.repeats <= self.repeats
-        return protocol.model_dump(exclude_none=True) == manifest["config"]["protocol"]
+        return protocol.model_dump(exclude_none=True) == manifest.protocol
 
 
 @dataclass(frozen=True)
@@ -72,8 +73,8 @@ def sources_of(config: Config, protocol: Protocol) -> Iterator[Source]:
         folder = shipped_results().get(name) or config.origin.folder / Path(name).expanduser()
         try:
             if not folder.is_dir():
-                cure = suggest(name, shipped_results())
-                raise BayesbenchError(f"'{name}' is neither a folder nor shipped. {cure}")
+                hint = suggest(name, shipped_results())
+                raise BayesbenchError(f"'{name}' is neither a folder nor shipped. {hint}")
             source = Source(name, open_results(folder))
         except BayesbenchError as error:
             raise config.origin.error(("reuse", index), str(error)) from None

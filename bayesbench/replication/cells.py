@@ -42,7 +42,7 @@ def seed_errors(view: View, printed_repeats: int) -> pd.DataFrame:
     if others := seed_variants(view.results).values():
         runs = [view.values(), *(View(other, view.item).values() for other in others)]
         spread = pd.concat(runs).groupby("dataset").std().reindex(list(view.datasets))
-    elif view.metric["name"] in DECOMPOSITION:
+    elif view.metric.name in DECOMPOSITION:
         spread = view.values("sd")
     else:
         return view.spread("sd_repeats") / math.sqrt(printed_repeats)
@@ -53,7 +53,7 @@ class _Judge:
     """Of one metric in one printed table."""
 
     def __init__(self, paper: Paper, study: str, table: str, view: View) -> None:
-        self._paper, self._view, self._metric = paper, view, view.metric["name"]
+        self._paper, self._view, self._metric = paper, view, view.metric.name
         usual = paper.configs[study].study.protocol.repeats
         self._printed_repeats = paper.spec.printed_repeats.get(study, usual)
         self._values = view.values()
@@ -63,7 +63,7 @@ class _Judge:
         if self._metric not in TIMES:
             self._errors = seed_errors(view, self._printed_repeats)
         # A generator's name stands for the mean of its copies, which vary as samples do.
-        families = pd.Series({name: facts["family"] for name, facts in view.datasets.items()})
+        families = pd.Series({name: facts.group for name, facts in view.datasets.items()})
         for family, copies in self._values.groupby(families):
             if family not in view.datasets:
                 self._values.loc[family] = copies.mean(skipna=False)
@@ -93,9 +93,9 @@ class _Judge:
 
     def _why_not(self, dataset: str, learner: str, ours: float) -> str:
         if math.isnan(ours):
-            for failure in self._view.results.failures:
-                if failure["dataset"] == dataset and failure["learner"] in (None, learner):
-                    return f"Missing: {failure['reason']}"
+            for failure in self._view.results.facts.failures:
+                if failure.dataset == dataset and failure.learner in (None, learner):
+                    return f"Missing: {failure.reason}"
             return "The study leaves this cell out."
         if self._metric in TIMES:
             return "The times are of another machine and program."

@@ -76,8 +76,8 @@ def table_title(name: str) -> str:
 def _claims(paper: Paper, studies: Mapping[str, Results]) -> Iterator[tuple[str, Claim]]:
     yield from (("conclusion", claim) for claim in paper.spec.claims)
     for row in paper.records.itertuples():
-        metrics = studies[row.study].manifest["metrics"]
-        title = next(metric["title"] for metric in metrics if metric["name"] == row.metric)
+        metrics = studies[row.study].facts.metrics
+        title = next(metric.title for metric in metrics if metric.name == row.metric)
         details = [in_sentence(title), row.subset, row.rule and f"draws by {row.rule}"]
         claim = RecordClaim(
             kind="record",
@@ -94,7 +94,7 @@ def _claims(paper: Paper, studies: Mapping[str, Results]) -> Iterator[tuple[str,
 
 
 def _has_all_of(claim: Claim, results: Results) -> bool:
-    held = {each["name"] for key in ("learners", "metrics") for each in results.manifest[key]}
+    held = results.facts.learner_names + results.facts.metric_names
     return all(name in held for what in ("learner", "metric") for _, name in claim.named(what))
 
 
@@ -149,19 +149,19 @@ def _from_printed_cells(
 ) -> Record | None:
     """The record that the paper's own cells give, if it prints all those that we have."""
     cells = paper.cells
-    cells = cells[(cells["study"] == claim.study) & (cells["metric"] == view.metric["name"])]
+    cells = cells[(cells["study"] == claim.study) & (cells["metric"] == view.metric.name)]
     values = cells.pivot_table("value", "dataset", "learner", "first")
     values = values.reindex(index=view.values()[claim.pair].dropna().index, columns=claim.pair)
     if rule.needs_folds or values.isna().any(axis=None):
         return None
-    scores = Scores(values, view.metric["lower_is_better"])
+    scores = Scores(values, view.metric.lower_is_better)
     return record(scores, claim.pair[0], claim.pair[1], rule)
 
 
 def _order(claim: OrderClaim, view: View) -> Ruling:
     values = view.values(size=claim.size)
     means = _best_first(view.per_example(values) * 1e6 if claim.per_example else values, view)
-    losses = means[claim.learners] * (1 if view.metric["lower_is_better"] else -1)
+    losses = means[claim.learners] * (1 if view.metric.lower_is_better else -1)
     verdict = WEAKER if losses.iloc[0] < losses.iloc[-1] else REVERSED
     if all(better < worse for better, worse in pairwise(losses)):
         verdict = HOLDS
@@ -182,9 +182,7 @@ def _ratio(claim: RatioClaim, view: View) -> Ruling:
 
 
 def _best_first(values: pd.DataFrame, view: View) -> pd.Series:
-    return (
-        values.dropna().mean().sort_values(ascending=view.metric["lower_is_better"], kind="stable")
-    )
+    return values.dropna().mean().sort_values(ascending=view.metric.lower_is_better, kind="stable")
 
 
 def _means_text(means: pd.Series) -> str:

@@ -6,7 +6,8 @@ from pathlib import Path
 from bayesbench._paths import shipped
 from bayesbench.config.metrics import TIMES
 from bayesbench.experiment.workflow import StudyRun
-from bayesbench.storage.results import MANIFEST, open_results
+from bayesbench.storage.manifest import MANIFEST
+from bayesbench.storage.results import open_results
 
 _OVERHEAD = 1.25  # preprocessing and scoring, as a factor on the learners' own time
 _PER_JOB = 0.001  # seconds
@@ -35,11 +36,11 @@ def _shipped_seconds(folder: Path) -> dict[str, float]:
         return {}
     results = open_results(folder)
     times = results.summary[results.summary["metric"].isin(TIMES)]
-    results = results.manifest["cells"]
+    keys = results.facts.result_keys
     return {
-        results[dataset][learner]: _PER_JOB + _OVERHEAD * seconds
+        keys[dataset][learner]: _PER_JOB + _OVERHEAD * seconds
         for (dataset, learner), seconds in times.groupby(["dataset", "learner"])["value"]
         .sum()
         .items()
-        if learner in results.get(dataset, {})
+        if learner in keys.get(dataset, {})
     }

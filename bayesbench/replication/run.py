@@ -20,7 +20,8 @@ from bayesbench.replication.paper import CELLS, Paper
 from bayesbench.replication.verdict import Verdict
 from bayesbench.report.reopen import reopen
 from bayesbench.report.wording import count
-from bayesbench.storage.results import MANIFEST, SUMMARY
+from bayesbench.storage.manifest import MANIFEST
+from bayesbench.storage.results import SUMMARY
 
 
 class Replication:

@@ -172,7 +172,7 @@ def _exhibits(verdict: Verdict, folder: Path) -> Section:
         for item in items_of(results):
             name = file_name(item, "")
             files = [f"tables/{name}.md", f"figures/{name}.png"]
-            made = [file for file in files if file in results.manifest["report_files"]]
+            made = [file for file in files if file in results.facts.report_files]
             if item.number and made:
                 kind, _, number = item.number.rpartition(" ")
                 link = Link(item.number, f"{home}/report.html#{name}", f"{home}/{made[0]}")

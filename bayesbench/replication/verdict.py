@@ -24,7 +24,7 @@ class Verdict:
     def is_narrowed(self) -> bool:
         every = with_variants(*self.studies.values())
         lacks_one = len(self.studies) < len(self.paper.configs)
-        return lacks_one or any(results.manifest["narrowed"] for results in every)
+        return lacks_one or any(results.facts.is_partial for results in every)
 
     @cached_property
     def is_complete(self) -> bool:
@@ -43,9 +43,7 @@ class Verdict:
             return None
         cells = self.cells[self.cells["verdict"] != NOT_COMPARABLE]
         cells = cells[[self.paper.spec.table(name).study == MAIN for name in cells["table"]]]
-        repeats = {
-            self.studies[s].manifest["config"]["protocol"]["repeats"] for s in (MAIN, stated.study)
-        }
+        repeats = {self.studies[s].facts.protocol["repeats"] for s in (MAIN, stated.study)}
         if len(repeats) > 1:  # bias and variance move with the repeats
             cells = cells[~cells["metric"].isin(DECOMPOSITION)]
         values = self.studies[stated.study].summary.rename(columns={"value": "stated"})

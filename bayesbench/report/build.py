@@ -4,7 +4,8 @@ import hashlib
 from pathlib import Path
 
 from bayesbench._files import write_atomically
-from bayesbench.storage.results import Results, write_manifest
+from bayesbench.storage.manifest import write_manifest
+from bayesbench.storage.results import Results
 
 
 def render(results: Results) -> dict[str, bytes]:
@@ -28,7 +29,7 @@ def render(results: Results) -> dict[str, bytes]:
             if exhibit.figure:
                 for kind in ("pdf", "png"):
                     files[f"figures/{exhibit.name}.{kind}"] = style.to_bytes(exhibit.figure, kind)
-    files["numbers.tex"] = numbers_tex(results.manifest["config"]["name"], shown).encode()
+    files["numbers.tex"] = numbers_tex(results.facts.config["name"], shown).encode()
     findings = [text for text in (finding(results, items), *(e.finding for e in shown)) if text]
     return files | {"report.html": render_page(results, findings, shown, files).encode()}
 
@@ -36,18 +37,20 @@ def render(results: Results) -> dict[str, bytes]:
 def write_report(results: Results) -> None:
     files = render(results)
     for name, content in files.items():
-        if file_digest(results.folder / name) != _digest(content):
+        if file_digest(results.folder / name) != bytes_digest(content):
             write_atomically(results.folder / name, content)
     for name in _leftovers(results, files):
         (results.folder / name).unlink()
-    results.manifest["report_files"] = {name: _digest(content) for name, content in files.items()}
-    write_manifest(results)
+    results.facts.report_files = {name: bytes_digest(content) for name, content in files.items()}
+    write_manifest(results.folder, results.facts)
 
 
 def stale_files(results: Results) -> list[Path]:
     files = render(results)
     changed = [
-        n for n, content in files.items() if file_digest(results.folder / n) != _digest(content)
+        n
+        for n, content in files.items()
+        if file_digest(results.folder / n) != bytes_digest(content)
     ]
     return [results.folder / name for name in changed + _leftovers(results, files)]
 
@@ -56,7 +59,7 @@ def _leftovers(results: Results, files: dict[str, bytes]) -> list[str]:
     """Files of an earlier report that this one lacks. One that a user has edited is theirs."""
     return [
         name
-        for name, digest in results.manifest.get("report_files", {}).items()
+        for name, digest in results.facts.report_files.items()
         if name not in files
         and Path(name).parent in (Path("tables"), Path("figures"))
         and file_digest(results.folder / name) == digest
@@ -64,8 +67,8 @@ def _leftovers(results: Results, files: dict[str, bytes]) -> list[str]:
 
 
 def file_digest(path: Path) -> str | None:
-    return _digest(path.read_bytes()) if path.is_file() else None
+    return bytes_digest(path.read_bytes()) if path.is_file() else None
 
 
-def _digest(content: bytes) -> str:
+def bytes_digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]

@@ -18,9 +18,9 @@ def finding(results: Results, items: list[ReportItem]) -> str:
     values = max(values.dropna(), values.dropna(axis=1), key=lambda table: table.size)
     if values.empty:
         return ""
-    metric, lower = in_sentence(view.metric["title"]), view.metric["lower_is_better"]
+    metric, lower = in_sentence(view.metric.title), view.metric.lower_is_better
     if len(values.columns) == 1:
-        mean = fixed(values.iloc[:, 0].mean(), 5 if view.metric["name"] in TIMES else 4)
+        mean = fixed(values.iloc[:, 0].mean(), 5 if view.metric.name in TIMES else 4)
         return f"{values.columns[0]} has a mean {metric} of {mean} on {scope_text(view)}."
     ranks = mean_ranks(values, lower).sort_values(kind="stable")
     records = next((item for item in items if isinstance(item, WinDrawLoss)), None)
@@ -35,7 +35,7 @@ def finding(results: Results, items: list[ReportItem]) -> str:
         f"with a mean rank of {ranks[focus]:.2f}."
     )
     rule = DrawRule.parse(records.draw if records else DEFAULT_DRAW)
-    if view.metric["name"] in DECOMPOSITION and rule.needs_folds:
+    if view.metric.name in DECOMPOSITION and rule.needs_folds:
         rule = DrawRule.parse(DEFAULT_DRAW)
     found = record(view.scores(rule.needs_folds), focus, rival, rule)
     p = found.p_value("two")

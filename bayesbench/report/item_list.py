@@ -7,11 +7,12 @@ from pydantic import TypeAdapter, ValidationError
 from bayesbench.config.metrics import TIMES
 from bayesbench.config.report import ReportItem
 from bayesbench.errors import BayesbenchError
-from bayesbench.storage.results import MANIFEST, Results
+from bayesbench.storage.manifest import MANIFEST
+from bayesbench.storage.results import Results
 
 
 def items_of(results: Results) -> list[ReportItem]:
-    given = results.manifest["config"].get("report")
+    given = results.facts.config.get("report")
     try:
         items = list(_default_items(results)) if given is None else given
         return TypeAdapter(list[ReportItem]).validate_python(items)
@@ -23,8 +24,8 @@ def items_of(results: Results) -> list[ReportItem]:
 
 
 def _default_items(results: Results) -> Iterator[dict[str, str]]:
-    manifest = results.manifest
-    metrics = [metric["name"] for metric in manifest["metrics"]]
+    manifest = results.facts
+    metrics = manifest.metric_names
     scores = [name for name in metrics if name not in TIMES] or metrics[:1]
     for metric in scores:
         yield {"kind": "table", "metric": metric}
@@ -33,7 +34,7 @@ def _default_items(results: Results) -> Iterator[dict[str, str]]:
         yield {"kind": "win_draw_loss", "metric": metric}
         if metric == scores[0]:
             yield {"kind": "goal_difference", "metric": metric}
-            if len(manifest["learners"]) > 2 and len(manifest["datasets"]) >= 5:
+            if len(manifest.learners) > 2 and len(manifest.datasets) >= 5:
                 yield {"kind": "critical_difference", "metric": metric}
     yield {"kind": "timing"}
     yield from ({"kind": "table", "metric": name} for name in metrics if name not in scores)

@@ -28,8 +28,8 @@ def templates(*folders: Path) -> jinja2.Environment:
 def render_page(
     results: Results, findings: list[str], exhibits: list[ReportOutput], files: Mapping[str, bytes]
 ) -> str:
-    manifest = results.manifest
-    config = manifest["config"]
+    manifest = results.facts
+    config = manifest.config
     overriding = [
         entry for entry in config["datasets"] + config["learners"] if entry.get("preprocess")
     ]
@@ -40,10 +40,10 @@ def render_page(
         findings=findings,
         exhibits=exhibits,
         files=files,
-        scope=f"{count(len(manifest['learners']), 'learner')} on "
-        f"{count(len(manifest['datasets']), 'dataset')}",
+        scope=f"{count(len(manifest.learners), 'learner')} on "
+        f"{count(len(manifest.datasets), 'dataset')}",
         protocol=protocol_text(manifest),
-        preprocess=preprocess_text(manifest["preprocess"])
+        preprocess=preprocess_text(manifest.preprocess)
         + (", except where a dataset or a learner sets its own" if overriding else ""),
         figure_to_latex=figure_to_latex,
     )

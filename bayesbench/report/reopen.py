@@ -4,12 +4,13 @@ from pathlib import Path
 
 from bayesbench.config.report_check import check_report, check_report_names
 from bayesbench.config.study import Config, load_config
-from bayesbench.storage.results import MANIFEST, Results, open_results
+from bayesbench.storage.manifest import MANIFEST
+from bayesbench.storage.results import Results, open_results
 
 
 def reopen(folder: Path, config_file: Path | None = None) -> Results:
     results = open_results(folder)
-    for name in results.manifest.get("variants", []):
+    for name in results.facts.variants:
         is_inside = (folder / name).resolve().parent == folder.resolve()
         if is_inside and (folder / name / MANIFEST).is_file():
             results.variants[name] = open_results(folder / name)
@@ -22,8 +23,8 @@ def reopen(folder: Path, config_file: Path | None = None) -> Results:
 
 
 def _adopt(results: Results, config: Config) -> None:
-    manifest, origin, items = results.manifest, config.origin, config.study.report
-    metrics = [metric["name"] for metric in manifest["metrics"]]
+    manifest, origin, items = results.facts, config.origin, config.study.report
+    metrics = manifest.metric_names
     for index, item in enumerate(items or []):
         for within, metric in item.named("metric"):
             if metric not in metrics:
@@ -32,13 +33,13 @@ def _adopt(results: Results, config: Config) -> None:
                     f"{results.folder} holds no {metric}. `bayesbench run {origin.file}` adds it, "
                     "from the store where it can.",
                 )
-    datasets = [facts[key] for facts in manifest["datasets"] for key in ("name", "family")]
-    datasets += [entry["dataset"] for entry in manifest["config"]["datasets"] if "dataset" in entry]
+    datasets = [name for facts in manifest.datasets for name in (facts.name, facts.group)]
+    datasets += [entry["dataset"] for entry in manifest.config["datasets"] if "dataset" in entry]
     check_report_names(items, "dataset", dict.fromkeys(datasets), origin)
-    learners = {learner["name"]: learner["params"] for learner in manifest["learners"]}
-    check_report(items, learners, metrics, manifest["config"]["protocol"]["kind"], origin)
-    manifest["config"].pop("report", None)
+    learners = {learner.name: learner.params for learner in manifest.learners}
+    check_report(items, learners, metrics, manifest.protocol["kind"], origin)
+    manifest.config.pop("report", None)
     if items is not None:
         dumps = [item.model_dump(mode="json", exclude_defaults=True) for item in items]
-        manifest["config"]["report"] = dumps
-    manifest["inputs"] = None  # the next run must not take this report for its own
+        manifest.config["report"] = dumps
+    manifest.inputs = None  # the next run must not take this report for its own

@@ -10,6 +10,7 @@ import pandas as pd
 from bayesbench.config.metrics import DECOMPOSITION, METRICS
 from bayesbench.config.report import Item, Subset
 from bayesbench.stats.records import Scores
+from bayesbench.storage.manifest import DatasetFacts, MetricFacts
 from bayesbench.storage.results import Results
 
 
@@ -20,33 +21,33 @@ class View:
     metric_name: str | None = None  # in place of the item's
 
     @cached_property
-    def datasets(self) -> dict[str, dict[str, Any]]:
+    def datasets(self) -> dict[str, DatasetFacts]:
         """What the manifest says of each, in the item's order."""
-        known = self.results.manifest["datasets"]
-        wanted = self.item.datasets or [facts["name"] for facts in known]
-        named = {f["name"]: f for name in wanted for f in known if name in (f["name"], f["family"])}
+        known = self.results.facts.datasets
+        wanted = self.item.datasets or self.results.facts.dataset_names
+        named = {f.name: f for name in wanted for f in known if name in (f.name, f.group)}
         names = (self.item.subset or Subset()).select(named)
         if self.item.order != "config":
             by_rows = self.item.order == "rows"
-            names.sort(key=lambda name: named[name]["rows"] if by_rows else name.casefold())
+            names.sort(key=lambda name: named[name].rows if by_rows else name.casefold())
         return {name: named[name] for name in names}
 
     @property
     def stand_ins(self) -> list[str]:
         """The generated datasets that take the place of ones that cannot be had."""
-        return [name for name, facts in self.datasets.items() if facts.get("stand_in")]
+        return [name for name, facts in self.datasets.items() if facts.stand_in]
 
     @cached_property
     def learners(self) -> list[str]:
-        known = [learner["name"] for learner in self.results.manifest["learners"]]
+        known = self.results.facts.learner_names
         return [name for name in dict.fromkeys(self.item.learners or known) if name in known]
 
     @cached_property
-    def metric(self) -> dict[str, Any]:
-        metrics = self.results.manifest["metrics"]
+    def metric(self) -> MetricFacts:
+        metrics = self.results.facts.metrics
         listed = [name for _, name in self.item.named("metric")]
-        wanted = self.metric_name or (listed or [metrics[0]["name"]])[0]
-        return next(metric for metric in metrics if metric["name"] == wanted)
+        wanted = self.metric_name or (listed or [metrics[0].name])[0]
+        return next(metric for metric in metrics if metric.name == wanted)
 
     def of(self, metric: str) -> "View":
         return replace(self, metric_name=metric)
@@ -66,10 +67,10 @@ class View:
 
     @property
     def repeats(self) -> int:
-        return self.results.manifest["config"]["protocol"]["repeats"]
+        return self.results.facts.protocol["repeats"]
 
     def rows(self, table: pd.DataFrame) -> pd.DataFrame:
-        table = table[table["metric"] == self.metric["name"]]
+        table = table[table["metric"] == self.metric.name]
         return table[table["dataset"].isin(self.datasets) & table["learner"].isin(self.learners)]
 
     def values(self, column: str = "value", size: int | None = None) -> pd.DataFrame:
@@ -80,10 +81,10 @@ class View:
 
     def per_example(self, values: pd.DataFrame) -> pd.DataFrame:
         """Times, divided by the rows that one split trains or tests on."""
-        key = {"train_time": "train_rows", "test_time": "test_rows"}.get(self.metric["name"])
+        key = {"train_time": "train_rows", "test_time": "test_rows"}.get(self.metric.name)
         if key is None:
             return values
-        return values.div([self.datasets[name][key] for name in values.index], axis=0)
+        return values.div([getattr(self.datasets[name], key) for name in values.index], axis=0)
 
     def folds(self) -> pd.DataFrame:
         """A row per (dataset, repeat, fold), and a column per learner."""
@@ -96,11 +97,11 @@ class View:
         folds = self.folds()
         folds = folds[folds.index.get_level_values("repeat") < self.repeats // repeats * repeats]
         names, repeat, fold = (folds.index.get_level_values(level) for level in range(3))
-        pooling = METRICS[name].pooling if (name := self.metric["name"]) in METRICS else "folds"
+        pooling = METRICS[name].pooling if (name := self.metric.name) in METRICS else "folds"
         weights = np.ones(len(folds))
-        k = self.results.manifest["config"]["protocol"].get("folds")
+        k = self.results.facts.protocol.get("folds")
         if k and pooling != "folds":  # the first folds hold the rows that are left over
-            sizes = {n: k if f["own_splits"] else f["rows"] for n, f in self.datasets.items()}
+            sizes = {n: k if f.own_splits else f.rows for n, f in self.datasets.items()}
             rows = np.array([sizes[name] for name in names], dtype=int)
             weights = rows // k + (fold.to_numpy() < rows % k)
         power = 2 if pooling == "root" else 1
@@ -110,16 +111,16 @@ class View:
 
     def spread(self, kind: str) -> pd.DataFrame:
         """`sd` over folds, `sd_repeats`, or `se`. Bias and variance have only their jackknife."""
-        if kind == "sd" or self.metric["name"] in DECOMPOSITION:
+        if kind == "sd" or self.metric.name in DECOMPOSITION:
             return self.values("sd")
         if kind == "sd_repeats":
             return self._in_order(self.runs().groupby("dataset").std())
         return self.values("sd") / np.sqrt(self._in_order(self.folds().groupby("dataset").count()))
 
     def scores(self, with_folds: bool = False) -> Scores:
-        ratios = {name: facts["test_train_ratio"] for name, facts in self.datasets.items()}
+        ratios = {name: facts.test_train_ratio for name, facts in self.datasets.items()}
         folds = self.folds() if with_folds else None
-        return Scores(self.values(), self.metric["lower_is_better"], folds, ratios)
+        return Scores(self.values(), self.metric.lower_is_better, folds, ratios)
 
     def _in_order(self, wide: pd.DataFrame) -> pd.DataFrame:
         index = pd.Index(list(self.datasets), name="dataset")
@@ -136,7 +137,7 @@ def seed_variants(results: Results) -> dict[str, Results]:
     """The variants that are the same study under another seed."""
 
     def design(each: Results) -> dict[str, Any]:
-        config = each.manifest["config"]
+        config = each.facts.config
         return {
             k: v for k, v in config.items() if k not in ("name", "description", "seed", "report")
         }

@@ -5,6 +5,7 @@ from typing import Any
 
 from bayesbench.report.output import NO_VALUE, Entry
 from bayesbench.report.view import View
+from bayesbench.storage.manifest import Manifest
 
 
 def count(number: int, noun: str) -> str:
@@ -32,7 +33,7 @@ def listing(names: list[str]) -> str:
 
 
 def metrics_text(views: list[View]) -> str:
-    return listing([in_sentence(view.metric["title"]) for view in views])
+    return listing([in_sentence(view.metric.title) for view in views])
 
 
 def scope_text(view: View) -> str:
@@ -55,11 +56,11 @@ def uncapitalised(title: str) -> str:
     return title[0].lower() + title[1:] if title[1:2].islower() else title
 
 
-def protocol_text(manifest: dict[str, Any]) -> str:
-    own_splits = [dataset["own_splits"] for dataset in manifest["datasets"]]
+def protocol_text(manifest: Manifest) -> str:
+    own_splits = [dataset.own_splits for dataset in manifest.datasets]
     if all(own_splits):
         return "each OpenML task's own splits"
-    study = _splits_text(manifest["config"]["protocol"])
+    study = _splits_text(manifest.protocol)
     return f"{study}, or an OpenML task's own splits" if any(own_splits) else study
 
 

@@ -1,7 +1,6 @@
 """A results folder: summary.csv, folds.csv.gz and manifest.json."""
 
 import gzip
-import json
 import zlib
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,21 +9,19 @@ from typing import TYPE_CHECKING, Any
 
 from bayesbench._files import write_atomically
 from bayesbench._spreadsheet import to_csv, unguard
-from bayesbench.errors import BayesbenchError, NewerFormat
+from bayesbench.errors import BayesbenchError
+from bayesbench.storage.manifest import MANIFEST, Manifest, read_manifest
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT_VERSION = 1
-SUMMARY, FOLDS, MANIFEST = "summary.csv", "folds.csv.gz", "manifest.json"
-CHOICES = "choices.csv"
+SUMMARY, FOLDS, CHOICES = "summary.csv", "folds.csv.gz", "choices.csv"
 _NAMES = {"dataset": str, "learner": str}
 _COLUMNS: dict[str, dict[str, type]] = {
     SUMMARY: _NAMES | {"metric": str, "value": float, "sd": float},
     FOLDS: _NAMES | {"repeat": int, "fold": int, "metric": str, "value": float},
     CHOICES: _NAMES | {"repeat": int, "fold": int, "parameter": str, "value": str},
 }
-_PARTS = ("config", "preprocess", "datasets", "learners", "metrics", "failures", "notes")
 
 
 @dataclass(eq=False)
@@ -35,7 +32,7 @@ class Results:
     """
 
     folder: Path
-    manifest: dict[str, Any] = field(repr=False)
+    facts: Manifest = field(repr=False)
     variants: dict[str, "Results"] = field(default_factory=dict)
 
     @cached_property
@@ -48,7 +45,12 @@ class Results:
 
     @property
     def failures(self) -> list[dict[str, Any]]:
-        return self.manifest["failures"]
+        return [failure.as_json() for failure in self.facts.failures]
+
+    @property
+    def manifest(self) -> dict[str, Any]:
+        """What manifest.json holds, as plain data."""
+        return self.facts.as_json()
 
 
 def with_variants(*studies: Results) -> list[Results]:
@@ -61,25 +63,7 @@ def is_paper_folder(folder: Path) -> bool:
 
 
 def open_results(folder: Path) -> Results:
-    path = folder / MANIFEST
-    try:
-        manifest = json.loads(path.read_text(encoding="utf-8-sig"))
-        version = int(manifest["format_version"])
-    except OSError as error:
-        raise BayesbenchError(
-            f"{path}: {error.strerror}. Name a folder that `bayesbench run` wrote."
-        ) from None
-    except (ValueError, TypeError, KeyError) as error:
-        raise BayesbenchError(f"{path} is damaged ({error}). Restore it, or run again.") from None
-    if version > FORMAT_VERSION:
-        raise NewerFormat(
-            f"{path} has format {version}, but this bayesbench reads up to {FORMAT_VERSION}. "
-            "Upgrade bayesbench."
-        )
-    for part in _PARTS:
-        if part not in manifest:
-            raise BayesbenchError(f"{path} lacks '{part}'. Restore it, or run again.")
-    return Results(folder, manifest)
+    return Results(folder, read_manifest(folder))
 
 
 def write_table(path: Path, rows: list[Any], with_size: bool) -> None:
@@ -90,11 +74,6 @@ def write_table(path: Path, rows: list[Any], with_size: bool) -> None:
     table = table if with_size else table.drop(columns="size")
     content = to_csv(table).encode()
     write_atomically(path, gzip.compress(content, 6, mtime=0) if path.name == FOLDS else content)
-
-
-def write_manifest(results: Results) -> None:
-    text = json.dumps(results.manifest, indent=1, ensure_ascii=False) + "\n"
-    write_atomically(results.folder / MANIFEST, text.encode())
 
 
 def _read_table(path: Path) -> "pd.DataFrame":

@@ -137,7 +137,7 @@ def test_times_per_example(study):
 
 
 def test_subsets_and_pairs(study):
-    shapes = {facts["name"]: facts for facts in study.manifest["datasets"]}
+    shapes = {facts.name: facts for facts in study.facts.datasets}
     assert Subset(largest=2).select(shapes) == ["tic-tac-toe", "balance-scale"]
     assert Subset(most_attributes=1, without="sklearn-wine").select(shapes) == ["tic-tac-toe"]
     assert set(table(study, "triangle")[["win", "draw", "loss"]].sum(axis=1)) == {2}

@@ -49,6 +49,6 @@ def critical_difference(view: View, item: RankTest) -> ReportOutput | None:
         axes.plot(ends, [level] * 2, "k", linewidth=2.2, solid_capstyle="round", clip_on=False)
     caption += " A bar joins learners that these tests do not separate."
     numbers |= {(name, "rank"): f"{rank:.2f}" for name, rank in ranks.items()}
-    title = f"Critical differences: {in_sentence(view.metric['title'])}"
-    name = f"critical_difference-{view.metric['name']}"
+    title = f"Critical differences: {in_sentence(view.metric.title)}"
+    name = f"critical_difference-{view.metric.name}"
     return ReportOutput(name, title, caption, figure=figure, numbers=numbers)

@@ -11,12 +11,12 @@ _FACTS = ["rows", "attributes", "numeric", "classes"]
 
 
 def dataset_table(view: View, item: DatasetTable) -> ReportOutput:
-    data = pd.DataFrame(view.datasets.values())[["name", *_FACTS, "missing"]]
+    data = pd.DataFrame(map(dict, view.datasets.values()))[["name", *_FACTS, "missing"]]
     rows = [
         [
             Entry(name),
-            *(Entry(f"{facts[key]:,}") for key in _FACTS),
-            Entry("yes" if facts["missing"] else "no"),
+            *(Entry(f"{getattr(facts, key):,}") for key in _FACTS),
+            Entry("yes" if facts.missing else "no"),
         ]
         for name, facts in view.datasets.items()
     ]

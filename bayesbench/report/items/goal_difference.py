@@ -22,7 +22,7 @@ def goal_difference(view: View, item: GoalDifference) -> ReportOutput | None:
         return None
     rule = DrawRule.parse(item.draw)
     scores = view.scores(rule.needs_folds)
-    order = sorted(view.datasets, key=lambda name: view.datasets[name]["rows"])
+    order = sorted(view.datasets, key=lambda name: view.datasets[name].rows)
 
     figure = style.new_figure(style.COLUMN if len(order) <= 18 else style.PAGE, 2.9)
     axes = figure.subplots()
@@ -41,10 +41,10 @@ def goal_difference(view: View, item: GoalDifference) -> ReportOutput | None:
     axes.grid(axis="y")
     style.add_legend(figure, lines, [f"{focus} against {rival}" for rival in rivals])
 
-    metric = in_sentence(view.metric["title"])
+    metric = in_sentence(view.metric.title)
     caption = (
         f"Wins less losses of {focus} in {metric}, summed over the datasets in order of their "
         f"rows. A draw is {rule.describe()}."
     )
-    name = f"goal_difference-{view.metric['name']}"
+    name = f"goal_difference-{view.metric.name}"
     return ReportOutput(name, f"Goal difference: {metric}", caption, figure=figure, numbers=numbers)

@@ -37,7 +37,7 @@ def learning_curve(view: View, item: LearningCurvePlot) -> ReportOutput | None:
             axes.set_xticks(ticks, [f"{size:,}" for size in ticks])
             axes.xaxis.set_minor_locator(NullLocator())
         axes.set(title=style.shorten(dataset), xlabel="Training rows")
-        axes.set_ylabel(style.drawable(each.metric["title"]))
+        axes.set_ylabel(style.drawable(each.metric.title))
         axes.grid()
     style.add_legend(figure, list(lines.values()), list(lines))
     metrics = metrics_text(views)
@@ -45,5 +45,5 @@ def learning_curve(view: View, item: LearningCurvePlot) -> ReportOutput | None:
         f"{sentence_case(metrics)} against the number of training rows, over "
         f"{count(repeats, 'repeat')}. A band is one standard error to each side."
     )
-    name = "-".join(["learning_curve", *(each.metric["name"] for each in views)])
+    name = "-".join(["learning_curve", *(each.metric.name for each in views)])
     return ReportOutput(name, f"Learning curves: {metrics}", caption, figure=figure)

@@ -30,12 +30,12 @@ def paired_curves(view: View, item: PairedCurves) -> ReportOutput | None:
         names = [style.shorten(name, 22) for name in (focus, rival)]
         axes.legend(bars, names, loc="lower center", bbox_to_anchor=(0.5, 0.98), ncols=2)
         style.name_ticks(axes, list(order))
-        axes.set_ylabel(style.drawable(view.metric["title"]))
+        axes.set_ylabel(style.drawable(view.metric.title))
         axes.grid(axis="y")
-    metric = view.metric["title"]
+    metric = view.metric.title
     caption = (
         f"{metric} of {focus} and of each rival, with the datasets sorted by the difference. "
         "A bar is one standard error to each side."
     )
     title = f"Paired curves: {in_sentence(metric)}"
-    return ReportOutput(f"paired_curves-{view.metric['name']}", title, caption, figure=figure)
+    return ReportOutput(f"paired_curves-{view.metric.name}", title, caption, figure=figure)

@@ -17,10 +17,10 @@ def ranked(view: View, item: RankTest) -> tuple[Friedman, str, dict[tuple[str, .
     complete = values.dropna(axis=1 if item.leave_out == "learners" else 0)
     if len(complete) < 2 or len(complete.columns) < 2:
         return None
-    test = friedman(complete, view.metric["lower_is_better"])
+    test = friedman(complete, view.metric.lower_is_better)
     difference = test.critical_difference(item.alpha)
     caption = (
-        f"Mean ranks in {in_sentence(view.metric['title'])} on {count(len(complete), 'dataset')}; "
+        f"Mean ranks in {in_sentence(view.metric.title)} on {count(len(complete), 'dataset')}; "
         f"1 is the best. Friedman's statistic is {test.statistic:.2f} ({p_clause(test.p)}), and "
         f"Nemenyi's critical difference at {item.alpha:g} is {difference:.2f}."
     )
@@ -54,13 +54,13 @@ def friedman_table(view: View, item: RankTest) -> ReportOutput | None:
         for pair in pairs[pairs["a"] == best].itertuples()
     ]
     caption += f" Each p is Nemenyi's, against {best}."
-    title = f"Friedman and Nemenyi tests: {in_sentence(view.metric['title'])}"
+    title = f"Friedman and Nemenyi tests: {in_sentence(view.metric.title)}"
     grid = FormattedTable(["Learner", "Mean rank", "p"], rows, pairs)
-    return ReportOutput(f"friedman-{view.metric['name']}", title, caption, grid, numbers=numbers)
+    return ReportOutput(f"friedman-{view.metric.name}", title, caption, grid, numbers=numbers)
 
 
 def wilcoxon_table(view: View, item: Wilcoxon) -> ReportOutput | None:
-    values = view.values() * (-1 if view.metric["lower_is_better"] else 1)
+    values = view.values() * (-1 if view.metric.lower_is_better else 1)
     focus, rivals = view.duel()
     pairs = [(focus, rival) for rival in rivals]
     if not item.learner:
@@ -79,14 +79,14 @@ def wilcoxon_table(view: View, item: Wilcoxon) -> ReportOutput | None:
         [*map(Entry, (a, b, str(n), f"{won:g}", f"{lost:g}", p_text(p))), p_entry(corrected)]
         for a, b, n, won, lost, p, corrected in data.itertuples(index=False)
     ]
-    metric = in_sentence(view.metric["title"])
+    metric = in_sentence(view.metric.title)
     caption = (
         f"Two-tailed Wilcoxon signed-rank tests on {metric}, over the datasets that both learners "
         f"have, without ties. Holm's correction is for {count(len(pairs), 'comparison')}; bold "
         "marks a corrected p of at most 0.05."
     )
     header = ["Learner", "Against", "Datasets", "Ranks won", "Ranks lost", "p", "p, Holm"]
-    name = f"wilcoxon-{view.metric['name']}"
+    name = f"wilcoxon-{view.metric.name}"
     return ReportOutput(
         name, f"Wilcoxon tests: {metric}", caption, FormattedTable(header, rows, data, 2)
     )

@@ -36,7 +36,7 @@ def ratios(view: View, item: Ratios) -> ReportOutput | None:
         footer.append([Entry(f"{prefix}W/D/L"), *(Entry(str(each)) for each in found)])
         footer.append([Entry(f"{prefix}p"), *(p_entry(each.p_value(item.tails)) for each in found)])
 
-    metric = in_sentence(view.metric["title"])
+    metric = in_sentence(view.metric.title)
     asked = " of whether it wins more often" * (item.tails == "one")
     caption = (
         f"The {metric} of {focus} divided by that of each rival, and its records with "
@@ -52,4 +52,4 @@ def ratios(view: View, item: Ratios) -> ReportOutput | None:
     grid = FormattedTable(
         ["Dataset", *rivals], rows, table.reset_index(allow_duplicates=True), 1, footer
     )
-    return ReportOutput(f"ratios-{view.metric['name']}", f"Ratios of {metric}", caption, grid)
+    return ReportOutput(f"ratios-{view.metric.name}", f"Ratios of {metric}", caption, grid)

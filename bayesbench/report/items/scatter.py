@@ -17,11 +17,11 @@ def scatter(view: View, item: Scatter) -> ReportOutput | None:
         axes.plot(values[rival], values[focus], "o", color=style.look(0)["color"], fillstyle="none")
         style.add_diagonal(axes)
         axes.set(xlabel=style.shorten(rival, 22), ylabel=style.shorten(focus, 22))
-    metric = view.metric["title"]
-    side = "below" if view.metric["lower_is_better"] else "above"
+    metric = view.metric.title
+    side = "below" if view.metric.lower_is_better else "above"
     caption = (
         f"{metric} of {focus} against that of each rival, a point per dataset. "
         f"{focus} is better {side} the line."
     )
     title = f"{focus} against its rivals: {in_sentence(metric)}"
-    return ReportOutput(f"scatter-{view.metric['name']}", title, caption, figure=figure)
+    return ReportOutput(f"scatter-{view.metric.name}", title, caption, figure=figure)

@@ -31,7 +31,7 @@ def score_table(view: View, item: ScoreTable) -> ReportOutput:
         grid = FormattedTable([*labels, *view.learners], rows, data, len(labels), footer)
     else:
         grid = _by_learner(panels, labels, view.learners)
-    name = "-".join(panel.view.metric["name"] for panel in panels)
+    name = "-".join(panel.view.metric.name for panel in panels)
     title = listing([p.title if p is panels[0] else uncapitalised(p.title) for p in panels])
     return ReportOutput(name, title, _caption(title, panels, view, item), grid)
 
@@ -40,8 +40,8 @@ class _Panel:
     """The entries of one metric."""
 
     def __init__(self, view: View, item: ScoreTable) -> None:
-        self.view, name = view, view.metric["name"]
-        self.title, self._decimals = view.metric["title"], _DECIMALS.get(name, 4)
+        self.view, name = view, view.metric.name
+        self.title, self._decimals = view.metric.title, _DECIMALS.get(name, 4)
         self._item, self._scale = item, 1.0
         if item.percent and is_rate(name):
             self.title, self._scale, self._decimals = f"{self.title} (%)", 100.0, 2
@@ -72,7 +72,7 @@ class _Panel:
                 self.footer["Mean"] = self._entries(self.values.mean(skipna=False))
             if "rank" in item.summary:
                 scored = self.values.dropna(axis=1, how="all")
-                ranks = mean_ranks(scored, view.metric["lower_is_better"])
+                ranks = mean_ranks(scored, view.metric.lower_is_better)
                 self.footer["Mean rank"] = best_in_bold(ranks.reindex(view.learners), 2, True)
 
     def _scaled(self, values: pd.DataFrame) -> pd.DataFrame:
@@ -81,7 +81,7 @@ class _Panel:
         return values * self._scale
 
     def _entries(self, row: pd.Series) -> list[Entry]:
-        return best_in_bold(row, self._decimals, self.view.metric["lower_is_better"])
+        return best_in_bold(row, self._decimals, self.view.metric.lower_is_better)
 
     def _spreads(self) -> pd.DataFrame:
         kind, view = self._item.spread, self.view
@@ -121,9 +121,7 @@ def _by_learner(panels: list[_Panel], labels: list[str], learners: list[str]) ->
         for part in ("rows", "footer")
     )
     columns = {
-        panel.view.metric["name"]: panel.values.rename_axis(columns="learner").stack(
-            future_stack=True
-        )
+        panel.view.metric.name: panel.values.rename_axis(columns="learner").stack(future_stack=True)
         for panel in panels
     }
     header = [*labels, "Learner", *(panel.title for panel in panels)]
@@ -142,12 +140,12 @@ def _by_size(view: View, column: str) -> pd.DataFrame:
 
 def _caption(title: str, panels: list[_Panel], view: View, item: ScoreTable) -> str:
     spread = f", ± {_SPREADS[item.spread]}" if item.spread else ""
-    best = "lowest" if view.metric["lower_is_better"] else "highest"
+    best = "lowest" if view.metric.lower_is_better else "highest"
     parts = [
-        f"{title} under {protocol_text(view.results.manifest)}{spread}.",
+        f"{title} under {protocol_text(view.results.facts)}{spread}.",
         f"The {best} of each row is in bold." if len(panels) == 1 else "The best is in bold.",
     ]
-    if item.spread and any(p.view.metric["name"] in DECOMPOSITION for p in panels):
+    if item.spread and any(p.view.metric.name in DECOMPOSITION for p in panels):
         parts.append("For bias and variance, ± is the jackknife error over repeats.")
     if item.marks and item.marks.against in view.learners and not view.is_curve:
         parts.append(

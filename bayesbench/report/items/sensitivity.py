@@ -43,7 +43,7 @@ def sensitivity(view: View, item: Sensitivity) -> ReportOutput | None:
         [(w, h, r.win, r.draw, r.loss, r.p_of_leader(item.tails)) for w, h, r in shown],
         columns=["change", "setting", "win", "draw", "loss", "p"],
     )
-    metric = in_sentence(view.metric["title"])
+    metric = in_sentence(view.metric.title)
     finding = _conclusion(base, changes, item, metric)
     caption = (
         f"The record of {a} against {b} in {metric} on {scope_text(view)}, under one change at a "
@@ -72,7 +72,7 @@ def _seeds(view: View, item: Sensitivity, rule: DrawRule) -> Iterator[_Change]:
 def _draw_rules(view: View, item: Sensitivity) -> Iterator[_Change]:
     scores = view.scores(with_folds=True)
     has_folds = scores.folds is not None and len(scores.folds) > len(scores.values)
-    for text in (_RULES_OF_RATES if is_rate(view.metric["name"]) else ("exact",)) + _RULES:
+    for text in (_RULES_OF_RATES if is_rate(view.metric.name) else ("exact",)) + _RULES:
         rule = DrawRule.parse(text)
         if rule != DrawRule.parse(item.draw) and (has_folds or not rule.needs_folds):
             yield "Draw rule", text, record(scores, item.pair[0], item.pair[1], rule)
@@ -97,8 +97,8 @@ def _without_stand_ins(view: View, item: Sensitivity, rule: DrawRule) -> Iterato
 
 def _variants(view: View, item: Sensitivity, rule: DrawRule) -> Iterator[_Change]:
     for name, results in view.results.variants.items():
-        if view.metric["name"] in (metric["name"] for metric in results.manifest["metrics"]):
-            other = View(results, item, view.metric["name"])
+        if view.metric.name in results.facts.metric_names:
+            other = View(results, item, view.metric.name)
             if set(item.pair) <= set(other.learners):
                 scores = other.scores(rule.needs_folds)
                 what = "Seed" if name in seed_variants(view.results) else "Variant"

@@ -18,7 +18,7 @@ def sweep(view: View, item: Sweep) -> ReportOutput | None:
     is_numeric = all(type(setting) in (int, float) for setting in settings)
     positions = {s: s if is_numeric else place for place, s in enumerate(settings)}
     views = view.per_metric()
-    tables = [(each.metric["title"], each.values(), each.spread("se").fillna(0)) for each in views]
+    tables = [(each.metric.title, each.values(), each.spread("se").fillna(0)) for each in views]
     figure, panels = style.new_panels(len(view.datasets) * len(views))
     lines = {}
     for axes, (dataset, table) in zip(panels, product(view.datasets, tables), strict=True):
@@ -53,16 +53,16 @@ def sweep(view: View, item: Sweep) -> ReportOutput | None:
 def _series(view: View, parameter: str) -> dict[str, dict[Any, str]]:
     """The learners that differ only in the parameter, by its value."""
     groups: dict[tuple[str, str], dict[Any, str]] = defaultdict(dict)
-    for learner in view.results.manifest["learners"]:
-        others = dict(learner["params"])
-        if learner["name"] in view.learners and parameter in others:
+    for learner in view.results.facts.learners:
+        others = dict(learner.params)
+        if learner.name in view.learners and parameter in others:
             setting = others.pop(parameter)
             setting = setting if type(setting) in (int, float) else str(setting)
             rest = ", ".join(f"{key}={value}" for key, value in others.items())
-            key = learner["learner"].rpartition(":")[2], rest
+            key = learner.learner.rpartition(":")[2], rest
             if setting in groups.get(key, {}):  # the same but for its preprocessing
-                key = learner["family"], rest
-            groups[key][setting] = learner["name"]
+                key = learner.group, rest
+            groups[key][setting] = learner.name
     kinds = [kind for kind, _ in groups]
     return {
         f"{kind}({rest})" if kinds.count(kind) > 1 and rest else kind: points

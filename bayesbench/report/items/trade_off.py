@@ -21,7 +21,7 @@ def trade_off(view: View, item: TradeOff) -> ReportOutput | None:
         return None
     seconds = seconds[learners].mean().clip(lower=1e-7).sort_values(kind="stable")
     means = values[seconds.index].mean()
-    losses = means if view.metric["lower_is_better"] else -means
+    losses = means if view.metric.lower_is_better else -means
     front = losses.index[losses <= losses.cummin()]
 
     is_small = len(learners) <= 10
@@ -31,10 +31,10 @@ def trade_off(view: View, item: TradeOff) -> ReportOutput | None:
     axes.plot(seconds, means, "o", color=colour, fillstyle="none")
     axes.plot(seconds[front], means[front], "o", color=colour)
     style.log_axis(axes, seconds.to_numpy())
-    axes.set(xlabel="CPU seconds per split", ylabel=style.drawable(view.metric["title"]))
+    axes.set(xlabel="CPU seconds per split", ylabel=style.drawable(view.metric.title))
     axes.margins(y=0.08)
     _label(axes, {name: (seconds[name], means[name]) for name in seconds.index})
-    metric = in_sentence(view.metric["title"])
+    metric = in_sentence(view.metric.title)
     caption = (
         f"Mean {metric} against mean time to fit and predict, over "
         f"{count(len(values), 'dataset')}. No learner is both faster and better than one with a "
@@ -46,8 +46,8 @@ def trade_off(view: View, item: TradeOff) -> ReportOutput | None:
     for name in learners:
         numbers[name, "mean"] = f"{means[name]:.4f}"
         numbers[name, "seconds"] = style.plain_number(seconds[name])
-    title = f"{view.metric['title']} against time"
-    return ReportOutput(f"trade_off-{view.metric['name']}", title, caption, None, figure, numbers)
+    title = f"{view.metric.title} against time"
+    return ReportOutput(f"trade_off-{view.metric.name}", title, caption, None, figure, numbers)
 
 
 def _label(axes: Axes, points: dict[str, tuple[float, float]]) -> None:

@@ -18,14 +18,14 @@ def win_draw_loss(view: View, item: WinDrawLoss) -> ReportOutput | None:
     if not (pairs := _pairs(view.learners, item)):
         return None
     rule, views = DrawRule.parse(item.draw), view.per_metric()
-    titles = {each.metric["name"]: each.metric["title"] for each in views}
+    titles = {each.metric.name: each.metric.title for each in views}
     wanted = {frozenset(pair) for pair in pairs}
     records: _Records = {}
     for each in views:
         scores = each.scores(rule.needs_folds)
         for a, b in permutations(view.learners, 2):
             if {a, b} in wanted:
-                records[each.metric["name"], a, b] = record(scores, a, b, rule)
+                records[each.metric.name, a, b] = record(scores, a, b, rule)
     data = pd.DataFrame(
         [(*key, r.win, r.draw, r.loss, r.p_value(item.tails)) for key, r in records.items()],
         columns=["metric", "a", "b", "win", "draw", "loss", "p"],

@@ -1,0 +1,139 @@
+"""manifest.json: what a results folder records of how it was made."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from bayesbench._files import write_atomically
+from bayesbench.errors import BayesbenchError, NewerFormat
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+
+
+def _stored_as(key: str, **options: Any) -> Any:
+    return Field(validation_alias=key, serialization_alias=key, **options)
+
+
+class _Facts(BaseModel):
+    # Unknown keys are kept, since a later release may add some within the same format.
+    model_config = ConfigDict(extra="allow", populate_by_name=True, defer_build=True)
+
+    def as_json(self) -> dict[str, Any]:
+        """With the keys that it was given, under their stored names."""
+        return self.model_dump(by_alias=True, exclude_unset=True)
+
+
+class DatasetFacts(_Facts):
+    name: str
+    group: str = _stored_as("family")  # the name that the copies of a generator share
+    rows: int
+    attributes: int
+    numeric: int
+    classes: int
+    missing: bool  # whether any value is
+    fingerprint: str
+    stand_in: bool = False
+    own_splits: bool = False
+    train_rows: int | float  # the mean over the splits
+    test_rows: int | float
+    test_train_ratio: float
+    notes: list[str] = []
+
+
+class LearnerFacts(_Facts):
+    name: str
+    group: str = _stored_as("family")  # the name that the points of a grid share
+    learner: str
+    params: dict[str, Any] = {}
+    code: dict[str, str] = {}  # digests of source, and versions of packages
+
+
+class MetricFacts(_Facts):
+    name: str
+    title: str
+    lower_is_better: bool
+
+
+class Failure(_Facts):
+    dataset: str
+    learner: str | None  # None if the dataset could not be had
+    failed: int = 0
+    jobs: int = 0
+    reason: str
+
+
+class Manifest(_Facts):
+    format_version: int
+    config: dict[str, Any]  # resolved, and as plain as in a config file
+    preprocess: dict[str, Any]
+    datasets: list[DatasetFacts]
+    learners: list[LearnerFacts]
+    metrics: list[MetricFacts]
+    is_partial: bool = _stored_as("narrowed", default=False)  # a flag left some of the study out
+    failures: list[Failure]
+    result_keys: dict[str, dict[str, str]] = _stored_as("cells", default={})  # by dataset, learner
+    variants: list[str] = []
+    inputs: str | None = None  # the digest of all that the files follow from
+    versions: dict[str, str] = {}
+    machine: dict[str, Any] = {}
+    notes: list[str] = []
+    data_files: dict[str, str] = {}  # the digest of each, by its path within the folder
+    report_files: dict[str, str] = {}
+
+    @field_validator("config")
+    @classmethod
+    def _has_protocol(cls, config: dict[str, Any]) -> dict[str, Any]:
+        if not isinstance(config.get("protocol"), dict):
+            raise ValueError("it has no protocol")
+        return config
+
+    @property
+    def protocol(self) -> dict[str, Any]:
+        return self.config["protocol"]
+
+    @property
+    def dataset_names(self) -> list[str]:
+        return [dataset.name for dataset in self.datasets]
+
+    @property
+    def learner_names(self) -> list[str]:
+        return [learner.name for learner in self.learners]
+
+    @property
+    def metric_names(self) -> list[str]:
+        return [metric.name for metric in self.metrics]
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    try:
+        stored = json.loads(path.read_text(encoding="utf-8-sig"))
+        version = int(stored["format_version"])
+    except OSError as error:
+        raise BayesbenchError(
+            f"{path}: {error.strerror}. Name a folder that `bayesbench run` wrote."
+        ) from None
+    except (ValueError, TypeError, KeyError) as error:
+        raise BayesbenchError(f"{path} is damaged ({error}). Restore it, or run again.") from None
+    if version > FORMAT_VERSION:
+        raise NewerFormat(
+            f"{path} has format {version}, but this bayesbench reads up to {FORMAT_VERSION}. "
+            "Upgrade bayesbench."
+        )
+    try:
+        return Manifest.model_validate(stored)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"]))
+        problem = f"is damaged ({key}: {first['msg']})"
+        if first["type"] == "missing":
+            problem = f"lacks '{key}'"
+        raise BayesbenchError(f"{path} {problem}. Restore it, or run again.") from None
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    text = json.dumps(manifest.as_json(), indent=1, ensure_ascii=False) + "\n"
+    write_atomically(folder / MANIFEST, text.encode())
