@@ -1,8 +1,95 @@
-"""Averaged n-dependence estimators."""
+"""Averaged n-dependence estimators. The equations are those of Webb et al. (2012)."""
 
+from collections.abc import Callable
+from itertools import combinations
 from typing import Any
 
-from bayesbench.learners.averaged.base import Averaged
+import numpy as np
+
+from bayesbench.counts._ande import Frequencies, Models, count_parent_sets, sum_joints
+from bayesbench.counts._rows import distinct_rows
+from bayesbench.data.table import Table
+from bayesbench.learners.averaged.base import KeepsRows
+
+
+def back_off(
+    posterior: Callable[[np.ndarray, int], np.ndarray], codes: np.ndarray, n: int
+) -> np.ndarray:
+    """Equation 12: a row with no usable set of n parents takes the estimate with n - 1."""
+    proba = posterior(codes, n)
+    no_usable_set = np.isnan(proba[:, 0])
+    if n > 0 and no_usable_set.any():
+        proba[no_usable_set] = back_off(posterior, codes[no_usable_set], n - 1)
+    return proba
+
+
+class Averaged(KeepsRows):
+    """AnDE, for the `n` that a subclass fixes or takes as a parameter."""
+
+    n: int
+
+    def __init__(
+        self,
+        *,
+        smoothing: str = "m",
+        m: float = 1.0,
+        prior_smoothing: str | None = None,
+        min_count: float = 0.0,
+        memory_mb: float = 512.0,
+        discretize: str = "mdl",
+        bins: int = 10,
+        nominal: Any = None,
+    ) -> None:
+        super().__init__(
+            smoothing=smoothing,
+            m=m,
+            prior_smoothing=prior_smoothing,
+            discretize=discretize,
+            bins=bins,
+            nominal=nominal,
+        )
+        self.min_count = min_count
+        self.memory_mb = memory_mb
+
+    @property
+    def parent_sets_(self) -> list[tuple[int, ...]]:
+        """The parents of each model in the average, as column positions."""
+        return list(combinations(range(self.n_features_in_), self._depth))
+
+    def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
+        super()._fit(table, y, weights)
+        self._counted()
+
+    def _update(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
+        super()._update(table, y, weights)
+        self._frequencies: Frequencies | None = None
+        self._depth = min(int(self.n), table.codes.shape[1])
+        self._child_terms, self._prior_terms = self._terms()
+        self._min_count = self.min_count
+
+    def _counted(self) -> Frequencies:
+        """F(y, x_s) and F(y, x_s, x_i), for every set s of n parents and every child i."""
+        if self._frequencies is None:
+            sizes = self.schema_.n_values, self.n_classes_
+            self._frequencies = count_parent_sets(
+                *self._training_rows(), *sizes, self._depth, self.memory_mb
+            )
+        return self._frequencies
+
+    def _models(self, n: int) -> Models:
+        """A model per set s of n parents: P(y, x_s) times the product of P(x_i | y, x_s)."""
+        # With no parents, P(y, x_s) is the prior of naive Bayes.
+        joint_smoothing = self._child_terms if n else self._prior_terms
+        return Models(n, self._child_terms, joint_smoothing, self._min_count)
+
+    def _posterior(self, codes: np.ndarray, n: int) -> np.ndarray:
+        """P(y | x) is proportional to the sum of the models whose x_s occurred in training."""
+        return sum_joints(self._counted(), codes, self._models(n))
+
+    def _proba(self, table: Table) -> np.ndarray:
+        first, inverse = distinct_rows(table.codes)
+        proba = back_off(self._posterior, table.codes.take(first, axis=0), self._depth)
+        return proba if len(first) == len(table) else proba.take(inverse, axis=0)
 
 
 class AnDE(Averaged):

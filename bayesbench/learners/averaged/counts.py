@@ -1,22 +1,5 @@
-"""The form in which counts are stored."""
+"""Where pickles of release 0.1.0 look for a batch of AnDE's counts."""
 
-from typing import NamedTuple
+from bayesbench.counts._ande.batch import CountBatch as Counts
 
-import numpy as np
-
-
-class Counts(NamedTuple):
-    """The counts of a batch of parent sets. Modes are left out: they are what the totals leave."""
-
-    parent_sets: np.ndarray  # (sets, n) attributes
-    set_weights: np.ndarray  # per set, the weight of the rows that have all its parents
-    set_starts: np.ndarray  # set s has the groups set_starts[s]:set_starts[s + 1]
-    parent_values: np.ndarray  # (groups, n) codes
-    group_starts: np.ndarray  # group g has the entries group_starts[g]:group_starts[g + 1]
-    slots: np.ndarray  # per entry, the first of its slots in the group's child table
-    word_starts: np.ndarray  # group g has words[word_starts[g]:word_starts[g + 1]]
-    words: np.ndarray  # per entry, a count for each lane, not all 0; packed small if the group is
-
-    @property
-    def nbytes(self) -> int:
-        return sum(array.nbytes for array in self)
+__all__ = ["Counts"]

@@ -1,7 +1,9 @@
 """A2DE with a vote, which is Feating of naive Bayes."""
 
-from bayesbench.learners.averaged.base import Averaged
-from bayesbench.learners.averaged.pooling import VOTES
+import numpy as np
+
+from bayesbench.counts._ande import VOTES, sum_joints
+from bayesbench.learners.averaged.ande import Averaged
 
 
 class FA2DE(Averaged):
@@ -41,4 +43,7 @@ class FA2DE(Averaged):
     """
 
     n = 2
-    _pooling = VOTES
+
+    def _posterior(self, codes: np.ndarray, n: int) -> np.ndarray:
+        """P(y | x) is the share of the usable sets s for which y has the highest P_s(y, x)."""
+        return sum_joints(self._counted(), codes, self._models(n), pooling=VOTES)

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from bayesbench.counts._ande import Models
+from bayesbench.counts._ande.held_out import held_out_joints
+from bayesbench.counts._ande.mixture import fit_shares
 from bayesbench.data.table import Table
-from bayesbench.learners.averaged.base import Averaged
-from bayesbench.learners.averaged.estimates import Estimates
-from bayesbench.learners.averaged.held_out import held_out_joints
-from bayesbench.learners.averaged.mixture import fit_shares
+from bayesbench.learners.averaged.ande import Averaged
 
 
 class MAPLMG(Averaged):
@@ -101,10 +101,16 @@ class MAPLMG(Averaged):
         self._shares: np.ndarray | None = None
 
     def _fitted_shares(self) -> np.ndarray:
+        """The w that maximises the sum over rows of ln(w . A / w . B), plus the log prior.
+
+        By parent u, A holds P_u(y, x) for the row's own class and B holds P_u(x), both without the
+        row. The log prior is (concentration - 1) times the sum of ln w_u.
+        """
         if self._shares is None:
-            own, every, weights = held_out_joints(self._counted(), super()._estimates(1))
-            self._shares = fit_shares(own, every, weights, self._pull)
+            a, b, row_weights = held_out_joints(self._counted(), super()._models(1))
+            self._shares = fit_shares(a, b, row_weights, self._pull)
         return self._shares
 
-    def _estimates(self, n: int) -> Estimates:
-        return super()._estimates(n)._replace(shares=self.weights_)
+    def _models(self, n: int) -> Models:
+        """AODE's models, each times the weight w_u of its parent."""
+        return super()._models(n)._replace(weights=self._fitted_shares())

@@ -1,7 +1,9 @@
 """A2DE with a mean of posteriors."""
 
-from bayesbench.learners.averaged.base import Averaged
-from bayesbench.learners.averaged.pooling import POSTERIORS
+import numpy as np
+
+from bayesbench.counts._ande import POSTERIORS, sum_joints
+from bayesbench.learners.averaged.ande import Averaged
 
 
 class PA2DE(Averaged):
@@ -38,4 +40,7 @@ class PA2DE(Averaged):
     """
 
     n = 2
-    _pooling = POSTERIORS
+
+    def _posterior(self, codes: np.ndarray, n: int) -> np.ndarray:
+        """P(y | x) is the mean, over the usable sets s, of P_s(y, x) / P_s(x)."""
+        return sum_joints(self._counted(), codes, self._models(n), pooling=POSTERIORS)

@@ -8,6 +8,8 @@ import numpy as np
 
 from bayesbench._jit import borrowing_kernel
 from bayesbench.counts._entropy_sums import by_column, sort_rows
+from bayesbench.counts._held_out import ALONE
+from bayesbench.counts._scaled import NO_EXPONENT, rescaled
 from bayesbench.counts._simd import (
     LANES,
     aligned,
@@ -20,10 +22,7 @@ from bayesbench.counts._simd import (
     store,
     summed,
 )
-from bayesbench.learners.averaged.estimates import rescaled
-from bayesbench.learners.averaged.pooling import NO_EXPONENT
 from bayesbench.learners.networks.search import NONE
-from bayesbench.learners.refined.selection import ALONE
 
 
 def kdb_losses(

@@ -4,22 +4,15 @@ from typing import Any
 
 import numpy as np
 
+from bayesbench.counts._ande import Models, count_parent_sets, sum_joints
+from bayesbench.counts._ande.nested import ande_losses
 from bayesbench.counts._information import Information
 from bayesbench.counts._rows import collapse
 from bayesbench.data.table import Table
-from bayesbench.learners.averaged.cells import plan_layout
-from bayesbench.learners.averaged.estimates import Estimates, plan_estimates
-from bayesbench.learners.averaged.frequencies import Frequencies
-from bayesbench.learners.averaged.pooling import JOINTS
-from bayesbench.learners.averaged.scoring import back_off, posterior
+from bayesbench.learners.averaged.ande import back_off
 from bayesbench.learners.networks.search import ranking
-from bayesbench.learners.refined.nested_ande import ande_losses
-from bayesbench.learners.refined.parent_sets import only_parents
 from bayesbench.learners.refined.selection import first_lowest
 from bayesbench.learners.smoothed import Smoothed
-
-_SLOTS_PER_PASS = 2**22  # test rows times classes, which bounds the memory of a prediction
-_SWAMPING = 2.0**60  # a count vanishes when it is added to this many times itself
 
 
 class SAnDE(Smoothed):
@@ -109,40 +102,29 @@ class SAnDE(Smoothed):
         codes, y, weights = collapse(table.codes.take(order, axis=1), y.copy(), weights.copy())
         n_values = n_values[order]
 
-        layout = plan_layout(codes, n_values, n_classes)
-        estimates = plan_estimates(layout, weights.sum(), terms, terms, 0)
-        settings = n, estimates, self._prior_terms
-        self.losses_ = ande_losses(codes, y, weights, n_values, n_classes, *settings)
+        everything = count_parent_sets(codes, y, weights, n_values, n_classes, n, memory_mb=0)
+        self.losses_ = ande_losses(everything, Models(n, terms, terms), self._prior_terms)
         self.losses_[: n - 1] = np.nan
         r, s = (place + 1 for place in first_lowest(self.losses_))
         self.parents_, self.children_ = tuple(order[:r].tolist()), tuple(order[:s].tolist())
 
         self._used = order[: max(r, s)]
         rows = collapse(np.ascontiguousarray(codes[:, : max(r, s)]), y, weights)
-        budget = self.memory_mb * 1e6
-        self._frequencies = Frequencies(*rows, n_values[: max(r, s)], n_classes, n, budget)
+        self._frequencies = count_parent_sets(
+            *rows, n_values[: max(r, s)], n_classes, n, self.memory_mb
+        )
 
     def _proba(self, table: Table) -> np.ndarray:
-        frequencies, codes = self._frequencies, table.codes.take(self._used, axis=1)
-        proba = np.empty((len(codes), self.n_classes_))
-        size = max(_SLOTS_PER_PASS // frequencies.layout.width, 1)
-        for start in range(0, len(codes), size):
-            part = slice(start, start + size)
-            back_off(proba[part], codes[part], frequencies.n, self._posterior)
-        return proba
+        return back_off(self._posterior, table.codes.take(self._used, axis=1), self._frequencies.n)
 
     def _posterior(self, codes: np.ndarray, n: int) -> np.ndarray:
-        allowed = np.arange(len(self._used)) < len(self.parents_)
-        counts = only_parents(self._frequencies.batches(n), allowed)
-        return posterior(codes, counts, self._frequencies.layout, self._estimates(n), JOINTS)
-
-    def _estimates(self, n: int) -> Estimates:
-        layout, total = self._frequencies.layout, self._frequencies.total_weight
-        joint_terms = self._child_terms if n else self._prior_terms
-        estimates = plan_estimates(layout, total, self._child_terms, joint_terms, 0)
-        # A parent that is no child is smoothed until its factor is 1 / v. The sets that have it as
-        # a parent take that factor as their share, so that it cancels.
-        rest = slice(len(self.children_), None)
-        estimates.pseudo_counts[rest] = total * _SWAMPING
-        estimates.shares[rest] = 1 / layout.n_values[rest]
-        return estimates
+        """AnDE's sum, over the sets among the first r attributes, with the first s as children."""
+        ranks = np.arange(len(self._used))
+        models = Models(
+            n,
+            child_smoothing=self._child_terms,
+            joint_smoothing=self._child_terms if n else self._prior_terms,
+            parents=ranks < len(self.parents_),
+            children=ranks < len(self.children_),
+        )
+        return sum_joints(self._frequencies, codes, models)

@@ -4,9 +4,6 @@ import numpy as np
 
 from bayesbench.counts._rows import TIE
 
-# A count above this holds more than the row left out; the margin absorbs rounding in its sum.
-ALONE = 1 + 1e-9
-
 
 def first_lowest(losses: np.ndarray) -> tuple[int, int]:
     """The row and column of the lowest loss. A tie goes to the first row, then the first column."""

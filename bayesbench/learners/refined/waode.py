@@ -4,17 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bayesbench.counts._ande import log_sum_joints
 from bayesbench.counts._rows import normalise_logs
 from bayesbench.data.table import Table
-from bayesbench.learners.averaged.base import Averaged
-from bayesbench.learners.averaged.cells import list_rows
-from bayesbench.learners.averaged.estimates import start_tables
-from bayesbench.learners.averaged.groups import start_grouping
-from bayesbench.learners.averaged.pooling import JOINTS
-from bayesbench.learners.averaged.scoring import posterior, score, start_sums
+from bayesbench.learners.averaged.ande import Averaged
 from bayesbench.learners.naive.kernels import count_values, value_offsets
 from bayesbench.learners.refined.cutoff import as_weights, information_terms
-from bayesbench.learners.refined.parent_sets import only_parents
 from bayesbench.learners.smoothed import Smoothed
 
 
@@ -130,33 +125,21 @@ class WAODE(Averaged):
             self._weighting = _Weighting(shares, offsets, unseen)
         return self._weighting
 
-    def _fill(self, proba: np.ndarray, codes: np.ndarray) -> None:
-        frequencies, (shares, offsets, unseen) = self._counted(), self._weighed()
-        layout, known = frequencies.layout, codes >= 0
-        logs = self._log_joints(codes, shares)
+    def _posterior(self, codes: np.ndarray, n: int) -> np.ndarray:
+        """The sum over the parents u of w_u P(y, x_u) times each P(x_i | y, x_u), normalised."""
+        if n == 0:
+            return super()._posterior(codes, n)
+        frequencies, (weights, offsets, unseen) = self._counted(), self._weighed()
+        models = self._models(1)._replace(weights=weights, parents=weights > 0)
+        logs = log_sum_joints(frequencies, codes, models)  # the parents whose values occurred
+
         # Under an unseen value every child is uniform, so all classes gain the same amount.
+        known = codes >= 0
         gains = (unseen[offsets[:-1] + codes] * known).sum(axis=1)
         if len(rows := np.flatnonzero(gains)):
-            gained = np.log(gains[rows]) - (known[rows] * np.log(layout.n_values)).sum(axis=1)
-            logs[rows] = np.logaddexp(logs[rows], gained[:, None])
-        proba[:] = normalise_logs(logs)
-        if len(rows := np.flatnonzero(~known[:, shares > 0].any(axis=1))):
-            counts = frequencies.batches(0)
-            proba[rows] = posterior(codes[rows], counts, layout, self._estimates(0), JOINTS)
+            log_uniform = -(known[rows] * np.log(frequencies.layout.n_values)).sum(axis=1)
+            logs[rows] = np.logaddexp(logs[rows], (np.log(gains[rows]) + log_uniform)[:, None])
 
-    def _log_joints(self, codes: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        """The logarithm of the weighted sum over the parents whose values occurred."""
-        frequencies = self._counted()
-        layout = frequencies.layout
-        # Only sums with exponents keep their true scale.
-        estimates = self._estimates(1)._replace(shares=shares, plain=False)
-        rows = list_rows(codes, layout)
-        sums, tables = start_sums(len(codes), layout.width, True), start_tables(layout, rows)
-        grouping = start_grouping(len(codes), 1, len(rows.frequencies))
-        for counts in only_parents(frequencies.batches(1), shares > 0):
-            score(sums, rows, counts, layout, estimates, grouping, tables, JOINTS)
-        parts = sums.reshape(len(codes), 2, layout.width)[:, :, : layout.n_classes]
-        logs = np.empty((len(codes), layout.n_classes))
-        with np.errstate(divide="ignore"):
-            logs[rows.origins] = np.log(parts[:, 0]) + parts[:, 1] * np.log(2)
-        return logs
+        proba = normalise_logs(logs)
+        proba[~known[:, weights > 0].any(axis=1)] = np.nan  # these rows back off
+        return proba

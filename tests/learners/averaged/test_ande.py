@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from bayesbench.counts._ande import counting, estimates, group_counts, scoring
 from bayesbench.errors import BayesbenchError
-from bayesbench.learners.averaged import base, counting, estimates, tallies
 from bayesbench.learners.averaged.ande import A2DE, A3DE, AODE, AnDE
 from bayesbench.learners.naive.nb import NB
 from tests.learners.averaged.ande_twin import SlowAnDE
@@ -87,7 +87,7 @@ def test_joints_near_the_end_of_the_plain_range(m, plain):
     # The last row's other values never occurred, so each of its factors is the least possible.
     codes = np.array([[0] * 8, [0] * 8, [0] * 8, [0] + [1] * 7])
     model = AODE(m=m).fit(nominal_table(codes[:3], [2] * 8), [0, 0, 1])
-    assert model._estimates(1).plain == plain
+    assert estimates.plan_estimates(model._counted(), model._models(1)).plain == plain
     expected = SlowAnDE(codes[:3], [0, 0, 1], [2] * 8, 2, m=m).predict_proba(codes, 1)
     assert_allclose(model.predict_proba(codes), expected, rtol=1e-9)
 
@@ -95,7 +95,7 @@ def test_joints_near_the_end_of_the_plain_range(m, plain):
 @pytest.mark.parametrize("most_scanned", [0, 8])
 @pytest.mark.parametrize("n", range(3))
 def test_attributes_too_sparse_to_scan(n, most_scanned, monkeypatch):
-    monkeypatch.setattr(tallies, "_MOST_SCANNED_VALUES", most_scanned)
+    monkeypatch.setattr(group_counts, "_MOST_SCANNED_VALUES", most_scanned)
     assert_equals_twin(random_case(n, n_rows=150, n_attributes=6, n_classes=6, max_values=25), n)
 
 
@@ -171,7 +171,7 @@ def test_budget_batches_and_passes_change_nothing(memory_mb, sets_stored, monkey
     expected = A2DE().fit(case.train, case.target).predict_proba(case.test)
     monkeypatch.setattr(counting, "_BATCH_ENTRIES", 100)
     monkeypatch.setattr(counting, "_SETS_PLANNED_AT_ONCE", 4)
-    monkeypatch.setattr(base, "_SLOTS_PER_PASS", 28)
+    monkeypatch.setattr(scoring, "_FLOATS_PER_PASS", 28)
     model = A2DE(memory_mb=memory_mb).fit(case.train, case.target)
     assert sum(len(counts.parent_sets) for counts in model._frequencies._stored) in sets_stored
     assert_array_equal(pickle.loads(pickle.dumps(model)).predict_proba(case.test), expected)
@@ -182,7 +182,7 @@ def test_counting_by_subtraction_is_exact(n, monkeypatch):
     case = random_case(15, n_rows=900, n_attributes=6, max_values=3)
     assert_equals_twin(case, n, case.weights, m=1e-30)
     expected = AnDE(n).fit(case.train, case.target, case.weights).predict_proba(case.test)
-    monkeypatch.setattr(counting, "_MOST_PREFIX_SLOTS", 0)
+    monkeypatch.setattr(counting, "_MOST_PREFIX_FLOATS", 0)
     direct = AnDE(n).fit(case.train, case.target, case.weights)
     assert_array_equal(direct.predict_proba(case.test), expected)
 

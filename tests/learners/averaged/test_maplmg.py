@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy.optimize import minimize, root
 from scipy.special import logsumexp, softmax
 
-from bayesbench.learners.averaged import counting, estimates
+from bayesbench.counts._ande import counting, estimates
 from bayesbench.learners.averaged.ande import AODE
 from bayesbench.learners.averaged.maplmg import MAPLMG
 from tests.learners.averaged.ande_twin import SlowAnDE, estimate

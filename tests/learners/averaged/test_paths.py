@@ -1,17 +1,16 @@
-"""Counting and scoring each have two ways, chosen by cost. The choice must change no bit."""
+"""Counting has two ways, chosen by cost. The choice must change no bit."""
 
 import math
-from itertools import cycle
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from bayesbench.learners.averaged import counting, marks, scoring, sweep
+from bayesbench.counts._ande import counting, one_hot
+from bayesbench.counts._ande.groups import regroup, start_grouping
+from bayesbench.counts._ande.layout import list_rows, plan_layout
 from bayesbench.learners.averaged.ande import AnDE
-from bayesbench.learners.averaged.cells import list_rows, plan_layout
 from bayesbench.learners.averaged.fa2de import FA2DE
-from bayesbench.learners.averaged.groups import regroup, start_grouping
 from bayesbench.learners.averaged.pa2de import PA2DE
 from tests.learners.averaged.ande_twin import SlowAnDE
 from tests.learners.tables import random_case
@@ -21,18 +20,21 @@ SHAPES = [
     {"n_attributes": 7, "missing": 0, "n_classes": 2, "n_rows": 300},
     {"n_attributes": 5, "missing": 0.6, "n_classes": 4},
     {"n_attributes": 6, "n_classes": 9, "n_rows": 200},
-    {"n_attributes": 5, "max_values": 14, "n_rows": 200},  # uneven, and several blocks of marks
+    {
+        "n_attributes": 5,
+        "max_values": 14,
+        "n_rows": 200,
+    },  # uneven, and several blocks of one-hot columns
 ]
 
 
 @pytest.fixture
 def by_each_path(monkeypatch):
-    """Runs `work` with neither fast way, then with both whatever they cost."""
+    """Runs `work` with lists, then with one-hot rows whatever they cost."""
 
     def run(work):
         with monkeypatch.context() as patch:
-            patch.setattr(counting, "mark_rows", lambda *arguments: None)
-            patch.setattr(scoring, "start_shelf", lambda *arguments: None)
+            patch.setattr(counting, "encode_rows", lambda *arguments: None)
             general = work()
         used = set()
 
@@ -40,14 +42,11 @@ def by_each_path(monkeypatch):
             return lambda *arguments: (used.add(kernel), kernel(*arguments))[1]
 
         with monkeypatch.context() as patch:
-            patch.setattr(marks, "_MARKS_PER_LISTED", math.inf)
-            patch.setattr(marks, "_SUMS_PER_LISTED", math.inf)
-            patch.setattr(sweep, "_LEAST_ROWS_PER_GROUP", 0)
-            patch.setattr(sweep, "_MOST_SLOTS", math.inf)
-            patch.setattr(counting, "count_marks", spy(marks.count_marks))
-            patch.setattr(scoring, "sweep", spy(sweep.sweep))
+            patch.setattr(one_hot, "_ELEMENTS_PER_LISTED", math.inf)
+            patch.setattr(one_hot, "_SUMS_PER_LISTED", math.inf)
+            patch.setattr(counting, "count_one_hot", spy(one_hot.count_one_hot))
             fast = work()
-        assert len(used) == 2
+        assert used
         return general, fast
 
     return run
@@ -78,11 +77,8 @@ def test_posteriors_and_votes_agree(by_each_path, learner, shape):
 
 
 @pytest.mark.parametrize("n_sets", range(5, 9))
-@pytest.mark.parametrize("turns", [(True, False), (False, True)], ids=str)
-def test_batches_may_take_turns_at_the_two_ways(by_each_path, monkeypatch, n_sets, turns):
-    swept = cycle(turns)
+def test_batches_may_end_within_a_prefix(by_each_path, monkeypatch, n_sets):
     monkeypatch.setattr(counting, "_SETS_PLANNED_AT_ONCE", n_sets)
-    monkeypatch.setattr(scoring, "start_shelf", lambda *a: next(swept) and sweep.start_shelf(*a))
     case = random_case(5, n_attributes=12)
     assert_array_equal(
         *by_each_path(lambda: AnDE(2).fit(case.train, case.target).predict_proba(case.test))

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import softmax
 
-from bayesbench.learners.averaged import estimates
+from bayesbench.counts._ande import estimates
 from bayesbench.learners.averaged.fa2de import FA2DE
 from bayesbench.learners.averaged.pa2de import PA2DE
 from tests.learners.averaged.ande_twin import SlowAnDE

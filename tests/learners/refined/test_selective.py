@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
+from bayesbench.counts._ande import nested, scoring
 from bayesbench.errors import BayesbenchError
 from bayesbench.learners.averaged.ande import AnDE
 from bayesbench.learners.networks.kdb import KDB
-from bayesbench.learners.refined import nested_ande, sande
+from bayesbench.learners.refined import sande
 from bayesbench.learners.refined.sande import SAnDE
 from bayesbench.learners.refined.skdb import SKDB
 from tests.learners.refined.refined_cases import assert_close, settings, shapes, with_codes
@@ -93,8 +94,8 @@ def test_sande_with_joints_too_small_for_a_float(n, n_attributes):
 
 @pytest.mark.parametrize("n", [1, 2])
 def test_sande_in_several_passes_with_a_constant_column(n, monkeypatch):
-    monkeypatch.setattr(nested_ande, "_FLOATS_PER_PASS", 200)
-    monkeypatch.setattr(sande, "_SLOTS_PER_PASS", 30)
+    monkeypatch.setattr(nested, "_FLOATS_PER_PASS", 200)
+    monkeypatch.setattr(scoring, "_FLOATS_PER_PASS", 30)
     case = random_case(5, n_attributes=3)
     codes = (np.insert(x, 1, 0, axis=1) for x in (case.codes, case.test_codes))
     assert_sande_equals_twin(with_codes(case, *codes, np.insert(case.n_values, 1, 1).tolist()), n)

@@ -1,4 +1,4 @@
-"""Lanes of counts in an array of uint16: a word each if they are small and whole, else four."""
+"""Vectors of counts in an array of uint16: a word each if they are small and whole, else four."""
 
 from typing import Any
 

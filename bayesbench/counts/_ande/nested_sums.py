@@ -2,7 +2,8 @@
 
 A row has a sum for each number of children and each class. The children come in *blocks*, short
 enough that a product within one cannot underflow, and a block's sums of one class share a power of
-two. A *cell* is one value of one child, and has `width` *slots*; the last cell is for missing.
+two. A *value id* numbers the values of all the children, and the last is for missing. A table has
+`width` floats for each id, and an *offset* is a position in it.
 """
 
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesbench._jit import borrowing_kernel
+from bayesbench.counts._held_out import ALONE
+from bayesbench.counts._scaled import NO_EXPONENT, rescaled
 from bayesbench.counts._simd import (
     LANES,
     any_nonzero,
@@ -20,19 +23,16 @@ from bayesbench.counts._simd import (
     spread,
     store,
 )
-from bayesbench.learners.averaged.estimates import rescaled
-from bayesbench.learners.averaged.pooling import NO_EXPONENT
-from bayesbench.learners.refined.selection import ALONE
 
 
-class Sample(NamedTuple):
+class NestedRows(NamedTuple):
     """The training rows."""
 
     columns: np.ndarray  # the codes of the possible parents, one attribute after another
-    slots: np.ndarray  # by row and child, the first slot of its cell
+    offsets: np.ndarray  # by row and child, the offset of its value
     y: np.ndarray
     weights: np.ndarray
-    owners: np.ndarray  # per cell but the last, its child
+    owners: np.ndarray  # per value id but the last, its child
     children: np.ndarray  # per child, its row of `columns`
     pseudo_counts: np.ndarray  # per child, what each of its values gains
     masses: np.ndarray  # per child, what its total gains
@@ -46,20 +46,20 @@ class Sums(NamedTuple):
 
     first: int
     levels: np.ndarray  # per row, how many parents the sets in its sums have; -1 before any
-    mantissas: np.ndarray  # by row, set of lanes, child and lane
-    exponents: np.ndarray  # by row, block and slot
+    mantissas: np.ndarray  # by row, vector, child and lane
+    exponents: np.ndarray  # by row, block and class
 
 
 class Scratch(NamedTuple):
     """One group's tables. A group is the rows that share the values of a parent set."""
 
-    counts: np.ndarray  # by slot, and zeros between groups
+    counts: np.ndarray  # by offset, and zeros between groups
     totals: np.ndarray  # by child and class; zeros between groups
     classes: np.ndarray  # by class, the group's weight
-    factors: np.ndarray  # by slot, P(x_i | y, parents)
+    factors: np.ndarray  # by offset, P(x_i | y, parents)
     held_factors: np.ndarray  # the same, with 1 taken from the count and from the total
-    listed: np.ndarray  # the group's cells
-    marks: np.ndarray  # per cell, whether it is listed; false between groups
+    listed: np.ndarray  # the group's values
+    is_listed: np.ndarray  # per value id, whether it is listed; false between groups
     heads: np.ndarray  # per value of a parent, the first row of its chain; -1 between groups
     links: np.ndarray  # per row, the next of its chain
     members: np.ndarray  # the group's rows
@@ -68,7 +68,7 @@ class Scratch(NamedTuple):
 @borrowing_kernel
 def add_sets(
     sums: Sums,
-    sample: Sample,
+    training: NestedRows,
     scratch: Scratch,
     rows: np.ndarray,
     parent: int,
@@ -82,7 +82,7 @@ def add_sets(
     `rows` are sorted by the parent. Finishing one of its values before the next keeps the sums of
     those rows in the cache from partner to partner.
     """
-    columns, heads, links, members = sample.columns, scratch.heads, scratch.links, scratch.members
+    columns, heads, links, members = training.columns, scratch.heads, scratch.links, scratch.members
     first = 0
     while first < len(rows):
         stop = first
@@ -104,70 +104,76 @@ def add_sets(
                     members[size] = row
                     if 0 <= row - sums.first < len(sums.levels):
                         wanted |= sums.levels[row - sums.first] <= level
-                    row, size, weight = links[row], size + 1, weight + sample.weights[row]
+                    row, size, weight = links[row], size + 1, weight + training.weights[row]
                 if wanted and (weight > ALONE or level == 0):
-                    _estimate(sample, scratch, size, parent, partner)
-                    _add_group(sums, sample, scratch, size, gains[place], totals[place], level)
+                    _estimate(training, scratch, size, parent, partner)
+                    _add_group(sums, training, scratch, size, gains[place], totals[place], level)
         first = stop
 
 
 @borrowing_kernel
-def _estimate(sample: Sample, scratch: Scratch, size: int, parent: int, partner: int) -> None:
-    """Set the factors of every cell that the group's rows take."""
-    counts, totals, classes, factors, held_factors, listed, marks, _, _, members = scratch
-    slots, owners, width = sample.slots, sample.owners, sample.width
-    n_children, n_cells = slots.shape[1], len(owners)
+def _estimate(training: NestedRows, scratch: Scratch, size: int, parent: int, partner: int) -> None:
+    """Set the factors of every value that the group's rows take."""
+    counts, totals, classes, factors, held_factors, listed, is_listed, _, _, members = scratch
+    offsets, owners, width = training.offsets, training.owners, training.width
+    n_children, n_ids = offsets.shape[1], len(owners)
     for c in range(width):
         classes[c] = 0
     for member in range(size):
         row = np.uint64(members[member])
-        own, weight = np.uint64(sample.y[row]), sample.weights[row]
+        own, weight = np.uint64(training.y[row]), training.weights[row]
         classes[own] += weight
         for child in range(n_children):
-            counts[slots[row, child] + own] += weight
+            counts[offsets[row, child] + own] += weight
 
     n_listed = 0
-    if size * n_children >= 4 * n_cells:
-        n_listed = n_cells
-        for cell in range(n_cells):
-            listed[cell] = cell
+    if size * n_children >= 4 * n_ids:
+        n_listed = n_ids
+        for value_id in range(n_ids):
+            listed[value_id] = value_id
     else:
         for member in range(size):
             for child in range(n_children):
-                cell = slots[members[member], child] // np.uint32(width)
-                listed[np.uint64(n_listed)] = cell
-                n_listed += not marks[cell]
-                marks[cell] = True
+                value_id = offsets[members[member], child] // np.uint32(width)
+                listed[np.uint64(n_listed)] = value_id
+                n_listed += not is_listed[value_id]
+                is_listed[value_id] = True
 
     zero, one = spread(0.0), spread(1.0)
     for item in range(n_listed):
-        slot, place = listed[item] * width, owners[listed[item]] * width
+        offset, place = listed[item] * width, owners[listed[item]] * width
         for lane in range(0, width, LANES):
-            store(totals, place + lane, load(totals, place + lane) + load(counts, slot + lane))
+            store(totals, place + lane, load(totals, place + lane) + load(counts, offset + lane))
     for item in range(n_listed):
-        cell = listed[item]
-        child, slot = owners[cell], cell * width
-        marks[cell] = False
-        is_parent = sample.children[child] == parent or sample.children[child] == partner
-        pseudo, mass = spread(sample.pseudo_counts[child]), spread(sample.masses[child])
+        value_id = listed[item]
+        child, offset = owners[value_id], value_id * width
+        is_listed[value_id] = False
+        is_parent = training.children[child] == parent or training.children[child] == partner
+        pseudo, mass = spread(training.pseudo_counts[child]), spread(training.masses[child])
         for lane in range(0, width, LANES):
-            count, total = load(counts, slot + lane), load(totals, child * width + lane)
+            count, total = load(counts, offset + lane), load(totals, child * width + lane)
             held = (larger(count - one, zero) + pseudo) / (larger(total - one, zero) + mass)
-            store(factors, slot + lane, one if is_parent else (count + pseudo) / (total + mass))
-            store(held_factors, slot + lane, one if is_parent else held)
-            store(counts, slot + lane, zero)
+            store(factors, offset + lane, one if is_parent else (count + pseudo) / (total + mass))
+            store(held_factors, offset + lane, one if is_parent else held)
+            store(counts, offset + lane, zero)
     for place in range(0, len(totals), LANES):
         store(totals, place, zero)
 
 
 @borrowing_kernel
 def _add_group(
-    sums: Sums, sample: Sample, scratch: Scratch, size: int, gain: float, total: float, level: int
+    sums: Sums,
+    training: NestedRows,
+    scratch: Scratch,
+    size: int,
+    gain: float,
+    total: float,
+    level: int,
 ) -> None:
     _, levels, mantissas, exponents = sums
-    slots, width, block = sample.slots, sample.width, sample.block
+    offsets, width, block = training.offsets, training.width, training.block
     factors, held_factors = scratch.factors, scratch.held_factors
-    n_children = slots.shape[1]
+    n_children = offsets.shape[1]
     n_blocks = (n_children + block - 1) // block
     zero, one = spread(0.0), spread(1.0)
     for member in range(size):
@@ -180,7 +186,7 @@ def _add_group(
             for at in range(place * n_blocks * width, (place + 1) * n_blocks * width):
                 exponents[at] = NO_EXPONENT
         for lane in range(0, width, LANES):
-            own = one_hot(sample.y[row] - lane)
+            own = one_hot(training.y[row] - lane)
             others = one - own
             joint = (larger(load(scratch.classes, lane) - own, zero) + spread(gain)) / spread(total)
             exponent, start = zero, (place * width + lane) * n_children
@@ -198,13 +204,13 @@ def _add_group(
                 scale, item = power_of_two(exponent - top), start + first * LANES
                 if any_nonzero(own):
                     for child in range(first, stop):
-                        slot = slots[row, np.uint64(child)] + lane
-                        factor = load(factors, slot) * others + load(held_factors, slot) * own
+                        offset = offsets[row, np.uint64(child)] + lane
+                        factor = load(factors, offset) * others + load(held_factors, offset) * own
                         joint = joint * factor
                         store(mantissas, item, load(mantissas, item) + joint * scale)
                         item += LANES
                 else:
                     for child in range(first, stop):
-                        joint = joint * load(factors, slots[row, np.uint64(child)] + lane)
+                        joint = joint * load(factors, offsets[row, np.uint64(child)] + lane)
                         store(mantissas, item, load(mantissas, item) + joint * scale)
                         item += LANES

@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesbench._jit import borrowing_kernel
-from bayesbench.learners.averaged.cells import Layout, Rows, read_four
-from bayesbench.learners.averaged.prefetch import prefetch
+from bayesbench.counts._ande.layout import Layout, ListedRows, read_four
+from bayesbench.counts._ande.prefetch import prefetch
 
 _AHEAD = 8  # members between asking for a row and reading it
-CACHED_SLOTS = 2**17  # lists no longer than this stay in the cache, and need no looking ahead
+CACHED_OFFSETS = 2**17  # lists no longer than this stay in the cache, and need no looking ahead
 
 
 class Grouping(NamedTuple):
@@ -25,12 +25,12 @@ class Grouping(NamedTuple):
     bounds: np.ndarray  # per level, group g is members[bounds[g]:bounds[g + 1]]
     n_groups: np.ndarray  # per level
     previous: np.ndarray  # at each group's first member in the last level, its group a level up
-    cursors: np.ndarray  # scratch: for each cell, where its next row goes
+    cursors: np.ndarray  # scratch: for each value, where its next row goes
     waiting: np.ndarray  # scratch: one group's rows that are not at the mode
     modal_ends: np.ndarray  # scratch: per group a level up, where its rows at the mode end
 
 
-def start_grouping(n_rows: int, n_parents: int, n_cells: int) -> Grouping:
+def start_grouping(n_rows: int, n_parents: int, n_ids: int) -> Grouping:
     """All rows in one group, with room to split them by `n_parents` attributes."""
     members = np.zeros((n_parents + 1, n_rows + 2 * _AHEAD), dtype=np.uint32)
     bounds = np.empty((n_parents + 1, n_rows + 1), dtype=np.uint32)
@@ -42,17 +42,17 @@ def start_grouping(n_rows: int, n_parents: int, n_cells: int) -> Grouping:
         bounds=bounds,
         n_groups=np.ones(n_parents + 1, dtype=np.int64),
         previous=np.empty(n_rows, dtype=np.uint32),
-        cursors=np.empty(n_cells, dtype=np.uint32),
+        cursors=np.empty(n_ids, dtype=np.uint32),
         waiting=np.empty(n_rows, dtype=np.uint32),
         modal_ends=np.empty(n_rows + 1, dtype=np.uint32),
     )
 
 
 @borrowing_kernel
-def regroup(grouping: Grouping, parents: np.ndarray, rows: Rows, layout: Layout) -> int:
+def regroup(grouping: Grouping, parents: np.ndarray, rows: ListedRows, layout: Layout) -> int:
     """Group by `parents`, with a stable counting sort per changed level; return how many groups."""
     current, members, bounds, n_groups, previous, cursors, waiting, modal_ends = grouping
-    columns, frequencies, first_cells = rows.columns, rows.frequencies, layout.first_cells
+    columns, frequencies, first_ids = rows.columns, rows.frequencies, layout.first_ids
     changed = False
     for level in range(len(parents)):
         parent = parents[level]
@@ -62,13 +62,13 @@ def regroup(grouping: Grouping, parents: np.ndarray, rows: Rows, layout: Layout)
         current[level] = parent
         if level + 1 < len(current):
             current[level + 1] = -1  # `parents` may be only a prefix
-        first, last = first_cells[parent], first_cells[parent + 1]
+        first, last = first_ids[parent], first_ids[parent + 1]
         mode = first + 1 + layout.modes[parent]
         place = 0
         for turn in range(first, last):
-            cell = _cell_in_turn(turn, mode, last)
-            cursors[cell] = place
-            place += frequencies[cell]
+            value_id = _id_in_turn(turn, mode, last)
+            cursors[value_id] = place
+            place += frequencies[value_id]
 
         # The mode's rows are most, so their cursor stays in a register. The others wait.
         column, source, target = columns[parent], members[level], members[level + 1]
@@ -86,13 +86,13 @@ def regroup(grouping: Grouping, parents: np.ndarray, rows: Rows, layout: Layout)
 
         found, start = 0, np.uint32(0)
         for turn in range(first, last - 1):
-            cell, above = _cell_in_turn(turn, mode, last), -1
-            for position in range(start, cursors[cell]):
+            value_id, above = _id_in_turn(turn, mode, last), -1
+            for position in range(start, cursors[value_id]):
                 if previous[position] != above:
                     above = previous[position]
                     bounds[level + 1, found] = position
                     found += 1
-            start = cursors[cell]
+            start = cursors[value_id]
         for group in range(n_groups[level]):
             if modal_ends[group] > start:
                 bounds[level + 1, found], previous[start] = start, group
@@ -139,25 +139,25 @@ def rank(value: int, mode: int) -> int:
 
 
 @borrowing_kernel
-def _cell_in_turn(turn: int, mode: int, last: int) -> int:
+def _id_in_turn(turn: int, mode: int, last: int) -> int:
     return mode if turn == last - 1 else turn + (turn >= mode)
 
 
 @borrowing_kernel
-def look_ahead(members: np.ndarray, member: int, starts: np.ndarray, slots: np.ndarray) -> int:
+def look_ahead(members: np.ndarray, member: int, starts: np.ndarray, offsets: np.ndarray) -> int:
     """Fetch the list of a row that is soon due, and return that row.
 
     A small group's rows lie far apart, so on large data each would otherwise wait for memory.
     """
     prefetch(starts, members[np.uint64(member + 2 * _AHEAD)])
     row = members[np.uint64(member + _AHEAD)]
-    prefetch(slots, starts[row])
-    prefetch(slots, starts[row + 1] - 1)
+    prefetch(offsets, starts[row])
+    prefetch(offsets, starts[row + 1] - 1)
     return row
 
 
 @borrowing_kernel
-def _advance(cursors: np.ndarray, cell: int) -> int:
-    free = cursors[np.uint64(cell)]
-    cursors[np.uint64(cell)] = free + 1
+def _advance(cursors: np.ndarray, value_id: int) -> int:
+    free = cursors[np.uint64(value_id)]
+    cursors[np.uint64(value_id)] = free + 1
     return free

@@ -3,7 +3,12 @@
 import numpy as np
 
 from bayesbench._jit import borrowing_kernel, kernel, lean
+from bayesbench.counts._ande.estimates import Tables
+from bayesbench.counts._ande.groups import CACHED_OFFSETS, look_ahead
+from bayesbench.counts._ande.layout import STEP, ListedRows, read_four
+from bayesbench.counts._ande.prefetch import prefetch
 from bayesbench.counts._rows import TIE
+from bayesbench.counts._scaled import drop_exponents, rescaled
 from bayesbench.counts._simd import (
     LANES,
     Lanes,
@@ -17,43 +22,38 @@ from bayesbench.counts._simd import (
     store,
     summed,
 )
-from bayesbench.learners.averaged.cells import STEP, Rows, read_four
-from bayesbench.learners.averaged.estimates import Tables, rescaled
-from bayesbench.learners.averaged.groups import CACHED_SLOTS, look_ahead
-from bayesbench.learners.averaged.prefetch import prefetch
 
 JOINTS, POSTERIORS, VOTES = range(3)  # what each model adds to a row's sums
-NO_EXPONENT = -1e300  # that of a sum of nothing; finite, so that differences are numbers
 
 
 @borrowing_kernel
 def add_narrow(
     sums: np.ndarray,
-    rows: Rows,
+    rows: ListedRows,
     members: np.ndarray,
     first_member: int,
     last_member: int,
     tables: Tables,
     pooling: int,
 ) -> None:
-    """For plain joints whose classes fit in one set of lanes, and so stay in a register."""
+    """For plain joints whose classes fit in one vector, and so stay in a register."""
     ratios, modal_joint = tables.ratios, load(tables.modal_joint, 0)
-    starts, slots = rows.starts, rows.slots
+    starts, offsets = rows.starts, rows.offsets
     for member in range(first_member, last_member):
-        if len(slots) > CACHED_SLOTS:
-            prefetch(sums, look_ahead(members, member, starts, slots) * LANES)
+        if len(offsets) > CACHED_OFFSETS:
+            prefetch(sums, look_ahead(members, member, starts, offsets) * LANES)
         row = members[np.uint64(member)]
         joint, item, last = modal_joint, starts[row], starts[np.uint64(row + 1)]
         while item < last:
-            joint = joint * product(ratios, read_four(slots, item), 0)
+            joint = joint * _product(ratios, read_four(offsets, item), 0)
             item += STEP
-        store(sums, row * LANES, load(sums, row * LANES) + say(joint, pooling))
+        store(sums, row * LANES, load(sums, row * LANES) + _contribution(joint, pooling))
 
 
 @borrowing_kernel
 def add_wide(
     sums: np.ndarray,
-    rows: Rows,
+    rows: ListedRows,
     members: np.ndarray,
     first_member: int,
     last_member: int,
@@ -62,45 +62,45 @@ def add_wide(
 ) -> None:
     """For plain joints of more classes than that."""
     ratios, modal_joint, width = tables.ratios, tables.modal_joint, len(tables.real)
-    starts, slots, joints = rows.starts, rows.slots, tables.joints
+    starts, offsets, joints = rows.starts, rows.offsets, tables.joints
     for member in range(first_member, last_member):
-        if len(slots) + len(sums) > CACHED_SLOTS:
-            due = look_ahead(members, member, starts, slots)
+        if len(offsets) + len(sums) > CACHED_OFFSETS:
+            due = look_ahead(members, member, starts, offsets)
             prefetch(sums, due * width)
             prefetch(sums, (due + 1) * width - 1)
         row = members[np.uint64(member)]
         first, last = starts[row], starts[np.uint64(row + 1)]
-        # Reading the list once for two or three sets of lanes saves most of its cost.
+        # Reading the list once for two or three vectors saves most of its cost.
         lane = 0
         while lane < width:
             one, two, item = load(modal_joint, lane), load(modal_joint, lane + LANES), first
             if width - lane == 3 * LANES:
                 three = load(modal_joint, lane + 2 * LANES)
                 while item < last:
-                    cells = read_four(slots, item)
-                    one = one * product(ratios, cells, lane)
-                    two = two * product(ratios, cells, lane + LANES)
-                    three = three * product(ratios, cells, lane + 2 * LANES)
+                    value_ids = read_four(offsets, item)
+                    one = one * _product(ratios, value_ids, lane)
+                    two = two * _product(ratios, value_ids, lane + LANES)
+                    three = three * _product(ratios, value_ids, lane + 2 * LANES)
                     item += STEP
                 store(joints, lane + 2 * LANES, three)
                 done = 3 * LANES
             else:
                 while item < last:
-                    cells = read_four(slots, item)
-                    one = one * product(ratios, cells, lane)
-                    two = two * product(ratios, cells, lane + LANES)
+                    value_ids = read_four(offsets, item)
+                    one = one * _product(ratios, value_ids, lane)
+                    two = two * _product(ratios, value_ids, lane + LANES)
                     item += STEP
                 done = 2 * LANES
             store(joints, lane, one)
             store(joints, lane + LANES, two)
             lane += done
-        pool(sums, row * width, joints, width, pooling)
+        _pool(sums, row * width, joints, width, pooling)
 
 
 @borrowing_kernel
 def add_scaled(
     sums: np.ndarray,
-    rows: Rows,
+    rows: ListedRows,
     members: np.ndarray,
     first_member: int,
     last_member: int,
@@ -110,9 +110,9 @@ def add_scaled(
 ) -> None:
     """For joints with exponents. So have their sums, though not those of posteriors or votes."""
     ratios, modal_joint, width = tables.ratios, tables.modal_joint, len(tables.real)
-    starts, slots, joints = rows.starts, rows.slots, tables.joints
+    starts, offsets, joints = rows.starts, rows.offsets, tables.joints
     for member in range(first_member, last_member):
-        prefetch(sums, look_ahead(members, member, starts, slots) * 2 * width)
+        prefetch(sums, look_ahead(members, member, starts, offsets) * 2 * width)
         row = members[np.uint64(member)]
         first, last = starts[row], starts[np.uint64(row + 1)]
         lane = 0
@@ -122,7 +122,7 @@ def add_scaled(
             while item < last:
                 stop = min(item + run, last)
                 while item < stop:
-                    joint = joint * product(ratios, read_four(slots, item), lane)
+                    joint = joint * _product(ratios, read_four(offsets, item), lane)
                     item += STEP
                 joint, exponent = rescaled(joint, exponent)
 
@@ -139,33 +139,19 @@ def add_scaled(
             lane += LANES
         if pooling != JOINTS:
             drop_exponents(joints, 0, width)
-            pool(sums, row * width, joints, width, pooling)
-
-
-@borrowing_kernel
-def drop_exponents(numbers: np.ndarray, start: int, width: int) -> float:
-    """Bring `width` mantissas to the highest of the exponents that follow them, and return it."""
-    top = NO_EXPONENT
-    for place in range(start, start + width):
-        if numbers[np.uint64(place)] > 0:
-            top = max(top, numbers[np.uint64(place + width)])
-    for place in range(start, start + width, LANES):
-        # The exponent of a mantissa of 0 may lie above the top.
-        drop = larger(spread(top) - load(numbers, place + width), spread(0.0))
-        store(numbers, place, load(numbers, place) * power_of_two(spread(0.0) - drop))
-    return top
+            _pool(sums, row * width, joints, width, pooling)
 
 
 @kernel(inline=True)
-def product(ratios: np.ndarray, cells: tuple[int, int, int, int], lane: int) -> Lanes:
-    """The ratios of four cells, multiplied."""
-    left = load(ratios, cells[0] + lane) * load(ratios, cells[1] + lane)
-    return left * (load(ratios, cells[2] + lane) * load(ratios, cells[3] + lane))
+def _product(ratios: np.ndarray, value_ids: tuple[int, int, int, int], lane: int) -> Lanes:
+    """The ratios of four values, multiplied."""
+    left = load(ratios, value_ids[0] + lane) * load(ratios, value_ids[1] + lane)
+    return left * (load(ratios, value_ids[2] + lane) * load(ratios, value_ids[3] + lane))
 
 
 @lean
-def say(joint: Lanes, pooling: int) -> Lanes:
-    """What a model adds to a row's sums, if the classes fit in one set of lanes."""
+def _contribution(joint: Lanes, pooling: int) -> Lanes:
+    """What a model adds to a row's sums, if the classes fit in one vector."""
     if pooling == POSTERIORS:
         return joint / summed(joint)
     if pooling == VOTES:
@@ -174,8 +160,8 @@ def say(joint: Lanes, pooling: int) -> Lanes:
 
 
 @kernel(inline=True)
-def pool(sums: np.ndarray, place: int, joints: np.ndarray, width: int, pooling: int) -> None:
-    """Add a model's say to a row's sums, for any number of classes."""
+def _pool(sums: np.ndarray, place: int, joints: np.ndarray, width: int, pooling: int) -> None:
+    """Add a model's contribution to a row's sums, for any number of classes."""
     gathered = spread(0.0)
     if pooling == VOTES:
         for lane in range(0, width, LANES):

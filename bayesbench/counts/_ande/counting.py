@@ -8,24 +8,24 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesbench._jit import borrowing_kernel
-from bayesbench.counts._simd import LANES, aligned, load, store
-from bayesbench.learners.averaged.cells import Layout, Rows, list_rows
-from bayesbench.learners.averaged.counts import Counts
-from bayesbench.learners.averaged.groups import Grouping, regroup, start_grouping
-from bayesbench.learners.averaged.marks import count_marks, mark_rows
-from bayesbench.learners.averaged.packing import FULL_WORDS
-from bayesbench.learners.averaged.tallies import (
-    Sample,
+from bayesbench.counts._ande.batch import CountBatch
+from bayesbench.counts._ande.group_counts import (
+    TrainingRows,
     collect,
+    count_group,
+    count_level,
     pack,
-    take_sample,
-    tally,
-    tally_level,
+    training_rows,
 )
+from bayesbench.counts._ande.groups import Grouping, regroup, start_grouping
+from bayesbench.counts._ande.layout import Layout, ListedRows, list_rows
+from bayesbench.counts._ande.one_hot import count_one_hot, encode_rows
+from bayesbench.counts._ande.packing import FULL_WORDS
+from bayesbench.counts._simd import LANES, aligned, load, store
 
 _BATCH_ENTRIES = 2**20
 _SETS_PLANNED_AT_ONCE = 2**14
-_MOST_PREFIX_SLOTS = 2**20
+_MOST_PREFIX_FLOATS = 2**20
 
 
 class _Workspace(NamedTuple):
@@ -39,25 +39,25 @@ class _Workspace(NamedTuple):
 
 def count_batches(
     codes: np.ndarray, y: np.ndarray, weights: np.ndarray, layout: Layout, n: int, skip: int = 0
-) -> Iterator[Counts]:
+) -> Iterator[CountBatch]:
     """Count every set of `n` parents after the first `skip`, a few megabytes at a time.
 
     The weights must be positive.
     """
     rows = list_rows(codes, layout)
-    sample = take_sample(rows, y, weights, layout)
-    most_words = LANES if weights.sum() < sample.small_limit else FULL_WORDS
+    training = training_rows(rows, y, weights, layout)
+    most_words = LANES if weights.sum() < training.small_limit else FULL_WORDS
     grouping = start_grouping(len(codes), n, len(rows.frequencies))
     size = len(layout.owners)
-    if marks := mark_rows(sample, layout, n):
-        count = partial(count_marks, marks)
+    if encoded := encode_rows(training, layout, n):
+        count = partial(count_one_hot, encoded)
     else:
         # Tables larger than the rows' lists would cost more to copy than to count again.
-        room = min(len(rows.slots), _MOST_PREFIX_SLOTS)
+        room = min(len(rows.offsets), _MOST_PREFIX_FLOATS)
         workspace = _Workspace(aligned(size), aligned(room), aligned(room), aligned(size + LANES))
         count = partial(_count, workspace)
     for parent_sets, most_groups, most_entries in _plan_batches(rows, layout, n, skip):
-        counts = Counts(
+        counts = CountBatch(
             parent_sets=parent_sets,
             set_weights=np.zeros(len(parent_sets)),
             set_starts=np.zeros(len(parent_sets) + 1, dtype=np.int64),
@@ -65,25 +65,25 @@ def count_batches(
             parent_values=np.empty((most_groups + 1, n), dtype=np.int32),
             group_starts=np.zeros(most_groups + 1, dtype=np.int64),
             # Room for a group that is counted only to be subtracted, and for a write too many.
-            slots=np.empty(most_entries + size // LANES + 1, dtype=np.uint32),
+            offsets=np.empty(most_entries + size // LANES + 1, dtype=np.uint32),
             word_starts=np.zeros(most_groups + 1, dtype=np.int64),
             words=np.empty((most_entries + 1) * most_words, dtype=np.uint16),
         )
-        n_groups, n_entries = count(counts, sample, layout, grouping)
+        n_groups, n_entries = count(counts, training, layout, grouping)
         counts.parent_values.resize((n_groups, n), refcheck=False)
         counts.group_starts.resize(n_groups + 1, refcheck=False)
-        counts.slots.resize(n_entries, refcheck=False)
+        counts.offsets.resize(n_entries, refcheck=False)
         counts.word_starts.resize(n_groups + 1, refcheck=False)
         counts.words.resize(counts.word_starts[-1], refcheck=False)
         yield counts
 
 
 def _plan_batches(
-    rows: Rows, layout: Layout, n: int, skip: int
+    rows: ListedRows, layout: Layout, n: int, skip: int
 ) -> Iterator[tuple[np.ndarray, int, int]]:
     """Parent sets in lexical order, with upper bounds on each batch's groups and entries."""
     n_attributes, n_rows = rows.columns.shape
-    n_seen = np.add.reduceat(rows.frequencies > 0, layout.first_cells[:-1], dtype=np.float64)
+    n_seen = np.add.reduceat(rows.frequencies > 0, layout.first_ids[:-1], dtype=np.float64)
     table_entries = (1 + (n_seen - 1).sum() + n_attributes) * layout.width // LANES
     remaining = islice(combinations(range(n_attributes), n), skip, None)
     while planned := list(islice(remaining, _SETS_PLANNED_AT_ONCE)):
@@ -99,7 +99,11 @@ def _plan_batches(
 
 @borrowing_kernel
 def _count(
-    workspace: _Workspace, counts: Counts, sample: Sample, layout: Layout, grouping: Grouping
+    workspace: _Workspace,
+    counts: CountBatch,
+    training: TrainingRows,
+    layout: Layout,
+    grouping: Grouping,
 ) -> tuple[int, int]:
     """Fill `counts`, and return its numbers of groups and entries.
 
@@ -115,20 +119,20 @@ def _count(
         new_prefix = n > 0 and grouping.parents[0] < 0
         for level in range(n - 1):
             new_prefix |= parents[level] != grouping.parents[level]
-        n_groups = regroup(grouping, parents, sample.rows, layout)
+        n_groups = regroup(grouping, parents, training.rows, layout)
         subtracting = n > 0 and grouping.n_groups[n - 1] * size <= len(prefix_tables)
         if subtracting:
             if new_prefix:
-                tally_level(prefix_tables, size, grouping, n - 1, sample, layout.width)
-            for slot in range(0, grouping.n_groups[n - 1] * size, LANES):
-                store(remainders, slot, load(prefix_tables, slot))
+                count_level(prefix_tables, size, grouping, n - 1, training, layout.width)
+            for offset in range(0, grouping.n_groups[n - 1] * size, LANES):
+                store(remainders, offset, load(prefix_tables, offset))
 
         for group in range(n_groups):
             first, last = np.int64(bounds[group]), np.int64(bounds[group + 1])
             prefix_known, value = True, 0
             for level in range(n):
                 prefix_known &= value >= 0
-                value = sample.rows.columns[parents[level], members[first]]
+                value = training.rows.columns[parents[level], members[first]]
                 counts.parent_values[n_kept, level] = value
             if not prefix_known or (value < 0 and not subtracting):
                 continue
@@ -138,20 +142,25 @@ def _count(
             if derived:
                 source, n_listed = remainders[remainder:], size
             else:
-                source, n_listed = table, tally(table, members, first, last, sample, layout.width)
+                source, n_listed = (
+                    table,
+                    count_group(table, members, first, last, training, layout.width),
+                )
             weight = 0.0
             for label in range(layout.n_classes):
                 weight += source[label]
 
-            slots = counts.slots[n_entries:]
-            n_found = collect(source, slots, found, members[first:last], n_listed, sample, layout)
+            offsets = counts.offsets[n_entries:]
+            n_found = collect(
+                source, offsets, found, members[first:last], n_listed, training, layout
+            )
             if subtracting and not derived:
                 for entry in range(n_found):
-                    slot = remainder + slots[entry]
-                    store(remainders, slot, load(remainders, slot) - load(found, entry * LANES))
+                    offset = remainder + offsets[entry]
+                    store(remainders, offset, load(remainders, offset) - load(found, entry * LANES))
             if value >= 0:
                 start = counts.word_starts[n_kept]
-                end = pack(counts.words, start, found, n_found, weight < sample.small_limit)
+                end = pack(counts.words, start, found, n_found, weight < training.small_limit)
                 n_kept, n_entries = n_kept + 1, n_entries + n_found
                 counts.group_starts[n_kept], counts.word_starts[n_kept] = n_entries, end
                 counts.set_weights[index] += weight

@@ -3,7 +3,11 @@
 import numpy as np
 
 from bayesbench._jit import borrowing_kernel
+from bayesbench.counts._ande.estimates import Estimates, Models, plan_estimates
+from bayesbench.counts._ande.frequencies import Frequencies
+from bayesbench.counts._ande.nested_sums import NestedRows, Scratch, Sums, add_sets
 from bayesbench.counts._entropy_sums import sort_rows
+from bayesbench.counts._scaled import NO_EXPONENT
 from bayesbench.counts._simd import (
     LANES,
     aligned,
@@ -16,70 +20,68 @@ from bayesbench.counts._simd import (
     store,
     summed,
 )
-from bayesbench.learners.averaged.estimates import Estimates
-from bayesbench.learners.averaged.pooling import NO_EXPONENT
 from bayesbench.learners.naive.kernels import number_cells, value_offsets
-from bayesbench.learners.refined.held_sets import Sample, Scratch, Sums, add_sets
 
 _FLOATS_PER_PASS = 2**25  # rows times children times classes; each pass counts all rows again
 
 
 def ande_losses(
-    codes: np.ndarray,
-    y: np.ndarray,
-    weights: np.ndarray,
-    n_values: np.ndarray,
-    n_classes: int,
-    n: int,
-    estimates: Estimates,
-    prior_terms: tuple[float, float],
+    frequencies: Frequencies, models: Models, prior_terms: tuple[float, float]
 ) -> np.ndarray:
-    """The mean of (1 - P(y | x))^2 at `[r - 1, s - 1]`, for sets of `n` parents, 1 or 2."""
+    """The mean of (1 - P(y | x))^2 at `[r - 1, s - 1]`, for sets of 1 or 2 parents.
+
+    It counts as it goes, so `frequencies` need store nothing.
+    """
+    (codes, y, weights), layout = frequencies.rows, frequencies.layout
+    n_values, n_classes = layout.n_values, layout.n_classes
+    estimates = plan_estimates(frequencies, models)
     n_rows, n_attributes = codes.shape
     # A child of one value changes no loss, so it shares the sums of the child before it.
     matters = n_values > 1
     matters[0] = True
-    sample = _take_sample(codes, y, weights, n_values, n_classes, matters, estimates)
-    scratch, n_children = _start_scratch(sample, int(n_values.max())), len(sample.children)
+    training = _lay_out(codes, y, weights, n_values, n_classes, matters, estimates)
+    scratch, n_children = _start_scratch(training, int(n_values.max())), len(training.children)
     # One more column is a constant. It fills the places that a smaller set leaves in a pair.
     constant, sizes = n_attributes, np.append(n_values, 1)
-    known, everyone = sample.columns >= 0, np.arange(n_rows)
-    gaps = sample.columns.min(axis=1) < 0
+    known, everyone = training.columns >= 0, np.arange(n_rows)
+    has_missing = training.columns.min(axis=1) < 0
 
     def add(sums: Sums, parent: int, partners: np.ndarray, level: int) -> None:
-        rows = sort_rows(everyone, sample.columns[parent], sizes[parent])
+        rows = sort_rows(everyone, training.columns[parent], sizes[parent])
         rows = rows[n_rows - np.count_nonzero(known[parent]) :]
-        per_cell, mass = (estimates.joint_per_cell, estimates.joint_mass) if level else prior_terms
+        per_cell, mass = models.joint_smoothing if level else prior_terms
         outcomes = float(n_classes * sizes[parent]) * sizes[partners]
         gains = per_cell + mass / outcomes
         present = weights * known[parent]
         totals = np.full(len(partners), present.sum())
-        totals[gaps[partners]] = (known[partners[gaps[partners]]] * present).sum(axis=1)
+        totals[has_missing[partners]] = (known[partners[has_missing[partners]]] * present).sum(
+            axis=1
+        )
         totals = np.maximum(totals - 1, 0) + gains * outcomes
-        add_sets(sums, sample, scratch, rows, parent, partners, gains, totals, level)
+        add_sets(sums, training, scratch, rows, parent, partners, gains, totals, level)
 
-    losses, scales = aligned(n_attributes * n_children * LANES), aligned(sample.width)
-    step = max(_FLOATS_PER_PASS // (n_children * sample.width), 1)
-    n_blocks = -(-n_children // sample.block)
+    losses, scales = aligned(n_attributes * n_children * LANES), aligned(training.width)
+    step = max(_FLOATS_PER_PASS // (n_children * training.width), 1)
+    n_blocks = -(-n_children // training.block)
     for first in range(0, n_rows, step):
         size = min(step, n_rows - first)
         sums = Sums(
             first=first,
             levels=np.full(size, -1),
-            mantissas=aligned(size * n_children * sample.width),
-            exponents=aligned(size * n_blocks * sample.width),
+            mantissas=aligned(size * n_children * training.width),
+            exponents=aligned(size * n_blocks * training.width),
         )
         add(sums, constant, np.array([constant]), 0)
         for parent, out in enumerate(losses.reshape(n_attributes, -1)):
-            if n == 2:
+            if models.n == 2:
                 add(sums, parent, np.arange(parent), 2)
             if sums.levels.min() < 2:
                 add(sums, parent, np.array([constant]), 1)
-            _add_losses(out, sums, sample, scales)
+            _add_losses(out, sums, training, scales)
     return losses[::LANES].reshape(n_attributes, -1)[:, matters.cumsum() - 1] / weights.sum()
 
 
-def _take_sample(
+def _lay_out(
     codes: np.ndarray,
     y: np.ndarray,
     weights: np.ndarray,
@@ -87,14 +89,14 @@ def _take_sample(
     n_classes: int,
     matters: np.ndarray,
     estimates: Estimates,
-) -> Sample:
+) -> NestedRows:
     width, children = -(-n_classes // LANES) * LANES, np.flatnonzero(matters)
     columns = np.zeros((codes.shape[1] + 1, len(codes)), dtype=np.int32)
     columns[:-1] = codes.T
-    cells = number_cells(codes.take(children, axis=1), value_offsets(n_values[children]))
-    return Sample(
+    value_ids = number_cells(codes.take(children, axis=1), value_offsets(n_values[children]))
+    return NestedRows(
         columns=columns,
-        slots=cells * np.uint32(width),
+        offsets=value_ids * np.uint32(width),
         y=y,
         weights=weights,
         owners=np.arange(len(children)).repeat(n_values[children]),
@@ -108,34 +110,34 @@ def _take_sample(
     )
 
 
-def _start_scratch(sample: Sample, most_values: int) -> Scratch:
-    n_cells, width = len(sample.owners) + 1, sample.width
+def _start_scratch(training: NestedRows, most_values: int) -> Scratch:
+    n_ids, width = len(training.owners) + 1, training.width
     return Scratch(
-        counts=aligned(n_cells * width),
-        totals=aligned(len(sample.children) * width),
+        counts=aligned(n_ids * width),
+        totals=aligned(len(training.children) * width),
         classes=aligned(width),
-        factors=aligned(n_cells * width, 1.0),
-        held_factors=aligned(n_cells * width, 1.0),
-        listed=np.empty(n_cells, dtype=np.int64),
-        marks=np.arange(n_cells) == n_cells - 1,  # missing is never listed, so its factors stay 1
+        factors=aligned(n_ids * width, 1.0),
+        held_factors=aligned(n_ids * width, 1.0),
+        listed=np.empty(n_ids, dtype=np.int64),
+        is_listed=np.arange(n_ids) == n_ids - 1,  # missing is never listed, so its factors stay 1
         heads=np.full(most_values, -1),
-        links=np.empty(len(sample.y), dtype=np.int64),
-        members=np.empty(len(sample.y), dtype=np.int64),
+        links=np.empty(len(training.y), dtype=np.int64),
+        members=np.empty(len(training.y), dtype=np.int64),
     )
 
 
 @borrowing_kernel
-def _add_losses(out: np.ndarray, sums: Sums, sample: Sample, scales: np.ndarray) -> None:
-    """Add the rows' weighted losses to `out`, in all the lanes of each child."""
-    width, block, n_children = sample.width, sample.block, len(sample.children)
+def _add_losses(out: np.ndarray, sums: Sums, training: NestedRows, scales: np.ndarray) -> None:
+    """Add the rows' weighted losses to `out`, in every lane of each child's vector."""
+    width, block, n_children = training.width, training.block, len(training.children)
     n_blocks = (n_children + block - 1) // block
     for place in range(len(sums.levels)):
-        own, weight = sample.y[sums.first + place], spread(sample.weights[sums.first + place])
+        own, weight = training.y[sums.first + place], spread(training.weights[sums.first + place])
         own_lane, own_start = one_hot(own % LANES), own - own % LANES
         for number in range(n_blocks):
             at, top = (place * n_blocks + number) * width, spread(NO_EXPONENT)
             for c in range(width):
-                scales[c] = sums.exponents[at + c] if c < sample.n_classes else NO_EXPONENT
+                scales[c] = sums.exponents[at + c] if c < training.n_classes else NO_EXPONENT
             for lane in range(0, width, LANES):
                 top = larger(top, load(scales, lane))
             for lane in range(0, width, LANES):

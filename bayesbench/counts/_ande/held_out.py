@@ -3,22 +3,24 @@
 import numpy as np
 
 from bayesbench._jit import kernel
+from bayesbench.counts._ande.estimates import Models, plan_estimates, start_tables
+from bayesbench.counts._ande.frequencies import Frequencies
+from bayesbench.counts._ande.groups import start_grouping
+from bayesbench.counts._ande.layout import list_rows
+from bayesbench.counts._ande.mixture import BLOCK
+from bayesbench.counts._ande.pooling import JOINTS
+from bayesbench.counts._ande.scoring import score, start_sums
+from bayesbench.counts._scaled import NO_EXPONENT, drop_exponents
 from bayesbench.counts._simd import LANES, aligned, larger, load, power_of_two, store
-from bayesbench.learners.averaged.cells import list_rows
-from bayesbench.learners.averaged.estimates import Estimates, start_tables
-from bayesbench.learners.averaged.frequencies import Frequencies
-from bayesbench.learners.averaged.groups import start_grouping
-from bayesbench.learners.averaged.mixture import BLOCK
-from bayesbench.learners.averaged.pooling import JOINTS, NO_EXPONENT, drop_exponents
-from bayesbench.learners.averaged.scoring import score, start_sums
 
 
-def held_out_joints(frequencies: Frequencies, estimates: Estimates) -> tuple[np.ndarray, ...]:
+def held_out_joints(frequencies: Frequencies, models: Models) -> tuple[np.ndarray, ...]:
     """P(y, x) for the true class, P(x), and the rows' weights, laid out for `fit_shares`.
 
     Each row of either kind has a scale of its own. An unusable parent has joints of 0.
     """
     (codes, y, weights), layout = frequencies.rows, frequencies.layout
+    estimates = plan_estimates(frequencies, models)
     n_rows, n_parents = codes.shape
     rows = list_rows(codes, layout)
     tables = start_tables(layout, rows)
