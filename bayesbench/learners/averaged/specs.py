@@ -1,4 +1,4 @@
-"""The names of the averaged family."""
+"""The names of the averaged learners."""
 
 from collections.abc import Mapping
 from functools import partial

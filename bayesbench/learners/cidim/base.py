@@ -8,7 +8,7 @@ import numpy as np
 from bayesbench.data.table import Table
 from bayesbench.learners.base import NominalLearner
 from bayesbench.learners.cidim.growth import Grower
-from bayesbench.learners.cidim.halves import make_rows
+from bayesbench.learners.cidim.halves import make_halves
 from bayesbench.learners.trees.base import TreeLearner
 
 
@@ -33,5 +33,5 @@ class CIDIMLearner(TreeLearner, NominalLearner):
         self.random_state = random_state
 
     def _grower(self, table: Table, y: np.ndarray, weights: np.ndarray) -> Grower:
-        rows = make_rows(table, y, weights, self.n_classes_)
+        rows = make_halves(table, y, weights, self.n_classes_)
         return Grower(rows, self.grouping, self.random_state)

@@ -5,8 +5,14 @@ from numpy import uint64 as at  # an unsigned index is not checked for counting 
 
 from bayesbench._jit import lean
 from bayesbench.counts._rows import TIE
-from bayesbench.learners.cidim.halves import Rows
-from bayesbench.learners.cidim.lines import Search, count, finest, sum_control, sum_lines
+from bayesbench.learners.cidim.cumulative import (
+    Search,
+    count,
+    finest,
+    sum_construction,
+    sum_control,
+)
+from bayesbench.learners.cidim.halves import Halves
 from bayesbench.learners.trees.entropy import n_log_n
 from bayesbench.learners.trees.tree import LEAF
 
@@ -15,7 +21,7 @@ _INDEX_SLACK = 1e-9
 
 @lean
 def find_split(
-    rows: Rows,
+    rows: Halves,
     search: Search,
     span: tuple[int, int, int, int],
     n_places: int,
@@ -46,18 +52,18 @@ def find_split(
     for column in range(first, last):
         if controlled and whole - finest(rows, search, column, n_places) <= best_gain + tie / 2:
             continue  # even a branch per value would lose
-        n_lines = sum_lines(rows, search, column, n_places)
-        search.run_stop[0] = n_lines
+        n_segments = sum_construction(rows, search, column, n_places)
+        search.run_stop[0] = n_segments
         _best_cut(search, zero, n_places, tie)
         gain, n_runs = 0.0, 1
         while True:
-            start = _best_run(search, n_lines, tie)
+            start = _best_run(search, n_segments, tie)
             if start < 0:
                 break
             cut, stop = search.run_cut[start], search.run_stop[start]
             if controlled and n_runs > 1:
                 if n_runs == 2:
-                    sum_control(rows, search, column, n_lines, span[2], span[3], n_places)
+                    sum_control(rows, search, column, n_segments, span[2], span[3], n_places)
                 if not _cut_improves(search, start, cut, stop, n_places, slack):
                     break
             gain += search.run_gain[start]
@@ -67,22 +73,22 @@ def find_split(
             _best_cut(search, cut, n_places, tie)
         if gain > best_gain + tie:
             best, n_groups, best_gain = column, n_runs, gain
-            line = 0
+            segment = 0
             for group in range(n_runs):
-                line = search.bounds[group] = search.run_stop[line]
+                segment = search.bounds[group] = search.run_stop[segment]
     if best == LEAF:
         return LEAF, 0
 
-    n_lines = sum_lines(rows, search, best, n_places)
-    sum_control(rows, search, best, n_lines, span[2], span[3], n_places)
-    hits, mass = _indexes(search, zero, n_lines, n_places)
+    n_segments = sum_construction(rows, search, best, n_places)
+    sum_control(rows, search, best, n_segments, span[2], span[3], n_places)
+    hits, mass = _indexes(search, zero, n_segments, n_places)
     more_hits, more_mass, start = -hits, -mass, zero
     for group in range(n_groups):
         stop = search.bounds[group]
         hits, mass = _indexes(search, start, stop, n_places)
         more_hits, more_mass, start = more_hits + hits, more_mass + mass, stop
-        search.bounds[group] = search.line_slot[stop - 1] + 1
-    search.bounds[n_groups - 1] = rows.first_slot[best + 1]
+        search.bounds[group] = search.taken_value[stop - 1] + 1
+    search.bounds[n_groups - 1] = rows.first_id[best + 1]
     return best if _improves(more_hits, more_mass, slack) else LEAF, n_groups
 
 
@@ -111,13 +117,13 @@ def _best_cut(search: Search, start: int, n_places: int, tie: float) -> None:
 
 
 @lean
-def _best_run(search: Search, n_lines: int, tie: float) -> int:
-    """The first line of the run whose boundary gains most, or -1 if none gains."""
-    best, best_gain, line = -1, 0.0, 0
-    while line < n_lines:
-        if search.run_gain[at(line)] > best_gain + tie:
-            best, best_gain = line, search.run_gain[at(line)]
-        line = search.run_stop[at(line)]
+def _best_run(search: Search, n_segments: int, tie: float) -> int:
+    """The first segment of the run whose boundary gains most, or -1 if none gains."""
+    best, best_gain, segment = -1, 0.0, 0
+    while segment < n_segments:
+        if search.run_gain[at(segment)] > best_gain + tie:
+            best, best_gain = segment, search.run_gain[at(segment)]
+        segment = search.run_stop[at(segment)]
     return best
 
 

@@ -9,9 +9,9 @@ from bayesbench._jit import lean
 from bayesbench._random import derive_seed, seed_of
 from bayesbench.counts._rows import TIE
 from bayesbench.data.table import MISSING
+from bayesbench.learners.cidim.cumulative import Search, make_search
 from bayesbench.learners.cidim.grouping import find_split
-from bayesbench.learners.cidim.halves import CONSTRUCTION, CONTROL, Rows, deal
-from bayesbench.learners.cidim.lines import Search, make_search
+from bayesbench.learners.cidim.halves import CONSTRUCTION, CONTROL, Halves, deal
 from bayesbench.learners.trees.entropy import n_log_n
 from bayesbench.learners.trees.tree import LEAF, Tree
 
@@ -27,10 +27,10 @@ class Member(NamedTuple):
 
 
 class _Work(NamedTuple):
-    spans: np.ndarray  # (nodes, halves, 2): each node's range in `Rows.ids`
+    spans: np.ndarray  # (nodes, halves, 2): each node's range in `Halves.ids`
     accuracy: np.ndarray  # per node
     class_weights: np.ndarray  # (halves, classes), of the node in hand
-    group_of: np.ndarray  # per slot
+    group_of: np.ndarray  # per value id
     ends: np.ndarray  # per group
     spare: np.ndarray  # per row
 
@@ -38,7 +38,7 @@ class _Work(NamedTuple):
 class Grower:
     """Each `grow` replaces the tree in hand, and `keep` copies it."""
 
-    def __init__(self, rows: Rows, grouping: str, random_state: int | None) -> None:
+    def __init__(self, rows: Halves, grouping: str, random_state: int | None) -> None:
         self.n_grown = 0
         self._seed = seed_of(random_state)
         self._rows, self._search = rows, make_search(rows)
@@ -72,7 +72,7 @@ class Grower:
             spans=np.empty((size, 2, 2), dtype=np.int64),
             accuracy=np.empty(size),
             class_weights=np.empty((2, len(self._rows.class_copies))),
-            group_of=np.empty(self._rows.first_slot[-1], dtype=np.uint32),
+            group_of=np.empty(self._rows.first_id[-1], dtype=np.uint32),
             ends=np.empty(len(self._search.bounds), dtype=np.uint32),
             spare=np.empty(len(self._rows.y), dtype=np.uint32),
         )
@@ -80,7 +80,7 @@ class Grower:
 
 @lean
 def _grow(
-    rows: Rows, search: Search, work: _Work, tree: Tree, seed: int, controlled: bool
+    rows: Halves, search: Search, work: _Work, tree: Tree, seed: int, controlled: bool
 ) -> tuple[int, int, float]:
     """(nodes, edges, error rate), or no nodes if `tree` is too small. Growth is breadth first."""
     spans, room, n_classes = work.spans, len(tree.column), len(rows.class_copies)
@@ -107,11 +107,11 @@ def _grow(
             wrong += missed
             total += tree.weight[node] + control_weight
         else:
-            first, group = rows.first_slot[column], 0
-            for slot in range(first, rows.first_slot[column + 1]):
-                group += slot == search.bounds[group]
-                work.group_of[slot] = group
-                value = slot - first
+            first, group = rows.first_id[column], 0
+            for value_id in range(first, rows.first_id[column + 1]):
+                group += value_id == search.bounds[group]
+                work.group_of[value_id] = group
+                value = value_id - first
                 tree.edge_value[n_edges] = value if value < rows.n_values[column] else MISSING
                 tree.edge_child[n_edges] = n_nodes + group
                 n_edges += 1
@@ -125,7 +125,7 @@ def _grow(
 
 @lean
 def _describe(
-    rows: Rows, search: Search, work: _Work, tree: Tree, node: int
+    rows: Halves, search: Search, work: _Work, tree: Tree, node: int
 ) -> tuple[int, float, float]:
     """Record a node's classes. Returns (their number, control weight, weight it gets wrong)."""
     weights, n_classes = work.class_weights, len(rows.class_copies)
@@ -160,7 +160,7 @@ def _describe(
 
 @lean
 def _partition(
-    rows: Rows, work: _Work, half: int, node: int, column: int, first_child: int, n_groups: int
+    rows: Halves, work: _Work, half: int, node: int, column: int, first_child: int, n_groups: int
 ) -> None:
     """Sort one half of a node's rows by group, and give each child its range."""
     start, stop, ends = work.spans[node, half, 0], work.spans[node, half, 1], work.ends
@@ -168,7 +168,7 @@ def _partition(
         ends[group] = 0
     for i in range(start, stop):
         row = work.spare[at(i)] = rows.ids[half, at(i)]
-        ends[work.group_of[rows.slots[row, at(column)]]] += 1
+        ends[work.group_of[rows.value_ids[row, at(column)]]] += 1
     filled = start
     for group in range(n_groups):
         work.spans[first_child + group, half, 0] = filled
@@ -176,6 +176,6 @@ def _partition(
         work.spans[first_child + group, half, 1] = filled
     for i in range(start, stop):
         row = work.spare[at(i)]
-        target = work.group_of[rows.slots[row, at(column)]]
+        target = work.group_of[rows.value_ids[row, at(column)]]
         rows.ids[half, ends[target]] = row
         ends[target] += 1

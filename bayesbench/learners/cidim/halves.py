@@ -8,21 +8,21 @@ from numpy import uint64 as at  # an unsigned index is not checked for counting 
 from bayesbench._jit import lean
 from bayesbench.data.table import Table
 from bayesbench.learners.trees.bootstrap import draw_below
-from bayesbench.learners.trees.sample import make_sample
+from bayesbench.learners.trees.rows import make_tree_rows
 
 CONSTRUCTION, CONTROL = 0, 1
 
 _MOST_COPIES = 2**22  # bounds the draws, and so the time, that huge weights cost
 
 
-class Rows(NamedTuple):
+class Halves(NamedTuple):
     """Distinct rows, sorted by class and then by value, so that the input's order has no effect.
 
-    A slot numbers the values of all the columns. Missing is the last of a column that has it.
+    A value id numbers the values of all the columns. Missing is the last of a column with it.
     """
 
-    slots: np.ndarray  # (rows, columns)
-    first_slot: np.ndarray  # per column, and one more
+    value_ids: np.ndarray  # (rows, columns)
+    first_id: np.ndarray  # per column, and one more
     n_values: np.ndarray  # per column, without the missing value
     y: np.ndarray
     copies: np.ndarray  # per row: how many times it is dealt
@@ -32,20 +32,20 @@ class Rows(NamedTuple):
     weights: np.ndarray  # (halves, rows): each row's weight in each half
 
 
-def make_rows(table: Table, y: np.ndarray, weights: np.ndarray, n_classes: int) -> Rows:
-    sample, weights, first = make_sample(table, y, weights, n_classes, sort=True)
+def make_halves(table: Table, y: np.ndarray, weights: np.ndarray, n_classes: int) -> Halves:
+    data, weights, first = make_tree_rows(table, y, weights, n_classes, sort=True)
     order = y[first].argsort(kind="stable")
-    cells, weights = sample.cells[:, :-1].take(order, axis=0), weights[order]
+    values, weights = data.values[:, :-1].take(order, axis=0), weights[order]
     y = y[first[order]].astype(np.uint32)
     n_values = table.schema.n_values
-    missing = cells == 0
-    first_slot = np.append(0, (n_values + missing.any(axis=0)).cumsum())
-    slots = np.where(missing, n_values.astype(np.uint32), cells - np.uint32(1))
-    slots += first_slot[:-1].astype(np.uint32)
+    missing = values == 0
+    first_id = np.append(0, (n_values + missing.any(axis=0)).cumsum())
+    value_ids = np.where(missing, n_values.astype(np.uint32), values - np.uint32(1))
+    value_ids += first_id[:-1].astype(np.uint32)
     copies = np.ceil(weights / max(1.0, weights.sum() / _MOST_COPIES)).clip(min=1)
-    return Rows(
-        slots=np.ascontiguousarray(slots),
-        first_slot=first_slot,
+    return Halves(
+        value_ids=np.ascontiguousarray(value_ids),
+        first_id=first_id,
         n_values=n_values,
         y=y,
         copies=copies.astype(np.int64),
@@ -57,7 +57,7 @@ def make_rows(table: Table, y: np.ndarray, weights: np.ndarray, n_classes: int) 
 
 
 @lean
-def deal(rows: Rows, seed: int) -> tuple[int, int]:
+def deal(rows: Halves, seed: int) -> tuple[int, int]:
     """Fill `ids` and `weights`, and return the number of rows in each half.
 
     Each class gives a random half of its copies to construction; the halves take the odd copies

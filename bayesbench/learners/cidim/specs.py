@@ -1,4 +1,4 @@
-"""The names of the CIDIM family."""
+"""The names of the CIDIM learners."""
 
 from collections.abc import Mapping
 from functools import partial

@@ -8,7 +8,7 @@ import numpy as np
 from bayesbench.counts._rows import distinct_rows
 from bayesbench.data.table import MISSING, Table
 from bayesbench.learners.lazy.moves import best_move
-from bayesbench.learners.lazy.sample import make_sample, merge_duplicates
+from bayesbench.learners.lazy.rows import make_rows, merge_duplicates
 from bayesbench.learners.naive.kernels import (
     class_prior,
     count_values,
@@ -55,8 +55,8 @@ class _Backward(Smoothed):
             n_codes = np.array([*(join.n_codes for join in joins), 0])
             n_values = np.array([*(join.n_values for join in joins), 1.0])
             rows = current, y, weights, units
-            sample = make_sample(rows, n_codes, n_values, self.n_classes_, terms, prior_terms)
-            move = best_move(sample, n_values, terms, self._may_join)
+            data = make_rows(rows, n_codes, n_values, self.n_classes_, terms, prior_terms)
+            move = best_move(data, n_values, terms, self._may_join)
             if move is None:
                 break
             kept, gone = move
@@ -78,7 +78,7 @@ class _Backward(Smoothed):
         self._prior = class_prior(class_counts, *prior_terms)
         for i in range(len(joins)):
             block = counts[offsets[i] : offsets[i + 1]]
-            block[:] = (block + sample.pseudo[i]) / (block.sum(axis=0) + sample.pseudo_total[i])
+            block[:] = (block + data.pseudo[i]) / (block.sum(axis=0) + data.pseudo_total[i])
         self._factors = counts
 
     def _proba(self, table: Table) -> np.ndarray:

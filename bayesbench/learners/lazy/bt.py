@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from bayesbench.data.table import Table
 from bayesbench.learners.lazy.local import LocalBayes
-from bayesbench.learners.lazy.sample import make_sample, make_tables, merge_duplicates
+from bayesbench.learners.lazy.rows import make_rows, make_tables, merge_duplicates
 from bayesbench.learners.lazy.splitting import best_split
 from bayesbench.learners.smoothed import Smoothed
 
@@ -124,8 +124,8 @@ class BT(Smoothed):
     def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
         merged, n_values = merge_duplicates(table.codes, y, weights), table.schema.n_values
         codes, y, weights, _ = merged
-        sample = make_sample(merged, n_values, n_values, self.n_classes_, *self._terms())
-        tables = make_tables(sample)
+        data = make_rows(merged, n_values, n_values, self.n_classes_, *self._terms())
+        tables = make_tables(data)
         self._bayes = LocalBayes(n_values, self.n_classes_, *self._terms())
         self._nodes: list[_Node] = []
         self.n_leaves_ = 1
@@ -135,7 +135,7 @@ class BT(Smoothed):
             class_counts, counts = self._bayes.count(codes.take(rows, axis=0), y[rows], present)
             places = np.flatnonzero(counts)
             self._nodes.append(_Node(path, class_counts, places, counts.take(places)))
-            if class_counts.sum() >= self.min_split - sample.slack:
+            if class_counts.sum() >= self.min_split - data.slack:
                 pending.append((self._nodes[-1], rows, shares))
             return len(self._nodes) - 1
 
@@ -144,7 +144,7 @@ class BT(Smoothed):
         while pending:
             node, rows, shares = pending.pop()
             free = np.array([i for i in range(len(n_values)) if i not in node.path], dtype=np.int64)
-            i = best_split(sample, rows, shares, free, float(self.min_reduction), tables)
+            i = best_split(data, rows, shares, free, float(self.min_reduction), tables)
             if i < 0:
                 continue
             node.attribute = i

@@ -1,6 +1,6 @@
 """The tests `attribute != value` of a lazy decision tree, and their gains.
 
-A test is a cell, one per attribute value. A node's table has a row per class, which holds the
+A test is named by its value's id. A node's table has a row per class, which holds the
 weight that each test would drop, and then in its last place the class's weight at the node.
 """
 
@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesbench._jit import kernel
+from bayesbench.counts._logarithm import vector_log
 from bayesbench.counts._rows import collapse, summable
 from bayesbench.counts._simd import LANES, larger, load, spread, store
-from bayesbench.learners.lazy.logarithm import log_lanes
 from bayesbench.learners.naive.kernels import value_offsets
 
 GAIN_TIE = 1e-9
@@ -20,7 +20,7 @@ GAIN_TIE = 1e-9
 class Training(NamedTuple):
     """The distinct training rows."""
 
-    cells: np.ndarray  # (rows, attributes), negative where missing
+    value_ids: np.ndarray  # (rows, attributes), negative where missing
     columns: np.ndarray  # the same, transposed
     offsets: np.ndarray
     y: np.ndarray
@@ -36,30 +36,30 @@ def make_training(
     codes, y, weights = collapse(codes, y, weights)
     weights = summable(weights)
     offsets = value_offsets(n_values)
-    cells = tests_of(codes, offsets)
+    value_ids = tests_of(codes, offsets)
     width = (int(offsets[-1]) // LANES + 1) * LANES
-    return Training(cells, cells.T.copy(), offsets, y.copy(), weights, n_classes, width)
+    return Training(value_ids, value_ids.T.copy(), offsets, y.copy(), weights, n_classes, width)
 
 
 def tests_of(codes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    """The cell of each code, or -1."""
+    """The value id of each code, or -1."""
     return np.where(codes < 0, -1, codes + offsets[:-1]).astype(np.int32)
 
 
 @kernel
 def add_rows(data: Training, rows: np.ndarray, sign: float, table: np.ndarray) -> None:
     """Add rows to a table, or take them out. Every test on its attribute drops a missing value."""
-    cells, offsets = data.cells, data.offsets
+    value_ids, offsets = data.value_ids, data.offsets
     for j in range(len(rows)):
         row = np.uint64(rows[j])
         start, weight = data.y[row] * data.width, sign * data.weights[row]
         table[np.uint64(start + data.width - 1)] += weight
-        for i in range(cells.shape[1]):
-            if cells[row, i] >= 0:
-                table[np.uint64(start + cells[row, i])] += weight
+        for i in range(value_ids.shape[1]):
+            if value_ids[row, i] >= 0:
+                table[np.uint64(start + value_ids[row, i])] += weight
             else:
-                for cell in range(offsets[i], offsets[i + 1]):
-                    table[np.uint64(start + cell)] += weight
+                for value_id in range(offsets[i], offsets[i + 1]):
+                    table[np.uint64(start + value_id)] += weight
 
 
 @kernel
@@ -73,7 +73,7 @@ def rank_tests(
     ranked: np.ndarray,
 ) -> int:
     """Put in `ranked` the attributes worth following, best first, then in its second half their
-    tests. Returns how many there are. `own` has the test row's cells.
+    tests. Returns how many there are. `own` has the test row's value ids.
     """
     width, n_attributes = data.width, len(own)
     zero = spread(0.0)
@@ -90,23 +90,25 @@ def rank_tests(
                 dropped = load(table, start + block)
                 q = (total - dropped) * scale
                 store(work, block, load(work, block) + q)
-                store(work, width + block, load(work, width + block) + q * log_lanes(q))
+                store(work, width + block, load(work, width + block) + q * vector_log(q))
                 store(work, 2 * width + block, load(work, 2 * width + block) + dropped)
     most = spread(np.log(n_present))
     for block in range(0, width, LANES):
         kept = larger(load(work, block), spread(1e-300))  # a test that keeps nothing is passed over
-        gain = most - log_lanes(kept) + load(work, width + block) / kept
+        gain = most - vector_log(kept) + load(work, width + block) / kept
         store(work, width + block, larger(gain, zero))
 
     best = -1.0
     for i in range(n_attributes):
         top, test = -1.0, -1
         if own[i] >= 0:
-            for cell in range(data.offsets[i], data.offsets[i + 1]):
-                splits = (work[np.uint64(cell)] > 0) & (work[np.uint64(2 * width + cell)] > 0)
-                value = work[np.uint64(width + cell)]
-                better = splits & (cell != own[i]) & (value > top + GAIN_TIE)
-                top, test = (value, cell) if better else (top, test)
+            for value_id in range(data.offsets[i], data.offsets[i + 1]):
+                splits = (work[np.uint64(value_id)] > 0) & (
+                    work[np.uint64(2 * width + value_id)] > 0
+                )
+                value = work[np.uint64(width + value_id)]
+                better = splits & (value_id != own[i]) & (value > top + GAIN_TIE)
+                top, test = (value, value_id) if better else (top, test)
         gains[i], ranked[n_attributes + i] = top, test
         best = max(best, top)
     n_ranked = 0

@@ -9,8 +9,8 @@ from bayesbench.counts._rows import distinct_rows
 from bayesbench.data.table import Table
 from bayesbench.learners.lazy.local import LocalBayes
 from bayesbench.learners.lazy.recall import Recall
+from bayesbench.learners.lazy.rows import make_rows, merge_duplicates
 from bayesbench.learners.lazy.rule_search import grow_rules
-from bayesbench.learners.lazy.sample import make_sample, merge_duplicates
 from bayesbench.learners.smoothed import Smoothed
 
 
@@ -126,7 +126,7 @@ class LBR(Smoothed):
     def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
         rows, n_values = merge_duplicates(table.codes, y, weights), table.schema.n_values
         self._codes = rows[0]
-        self._sample = make_sample(rows, n_values, n_values, self.n_classes_, *self._terms())
+        self._sample = make_rows(rows, n_values, n_values, self.n_classes_, *self._terms())
         self._bayes = LocalBayes(n_values, self.n_classes_, *self._terms())
         self._recall = Recall()
 
@@ -136,10 +136,10 @@ class LBR(Smoothed):
     def _search(self, codes: np.ndarray) -> tuple[np.ndarray, float]:
         """The probabilities, and the mean length of the rules."""
         first, inverse = distinct_rows(codes)
-        distinct, sample = codes[first], self._sample
+        distinct, data = codes[first], self._sample
         proba, lengths = np.empty((len(first), self.n_classes_)), np.empty(len(first))
-        for used, rows, tests in grow_rules(sample, distinct, self.significance):
-            counts = self._bayes.count(self._codes[rows], sample.y[rows], sample.weights[rows])
+        for used, rows, tests in grow_rules(data, distinct, self.significance):
+            counts = self._bayes.count(self._codes[rows], data.y[rows], data.weights[rows])
             proba[tests] = self._bayes.proba(*counts, distinct[tests], used)
             lengths[tests] = len(used)
         return proba[inverse], self._recall.note(codes, lengths[inverse])

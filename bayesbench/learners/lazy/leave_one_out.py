@@ -8,14 +8,14 @@ Indices are unsigned in the hot loops, which spares the compiled code its check 
 import numpy as np
 
 from bayesbench._jit import kernel
+from bayesbench.counts._logarithm import vector_log
 from bayesbench.counts._simd import LANES, any_nonzero, larger, load, spread, store
-from bayesbench.learners.lazy.logarithm import log_lanes
-from bayesbench.learners.lazy.sample import Sample, Tables
+from bayesbench.learners.lazy.rows import LeaveOneOutRows, Tables
 
 
 @kernel
 def leave_one_out(
-    sample: Sample,
+    data: LeaveOneOutRows,
     rows: np.ndarray,
     shares: np.ndarray,
     attributes: np.ndarray,
@@ -29,9 +29,9 @@ def leave_one_out(
     It stops as soon as that reaches `limit`. Until then, `wrong` gets a flag per entry of `rows`.
     `margins` gets each class's lead over the row's own, unless it has room for one row only.
     """
-    _count(sample, rows, shares, attributes, tables)
-    cells, logs, own_logs, priors = sample.cells, tables.logs, tables.own_logs, tables.priors
-    handicaps = sample.handicaps.reshape(-1)
+    _count(data, rows, shares, attributes, tables)
+    value_ids, logs, own_logs, priors = data.value_ids, tables.logs, tables.own_logs, tables.priors
+    handicaps = data.handicaps.reshape(-1)
     width = len(priors)
     stride = width if len(margins) > width else 0
     n_used = len(attributes)
@@ -39,11 +39,11 @@ def leave_one_out(
     errors = 0.0
     for j in range(len(rows)):
         row = np.uint64(rows[j])
-        y, unit = int(sample.y[row]), sample.units[row] * shares[j]
-        own = np.log(max(tables.classes[y] - unit, 0.0) + sample.pseudo_prior)
+        y, unit = int(data.y[row]), data.units[row] * shares[j]
+        own = np.log(max(tables.classes[y] - unit, 0.0) + data.pseudo_prior)
         whole, first = 0.0, load(priors, 0) + load(handicaps, y * width)
         for k in range(n_used):
-            place = int(cells[row, np.uint64(attributes[k])]) * width
+            place = int(value_ids[row, np.uint64(attributes[k])]) * width
             places[k] = place
             whole += own_logs[np.uint64(place + y)]
             first = first + load(logs, place)
@@ -53,9 +53,9 @@ def leave_one_out(
             product = 1.0
             for k in range(n_used):
                 i = attributes[k]
-                if places[k] != (sample.offsets[i + 1] - 1) * width:
-                    count = max(tables.counts[places[k] + y] - unit, 0.0) + sample.pseudo[i]
-                    total = max(tables.known[i * width + y] - unit, 0.0) + sample.pseudo_total[i]
+                if places[k] != (data.offsets[i + 1] - 1) * width:
+                    count = max(tables.counts[places[k] + y] - unit, 0.0) + data.pseudo[i]
+                    total = max(tables.known[i * width + y] - unit, 0.0) + data.pseudo_total[i]
                     product *= count / total
                     if product < 1e-50:
                         own, product = own + np.log(product), 1.0
@@ -70,7 +70,7 @@ def leave_one_out(
             store(margins, j * stride + block, scores)
             lead = larger(lead, scores)
         wrong[j] = any_nonzero(larger(lead, spread(0.0)))
-        errors += wrong[j] * sample.weights[row] * shares[j]
+        errors += wrong[j] * data.weights[row] * shares[j]
         if errors >= limit:
             break
     return errors
@@ -78,31 +78,35 @@ def leave_one_out(
 
 @kernel
 def _count(
-    sample: Sample, rows: np.ndarray, shares: np.ndarray, attributes: np.ndarray, tables: Tables
+    data: LeaveOneOutRows,
+    rows: np.ndarray,
+    shares: np.ndarray,
+    attributes: np.ndarray,
+    tables: Tables,
 ) -> None:
-    """Fill the tables afresh, but only at the cells that these rows have."""
-    cells, counts, seen, classes = sample.cells, tables.counts, tables.seen, tables.classes
+    """Fill the tables afresh, but only at the values that these rows have."""
+    value_ids, counts, seen, classes = data.value_ids, tables.counts, tables.seen, tables.classes
     width = len(classes)
-    for cell in range(len(seen)):
-        if seen[cell]:
-            seen[cell] = False
+    for value_id in range(len(seen)):
+        if seen[value_id]:
+            seen[value_id] = False
             for block in range(0, width, LANES):
-                store(counts, cell * width + block, spread(0.0))
+                store(counts, value_id * width + block, spread(0.0))
     for c in range(width):
         classes[c] = 0.0
     for j in range(len(rows)):
         row = np.uint64(rows[j])
-        y, weight = np.uint64(sample.y[row]), sample.weights[row] * shares[j]
+        y, weight = np.uint64(data.y[row]), data.weights[row] * shares[j]
         classes[y] += weight
         for k in range(len(attributes)):
-            value = np.uint64(cells[row, np.uint64(attributes[k])])
+            value = np.uint64(value_ids[row, np.uint64(attributes[k])])
             counts[value * np.uint64(width) + y] += weight
             seen[value] = True
     for c in range(width):
-        tables.priors[c] = np.log(classes[c] + sample.pseudo_prior)
+        tables.priors[c] = np.log(classes[c] + data.pseudo_prior)
     for i in attributes:
-        first, stop = sample.offsets[i], sample.offsets[i + 1] - 1
-        pseudo, pseudo_total = sample.pseudo[i], sample.pseudo_total[i]
+        first, stop = data.offsets[i], data.offsets[i + 1] - 1
+        pseudo, pseudo_total = data.pseudo[i], data.pseudo_total[i]
         tabulate(tables, i, first, stop, pseudo, pseudo_total)
 
 
@@ -110,40 +114,40 @@ def _count(
 def tabulate(
     tables: Tables, i: int, first: int, stop: int, pseudo: float, pseudo_total: float
 ) -> None:
-    """Turn the counts of attribute `i`, whose values are the cells `first:stop`, into logs."""
+    """Turn the counts of attribute `i`, whose values have the ids `first:stop`, into logs."""
     counts, seen, width = tables.counts, tables.seen, len(tables.classes)
     zero, one, extra = spread(0.0), spread(1.0), spread(pseudo)
     for block in range(0, width, LANES):
         known = zero
-        for cell in range(first, stop):
-            if seen[cell]:
-                known = known + load(counts, cell * width + block)
+        for value_id in range(first, stop):
+            if seen[value_id]:
+                known = known + load(counts, value_id * width + block)
         store(tables.known, i * width + block, known)
         scale = one / (known + spread(pseudo_total))
         own_scale = one / (larger(known - one, zero) + spread(pseudo_total))
-        for cell in range(first, stop):
-            if seen[cell]:
-                place = cell * width + block
+        for value_id in range(first, stop):
+            if seen[value_id]:
+                place = value_id * width + block
                 count = load(counts, place)
-                store(tables.logs, place, log_lanes((count + extra) * scale))
+                store(tables.logs, place, vector_log((count + extra) * scale))
                 others = larger(count - one, zero)
-                store(tables.own_logs, place, log_lanes((others + extra) * own_scale))
+                store(tables.own_logs, place, vector_log((others + extra) * own_scale))
 
 
 @kernel
-def sort_by_value(sample: Sample, rows: np.ndarray, i: int, order: np.ndarray) -> np.ndarray:
+def sort_by_value(data: LeaveOneOutRows, rows: np.ndarray, i: int, order: np.ndarray) -> np.ndarray:
     """Fill `order` with the positions in `rows`, grouped by attribute `i`, the missing last.
 
     Returns where each group starts, and then where the last one ends.
     """
-    first = sample.offsets[i]
-    starts = np.zeros(sample.offsets[i + 1] - first + 2, dtype=np.int64)
+    first = data.offsets[i]
+    starts = np.zeros(data.offsets[i + 1] - first + 2, dtype=np.int64)
     for row in rows:
-        starts[sample.cells[row, i] - first + 2] += 1
+        starts[data.value_ids[row, i] - first + 2] += 1
     for v in range(2, len(starts)):
         starts[v] += starts[v - 1]
     for j in range(len(rows)):
-        slot = sample.cells[rows[j], i] - first + 1
-        order[starts[slot]] = j
-        starts[slot] += 1
+        group = data.value_ids[rows[j], i] - first + 1
+        order[starts[group]] = j
+        starts[group] += 1
     return starts[:-1]

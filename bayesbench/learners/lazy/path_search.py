@@ -22,7 +22,7 @@ def search_paths(
     data: Training, codes: np.ndarray, near_best: float, max_nodes: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Per row of `codes`, its leaf's class weights, and whether the limit cut its search short."""
-    n_rows, n_attributes = data.cells.shape
+    n_rows, n_attributes = data.value_ids.shape
     own = tests_of(codes, data.offsets)
     leaves, limited = np.empty((len(own), data.n_classes)), np.zeros(len(own), dtype=np.bool_)
     stream = shake_128(b"keys").digest(8 * (n_rows + data.width))
@@ -72,7 +72,7 @@ def _search(
     `outcomes` has the best leaf so far of each node. `by_rows` finds a node by its rows.
     `by_tests` may forget: it only saves a pass over the rows when the same tests come reordered.
     """
-    n_rows, n_attributes = data.cells.shape
+    n_rows, n_attributes = data.value_ids.shape
     n_classes, width, mask = data.n_classes, data.width, len(by_rows) - 1
     rows = np.empty(n_rows, dtype=np.int64)  # a node's rows are the first so many
     for row in range(n_rows):
@@ -107,31 +107,33 @@ def _search(
                     break
 
             i = ranked[depth, stack[depth, _NEXT]]
-            cell = ranked[depth, n_attributes + i]
+            value_id = ranked[depth, n_attributes + i]
             n_present = 0
             for c in range(n_classes):
-                child[c] = tables[depth, c * width + width - 1] - tables[depth, c * width + cell]
+                child[c] = (
+                    tables[depth, c * width + width - 1] - tables[depth, c * width + value_id]
+                )
                 n_present += child[c] > 0
             if found < 0 and n_present > 1:
-                tests_key = stack[depth, _TESTS_KEY] ^ keys[n_rows + cell]
+                tests_key = stack[depth, _TESTS_KEY] ^ keys[n_rows + value_id]
                 hint = tests_key & mask
                 if by_tests[hint, _STAMP] == test_row and by_tests[hint, _KEY] == tests_key:
                     found = by_tests[hint, _FOUND]
                 else:
                     before = stack[depth, _SIZE]
-                    size, key = _partition(data.columns[i], cell, keys, rows, before)
-                    slot = key & mask
-                    while by_rows[slot, _STAMP] == test_row and by_rows[slot, _KEY] != key:
-                        slot = (slot + 1) & mask
-                    entering = by_rows[slot, _STAMP] != test_row
-                    found = n_nodes if entering else by_rows[slot, _FOUND]
+                    size, key = _partition(data.columns[i], value_id, keys, rows, before)
+                    bucket = key & mask
+                    while by_rows[bucket, _STAMP] == test_row and by_rows[bucket, _KEY] != key:
+                        bucket = (bucket + 1) & mask
+                    entering = by_rows[bucket, _STAMP] != test_row
+                    found = n_nodes if entering else by_rows[bucket, _FOUND]
                     by_tests[hint, _STAMP], by_tests[hint, _KEY] = test_row, tests_key
                     by_tests[hint, _FOUND] = found
                     if entering:
                         if depth + 1 == len(stack) or n_nodes == len(outcomes):
                             return test_row, depth + 1 == len(stack)
-                        by_rows[slot, _STAMP], by_rows[slot, _KEY] = test_row, key
-                        by_rows[slot, _FOUND] = found
+                        by_rows[bucket, _STAMP], by_rows[bucket, _KEY] = test_row, key
+                        by_rows[bucket, _FOUND] = found
                         _descend(data, rows, size, before, tables[depth], tables[depth + 1])
                         depth += 1
                         continue
@@ -157,14 +159,14 @@ def _search(
 
 @kernel
 def _partition(
-    column: np.ndarray, cell: int, keys: np.ndarray, rows: np.ndarray, size: int
+    column: np.ndarray, value_id: int, keys: np.ndarray, rows: np.ndarray, size: int
 ) -> tuple[int, int]:
     """Move to the front those of the first `size` rows that pass. Returns their number and key."""
     n_kept, key = 0, 0
     for j in range(size):
         row = rows[j]
         value = column[np.uint64(row)]
-        passes = int((value >= 0) & (value != cell))
+        passes = int((value >= 0) & (value != value_id))
         rows[j] = rows[np.uint64(n_kept)]
         rows[np.uint64(n_kept)] = row
         n_kept += passes

@@ -1,4 +1,4 @@
-"""The names of the lazy and selective family."""
+"""The names of the lazy and selective learners."""
 
 from bayesbench.learners.spec import LearnerSpec, integer, number
 from bayesbench.learners.specs import BAYESIAN, NOMINAL

@@ -1,4 +1,4 @@
-"""The names of the refined family."""
+"""The names of the refined learners."""
 
 from collections.abc import Callable, Mapping
 from math import comb

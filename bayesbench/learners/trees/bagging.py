@@ -8,7 +8,7 @@ from bayesbench.data.table import Table
 from bayesbench.learners.trees.bootstrap import bootstraps
 from bayesbench.learners.trees.c45 import C45Learner
 from bayesbench.learners.trees.growth import Grower
-from bayesbench.learners.trees.sample import make_sample
+from bayesbench.learners.trees.rows import make_tree_rows
 
 
 class Bagging(C45Learner):
@@ -70,7 +70,7 @@ class Bagging(C45Learner):
         self.random_state = random_state
 
     def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
-        sample, weights, _ = make_sample(table, y, weights, self.n_classes_, sort=True)
-        grower = Grower(sample)
+        data, weights, _ = make_tree_rows(table, y, weights, self.n_classes_, sort=True)
+        grower = Grower(data)
         samples = bootstraps(weights, self.n_trees, self.random_state)
         self._trees = [self._grow(grower, counts) for counts, _ in samples]

@@ -10,7 +10,7 @@ from bayesbench.data.table import Table
 from bayesbench.learners.trees.c45 import C45Learner
 from bayesbench.learners.trees.growth import Grower
 from bayesbench.learners.trees.routing import Router
-from bayesbench.learners.trees.sample import SLACK, make_sample
+from bayesbench.learners.trees.rows import SLACK, make_tree_rows
 
 
 class Boosting(C45Learner):
@@ -78,8 +78,8 @@ class Boosting(C45Learner):
         self.n_trees = n_trees
 
     def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
-        sample, weights, first = make_sample(table, y, weights, self.n_classes_, sort=True)
-        grower, router = Grower(sample), Router(table.take(first), self.n_classes_)
+        data, weights, first = make_tree_rows(table, y, weights, self.n_classes_, sort=True)
+        grower, router = Grower(data), Router(table.take(first), self.n_classes_)
         y, copies, total = y[first], weights, weights.sum()
         self._trees = []
         votes: list[float] = []

@@ -9,7 +9,7 @@ from bayesbench.learners.trees.base import TreeLearner
 from bayesbench.learners.trees.gain_ratio import grow_by_gain_ratio
 from bayesbench.learners.trees.growth import Grower
 from bayesbench.learners.trees.pruning import simplify
-from bayesbench.learners.trees.sample import make_sample
+from bayesbench.learners.trees.rows import make_tree_rows
 from bayesbench.learners.trees.tree import Tree
 
 
@@ -24,7 +24,7 @@ def grow_c45(
     confidence: float = 0.25,
     subtree_raising: bool = True,
 ) -> Tree:
-    """One tree, from a weight for each row of the grower's sample. Some weights may be 0.
+    """One tree, from a weight for each row of the grower's data. Some weights may be 0.
 
     `copies` is how many rows each stands for, if not its weight.
     """
@@ -130,5 +130,5 @@ class C45(C45Learner):
     """
 
     def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
-        sample, weights, _ = make_sample(table, y, weights, self.n_classes_)
-        self._trees = [self._grow(Grower(sample), weights)]
+        data, weights, _ = make_tree_rows(table, y, weights, self.n_classes_)
+        self._trees = [self._grow(Grower(data), weights)]

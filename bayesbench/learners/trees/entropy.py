@@ -1,4 +1,4 @@
-"""Information, in bits times weight, of the lines that `tally.collect` leaves."""
+"""Information, in bits times weight, of the branches that `counting.collect` leaves."""
 
 import math
 
@@ -6,13 +6,13 @@ import numpy as np
 from numpy import uint64 as at  # an unsigned index is not checked for counting from the end
 
 from bayesbench._jit import lean
-from bayesbench.learners.trees.sample import SLACK, Sample
-from bayesbench.learners.trees.tally import Tally
+from bayesbench.learners.trees.counting import NodeCounts
+from bayesbench.learners.trees.rows import SLACK, TreeRows
 
 _TABULATED = 2048
 _N_LOG_N = np.array([0.0] + [n * math.log2(n) for n in range(1, _TABULATED)])
 
-# The lines of `Tally.sides`: class weights, and their n log n.
+# The rows of `NodeCounts.sides`: class weights, and their n log n.
 _LEFT, _RIGHT, _LEFT_TERM, _RIGHT_TERM = range(4)
 
 
@@ -25,41 +25,43 @@ def n_log_n(weight: float) -> float:
 
 
 @lean
-def known_information(tally: Tally, n_seen: int, n_present: int) -> tuple[float, float]:
+def known_information(counts: NodeCounts, n_seen: int, n_present: int) -> tuple[float, float]:
     """(weight, information) of the rows whose value is known. Their class weights go in _RIGHT."""
     known = terms = 0.0
     for c in range(n_present):
         weight = 0.0
-        for line in range(1, n_seen + 1):
-            weight += tally.lines[at(line * n_present + c)]
-        tally.sides[_RIGHT, c], tally.sides[_RIGHT_TERM, c] = weight, n_log_n(weight)
+        for branch in range(1, n_seen + 1):
+            weight += counts.by_branch[at(branch * n_present + c)]
+        counts.sides[_RIGHT, c], counts.sides[_RIGHT_TERM, c] = weight, n_log_n(weight)
         known += weight
-        terms += tally.sides[_RIGHT_TERM, c]
+        terms += counts.sides[_RIGHT_TERM, c]
     return known, n_log_n(known) - terms
 
 
 @lean
-def branch_information(tally: Tally, n_seen: int, n_present: int, spread: float) -> float:
-    """The sum over the branches. Each takes `spread` times its own weight of the missing line."""
+def branch_information(counts: NodeCounts, n_seen: int, n_present: int, spread: float) -> float:
+    """The sum over the branches. Each takes `spread` times its own weight of the missing rows."""
     information = 0.0
-    for line in range(1, n_seen + 1):
-        share = spread * tally.totals[line]
+    for branch in range(1, n_seen + 1):
+        share = spread * counts.totals[branch]
         total = terms = largest = 0.0
         for c in range(n_present):
-            weight = tally.lines[at(line * n_present + c)] + share * tally.lines[c]
+            weight = counts.by_branch[at(branch * n_present + c)] + share * counts.by_branch[c]
             total += weight
             largest = max(largest, weight)
         if largest < total:  # a pure branch needs no logarithm
             for c in range(n_present):
-                terms += n_log_n(tally.lines[at(line * n_present + c)] + share * tally.lines[c])
+                terms += n_log_n(
+                    counts.by_branch[at(branch * n_present + c)] + share * counts.by_branch[c]
+                )
             information += n_log_n(total) - terms
     return information
 
 
 @lean
 def best_cut(
-    sample: Sample,
-    tally: Tally,
+    data: TreeRows,
+    counts: NodeCounts,
     column: int,
     n_seen: int,
     n_present: int,
@@ -70,19 +72,19 @@ def best_cut(
     """(the midpoint that gains most, the number of cuts allowed), or no cuts if none gains.
 
     A cut needs `min_side` of weight on each side and more than `min_gap` between its neighbours,
-    and must beat the best so far by `slack`. The lines are then merged into its two branches.
+    and must beat the best so far by `slack`. The branches are then merged into its two.
     """
-    lines, sides, seen = tally.lines, tally.sides, tally.seen
-    levels, origin = sample.levels, sample.level_start[column]
-    known, least = known_information(tally, n_seen, n_present)
+    by_branch, sides, seen = counts.by_branch, counts.sides, counts.seen
+    levels, origin = data.levels, data.level_start[column]
+    known, least = known_information(counts, n_seen, n_present)
     terms = n_log_n(known) - least
     for c in range(n_present):
         sides[_LEFT, c] = sides[_LEFT_TERM, c] = 0.0
     left, best, n_cuts = 0.0, 0, 0
-    for line in range(1, n_seen):
-        left += tally.totals[line]
+    for branch in range(1, n_seen):
+        left += counts.totals[branch]
         for c in range(n_present):
-            weight = lines[at(line * n_present + c)]
+            weight = by_branch[at(branch * n_present + c)]
             if weight > 0:
                 terms -= sides[_LEFT_TERM, c] + sides[_RIGHT_TERM, c]
                 sides[_LEFT, c] += weight
@@ -92,24 +94,24 @@ def best_cut(
                 terms += sides[_LEFT_TERM, c] + sides[_RIGHT_TERM, c]
         if min(left, known - left) < min_side - SLACK:
             continue
-        if levels[at(origin + seen[at(line - 1)])] + min_gap < levels[at(origin + seen[line])]:
+        if levels[at(origin + seen[at(branch - 1)])] + min_gap < levels[at(origin + seen[branch])]:
             n_cuts += 1
             information = n_log_n(left) + n_log_n(known - left) - terms
             if information < least - slack:
-                least, best = information, line
+                least, best = information, branch
     if best == 0:
         return 0.0, 0
 
-    tally.totals[1] = tally.totals[2] = 0.0
+    counts.totals[1] = counts.totals[2] = 0.0
     for c in range(n_present):
         below = above = 0.0
-        for line in range(1, best + 1):
-            below += lines[at(line * n_present + c)]
-        for line in range(best + 1, n_seen + 1):
-            above += lines[at(line * n_present + c)]
-        lines[n_present + c], lines[2 * n_present + c] = below, above
-        tally.totals[1] += below
-        tally.totals[2] += above
+        for branch in range(1, best + 1):
+            below += by_branch[at(branch * n_present + c)]
+        for branch in range(best + 1, n_seen + 1):
+            above += by_branch[at(branch * n_present + c)]
+        by_branch[n_present + c], by_branch[2 * n_present + c] = below, above
+        counts.totals[1] += below
+        counts.totals[2] += above
     low, high = levels[origin + seen[best - 1]], levels[origin + seen[best]]
     middle = low / 2 + high / 2
     return middle if middle < high else low, n_cuts

@@ -9,7 +9,7 @@ from bayesbench.learners.trees.base import TreeLearner
 from bayesbench.learners.trees.bootstrap import bootstraps
 from bayesbench.learners.trees.growth import Grower
 from bayesbench.learners.trees.random_tree import grow_random_tree
-from bayesbench.learners.trees.sample import make_sample
+from bayesbench.learners.trees.rows import make_tree_rows
 
 
 class _Forest(TreeLearner):
@@ -32,8 +32,8 @@ class _Forest(TreeLearner):
     def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
         n_columns = len(table.schema.names)
         n_drawn = int(min(self.max_features or (n_columns + 1).bit_length(), n_columns))
-        sample, weights, _ = make_sample(table, y, weights, self.n_classes_, sort=True)
-        grower = Grower(sample)
+        data, weights, _ = make_tree_rows(table, y, weights, self.n_classes_, sort=True)
+        grower = Grower(data)
         self._trees = [
             grow_random_tree(grower, counts, n_drawn, seed)
             for counts, seed in bootstraps(weights, self._size(), self.random_state)

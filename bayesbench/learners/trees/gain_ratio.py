@@ -5,6 +5,13 @@ import math
 import numpy as np
 
 from bayesbench._jit import lean
+from bayesbench.learners.trees.counting import (
+    NodeCounts,
+    collect,
+    count_together,
+    restore_spent,
+    spend,
+)
 from bayesbench.learners.trees.entropy import (
     best_cut,
     branch_information,
@@ -22,8 +29,7 @@ from bayesbench.learners.trees.growth import (
     open_node,
     plant,
 )
-from bayesbench.learners.trees.sample import SLACK, Sample, last_cell_within
-from bayesbench.learners.trees.tally import Tally, collect, count_together, restore_spent, spend
+from bayesbench.learners.trees.rows import SLACK, TreeRows, last_value_within
 from bayesbench.learners.trees.tree import LEAF, Tree
 
 _MANY_VALUES = 0.3  # per training row
@@ -41,22 +47,22 @@ def grow_by_gain_ratio(
 
     `copies` says how many rows each stands for, which boosting makes differ from its weight.
     """
-    sample = grower.sample
-    averaged = sample.numeric | (sample.width - 1 < _MANY_VALUES * weights.sum() - SLACK)
+    data = grower.data
+    averaged = data.numeric | (data.width - 1 < _MANY_VALUES * weights.sum() - SLACK)
     if not averaged.any():
         averaged = ~averaged
     columns, scores = np.arange(len(averaged)), np.empty((len(averaged), 3))
     given = weights, copies, min_leaf, averaged, columns, scores
     tree = grower.run(lambda *state: _grow(*state, *given))
-    if sample.numeric.any():
-        _move_thresholds(sample, tree, weights, np.zeros(len(sample.levels), dtype=np.bool_))
+    if data.numeric.any():
+        _move_thresholds(data, tree, weights, np.zeros(len(data.levels), dtype=np.bool_))
     return tree
 
 
 @lean
 def _grow(
-    sample: Sample,
-    tally: Tally,
+    data: TreeRows,
+    counts: NodeCounts,
     work: Work,
     weights: np.ndarray,
     copies: np.ndarray,
@@ -65,31 +71,31 @@ def _grow(
     columns: np.ndarray,
     scores: np.ndarray,
 ) -> int:
-    """A node's mark is the number of columns spent above it."""
-    plant(sample, tally, work, weights)
+    """A node's tag is the number of columns spent above it."""
+    plant(data, counts, work, weights)
     n_nodes = n_pending = 1
     while n_pending:
         n_pending -= 1
         node = np.int64(work.pending[n_pending])
         if not may_split(work.tree, node, min_leaf):
             continue
-        n_present = open_node(tally, work, node)
+        n_present = open_node(counts, work, node)
         if n_present == NO_ROOM:
             return NO_ROOM
-        restore_spent(tally, work.mark[node])
+        restore_spent(counts, work.tag[node])
         rows = slice(work.span[node, START], work.span[node, STOP])
         ids, parts, weight = work.ids[rows], work.parts[rows], work.tree.weight[node]
-        count_together(sample, tally, ids, parts, n_present, columns)
+        count_together(data, counts, ids, parts, n_present, columns)
         for column in range(len(columns)):
             scores[column, _GAIN] = np.nan
-            if not tally.is_spent[column]:
-                n_seen = collect(sample, tally, ids, parts, n_present, column)
+            if not counts.is_spent[column]:
+                n_seen = collect(data, counts, ids, parts, n_present, column)
                 if n_seen < 2:
-                    spend(tally, column)
+                    spend(counts, column)
                 else:
                     _score(
-                        sample,
-                        tally,
+                        data,
+                        counts,
                         ids,
                         copies,
                         column,
@@ -104,19 +110,19 @@ def _grow(
             continue
 
         first = n_nodes
-        n_nodes = divide(sample, tally, work, node, best, scores[best, _THRESHOLD], n_nodes)
+        n_nodes = divide(data, counts, work, node, best, scores[best, _THRESHOLD], n_nodes)
         if n_nodes == NO_ROOM:
             return NO_ROOM
         for child in range(n_nodes - 1, first - 1, -1):
-            work.pending[n_pending], work.mark[child] = child, tally.spent[-1]
+            work.pending[n_pending], work.tag[child] = child, counts.spent[-1]
             n_pending += 1
     return n_nodes
 
 
 @lean
 def _score(
-    sample: Sample,
-    tally: Tally,
+    data: TreeRows,
+    counts: NodeCounts,
     ids: np.ndarray,
     copies: np.ndarray,
     column: int,
@@ -127,35 +133,35 @@ def _score(
     scores: np.ndarray,
 ) -> None:
     """Score the column just collected, unless it offers no valid test."""
-    known, information = known_information(tally, n_seen, n_present)
+    known, information = known_information(counts, n_seen, n_present)
     threshold = penalty = 0.0
-    if sample.numeric[column]:
-        min_side = 0.1 * known / sample.n_classes
+    if data.numeric[column]:
+        min_side = 0.1 * known / data.n_classes
         min_side = min_leaf if min_side <= min_leaf + SLACK else min(min_side, 25.0)
         lacking, i = 2 * min_side - SLACK, 0  # J48 wants enough rows, as well as enough weight
         while lacking > 0 and i < len(ids):
-            lacking -= copies[ids[i]] if sample.cells[ids[i], column] else 0.0
+            lacking -= copies[ids[i]] if data.values[ids[i], column] else 0.0
             i += 1
         if lacking > 0:
             return
         threshold, n_cuts = best_cut(
-            sample, tally, column, n_seen, n_present, min_side, _MIN_GAP, SLACK * weight
+            data, counts, column, n_seen, n_present, min_side, _MIN_GAP, SLACK * weight
         )
         if n_cuts == 0:
             return
         n_seen, penalty = 2, math.log2(float(n_cuts))
     else:
         n_heavy = 0
-        for line in range(1, n_seen + 1):
-            n_heavy += tally.totals[line] >= min_leaf - SLACK
+        for branch in range(1, n_seen + 1):
+            n_heavy += counts.totals[branch] >= min_leaf - SLACK
         if n_heavy < 2:
             return
-    gain = (information - branch_information(tally, n_seen, n_present, 0.0) - penalty) / weight
-    if sample.numeric[column] and gain <= SLACK:
+    gain = (information - branch_information(counts, n_seen, n_present, 0.0) - penalty) / weight
+    if data.numeric[column] and gain <= SLACK:
         return
     split = n_log_n(weight)
-    for line in range(n_seen + 1):
-        split -= n_log_n(tally.totals[line])
+    for branch in range(n_seen + 1):
+        split -= n_log_n(counts.totals[branch])
     scores[column, _GAIN], scores[column, _THRESHOLD] = gain, threshold
     scores[column, _RATIO] = gain * weight / split if split > SLACK else 0.0
 
@@ -177,17 +183,17 @@ def _choose(scores: np.ndarray, averaged: np.ndarray) -> int:
 
 
 @lean
-def _move_thresholds(sample: Sample, tree: Tree, weights: np.ndarray, occurs: np.ndarray) -> None:
+def _move_thresholds(data: TreeRows, tree: Tree, weights: np.ndarray, occurs: np.ndarray) -> None:
     """Lower each midpoint to a number that occurs in the rows of this tree."""
     for row in range(len(weights)):
-        for column in range(len(sample.width) if weights[row] > 0 else 0):
-            if sample.numeric[column] and sample.cells[row, column]:
-                occurs[sample.level_start[column] + sample.cells[row, column]] = True
+        for column in range(len(data.width) if weights[row] > 0 else 0):
+            if data.numeric[column] and data.values[row, column]:
+                occurs[data.level_start[column] + data.values[row, column]] = True
     for node in range(len(tree.column)):
         tested = np.int64(tree.column[node])
-        if tested != LEAF and sample.numeric[tested]:
+        if tested != LEAF and data.numeric[tested]:
             limit = tree.threshold[node] + SLACK
-            level = sample.level_start[tested] + last_cell_within(sample, tested, limit)
+            level = data.level_start[tested] + last_value_within(data, tested, limit)
             while not occurs[level]:
                 level -= 1
-            tree.threshold[node] = sample.levels[level]
+            tree.threshold[node] = data.levels[level]

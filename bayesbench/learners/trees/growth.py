@@ -12,9 +12,9 @@ import numpy as np
 from numpy import uint64 as at  # an unsigned index is not checked for counting from the end
 
 from bayesbench._jit import lean
+from bayesbench.learners.trees.counting import NodeCounts, new_counts, sort_seen
 from bayesbench.learners.trees.routing import copy_rows
-from bayesbench.learners.trees.sample import SLACK, Sample, last_cell_within
-from bayesbench.learners.trees.tally import Tally, new_tally, sort_seen
+from bayesbench.learners.trees.rows import SLACK, TreeRows, last_value_within
 from bayesbench.learners.trees.tree import LEAF, Tree
 
 NO_ROOM = -1  # returned in place of a number of nodes
@@ -29,9 +29,9 @@ class Work(NamedTuple):
     tree: Tree
     span: np.ndarray  # per node: where its rows are
     share: np.ndarray  # per node: how much it gets of the shared rows
-    mark: np.ndarray  # per node: for the kernel's own use
+    tag: np.ndarray  # per node: for the kernel's own use
     pending: np.ndarray  # a stack of nodes
-    ids: np.ndarray  # positions in the sample
+    ids: np.ndarray  # positions among the training rows
     parts: np.ndarray  # their weights
     spare_ids: np.ndarray
     spare_parts: np.ndarray
@@ -39,18 +39,18 @@ class Work(NamedTuple):
 
 
 class Grower:
-    """Holds the memory in which one tree after another is grown on a sample."""
+    """Holds the memory in which one tree after another is grown on the same rows."""
 
-    def __init__(self, sample: Sample) -> None:
-        self.sample = sample
-        self._tally = new_tally(sample)
-        self._work = _new_work(len(sample.cells), 4 * len(sample.cells) + sample.n_classes)
+    def __init__(self, data: TreeRows) -> None:
+        self.data = data
+        self._counts = new_counts(data)
+        self._work = _new_work(len(data.values), 4 * len(data.values) + data.n_classes)
 
-    def run(self, attempt: Callable[[Sample, Tally, Work], int]) -> Tree:
+    def run(self, attempt: Callable[[TreeRows, NodeCounts, Work], int]) -> Tree:
         """Call a kernel that returns its number of nodes, with more room for as long as it asks."""
         with np.errstate(over="ignore"):  # uncompiled, numpy would warn as random bits wrap
-            while (n_nodes := attempt(self.sample, self._tally, self._work)) == NO_ROOM:
-                self._work = _new_work(len(self.sample.cells), 2 * len(self._work.ids))
+            while (n_nodes := attempt(self.data, self._counts, self._work)) == NO_ROOM:
+                self._work = _new_work(len(self.data.values), 2 * len(self._work.ids))
         tree = self._work.tree
         n_entries = tree.class_start[n_nodes]
         lengths = [n_nodes] * 5 + [n_nodes - 1] * 2 + [n_nodes + 1] + [n_entries] * 2
@@ -77,7 +77,7 @@ def _new_work(n_rows: int, room: int) -> Work:
         tree=tree,
         span=np.empty((room, FREE + 1), dtype=np.int64),
         share=np.empty(room),
-        mark=integers(),
+        tag=integers(),
         pending=integers(),
         ids=np.empty(room, dtype=np.uint32),
         parts=np.empty(room),
@@ -88,25 +88,25 @@ def _new_work(n_rows: int, room: int) -> Work:
 
 
 @lean
-def plant(sample: Sample, tally: Tally, work: Work, weights: np.ndarray) -> None:
+def plant(data: TreeRows, counts: NodeCounts, work: Work, weights: np.ndarray) -> None:
     """Make node 0, of the rows whose weight is positive, and put it at the foot of the stack."""
     tree, size = work.tree, 0
     for row in range(len(weights)):
         work.ids[size], work.parts[size] = row, weights[row]
         size += weights[row] > 0
-        tally.table[sample.cells[row, -1]] += weights[row]
+        counts.table[data.values[row, -1]] += weights[row]
     entry, total = 0, 0.0
-    for code in range(sample.n_classes):
-        if tally.table[code] > 0:
-            tree.class_code[entry], tree.class_weight[entry] = code, tally.table[code]
-            total += tally.table[code]
-            tally.table[code] = 0.0
+    for code in range(data.n_classes):
+        if counts.table[code] > 0:
+            tree.class_code[entry], tree.class_weight[entry] = code, counts.table[code]
+            total += counts.table[code]
+            counts.table[code] = 0.0
             entry += 1
     tree.class_start[0], tree.class_start[1], tree.weight[0] = 0, entry, total
     make_leaf(tree, np.int64(0))
     for field in range(FREE + 1):
         work.span[0, field] = size if field in (STOP, FREE) else 0
-    work.pending[0] = work.mark[0] = 0
+    work.pending[0] = work.tag[0] = 0
 
 
 @lean
@@ -131,7 +131,7 @@ def may_split(tree: Tree, node: int, min_leaf: float) -> bool:
 
 
 @lean
-def open_node(tally: Tally, work: Work, node: int) -> int:
+def open_node(counts: NodeCounts, work: Work, node: int) -> int:
     """Bring a node's rows into one range and number its classes. Returns how many, or NO_ROOM."""
     span, ids, parts = work.span, work.ids, work.parts
     start, stop, free = span[node, START], span[node, STOP], span[node, FREE]
@@ -147,34 +147,40 @@ def open_node(tally: Tally, work: Work, node: int) -> int:
     first = work.tree.class_start[node]
     n_present = work.tree.class_start[node + 1] - first
     for c in range(n_present):
-        tally.local[at(work.tree.class_code[at(first + c)])] = c
+        counts.local[at(work.tree.class_code[at(first + c)])] = c
     return n_present
 
 
 @lean
 def divide(
-    sample: Sample, tally: Tally, work: Work, node: int, column: int, threshold: float, n_nodes: int
+    data: TreeRows,
+    counts: NodeCounts,
+    work: Work,
+    node: int,
+    column: int,
+    threshold: float,
+    n_nodes: int,
 ) -> int:
     """Give the open node a test and a leaf per value seen. Returns `n_nodes`, or NO_ROOM."""
-    tree, table, seen, count = work.tree, tally.table, tally.seen, tally.n_rows
+    tree, table, seen, count = work.tree, counts.table, counts.seen, counts.n_rows
     start, stop = work.span[node, START], work.span[node, STOP]
     first = np.int64(tree.class_start[node])
     n_present = tree.class_start[node + 1] - first
-    cut = last_cell_within(sample, column, threshold) if sample.numeric[column] else 0
-    last = at(sample.cells.shape[1] - 1)
+    cut = last_value_within(data, column, threshold) if data.numeric[column] else 0
+    last = at(data.values.shape[1] - 1)
 
     count[0], n_seen = 1, 0  # one too many, so that the missing value is never listed
     for i in range(stop - start):
         row = work.ids[at(start + i)]
-        cell = np.int64(sample.cells[row, at(column)])
+        value = np.int64(data.values[row, at(column)])
         if cut:
-            cell = np.int64(cell > 0) + np.int64(cell > cut)
-        work.branch[i] = seen[at(n_seen)] = cell
-        n_seen += count[at(cell)] == 0
-        count[at(cell)] += 1
-        c = tally.local[sample.cells[row, last]]
-        table[at(cell * n_present + c)] += work.parts[at(start + i)]
-    sort_seen(tally, n_seen)
+            value = np.int64(value > 0) + np.int64(value > cut)
+        work.branch[i] = seen[at(n_seen)] = value
+        n_seen += count[at(value)] == 0
+        count[at(value)] += 1
+        c = counts.local[data.values[row, last]]
+        table[at(value * n_present + c)] += work.parts[at(start + i)]
+    sort_seen(counts, n_seen)
 
     entry = np.int64(tree.class_start[n_nodes])
     fits = max(n_nodes + n_seen, entry + n_seen * n_present) < len(tree.column)
@@ -185,22 +191,22 @@ def divide(
     shared_start = stop - (count[0] - 1)
     count[0], filled = shared_start - start, 0
     for k in range(n_seen if fits else 0):
-        child, cell, own = n_nodes + k, seen[k], 0.0
+        child, value, own = n_nodes + k, seen[k], 0.0
         for c in range(n_present):
-            own += table[at(cell * n_present + c)]
+            own += table[at(value * n_present + c)]
         share, total = own / known, 0.0
         for c in range(n_present):
-            weight = table[at(cell * n_present + c)] + share * table[c]
+            weight = table[at(value * n_present + c)] + share * table[c]
             tree.class_code[at(entry)] = tree.class_code[at(first + c)]
             tree.class_weight[at(entry)] = weight
             entry += weight > 0
             total += weight
         make_leaf(tree, child)
         tree.weight[child], tree.class_start[child + 1] = total, entry
-        tree.edge_value[child - 1], tree.edge_child[child - 1] = cell - 1, child
+        tree.edge_value[child - 1], tree.edge_child[child - 1] = value - 1, child
         work.share[child] = share
         work.span[child, START] = start + filled
-        count[cell], filled = filled, filled + count[cell]
+        count[value], filled = filled, filled + count[value]
         work.span[child, STOP], work.span[child, FREE] = start + filled, work.span[node, FREE]
         work.span[child, SHARED_START], work.span[child, SHARED_STOP] = shared_start, stop
 
@@ -208,10 +214,10 @@ def divide(
         tree.column[node], tree.threshold[node] = column, threshold
         tree.edge_start[node], tree.edge_stop[node] = n_nodes - 1, n_nodes - 1 + n_seen
         for i in range(stop - start):
-            slot = at(count[work.branch[i]])
+            target = at(count[work.branch[i]])
             count[work.branch[i]] += 1
-            work.spare_ids[slot] = work.ids[at(start + i)]
-            work.spare_parts[slot] = work.parts[at(start + i)]
+            work.spare_ids[target] = work.ids[at(start + i)]
+            work.spare_parts[target] = work.parts[at(start + i)]
         spare_ids, spare_parts = work.spare_ids, work.spare_parts
         copy_rows(spare_ids, spare_parts, 0, stop - start, work.ids, work.parts, start, 1.0)
     seen[n_seen] = 0

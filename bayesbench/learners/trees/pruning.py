@@ -10,6 +10,7 @@ from statistics import NormalDist
 import numpy as np
 
 from bayesbench._jit import lean
+from bayesbench.learners.trees.counting import NodeCounts
 from bayesbench.learners.trees.growth import (
     FREE,
     NO_ROOM,
@@ -21,8 +22,7 @@ from bayesbench.learners.trees.growth import (
     open_node,
     plant,
 )
-from bayesbench.learners.trees.sample import SLACK, Sample
-from bayesbench.learners.trees.tally import Tally
+from bayesbench.learners.trees.rows import SLACK, TreeRows
 from bayesbench.learners.trees.tree import LEAF, Tree
 
 _COLLAPSE_MARGIN = 1e-3
@@ -46,13 +46,13 @@ def simplify(
     """Collapse and prune a tree that `grower` grew from these weights."""
     z = -NormalDist().inv_cdf(confidence)
 
-    def attempt(sample: Sample, tally: Tally, work: Work) -> int:
+    def attempt(data: TreeRows, counts: NodeCounts, work: Work) -> int:
         plan = Tree(*[array.copy() for array in grown])
         if collapse:
             _collapse(plan, np.empty(len(plan.column)))
-        stage, estimate = np.empty(len(work.mark), dtype=np.int8), np.empty(len(work.mark))
+        stage, estimate = np.empty(len(work.tag), dtype=np.int8), np.empty(len(work.tag))
         settings = prune, raising, confidence, z
-        return _rebuild(sample, tally, work, weights, plan, stage, estimate, *settings)
+        return _rebuild(data, counts, work, weights, plan, stage, estimate, *settings)
 
     return grower.run(attempt) if collapse or prune else grown
 
@@ -90,8 +90,8 @@ def _pessimistic_errors(weight: float, errors: float, confidence: float, z: floa
 
 @lean
 def _rebuild(
-    sample: Sample,
-    tally: Tally,
+    data: TreeRows,
+    counts: NodeCounts,
     work: Work,
     weights: np.ndarray,
     plan: Tree,
@@ -102,13 +102,13 @@ def _rebuild(
     confidence: float,
     z: float,
 ) -> int:
-    """A node's mark is the node of the plan that it follows, or _NONE for a new branch.
+    """A node's tag is the node of the plan that it follows, or _NONE for a new branch.
 
     To try raising, a copy of the node follows the plan of its heaviest child. A node's
     descendants are always the last nodes made, so lowering `n_nodes` discards them.
     """
-    tree, follows, pending = work.tree, work.mark, work.pending
-    plant(sample, tally, work, weights)
+    tree, follows, pending = work.tree, work.tag, work.pending
+    plant(data, counts, work, weights)
     stage[0] = _FIRST_VISIT
     n_nodes, n_pending, trial = 1, 1, _NONE
     while n_pending:
@@ -120,10 +120,10 @@ def _rebuild(
             estimate[node] = as_leaf
             n_pending -= 1
         elif stage[node] == _FIRST_VISIT:
-            if open_node(tally, work, node) == NO_ROOM:
+            if open_node(counts, work, node) == NO_ROOM:
                 return NO_ROOM
             first, column = n_nodes, np.int64(plan.column[model])
-            n_nodes = divide(sample, tally, work, node, column, plan.threshold[model], n_nodes)
+            n_nodes = divide(data, counts, work, node, column, plan.threshold[model], n_nodes)
             if n_nodes == NO_ROOM:
                 return NO_ROOM
             stage[node] = _CHILDREN

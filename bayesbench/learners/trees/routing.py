@@ -21,7 +21,7 @@ _STRANDED, _SHARED, _CHILDREN = 0, 1, 2
 class _Rows(NamedTuple):
     codes: np.ndarray  # (nominal columns, rows)
     numbers: np.ndarray  # (numeric columns, rows)
-    place: np.ndarray  # per column: its line in `codes`, or the complement of that in `numbers`
+    place: np.ndarray  # per column: its row in `codes`, or the complement of that in `numbers`
     group_of: np.ndarray  # per value, from MISSING on; _STRANDED between nodes
     group: np.ndarray  # per row of the node in hand
     spare_ids: np.ndarray
@@ -127,9 +127,9 @@ def _descend(
 
 
 @lean
-def _push(pending: np.ndarray, line: int, *fields: int) -> None:
+def _push(pending: np.ndarray, depth: int, *fields: int) -> None:
     for i in range(len(fields)):
-        pending[line, i] = fields[i]
+        pending[depth, i] = fields[i]
 
 
 @lean
@@ -166,9 +166,9 @@ def _sort_rows(
     for g in range(n_groups):
         ends[g], filled = filled, filled + ends[g]
     for i in range(stop - start):
-        slot = at(ends[rows.group[i]])
+        target = at(ends[rows.group[i]])
         ends[rows.group[i]] += 1
-        rows.spare_ids[slot], rows.spare_parts[slot] = ids[at(start + i)], parts[at(start + i)]
+        rows.spare_ids[target], rows.spare_parts[target] = ids[at(start + i)], parts[at(start + i)]
     copy_rows(rows.spare_ids, rows.spare_parts, 0, stop - start, ids, parts, start, 1.0)
     return n_groups
 

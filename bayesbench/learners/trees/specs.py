@@ -1,4 +1,4 @@
-"""The names of the trees family."""
+"""The names of the tree learners."""
 
 from collections.abc import Mapping
 from functools import partial

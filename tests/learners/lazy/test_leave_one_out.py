@@ -3,11 +3,11 @@ import pytest
 from numpy.testing import assert_allclose
 
 from bayesbench._jit import kernel
+from bayesbench.counts._logarithm import vector_log
 from bayesbench.counts._simd import LANES, load, store
 from bayesbench.counts._smoothing import smoothing_terms
 from bayesbench.learners.lazy.leave_one_out import leave_one_out
-from bayesbench.learners.lazy.logarithm import log_lanes
-from bayesbench.learners.lazy.sample import make_sample, make_tables
+from bayesbench.learners.lazy.rows import make_rows, make_tables
 from tests.learners.lazy import twins
 from tests.learners.lazy.cases import weights_for
 from tests.learners.tables import random_case
@@ -17,11 +17,11 @@ def kernel_flags(case, weights, smoothing, m):
     n, n_values, terms = len(case.y), np.array(case.n_values), smoothing_terms(smoothing, m)
     weights = np.ones(n) if weights is None else weights
     rows = case.codes, case.y, weights, np.minimum(weights, 1)
-    sample = make_sample(rows, n_values, n_values, case.n_classes, terms, terms)
-    tables, wrong = make_tables(sample), np.empty(n, dtype=bool)
+    data = make_rows(rows, n_values, n_values, case.n_classes, terms, terms)
+    tables, wrong = make_tables(data), np.empty(n, dtype=bool)
     attributes, margins = np.arange(len(n_values)), np.empty(len(tables.classes))
     errors = leave_one_out(
-        sample, np.arange(n), np.ones(n), attributes, np.inf, tables, wrong, margins
+        data, np.arange(n), np.ones(n), attributes, np.inf, tables, wrong, margins
     )
     assert errors == pytest.approx(weights[wrong].sum())
     return wrong.tolist()
@@ -62,7 +62,7 @@ def test_the_logarithm():
     @kernel
     def logs(values):
         for start in range(0, len(values), LANES):
-            store(values, start, log_lanes(load(values, start)))
+            store(values, start, vector_log(load(values, start)))
         return values
 
     values = np.concatenate([np.geomspace(1e-300, 1e300, 2000), np.linspace(0.5, 2, 2000)])

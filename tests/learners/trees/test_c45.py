@@ -9,7 +9,7 @@ from bayesbench.data.table import Schema, Table
 from bayesbench.errors import BayesbenchError
 from bayesbench.learners import make_learner
 from bayesbench.learners.trees.c45 import C45
-from bayesbench.learners.trees.sample import make_sample
+from bayesbench.learners.trees.rows import make_tree_rows
 from tests.learners.trees import tree_twins as twins
 from tests.learners.trees.tree_cases import SHAPES, mixed_case
 from tests.reference import (
@@ -89,9 +89,11 @@ def test_ranks_do_not_overflow(n_rows):
     """Growing a tree on the wider cells would compile every kernel a second time."""
     numbers = np.random.default_rng(0).permutation(n_rows) / 4
     table = Table.from_columns(Schema(("x",), (None,)), [numbers], n_rows)
-    sample, _, first = make_sample(table, np.zeros(n_rows, np.int32), np.ones(n_rows), 1, sort=True)
-    assert_array_equal(sample.cells[:, 0], np.arange(1, n_rows + 1))
-    assert_array_equal(sample.levels[sample.cells[:, 0]], numbers[first])
+    data, _, first = make_tree_rows(
+        table, np.zeros(n_rows, np.int32), np.ones(n_rows), 1, sort=True
+    )
+    assert_array_equal(data.values[:, 0], np.arange(1, n_rows + 1))
+    assert_array_equal(data.levels[data.values[:, 0]], numbers[first])
 
 
 def test_text_follows_the_declared_classes():

@@ -9,7 +9,7 @@ _LOG_2, _ROOT_2 = log(2), sqrt(2)
 
 
 @kernel(inline=True)
-def log_lanes(x: Lanes) -> Lanes:
+def vector_log(x: Lanes) -> Lanes:
     """The natural logarithm of positive normal floats, to about 1e-15. It is finite at 0."""
     one = spread(1.0)
     exponent = exponent_of(x * spread(_ROOT_2))

@@ -11,24 +11,24 @@ from bayesbench.data.table import Table
 SLACK = 1e-6  # weights and gains this close are equal, as in Weka
 
 
-class Sample(NamedTuple):
+class TreeRows(NamedTuple):
     """Distinct rows of small integers.
 
-    A cell is 0 for a missing value, and otherwise one more than a nominal code, or than a
+    A value is 0 where it is missing, and otherwise one more than a nominal code, or than a
     number's rank among the distinct numbers (the levels) of its column.
     """
 
-    cells: np.ndarray  # (rows, columns + 1): the last column is the class code
-    width: np.ndarray  # per column: one more than its largest cell
+    values: np.ndarray  # (rows, columns + 1): the last column is the class code
+    width: np.ndarray  # per column: one more than its largest value
     numeric: np.ndarray  # per column
-    level_start: np.ndarray  # per column: levels[level_start + cell] is the cell's number
+    level_start: np.ndarray  # per column: levels[level_start + value] is that value's number
     levels: np.ndarray
     n_classes: int
 
 
-def make_sample(
+def make_tree_rows(
     table: Table, y: np.ndarray, weights: np.ndarray, n_classes: int, *, sort: bool = False
-) -> tuple[Sample, np.ndarray, np.ndarray]:
+) -> tuple[TreeRows, np.ndarray, np.ndarray]:
     """(the distinct rows, their summed weights, their positions in the table).
 
     `sort` orders them, so that a random draw does not depend on the order of the input.
@@ -46,31 +46,31 @@ def make_sample(
         n_levels += len(levels[-1])
 
     kind = np.uint16 if max(width.max(), n_classes) <= 2**16 else np.uint32
-    cells = np.empty((len(table), len(width) + 1), dtype=kind)
-    cells[:, schema.nominal if ranks else slice(-1)] = table.codes + 1
+    values = np.empty((len(table), len(width) + 1), dtype=kind)
+    values[:, schema.nominal if ranks else slice(-1)] = table.codes + 1
     for column, ranked in zip(schema.numeric, ranks, strict=True):
-        cells[:, column] = ranked
-    cells[:, -1] = y
+        values[:, column] = ranked
+    values[:, -1] = y
 
-    first, inverse = distinct_rows(cells.view(np.int16))
+    first, inverse = distinct_rows(values.view(np.int16))
     weights = np.bincount(inverse, weights)
     if sort:
-        order = tuple_order(cells.take(first, axis=0))
+        order = tuple_order(values.take(first, axis=0))
         first, weights = first[order], weights[order]
     numeric = np.zeros(len(width), dtype=np.bool_)
     numeric[schema.numeric] = True
-    cells = cells.take(first, axis=0)
-    sample = Sample(cells, width, numeric, level_start, np.concatenate(levels), n_classes)
-    return sample, weights, first
+    values = values.take(first, axis=0)
+    data = TreeRows(values, width, numeric, level_start, np.concatenate(levels), n_classes)
+    return data, weights, first
 
 
 @lean
-def last_cell_within(sample: Sample, column: int, limit: float) -> int:
-    """The highest cell of a numeric column whose number is at most `limit`."""
-    low, high = 0, sample.width[column]
+def last_value_within(data: TreeRows, column: int, limit: float) -> int:
+    """The highest value of a numeric column whose number is at most `limit`."""
+    low, high = 0, data.width[column]
     while high - low > 1:
         middle = (low + high) // 2
-        if sample.levels[sample.level_start[column] + middle] <= limit:
+        if data.levels[data.level_start[column] + middle] <= limit:
             low = middle
         else:
             high = middle
