@@ -147,6 +147,7 @@ def _drop_implied(
     implied: np.ndarray,
     kept: np.ndarray,
 ) -> None:
+    """Make x_i missing in `kept` where some x_j implies it, unless that is mutual and i < j."""
     for row in range(len(codes)):
         for j in range(codes.shape[1]):
             place = places[offsets[j] + codes[row, j]] if codes[row, j] >= 0 else -1

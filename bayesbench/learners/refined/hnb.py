@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from bayesbench.counts._entropy_sums import by_column, sort_rows
+from bayesbench.counts._cutoff import as_weights, information_terms
+from bayesbench.counts._pairs import Pairs, count_pairs, mix_conditionals, pair_probabilities
 from bayesbench.counts._rows import normalise_logs
 from bayesbench.data.table import Table
 from bayesbench.learners.naive.kernels import (
@@ -13,12 +14,6 @@ from bayesbench.learners.naive.kernels import (
     count_values,
     number_cells,
     value_offsets,
-)
-from bayesbench.learners.refined.cutoff import as_weights
-from bayesbench.learners.refined.pairs import (
-    add_conditionals,
-    count_pairs,
-    information_given_class,
 )
 from bayesbench.learners.smoothed import Smoothed
 
@@ -91,7 +86,6 @@ class HNB(Smoothed):
         n_values, n_classes = np.maximum(table.schema.n_values, 1), self.n_classes_
         offsets = value_offsets(n_values)
         self._n_values, self._offsets = n_values, offsets
-        self._owners = np.arange(len(n_values)).repeat(n_values)
 
         (per_cell, mass), prior_terms = self._terms()
         class_counts, counts = count_values(table.codes, y, weights, offsets, n_classes)
@@ -100,18 +94,21 @@ class HNB(Smoothed):
         naive = conditionals(counts, offsets, per_cell, mass)
         self._naive = np.concatenate([naive, np.ones((1, n_classes))])  # the last is for missing
 
-        cells = number_cells(table.codes, offsets)
-        by_class = sort_rows(np.arange(len(y)), y, n_classes)
-        self._pairs = [
-            count_pairs(column, size, cells, offsets[-1], y, weights, by_class)
-            for column, size in zip(by_column(table.codes), n_values, strict=True)
-        ]
-        sizes = self._owners, len(n_values), n_classes
-        sums = np.array([information_given_class(p, *sizes, self.cutoff) for p in self._pairs])
-        np.fill_diagonal(sums, 0)
-        strengths = as_weights(sums.T)
-        totals = strengths.sum(axis=1, keepdims=True)
-        self.weights_ = strengths / np.where(totals > 0, totals, 1)
+        self._pairs = count_pairs(table.codes, y, weights, n_values, n_classes)
+        information = np.array([self._information(pairs) for pairs in self._pairs]).T
+        np.fill_diagonal(information, 0)
+        totals = information.sum(axis=1, keepdims=True)
+        self.weights_ = information / np.where(totals > 0, totals, 1)  # W_ij
+
+    def _information(self, pairs: Pairs) -> np.ndarray:
+        """I(X_i; X_j | Y) for each child i of one parent j.
+
+        It is the sum of P(y, x_j, x_i) log[P(y, x_j, x_i) P(y) / (P(y, x_j) P(y, x_i))].
+        """
+        p = pair_probabilities(pairs, self._n_values, self.n_classes_)
+        above, below = p.of_all * p.of_class, p.of_parent * p.of_child
+        terms = information_terms(p.of_all, above, below, self.cutoff)
+        return as_weights(np.bincount(p.child, terms, len(self._n_values)))
 
     def _proba(self, table: Table) -> np.ndarray:
         return normalise_logs(self._log_joints(table.codes))
@@ -129,18 +126,12 @@ class HNB(Smoothed):
         return logs + self._log_prior
 
     def _factors(self, codes: np.ndarray) -> np.ndarray:
-        """By row, attribute and class, up to a scale that the classes share."""
-        cells, everyone = number_cells(codes, self._offsets), np.arange(len(codes))
-        sums = np.zeros((*codes.shape, self.n_classes_))
-        layout = self._owners, self._pseudo_counts, self._n_values
-        scratch = np.zeros(self._naive.shape), np.empty(sums.shape[1:])
-        for j, column in enumerate(by_column(codes)):
-            shares = self.weights_[:, j].copy()
-            if shares.any():
-                rows = sort_rows(everyone, column, self._n_values[j])
-                rows = rows[np.count_nonzero(column < 0) :]
-                pairs = self._pairs[j]
-                add_conditionals(sums, pairs, shares, rows, column, cells, *layout, *scratch)
+        """The sum over j of W_ij P(x_i | y, x_j) at `[row, i, y]`, or else P(x_i | y).
+
+        Where an x_j is missing the weights add up to less than 1, but alike in every class.
+        """
+        sizes = self._n_values, self.n_classes_
+        sums = mix_conditionals(self._pairs, codes, self.weights_, self._pseudo_counts, *sizes)
         alone = (sums[:, :, 0] == 0) | (codes < 0)
-        sums[alone] = self._naive[cells[alone]]
+        sums[alone] = self._naive[number_cells(codes, self._offsets)[alone]]
         return sums

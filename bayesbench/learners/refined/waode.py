@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bayesbench.counts._ande import log_sum_joints
+from bayesbench.counts._cutoff import as_weights, information_terms
 from bayesbench.counts._rows import normalise_logs
 from bayesbench.data.table import Table
 from bayesbench.learners.averaged.ande import Averaged
 from bayesbench.learners.naive.kernels import count_values, value_offsets
-from bayesbench.learners.refined.cutoff import as_weights, information_terms
 from bayesbench.learners.smoothed import Smoothed
 
 
