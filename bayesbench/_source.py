@@ -6,85 +6,70 @@ depend on is never answered from a cache.
 
 import ast
 import hashlib
-from collections.abc import Iterator
-from functools import lru_cache
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 from bayesbench._paths import PACKAGE
 
+Sources = dict[Path, bytes]
+
 # These files of ours name, check or locate things, and cannot change a result.
-_INERT = {"__init__", "specs", "spec", "registry", "errors", "_paths", "_source"}
+_INERT = {"specs", "spec", "registry", "errors", "_paths", "_source"}
+# These packages import their public names on first use, so no import statement leads on from them.
+_LAZY = (PACKAGE.name, f"{PACKAGE.name}.learners")
+
+
+def own_sources(*modules: str) -> Sources:
+    """Some modules of this package, and all of ours that they import."""
+    return follow_imports([file for module in modules for file in _own_files(module)])[0]
 
 
 def own_digest(*modules: str) -> str:
-    """The digest of some modules of this package and of all of ours that they import."""
-    files = [file for module in modules for file in _files_of(module, PACKAGE.parent)]
-    return walk_imports(files, PACKAGE.parent)[0]
+    """The digest of `own_sources`, to the byte."""
+    return _combined({f: hashlib.sha256(s).hexdigest() for f, s in own_sources(*modules).items()})
 
 
-def walk_imports(starts: list[Path], root: Path) -> tuple[str, set[str]]:
-    """Follow imports through the files under `root` and through this package.
+def code_digest(sources: Mapping[Path, bytes]) -> str:
+    """A digest that comments, docstrings and layout do not change."""
+    return _combined({file: _syntax_digest(source) for file, source in sources.items()})
 
-    Returns the digest of the files reached, and the top-level names of all other imports.
+
+def follow_imports(starts: Iterable[Path], root: Path | None = None) -> tuple[Sources, set[str]]:
+    """Follow imports through this package and through the files under `root`.
+
+    Returns the files reached, and the top-level names of the imports that lead outside this
+    package, whether or not `root` has them.
     """
-    contents, outside = _reach(starts, root)
-    named = sorted((file.name, hashlib.sha256(text).hexdigest()) for file, text in contents.items())
-    return hashlib.sha256(repr(named).encode()).hexdigest(), outside
-
-
-def local_files(file: Path) -> list[Path]:
-    """A user's file, and those in or under its folder that it imports."""
-    reached = _reach([file], file.parent)[0]
-    return [f for f in reached if file.parent in f.parents and PACKAGE not in f.parents]
-
-
-def _reach(starts: list[Path], root: Path) -> tuple[dict[Path, bytes], set[str]]:
-    contents: dict[Path, bytes] = {}
+    sources: Sources = {}
     outside: set[str] = set()
     waiting = list(starts)
     while waiting:
         file = waiting.pop()
-        if file in contents or (PACKAGE in file.parents and file.stem in _INERT):
+        is_ours = PACKAGE in file.parents
+        if file in sources or (is_ours and file.stem in _INERT):
             continue
-        contents[file] = file.read_bytes().replace(b"\r\n", b"\n")
-        for level, module in _imports(contents[file]):
+        sources[file] = read_source(file)
+        for level, module in imports_of(sources[file]):
             top = module.partition(".")[0]
-            if PACKAGE in file.parents and top != PACKAGE.name and not level:
-                outside.add(top)  # even if it lies beside us, as all does in site-packages
-                continue
             if level:
-                base = file.parents[level - 1]
-            else:
-                base = PACKAGE.parent if top == PACKAGE.name else root
-            found = list(_files_of(module, base))
-            waiting += found
-            if top == PACKAGE.name and PACKAGE not in file.parents:
-                waiting += [f for home in lazy_homes(module) for f in _files_of(home, base)]
-            if not found and not level:
+                waiting += _files_of(module, file.parents[level - 1])
+            elif top == PACKAGE.name:
+                waiting += _own_files(module)
+            elif not is_ours:
                 outside.add(top)
-    return contents, outside
+                waiting += _files_of(module, root) if root else []
+    return sources, outside
 
 
-def lazy_homes(module: str) -> list[str]:
-    """The modules that a user's import of ours may reach through a lazy `__init__`."""
-    parts = module.split(".")
-    if len(parts) > 2 and PACKAGE.joinpath(*parts[1:3]).is_dir():
-        return []  # a concrete module
-    files = [*(PACKAGE / "learners").rglob("*.py"), *(PACKAGE / "preprocess").glob("*.py")]
-    return [".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts) for file in files]
-
-
-def _files_of(module: str, base: Path) -> Iterator[Path]:
-    """The files that run when `module` is imported from the folder `base`."""
-    for part in module.split("."):
-        base = base / part
-        for file in (base / "__init__.py", base.parent / f"{part}.py"):
-            if file.is_file():
-                yield file
+def read_source(file: Path) -> bytes:
+    return file.read_bytes().replace(b"\r\n", b"\n")
 
 
 @lru_cache(maxsize=1024)
-def _imports(source: bytes) -> tuple[tuple[int, str], ...]:
+def imports_of(source: bytes) -> tuple[tuple[int, str], ...]:
     """(relative level, dotted name) of everything that the source may import."""
     try:
         waiting: list[ast.AST] = [ast.parse(source)]
@@ -101,3 +86,65 @@ def _imports(source: bytes) -> tuple[tuple[int, str], ...]:
         elif not isinstance(node, ast.expr):
             waiting.extend(ast.iter_child_nodes(node))
     return tuple(found)
+
+
+def _own_files(dotted: str) -> list[Path]:
+    """The files that define what a dotted name of ours stands for."""
+    *_, deepest = _files_of(dotted, PACKAGE.parent)
+    if deepest.stem != "__init__":
+        return [deepest]
+    package = ".".join(deepest.parent.relative_to(PACKAGE.parent).parts)
+    if package not in _LAZY:
+        return [deepest]
+    name = dotted.removeprefix(package).lstrip(".")
+    exported = _exported_classes(PACKAGE)
+    return exported.get(name) or [file for files in exported.values() for file in files]
+
+
+@cache
+def _exported_classes(package: Path) -> dict[str, list[Path]]:
+    """Where each class that a lazy package may export is defined, and where the toolkit is."""
+    homes = {"counts": list(package.glob("counts/__init__.py"))}
+    for pattern in ("learners/**/*.py", "preprocess/*.py", "data/table.py", "errors.py"):
+        for file in package.glob(pattern):
+            for name in re.findall(rb"(?m)^class (\w+)", file.read_bytes()):
+                homes.setdefault(name.decode(), []).append(file)
+    return homes
+
+
+def _files_of(module: str, base: Path) -> Iterator[Path]:
+    """The files that run when `module` is imported from the folder `base`."""
+    for part in module.split("."):
+        base = base / part
+        for file in (base / "__init__.py", base.parent / f"{part}.py"):
+            if file.is_file():
+                yield file
+
+
+def _combined(digests: Mapping[Path, str]) -> str:
+    named = sorted((file.name, digest) for file, digest in digests.items())
+    return hashlib.sha256(repr(named).encode()).hexdigest()
+
+
+@lru_cache(maxsize=1024)
+def _syntax_digest(source: bytes) -> str:
+    if b"__doc__" in source:  # its docstrings may be more than prose
+        return hashlib.sha256(source).hexdigest()
+    try:
+        return hashlib.sha256(ascii(_syntax(ast.parse(source))).encode()).hexdigest()
+    except (SyntaxError, ValueError, RecursionError):
+        return hashlib.sha256(source).hexdigest()
+
+
+def _syntax(node: Any) -> Any:
+    """As nested lists. Unlike `ast.dump`, it leaves out what a newer Python adds as empty."""
+    if isinstance(node, list):
+        return [_syntax(each) for each in node if not _is_docstring(each)]
+    if not isinstance(node, ast.AST):
+        return node
+    fields = ((name, getattr(node, name, None)) for name in node._fields)
+    return [type(node).__name__, *((n, _syntax(v)) for n, v in fields if v not in (None, []))]
+
+
+def _is_docstring(node: Any) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

@@ -13,7 +13,7 @@ from joblib import Parallel, delayed
 from joblib._dask import DaskDistributedBackend
 from rich.console import Console
 
-from bayesbench._source import local_files
+from bayesbench._source import follow_imports
 from bayesbench.errors import BayesbenchError
 from bayesbench.executors.executor import Event, Events, Failed, Finished, Limits
 from bayesbench.executors.plugin import RunPlugin, relocated, run_there
@@ -105,7 +105,11 @@ def _pack(reference: Reference, files: dict[str, Path]) -> Reference:
         return reference
     file = Path(reference.module)
     home = f"code/{hashlib.sha256(bytes(file.parent)).hexdigest()[:8]}"
-    files |= {f"{home}/{f.relative_to(file.parent).as_posix()}": f for f in local_files(file)}
+    files |= {
+        f"{home}/{f.relative_to(file.parent).as_posix()}": f
+        for f in follow_imports([file], file.parent)[0]
+        if file.parent in f.parents
+    }
     return reference._replace(module=f"{home}/{file.name}")
 
 

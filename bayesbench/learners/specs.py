@@ -5,6 +5,7 @@ from numbers import Integral
 from typing import Any
 
 from bayesbench.learners.spec import FLAG, NONE, Rule, choice, integer, number
+from bayesbench.preprocess.cuts import METHODS
 
 
 def _lists_columns(value: Any) -> bool:
@@ -19,7 +20,7 @@ _SMOOTHING = choice("m", "laplace")
 COMMON: dict[str, Rule] = {"nominal": NONE | FLAG | choice("all") | _COLUMNS}
 NOMINAL: dict[str, Rule] = {
     **COMMON,
-    "discretize": choice("mdl", "equal_width", "equal_frequency"),
+    "discretize": choice(*METHODS),
     "bins": integer(2),
 }
 BAYESIAN: dict[str, Rule] = {

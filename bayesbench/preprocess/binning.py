@@ -9,30 +9,29 @@ import numpy as np
 
 from bayesbench._jit import kernel
 from bayesbench.data.table import MISSING, Schema, Table
-from bayesbench.errors import BayesbenchError, suggest
-from bayesbench.preprocess.cuts import equal_frequency, equal_width, mdl
-
-METHODS = ("mdl", "equal_width", "equal_frequency")
+from bayesbench.errors import BayesbenchError, check_known
+from bayesbench.preprocess.cuts import METHODS, Column, Method
 
 
 def fit_cuts(
     table: Table,
     y: np.ndarray | None,
     n_classes: int,
-    method: str,
+    method: str | Method,
     bins: int,
     weights: np.ndarray | None = None,
 ) -> list[np.ndarray]:
-    """Ascending cuts for each numeric column. Only MDL reads the class codes `y`, and not `bins`.
+    """Ascending cuts for each numeric column. `y` holds class codes, for a method that reads them.
 
     Missing and infinite values, and rows of weight zero, play no part.
     """
-    if method not in METHODS:
-        raise BayesbenchError(f"There is no discretization '{method}'. {suggest(method, METHODS)}")
+    if isinstance(method, str):
+        check_known([method], METHODS, "There is no discretization")
+        method = METHODS[method]
     if not table.numbers.shape[1]:
         return []
-    if y is None and method == "mdl":
-        raise BayesbenchError("MDL requires y to be passed, but the target y is None.")
+    if y is None and method.reads_classes:
+        raise BayesbenchError("This method requires y to be passed, but the target y is None.")
     y = np.zeros(len(table), np.int32) if y is None else np.asarray(y, dtype=np.int32)
     weights = np.ones(len(table)) if weights is None else np.asarray(weights, dtype=np.float64)
     counted = weights > 0
@@ -41,12 +40,7 @@ def fit_cuts(
         values = np.ascontiguousarray(column)
         usable = np.isfinite(values) & counted
         rows = slice(None) if usable.all() else usable
-        if method == "equal_width":
-            cuts.append(equal_width(values[rows], bins))
-        elif method == "equal_frequency":
-            cuts.append(equal_frequency(values[rows], weights[rows], bins))
-        else:
-            cuts.append(mdl(values[rows], y[rows], weights[rows], n_classes))
+        cuts.append(method.cut(Column(values[rows], y[rows], weights[rows], n_classes), bins))
     return cuts
 
 

@@ -12,6 +12,7 @@ from bayesbench.data.table import Schema, Table
 from bayesbench.errors import BayesbenchError
 from bayesbench.learners.specs import NOMINAL
 from bayesbench.preprocess.binning import apply_cuts, cuts_by_column, fit_cuts
+from bayesbench.preprocess.cuts import METHODS
 from bayesbench.preprocess.encoding import Encoder
 from bayesbench.preprocess.targets import check_weights, encode_classes
 
@@ -80,7 +81,7 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
                 )
         encoder, table = Encoder.fit(X, self.nominal, integer_codes=False)
         codes, n_classes = None, 0
-        if self.method == "mdl":
+        if METHODS[self.method].reads_classes:
             classes, codes = encode_classes(y, len(table))
             n_classes = len(classes)
         weights = check_weights(sample_weight, len(table))
@@ -120,6 +121,6 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
-        tags.target_tags.required = self.method == "mdl"
+        tags.target_tags.required = self.method in METHODS and METHODS[self.method].reads_classes
         tags.transformer_tags.preserves_dtype = []
         return tags

@@ -7,7 +7,7 @@ from importlib import metadata
 from pathlib import Path
 
 from bayesbench._paths import PACKAGE
-from bayesbench._source import lazy_homes, own_digest, walk_imports
+from bayesbench._source import code_digest, follow_imports, own_digest
 from bayesbench.usercode.reference import Reference, home_of
 
 
@@ -19,12 +19,13 @@ def worker_digest() -> str:
 def identify(reference: Reference) -> dict[str, str]:
     """Digests of the local code that the reference runs, and versions of the packages."""
     if reference.module.partition(".")[0] == PACKAGE.name and not reference.module.endswith(".py"):
-        return {"code": own_digest(reference.module, *lazy_homes(reference.module))}
+        return {"code": own_digest(reference.module)}
     identity: dict[str, str] = {}
     waiting = {reference.module.partition(".")[0]}
     if reference.module.endswith(".py"):
         file = Path(reference.module)
-        identity["code"], waiting = walk_imports([file], file.parent)
+        sources, waiting = follow_imports([file], file.parent)
+        identity["code"] = code_digest(sources)
     while waiting:
         top = waiting.pop()
         if top in identity or top in sys.stdlib_module_names or top == PACKAGE.name:
@@ -35,7 +36,8 @@ def identify(reference: Reference) -> dict[str, str]:
             identity[top] = version
         else:  # under development, so its version number says nothing
             files = sorted(home.rglob("*.py")) if home.is_dir() else [home]
-            identity[top], imported = walk_imports(files, home.parent)
+            sources, imported = follow_imports(files, home.parent)
+            identity[top] = code_digest(sources)
             waiting |= imported
     return identity
 

@@ -288,7 +288,8 @@ def test_imports_point_one_way():
     order = ["document", "config", "data", "preprocess", "counts", "learners", "jobs", "storage"]
     order += ["planning", "executors", "stats", "report", "experiment"]
     order += ["replication", "comparison", "challenge", "cli"]
-    light = ("bayesbench.learners.registry", "bayesbench.learners.specs")  # names, not code
+    light = ("bayesbench.learners.registry", "bayesbench.learners.specs")  # tables of names
+    light += ("bayesbench.preprocess.cuts",)
     for position, layer in enumerate(order):
         later = tuple(f"bayesbench.{name}" for name in order[position + 1 :])
         for file in (PACKAGE / layer).rglob("*.py"):

@@ -1,0 +1,105 @@
+"""The compiled searches behind the equal-frequency and MDL cuts."""
+
+import numpy as np
+
+from bayesbench._jit import kernel
+
+_TIE = 1e-12
+
+
+@kernel
+def find_frequency_cuts(
+    values: np.ndarray, weights: np.ndarray, unbinned: float, bins: int, is_cut: np.ndarray
+) -> None:
+    filled = 0.0  # the weight of the open bin
+    passed, filled_then = -1, 0.0  # the last boundary that was not cut
+    slack = _TIE * unbinned  # rounding in fractional weights must not decide a tie
+    for row in range(len(values) - 1):
+        filled += weights[row]
+        if bins == 1 or values[row] == values[row + 1]:
+            continue
+        target = unbinned / bins
+        if filled >= target - slack:
+            bins -= 1
+            if passed < 0 or target - filled_then >= filled - target - slack:
+                is_cut[row] = True
+                unbinned -= filled
+                filled, passed = 0.0, -1
+                continue
+            is_cut[passed] = True
+            unbinned -= filled_then
+            filled -= filled_then
+        passed, filled_then = row, filled
+    if bins > 1 and passed >= 0:
+        is_cut[passed] = True
+
+
+@kernel
+def _x_log_x(x: float) -> float:
+    return x * np.log2(x) if x > 0 else 0.0
+
+
+@kernel
+def _entropy(counts: np.ndarray) -> tuple[float, float, int]:
+    """(total weight, entropy in bits, classes present)."""
+    total, terms, present = 0.0, 0.0, 0
+    for count in counts:
+        total += count
+        terms += _x_log_x(count)
+        present += count > 0
+    return total, (_x_log_x(total) - terms) / total, present
+
+
+@kernel
+def best_mdl_cut(
+    values: np.ndarray, y: np.ndarray, weights: np.ndarray, scratch: np.ndarray
+) -> int:
+    """How many of the sorted rows lie below the best cut, or 0 if it does not pay its way."""
+    n_rows, n_classes = len(values), scratch.shape[1]
+    whole, left, terms, left_then = scratch[0], scratch[1], scratch[2], scratch[3]
+    for c in range(n_classes):
+        whole[c], left[c], left_then[c] = 0.0, 0.0, -1.0
+    if n_rows < 2:
+        return 0
+    for row in range(n_rows):
+        whole[y[row]] += weights[row]
+    n, entropy, k = _entropy(whole)
+    if k < 2 or n < 2:
+        return 0
+
+    best, lowest, n_left = 0, n * entropy, 0.0
+    for row in range(n_rows - 1):
+        left[y[row]] += weights[row]
+        n_left += weights[row]
+        if values[row] == values[row + 1]:
+            continue
+        # The best cut never falls inside a run of one class.
+        inside_run = y[row] == y[row + 1] and 0 < row < n_rows - 2
+        if inside_run and values[row - 1] < values[row] and values[row + 1] < values[row + 2]:
+            continue
+        cost = _x_log_x(n_left) + _x_log_x(n - n_left)
+        for c in range(n_classes):
+            if left[c] != left_then[c]:
+                left_then[c] = left[c]
+                terms[c] = _x_log_x(left[c]) + _x_log_x(whole[c] - left[c])
+            cost -= terms[c]
+        if cost < lowest - _TIE * n:
+            best, lowest = row + 1, cost
+    if best == 0:
+        return 0
+
+    for c in range(n_classes):
+        whole[c], left[c] = 0.0, 0.0
+    right = whole
+    for row in range(n_rows):
+        if row < best:
+            left[y[row]] += weights[row]
+        else:
+            right[y[row]] += weights[row]
+    _, left_entropy, k_left = _entropy(left)
+    _, right_entropy, k_right = _entropy(right)
+    # log2(3**k - 2), in a form that cannot overflow.
+    partitions = k * np.log2(3.0) + np.log2(1 - 2 * 3.0 ** -float(k))
+    price = np.log2(n - 1) + partitions - k * entropy
+    price += k_left * left_entropy + k_right * right_entropy
+    return best if n * entropy - lowest > price else 0
