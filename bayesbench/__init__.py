@@ -4,14 +4,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from bayesbench import learners
+    from bayesbench import counts, learners
     from bayesbench.api import load_dataset, run
     from bayesbench.errors import BayesbenchError
     from bayesbench.learners import make_learner
     from bayesbench.preprocess.discretizer import Discretizer
 
 __version__ = "0.1.0"
-__all__ = ["BayesbenchError", "Discretizer", "learners", "load_dataset", "make_learner", "run"]
+__all__ = [
+    "BayesbenchError",
+    "Discretizer",
+    "counts",
+    "learners",
+    "load_dataset",
+    "make_learner",
+    "run",
+]
 
 # Imported on first use, so that `bayesbench --help` waits for no heavy library.
 _HOMES = {
@@ -24,8 +32,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name == "learners":
-        return import_module("bayesbench.learners")
+    if name in ("counts", "learners"):
+        return import_module(f"bayesbench.{name}")
     if name in _HOMES:
         return getattr(import_module(_HOMES[name]), name)
     raise AttributeError(f"module 'bayesbench' has no attribute {name!r}")

@@ -1,6 +1,6 @@
 """The counting behind the information measures.
 
-An entropy follows from the sum of `f log2 f` over the cells of a table of counts, so the kernels
+An entropy follows from the sum of `f log2 f` over the entries of a table of counts, so the kernels
 return such sums and keep no table of pairs. Indices are cast to unsigned in the hot loops, which
 spares the compiled code its check for negative ones.
 """
@@ -58,9 +58,9 @@ def sort_rows(rows: np.ndarray, column: np.ndarray, n_values: int) -> np.ndarray
         places[value + 1] += places[value]
     ordered = np.empty(len(rows), dtype=np.int64)
     for row in rows:
-        slot = np.uint64(np.int64(column[np.uint64(row)]) + 1)
-        ordered[np.uint64(places[slot])] = row
-        places[slot] += 1
+        bucket = np.uint64(np.int64(column[np.uint64(row)]) + 1)
+        ordered[np.uint64(places[bucket])] = row
+        places[bucket] += 1
     return ordered
 
 
@@ -107,30 +107,30 @@ def set_bits(
     attribute's spare one, after all the others, which is cheaper than a branch.
     """
     n_attributes = codes.shape[1]
-    zeros = np.empty(n_attributes, dtype=np.int64)  # where each attribute's code 0 is in `slots`
-    slots = np.empty(offsets[-1] + n_attributes, dtype=np.uint32)
+    zeros = np.empty(n_attributes, dtype=np.int64)  # where each attribute's code 0 is in `targets`
+    targets = np.empty(offsets[-1] + n_attributes, dtype=np.uint32)
     for i in range(n_attributes):
         zeros[i] = offsets[i] + i + 1
         for code in range(-1, offsets[i + 1] - offsets[i]):
             has_set = 0 <= code < starts[i + 1] - starts[i]
-            slots[zeros[i] + code] = starts[i] + code if has_set else starts[-1] + i
+            targets[zeros[i] + code] = starts[i] + code if has_set else starts[-1] + i
     for row in range(len(codes)):
         place = places[y[row]]
         places[y[row]] += 1
         word, bit = bits[np.uint64(place >> 6)], np.uint64(1) << np.uint64(place & 63)
         for i in range(n_attributes):
-            word[slots[np.uint64(zeros[i] + codes[row, i])]] |= bit
+            word[targets[np.uint64(zeros[i] + codes[row, i])]] |= bit
 
 
 @kernel
-def _intersect(bits: np.ndarray, first: int, stop: int, cells: np.ndarray) -> None:
+def _intersect(bits: np.ndarray, first: int, stop: int, joint: np.ndarray) -> None:
     """Count the rows that each bitset from `first` up to `stop` shares with each earlier one."""
     for word in range(len(bits)):
         for u in range(stop - first):
             mask = bits[word, first + u]
             if mask:
                 for v in range(first):
-                    cells[u, v] += _popcount(mask & bits[word, v])
+                    joint[u, v] += _popcount(mask & bits[word, v])
 
 
 @kernel
@@ -147,8 +147,8 @@ def bitset_sums(
     """Add the sums over (x_i, x_j, y) and over (x_i, x_j) to `sums[:, i, j]`, for `j < i`.
 
     Only the attributes listed in `narrow` take part. Class `c` has the words from `words[c]`.
-    The last value of an attribute with no gaps has no bitset: its counts are what is left of
-    `counts`, which has a row per class and a last one for all classes.
+    The last value of an attribute that is never missing has no bitset: its counts are what is left
+    of `counts`, which has a row per class and a last one for all classes.
     """
     n_classes = len(words) - 1
     for place in range(1, len(narrow)):
@@ -156,13 +156,13 @@ def bitset_sums(
         first, n_sets, n_values = starts[i], starts[i + 1] - starts[i], offsets[i + 1] - offsets[i]
         pooled = np.zeros((n_values, first), dtype=np.int64)
         for c in range(n_classes + 1):
-            cells, layer = pooled, 1
+            joint, layer = pooled, 1
             if c < n_classes:
-                cells, layer = np.zeros((n_values, first), dtype=np.int64), 0
-                _intersect(bits[words[c] : words[c + 1]], first, first + n_sets, cells)
+                joint, layer = np.zeros((n_values, first), dtype=np.int64), 0
+                _intersect(bits[words[c] : words[c + 1]], first, first + n_sets, joint)
                 for u in range(n_sets):
                     for v in range(first):
-                        pooled[u, v] += cells[u, v]
+                        pooled[u, v] += joint[u, v]
             for earlier in range(place):
                 j = narrow[earlier]
                 shift = offsets[j] - starts[j]
@@ -171,11 +171,11 @@ def bitset_sums(
                     rest = counts[c, offsets[i] + u]
                     for v in range(starts[j], starts[j + 1]):
                         if u < n_sets:
-                            count = cells[u, np.uint64(v)]
+                            count = joint[u, np.uint64(v)]
                         else:
                             count = counts[c, np.uint64(shift + v)]
                             for other in range(n_sets):
-                                count -= cells[other, np.uint64(v)]
+                                count -= joint[other, np.uint64(v)]
                         rest -= count
                         total += terms[count] if count < len(terms) else count * np.log2(count)
                     if shift + starts[j + 1] < offsets[j + 1]:
@@ -200,29 +200,29 @@ def sorted_sums(
     stops at its item of `ends`, and `closes` tells whether it is the last of its value.
     """
     sums = np.zeros((2, len(partners)))
-    cells, pooled = np.zeros(most_values), np.zeros(most_values)
+    joint, pooled = np.zeros(most_values), np.zeros(most_values)
     in_run, in_value = np.empty(len(rows), np.int64), np.empty(len(rows), np.int64)
     for place in range(len(partners)):
         column = columns[partners[place]]
         start = n_pooled = 0
         for run in range(len(ends)):
-            n_cells = 0
+            n_seen = 0
             for at in range(start, ends[run]):
                 code = column[np.uint64(rows[np.uint64(at)])]
                 if code >= 0:
-                    if cells[np.uint64(code)] == 0:
-                        in_run[n_cells] = code
-                        n_cells += 1
-                    cells[np.uint64(code)] += weights[np.uint64(at)]
+                    if joint[np.uint64(code)] == 0:
+                        in_run[n_seen] = code
+                        n_seen += 1
+                    joint[np.uint64(code)] += weights[np.uint64(at)]
             start = ends[run]
-            for seen in range(n_cells):
+            for seen in range(n_seen):
                 value = in_run[seen]
                 if pooled[value] == 0:
                     in_value[n_pooled] = value
                     n_pooled += 1
-                pooled[value] += cells[value]
-                sums[0, place] += _term(cells[value], terms)
-                cells[value] = 0
+                pooled[value] += joint[value]
+                sums[0, place] += _term(joint[value], terms)
+                joint[value] = 0
             if closes[run]:
                 for seen in range(n_pooled):
                     sums[1, place] += _term(pooled[in_value[seen]], terms)

@@ -13,13 +13,13 @@ from bayesbench.counts._entropy_sums import (
     sort_rows,
     sorted_sums,
 )
+from bayesbench.counts._naive import count_values, value_offsets
 from bayesbench.counts._rows import TIE
-from bayesbench.learners.naive.kernels import count_values, value_offsets
 
 # Bitsets cost a pair the product of its numbers of values; past these limits sorting is cheaper.
 _MOST_BITSETS = 64
 _MEAN_PRODUCT = 1024
-_CELLS_PER_ROW = 16
+_ENTRIES_PER_ROW = 16
 
 
 class Information:
@@ -123,7 +123,7 @@ class Information:
         return bool((self._weights == 1).all())
 
     @cached_property
-    def _gaps(self) -> np.ndarray:
+    def _has_missing(self) -> np.ndarray:
         if self._codes.min(initial=0) >= 0:
             return np.zeros(len(self._n_values), dtype=bool)
         return self.columns.min(axis=1) < 0
@@ -136,12 +136,12 @@ class Information:
     def _margins(self) -> np.ndarray:
         """At `[:, i, j]`, the single sums of attribute j over the rows in which i is known.
 
-        Without gaps that is the same for every i, and one row stands for all.
+        Without missing values that is the same for every i, and one row stands for all.
         """
         margins = self._singles[:, None, :]
-        if self._gaps.any():
-            margins = margins.repeat(len(self._gaps), axis=1)
-        for i in np.flatnonzero(self._gaps):
+        if self._has_missing.any():
+            margins = margins.repeat(len(self._has_missing), axis=1)
+        for i in np.flatnonzero(self._has_missing):
             missing = self.columns[i] < 0
             if self._unweighted:  # whole counts subtract exactly
                 counts = self._counts - self._count(missing)[1]
@@ -155,9 +155,9 @@ class Information:
         """The sums over (x_i, x_j, y) and over (x_i, x_j), at `[:, i, j]`."""
         sizes = self._n_values
         sums = np.zeros((2, len(sizes), len(sizes)))
-        few_cells = sizes**2 * self._n_classes <= _CELLS_PER_ROW * len(self._y)
+        few_entries = sizes**2 * self._n_classes <= _ENTRIES_PER_ROW * len(self._y)
         most = min(_MOST_BITSETS, _MEAN_PRODUCT / sizes.clip(1, _MOST_BITSETS).mean())
-        narrow = (sizes <= most) & few_cells & self._unweighted
+        narrow = (sizes <= most) & few_entries & self._unweighted
         if narrow.sum() > 1:
             self._add_by_bitsets(narrow, sums)
         if not narrow.all():
@@ -167,7 +167,7 @@ class Information:
         return sums
 
     def _add_by_bitsets(self, narrow: np.ndarray, sums: np.ndarray) -> None:
-        starts = value_offsets((self._n_values - ~self._gaps) * narrow)
+        starts = value_offsets((self._n_values - ~self._has_missing) * narrow)
         words = value_offsets((self._class_counts.astype(np.int64) + 63) // 64)
         bits = np.zeros((words[-1], starts[-1] + len(narrow)), dtype=np.uint64)
         set_bits(self._codes, self._y, words * 64, starts, self._offsets, bits)

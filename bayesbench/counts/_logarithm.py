@@ -3,13 +3,13 @@
 from math import log, sqrt
 
 from bayesbench._jit import kernel
-from bayesbench.counts._simd import Lanes, exponent_of, power_of_two, spread
+from bayesbench.counts._simd import Vector, exponent_of, power_of_two, spread
 
 _LOG_2, _ROOT_2 = log(2), sqrt(2)
 
 
 @kernel(inline=True)
-def vector_log(x: Lanes) -> Lanes:
+def vector_log(x: Vector) -> Vector:
     """The natural logarithm of positive normal floats, to about 1e-15. It is finite at 0."""
     one = spread(1.0)
     exponent = exponent_of(x * spread(_ROOT_2))

@@ -10,7 +10,7 @@ import numpy as np
 
 from bayesbench._jit import borrowing_kernel
 from bayesbench.counts._entropy_sums import by_column, sort_rows
-from bayesbench.learners.naive.kernels import number_cells, value_offsets
+from bayesbench.counts._naive import number_cells, value_offsets
 
 
 class Pairs(NamedTuple):

@@ -50,19 +50,19 @@ def summable(weights: np.ndarray) -> np.ndarray:
 
 def _distinct(codes: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     n_rows = len(codes)
-    slots = np.zeros(1 << (2 * n_rows).bit_length(), dtype=np.int32)
+    buckets = np.zeros(1 << (2 * n_rows).bit_length(), dtype=np.int32)
     first, inverse = np.empty(n_rows, dtype=np.int64), np.empty(n_rows, dtype=np.int64)
     with np.errstate(over="ignore"):  # uncompiled, numpy would warn of the hash's wrapping
-        return first[: _group(codes, y, slots, first, inverse)], inverse
+        return first[: _group(codes, y, buckets, first, inverse)], inverse
 
 
 @kernel
 def _group(
-    codes: np.ndarray, y: np.ndarray, slots: np.ndarray, first: np.ndarray, inverse: np.ndarray
+    codes: np.ndarray, y: np.ndarray, buckets: np.ndarray, first: np.ndarray, inverse: np.ndarray
 ) -> int:
-    """Open addressing: a slot holds a group's number plus one. Returns the number of groups."""
+    """Open addressing: a bucket holds a group's number plus one. Returns the number of groups."""
     n_rows, n_columns = codes.shape
-    mask = len(slots) - 1
+    mask = len(buckets) - 1
     # A factor for each column makes the hash a sum, whose terms need not wait for each other.
     factors, state = np.empty(n_columns, dtype=np.uint32), _MULTIPLIER
     for i in range(n_columns):
@@ -74,20 +74,20 @@ def _group(
         for i in range(n_columns):
             state += np.uint64(np.uint32(codes[row, i] + 1)) * np.uint64(factors[i])
         state = (state ^ (state >> np.uint64(32))) * _MULTIPLIER
-        slot = np.int64(state >> np.uint64(32)) & mask
-        while slots[slot]:
-            other = first[slots[slot] - 1]
+        bucket = np.int64(state >> np.uint64(32)) & mask
+        while buckets[bucket]:
+            other = first[buckets[bucket] - 1]
             differs = y[other] != y[row]
             for i in range(n_columns):
                 differs |= codes[other, i] != codes[row, i]
             if not differs:
                 break
-            slot = (slot + 1) & mask
-        if not slots[slot]:
+            bucket = (bucket + 1) & mask
+        if not buckets[bucket]:
             first[n_groups] = row
             n_groups += 1
-            slots[slot] = n_groups
-        inverse[row] = slots[slot] - 1
+            buckets[bucket] = n_groups
+        inverse[row] = buckets[bucket] - 1
     return n_groups
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from bayesbench._jit import borrowing_kernel, kernel
 from bayesbench.counts._simd import (
     LANES,
-    Lanes,
+    Vector,
     exponent_of,
     larger,
     load,
@@ -18,7 +18,7 @@ NO_EXPONENT = -1e300  # that of a sum of nothing; finite, so that differences ar
 
 
 @kernel(inline=True)
-def rescaled(mantissa: Lanes, exponent: Lanes) -> tuple[Lanes, Lanes]:
+def rescaled(mantissa: Vector, exponent: Vector) -> tuple[Vector, Vector]:
     """The same numbers, exactly, with the mantissas in [1, 2). A mantissa of 0 stays 0."""
     shift = exponent_of(mantissa)
     return mantissa * power_of_two(spread(0.0) - shift), exponent + shift

@@ -1,9 +1,9 @@
-"""Four floats in one vector register, so that a kernel treats four classes at a time.
+"""SIMD vectors of four floats, so that a kernel treats four classes at a time.
 
 The compiler does not vectorise loops as short as those over classes, so this is done by hand.
 LLVM lowers the vectors to whatever the processor has, and each lane rounds as a plain float
 would. The Python bodies say what each function means, and run when compilation is off.
-Lanes support ``+``, ``-``, ``*`` and ``/`` with each other.
+Vectors support ``+``, ``-``, ``*`` and ``/`` with each other.
 """
 
 import operator
@@ -17,7 +17,7 @@ from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
 LANES = 4
-Lanes = np.ndarray
+Vector = np.ndarray
 
 _FLOATS = ir.VectorType(ir.DoubleType(), LANES)
 _BITS = ir.VectorType(ir.IntType(64), LANES)
@@ -28,78 +28,78 @@ _BIAS = 1023
 _SHIFTER = 2.0**_FRACTION_BITS + _BIAS
 
 
-class _LanesType(types.Type):
+class _VectorType(types.Type):
     def __init__(self) -> None:
-        super().__init__(name="Lanes")
+        super().__init__(name="Vector")
 
 
-LANES_TYPE = _LanesType()
+VECTOR_TYPE = _VectorType()
 
 
-@register_model(_LanesType)
-class _LanesModel(models.PrimitiveModel):
+@register_model(_VectorType)
+class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
         super().__init__(manager, numba_type, _FLOATS)
 
 
 def aligned(size: int, value: float = 0.0) -> np.ndarray:
-    """A filled array that starts on a cache line, so that no load of lanes straddles two."""
+    """A filled array that starts on a cache line, so that no load of a vector straddles two."""
     padded = np.full(size + 7, value)
     start = -padded.ctypes.data % 64 // 8
     return padded[start : start + size]
 
 
-def load(array: np.ndarray, start: int) -> Lanes:
-    """The lanes that begin at `start` in a contiguous float64 array. Bounds are not checked."""
+def load(array: np.ndarray, start: int) -> Vector:
+    """The vector that begins at `start` in a contiguous float64 array. Bounds are not checked."""
     return array[int(start) : int(start) + LANES].copy()
 
 
-def store(array: np.ndarray, start: int, lanes: Lanes) -> None:
+def store(array: np.ndarray, start: int, vector: Vector) -> None:
     """The reverse of `load`."""
-    array[int(start) : int(start) + LANES] = lanes
+    array[int(start) : int(start) + LANES] = vector
 
 
-def spread(value: float) -> Lanes:
+def spread(value: float) -> Vector:
     """One float in every lane."""
     return np.full(LANES, value)
 
 
-def larger(left: Lanes, right: Lanes) -> Lanes:
+def larger(left: Vector, right: Vector) -> Vector:
     """The maximum, lane by lane."""
     return np.maximum(left, right)
 
 
-def any_nonzero(lanes: Lanes) -> bool:
+def any_nonzero(vector: Vector) -> bool:
     """Whether some lane is not 0."""
-    return bool(lanes.any())
+    return bool(vector.any())
 
 
-def summed(lanes: Lanes) -> Lanes:
+def summed(vector: Vector) -> Vector:
     """The sum of the lanes, in every lane."""
-    return spread((lanes[0] + lanes[1]) + (lanes[2] + lanes[3]))
+    return spread((vector[0] + vector[1]) + (vector[2] + vector[3]))
 
 
-def largest(lanes: Lanes) -> Lanes:
+def largest(vector: Vector) -> Vector:
     """The maximum of the lanes, in every lane."""
-    return spread(lanes.max())
+    return spread(vector.max())
 
 
-def first_reaching(lanes: Lanes, bounds: Lanes) -> int:
+def first_reaching(vector: Vector, bounds: Vector) -> int:
     """The first lane that is at least its bound, or LANES if none is."""
-    return int(np.append(lanes >= bounds, True).argmax())
+    return int(np.append(vector >= bounds, True).argmax())
 
 
-def one_hot(lane: int) -> Lanes:
+def one_hot(lane: int) -> Vector:
     """1 in that lane, if there is such a lane, and 0 in the others."""
     return (np.arange(LANES) == lane).astype(np.float64)
 
 
-def exponent_of(lanes: Lanes) -> Lanes:
-    """``floor(log2(lanes))``, for positive normal floats."""
-    return np.frexp(lanes)[1] - 1.0
+def exponent_of(vector: Vector) -> Vector:
+    """``floor(log2(vector))``, for positive normal floats."""
+    return np.frexp(vector)[1] - 1.0
 
 
-def power_of_two(exponents: Lanes) -> Lanes:
+def power_of_two(exponents: Vector) -> Vector:
     """``2 ** exponents`` for whole exponents up to 1023, and 0 below the normal floats."""
     return np.where(exponents > -_BIAS, np.exp2(exponents), 0.0)
 
@@ -113,11 +113,11 @@ def _bits(value: int) -> ir.Constant:
 
 
 def address(
-    context: Any, builder: Any, signature: Any, args: Any, vector: ir.Type, position: int = 0
+    context: Any, builder: Any, signature: Any, args: Any, vector_type: ir.Type, position: int = 0
 ) -> Any:
-    """Emit a pointer to the `vector` in the array at `args[position]`, whose index comes next."""
+    """Emit a pointer to the vector in the array at `args[position]`, whose index comes next."""
     data = context.make_array(signature.args[position])(context, builder, args[position]).data
-    return builder.bitcast(builder.gep(data, [args[position + 1]]), vector.as_pointer())
+    return builder.bitcast(builder.gep(data, [args[position + 1]]), vector_type.as_pointer())
 
 
 def _emit_load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -130,10 +130,10 @@ def _emit_store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 def _emit_spread(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    lanes = _floats(0)
+    vector = _floats(0)
     for lane in range(LANES):
-        lanes = builder.insert_element(lanes, args[0], ir.IntType(32)(lane))
-    return lanes
+        vector = builder.insert_element(vector, args[0], ir.IntType(32)(lane))
+    return vector
 
 
 def _emit_larger(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -147,12 +147,12 @@ def _emit_any_nonzero(context: Any, builder: Any, signature: Any, args: Any) -> 
 
 def _emit_across(combine: Callable[..., Any]) -> Callable[..., Any]:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        lanes = args[0]
+        vector = args[0]
         for distance in (1, 2):
             order = [lane ^ distance for lane in range(LANES)]
-            others = builder.shuffle_vector(lanes, lanes, ir.Constant(_INTEGERS, order))
-            lanes = combine(context, builder, signature, (lanes, others))
-        return lanes
+            others = builder.shuffle_vector(vector, vector, ir.Constant(_INTEGERS, order))
+            vector = combine(context, builder, signature, (vector, others))
+        return vector
 
     return emit
 
@@ -199,18 +199,18 @@ def define(
     lower_builtin(function, *parameters)(emit)
 
 
-define(load, _emit_load, LANES_TYPE, types.Array(types.float64, 1, "C", readonly=True), types.intp)
-define(store, _emit_store, types.void, types.float64[::1], types.intp, LANES_TYPE)
-define(spread, _emit_spread, LANES_TYPE, types.float64)
-define(larger, _emit_larger, LANES_TYPE, LANES_TYPE, LANES_TYPE)
-define(any_nonzero, _emit_any_nonzero, types.boolean, LANES_TYPE)
-define(summed, _emit_across(_emit_arithmetic("fadd")), LANES_TYPE, LANES_TYPE)
-define(largest, _emit_across(_emit_larger), LANES_TYPE, LANES_TYPE)
-define(first_reaching, _emit_first_reaching, types.intp, LANES_TYPE, LANES_TYPE)
-define(one_hot, _emit_one_hot, LANES_TYPE, types.intp)
-define(exponent_of, _emit_exponent_of, LANES_TYPE, LANES_TYPE)
-define(power_of_two, _emit_power_of_two, LANES_TYPE, LANES_TYPE)
-define(operator.add, _emit_arithmetic("fadd"), LANES_TYPE, LANES_TYPE, LANES_TYPE)
-define(operator.sub, _emit_arithmetic("fsub"), LANES_TYPE, LANES_TYPE, LANES_TYPE)
-define(operator.mul, _emit_arithmetic("fmul"), LANES_TYPE, LANES_TYPE, LANES_TYPE)
-define(operator.truediv, _emit_arithmetic("fdiv"), LANES_TYPE, LANES_TYPE, LANES_TYPE)
+define(load, _emit_load, VECTOR_TYPE, types.Array(types.float64, 1, "C", readonly=True), types.intp)
+define(store, _emit_store, types.void, types.float64[::1], types.intp, VECTOR_TYPE)
+define(spread, _emit_spread, VECTOR_TYPE, types.float64)
+define(larger, _emit_larger, VECTOR_TYPE, VECTOR_TYPE, VECTOR_TYPE)
+define(any_nonzero, _emit_any_nonzero, types.boolean, VECTOR_TYPE)
+define(summed, _emit_across(_emit_arithmetic("fadd")), VECTOR_TYPE, VECTOR_TYPE)
+define(largest, _emit_across(_emit_larger), VECTOR_TYPE, VECTOR_TYPE)
+define(first_reaching, _emit_first_reaching, types.intp, VECTOR_TYPE, VECTOR_TYPE)
+define(one_hot, _emit_one_hot, VECTOR_TYPE, types.intp)
+define(exponent_of, _emit_exponent_of, VECTOR_TYPE, VECTOR_TYPE)
+define(power_of_two, _emit_power_of_two, VECTOR_TYPE, VECTOR_TYPE)
+define(operator.add, _emit_arithmetic("fadd"), VECTOR_TYPE, VECTOR_TYPE, VECTOR_TYPE)
+define(operator.sub, _emit_arithmetic("fsub"), VECTOR_TYPE, VECTOR_TYPE, VECTOR_TYPE)
+define(operator.mul, _emit_arithmetic("fmul"), VECTOR_TYPE, VECTOR_TYPE, VECTOR_TYPE)
+define(operator.truediv, _emit_arithmetic("fdiv"), VECTOR_TYPE, VECTOR_TYPE, VECTOR_TYPE)

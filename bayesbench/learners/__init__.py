@@ -1,12 +1,24 @@
-"""The learners, as scikit-learn classifiers. Each is imported on first use."""
+"""The learners, as scikit-learn classifiers, and their bases. Each is imported on first use."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.learners.registry import SPECS
 
-_HOMES = {spec.target.partition(":")[2]: spec.target.partition(":")[0] for spec in SPECS.values()}
+if TYPE_CHECKING:
+    from bayesbench.data.table import Table as Table
+    from bayesbench.learners.base import Learner as Learner
+    from bayesbench.learners.base import NominalLearner as NominalLearner
+    from bayesbench.learners.bayesian import BayesianClassifier as BayesianClassifier
+
+_HOMES = {
+    "BayesianClassifier": "bayesbench.learners.bayesian",
+    "Learner": "bayesbench.learners.base",
+    "NominalLearner": "bayesbench.learners.base",
+    "Table": "bayesbench.data.table",
+}
+_HOMES |= {spec.target.partition(":")[2]: spec.target.partition(":")[0] for spec in SPECS.values()}
 __all__ = ["make_learner"]
 __all__ += list(_HOMES)
 

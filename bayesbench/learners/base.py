@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from functools import cache
+from importlib import import_module
+from inspect import Parameter, signature
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
+from bayesbench._pickles import Versioned
 from bayesbench.counts._rows import first_best
 from bayesbench.data.table import Schema, Table
 from bayesbench.errors import BayesbenchError
@@ -18,7 +21,7 @@ from bayesbench.preprocess.encoding import Encoder
 from bayesbench.preprocess.targets import check_weights, encode_classes, positions_among, sort_order
 
 
-class Learner(ClassifierMixin, BaseEstimator):
+class Learner(Versioned, ClassifierMixin, BaseEstimator):
     """The base of every learner. A subclass supplies `_fit` and `_proba`.
 
     Those hooks see a `Table`, which they must not write to, and classes as codes in declared
@@ -46,7 +49,8 @@ class Learner(ClassifierMixin, BaseEstimator):
     # Tells the runner to pass its encoded tables, also to a user's subclass.
     _takes_tables: ClassVar[bool] = True
 
-    nominal: Any
+    # The default serves a subclass whose constructor takes only parameters of its own.
+    nominal: Any = None
     schema_: Schema
 
     def __init__(self, *, nominal: Any = None) -> None:
@@ -92,6 +96,16 @@ class Learner(ClassifierMixin, BaseEstimator):
         """The most probable class of each row; on a tie, the one declared first."""
         best = first_best(self._proba(self._encode(X)))
         return self._declared[best]
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The parameters, with those that a subclass's constructor hands on as `**kwargs`."""
+        cls: type = type(self)
+        handed_on = {name: getattr(self, name) for name in _handed_on(cls) if name in vars(self)}
+        return handed_on | super().get_params(deep)
+
+    def _upgrade(self, state: dict[str, Any]) -> dict[str, Any]:
+        # By name, so that the conversions are no part of any learner's code, or of its key.
+        return import_module("bayesbench.learners._format_0").upgrade(self, state)
 
     def _start(self, X: Any, y: Any, sample_weight: Any, classes: Any) -> Self:
         self._fitted = False  # a failed fit must not leave a mix of two models in use
@@ -167,6 +181,9 @@ class Learner(ClassifierMixin, BaseEstimator):
 class NominalLearner(Learner):
     """A learner that discretizes numeric columns by itself, so that its hooks see only codes."""
 
+    discretize: str = "mdl"
+    bins: int = 10
+
     def __init__(self, *, discretize: str = "mdl", bins: int = 10, nominal: Any = None) -> None:
         self.discretize = discretize
         self.bins = bins
@@ -185,7 +202,7 @@ class NominalLearner(Learner):
 
 
 class Incremental(Learner):
-    """Adds `partial_fit` to a learner that supplies `_update`: `NB(Incremental, Smoothed)`.
+    """Adds `partial_fit` to a learner that supplies `_update`: `NB(Incremental, ...)`.
 
     The first batch goes to `_fit`, and the later ones to `_update`.
     """
@@ -228,6 +245,23 @@ class Incremental(Learner):
         self.schema_ = table.schema
         self._update(table, codes, weights)
         return self
+
+
+@cache
+def _handed_on(cls: type) -> tuple[str, ...]:
+    """The parameters of the ancestors' constructors that `**kwargs` reaches."""
+    own, *inherited = (
+        list(signature(vars(ancestor)["__init__"]).parameters.values())[1:]
+        for ancestor in cls.__mro__
+        if "__init__" in vars(ancestor)
+    )
+    names: list[str] = []
+    for parameters in inherited:
+        if not any(parameter.kind == Parameter.VAR_KEYWORD for parameter in own):
+            break
+        names += [parameter.name for parameter in parameters]
+        own = parameters
+    return tuple(names)
 
 
 @cache

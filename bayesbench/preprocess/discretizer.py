@@ -8,6 +8,7 @@ from sklearn import get_config
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from bayesbench._pickles import Versioned
 from bayesbench.data.table import Schema, Table
 from bayesbench.errors import BayesbenchError
 from bayesbench.learners.specs import NOMINAL
@@ -19,7 +20,7 @@ from bayesbench.preprocess.targets import check_weights, encode_classes
 _RULES = {"method": NOMINAL["discretize"], "bins": NOMINAL["bins"], "nominal": NOMINAL["nominal"]}
 
 
-class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+class Discretizer(Versioned, OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """Replace each numeric column by the number of its bin, with the cuts that Weka makes.
 
     A value equal to a cut falls in the lower bin, the outer bins are unbounded, and a missing

@@ -17,7 +17,7 @@ from bayesbench.counts._ande.packing import FULL_WORDS, load_full, load_small
 from bayesbench.counts._scaled import rescaled
 from bayesbench.counts._simd import (
     LANES,
-    Lanes,
+    Vector,
     aligned,
     larger,
     load,
@@ -213,5 +213,5 @@ def estimate_group(
 
 
 @kernel(inline=True)
-def _unpack(words: np.ndarray, entry: int, small: bool) -> Lanes:
+def _unpack(words: np.ndarray, entry: int, small: bool) -> Vector:
     return load_small(words, entry * LANES) if small else load_full(words, entry * FULL_WORDS)

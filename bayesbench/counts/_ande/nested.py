@@ -7,6 +7,7 @@ from bayesbench.counts._ande.estimates import Estimates, Models, plan_estimates
 from bayesbench.counts._ande.frequencies import Frequencies
 from bayesbench.counts._ande.nested_sums import NestedRows, Scratch, Sums, add_sets
 from bayesbench.counts._entropy_sums import sort_rows
+from bayesbench.counts._naive import number_cells, value_offsets
 from bayesbench.counts._scaled import NO_EXPONENT
 from bayesbench.counts._simd import (
     LANES,
@@ -20,7 +21,6 @@ from bayesbench.counts._simd import (
     store,
     summed,
 )
-from bayesbench.learners.naive.kernels import number_cells, value_offsets
 
 _FLOATS_PER_PASS = 2**25  # rows times children times classes; each pass counts all rows again
 
@@ -49,9 +49,9 @@ def ande_losses(
     def add(sums: Sums, parent: int, partners: np.ndarray, level: int) -> None:
         rows = sort_rows(everyone, training.columns[parent], sizes[parent])
         rows = rows[n_rows - np.count_nonzero(known[parent]) :]
-        per_cell, mass = models.joint_smoothing if level else prior_terms
+        pseudocount, mass = models.joint_smoothing if level else prior_terms
         outcomes = float(n_classes * sizes[parent]) * sizes[partners]
-        gains = per_cell + mass / outcomes
+        gains = pseudocount + mass / outcomes
         present = weights * known[parent]
         totals = np.full(len(partners), present.sum())
         totals[has_missing[partners]] = (known[partners[has_missing[partners]]] * present).sum(

@@ -6,7 +6,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from bayesbench.counts._simd import LANES, LANES_TYPE, Lanes, address, define
+from bayesbench.counts._simd import LANES, VECTOR_TYPE, Vector, address, define
 
 SMALL_LIMIT = 2**16
 FULL_WORDS = 4 * LANES
@@ -16,22 +16,22 @@ _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 _FLOATS = ir.VectorType(ir.DoubleType(), LANES)
 
 
-def load_small(words: np.ndarray, start: int) -> Lanes:
+def load_small(words: np.ndarray, start: int) -> Vector:
     """The counts in the LANES words from `start` on."""
     return words[start : start + LANES].astype(np.float64)
 
 
-def store_small(words: np.ndarray, start: int, lanes: Lanes) -> None:
+def store_small(words: np.ndarray, start: int, lanes: Vector) -> None:
     """The reverse of `load_small`, for whole numbers below SMALL_LIMIT."""
     words[start : start + LANES] = lanes
 
 
-def load_full(words: np.ndarray, start: int) -> Lanes:
+def load_full(words: np.ndarray, start: int) -> Vector:
     """The floats whose bits are in the FULL_WORDS words from `start` on."""
     return words[start : start + FULL_WORDS].copy().view(np.float64)
 
 
-def store_full(words: np.ndarray, start: int, lanes: Lanes) -> None:
+def store_full(words: np.ndarray, start: int, lanes: Vector) -> None:
     """The reverse of `load_full`."""
     words[start : start + FULL_WORDS] = lanes.view(np.uint16)
 
@@ -57,8 +57,8 @@ def _emit_store_full(context: Any, builder: Any, signature: Any, args: Any) -> A
 
 
 _READ = types.Array(types.uint16, 1, "C", readonly=True), types.intp
-_WRITE = types.uint16[::1], types.intp, LANES_TYPE
-define(load_small, _emit_load_small, LANES_TYPE, *_READ)
+_WRITE = types.uint16[::1], types.intp, VECTOR_TYPE
+define(load_small, _emit_load_small, VECTOR_TYPE, *_READ)
 define(store_small, _emit_store_small, types.void, *_WRITE)
-define(load_full, _emit_load_full, LANES_TYPE, *_READ)
+define(load_full, _emit_load_full, VECTOR_TYPE, *_READ)
 define(store_full, _emit_store_full, types.void, *_WRITE)

@@ -11,7 +11,7 @@ from bayesbench.counts._rows import TIE
 from bayesbench.counts._scaled import drop_exponents, rescaled
 from bayesbench.counts._simd import (
     LANES,
-    Lanes,
+    Vector,
     first_reaching,
     larger,
     largest,
@@ -143,14 +143,14 @@ def add_scaled(
 
 
 @kernel(inline=True)
-def _product(ratios: np.ndarray, value_ids: tuple[int, int, int, int], lane: int) -> Lanes:
+def _product(ratios: np.ndarray, value_ids: tuple[int, int, int, int], lane: int) -> Vector:
     """The ratios of four values, multiplied."""
     left = load(ratios, value_ids[0] + lane) * load(ratios, value_ids[1] + lane)
     return left * (load(ratios, value_ids[2] + lane) * load(ratios, value_ids[3] + lane))
 
 
 @lean
-def _contribution(joint: Lanes, pooling: int) -> Lanes:
+def _contribution(joint: Vector, pooling: int) -> Vector:
     """What a model adds to a row's sums, if the classes fit in one vector."""
     if pooling == POSTERIORS:
         return joint / summed(joint)

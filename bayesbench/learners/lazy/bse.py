@@ -5,16 +5,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from bayesbench.counts._rows import distinct_rows
-from bayesbench.data.table import MISSING, Table
-from bayesbench.learners.lazy.moves import best_move
-from bayesbench.learners.lazy.rows import make_rows, merge_duplicates
-from bayesbench.learners.naive.kernels import (
+from bayesbench.counts._naive import (
     class_prior,
     count_values,
     posterior,
     value_offsets,
 )
+from bayesbench.counts._rows import distinct_rows
+from bayesbench.data.table import MISSING, Table
+from bayesbench.learners.lazy.moves import best_move
+from bayesbench.learners.lazy.rows import make_rows, merge_duplicates
 from bayesbench.learners.smoothed import Smoothed
 
 

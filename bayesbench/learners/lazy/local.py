@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from bayesbench.data.table import MISSING
-from bayesbench.learners.naive.kernels import (
+from bayesbench.counts._naive import (
     class_prior,
     conditionals,
     count_values,
     posterior,
     value_offsets,
 )
+from bayesbench.data.table import MISSING
 
 
 class LocalBayes:

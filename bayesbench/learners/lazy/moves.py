@@ -45,15 +45,15 @@ def best_move(
         value_ids=value_ids, y=data.y[order], weights=data.weights[order], units=data.units[order]
     )
     outcomes = np.maximum(n_values[pairs].prod(axis=1), 1.0)
-    per_cell, mass = terms
+    pseudocount, mass = terms
     best = _best_pair(
         data,
         np.ascontiguousarray(value_ids.T),
         margins[order].reshape(-1),
         tables,
         np.ascontiguousarray(pairs),
-        per_cell + mass / outcomes,
-        per_cell * outcomes + mass,
+        pseudocount + mass / outcomes,
+        pseudocount * outcomes + mass,
         errors,
         make_tables(data, min(n_rows, int(np.diff(data.offsets).max()) ** 2) + 1),
     )

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bayesbench.counts._naive import value_offsets
 from bayesbench.counts._rows import TIE, collapse
 from bayesbench.counts._simd import LANES
-from bayesbench.learners.naive.kernels import value_offsets
 
 # Log scores this close are tied. It is far above the rounding of a sum of thousands of logarithms.
 SCORE_TIE = 1e-9
@@ -75,7 +75,7 @@ def make_rows(
     """`rows` is as from `merge_duplicates`. A join has codes for only some of its `n_values`."""
     codes, y, weights, units = rows
     offsets = value_offsets(n_codes + 1)
-    per_cell, mass = terms
+    pseudocount, mass = terms
     outcomes = np.maximum(n_values, 1.0)
     return LeaveOneOutRows(
         value_ids=value_ids_of(codes, offsets),
@@ -83,8 +83,8 @@ def make_rows(
         y=y,
         weights=weights,
         units=units,
-        pseudo=per_cell + mass / outcomes,
-        pseudo_total=per_cell * outcomes + mass,
+        pseudo=pseudocount + mass / outcomes,
+        pseudo_total=pseudocount * outcomes + mass,
         pseudo_prior=prior_terms[0] + prior_terms[1] / n_classes,
         handicaps=_handicaps(n_classes),
         slack=TIE * float(weights.sum()),

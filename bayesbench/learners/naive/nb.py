@@ -2,10 +2,7 @@
 
 import numpy as np
 
-from bayesbench.counts._rows import log_shares
-from bayesbench.data.table import Table
-from bayesbench.learners.base import Incremental
-from bayesbench.learners.naive.kernels import (
+from bayesbench.counts._naive import (
     add_counts,
     class_prior,
     conditionals,
@@ -14,6 +11,9 @@ from bayesbench.learners.naive.kernels import (
     value_offsets,
     widen,
 )
+from bayesbench.counts._rows import log_shares
+from bayesbench.data.table import Table
+from bayesbench.learners.base import Incremental
 from bayesbench.learners.smoothed import Smoothed
 
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from bayesbench.counts._information import Information
+from bayesbench.counts._search import rerooted, spanning_tree
 from bayesbench.learners.networks.base import NetworkPerRoot, Structure
-from bayesbench.learners.networks.search import rerooted, spanning_tree
 
 
 class ATAN(NetworkPerRoot):

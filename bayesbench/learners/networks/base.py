@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from bayesbench.counts._information import Information
+from bayesbench.counts._naive import class_prior, value_offsets
 from bayesbench.counts._rows import distinct_rows, first_best, normalise_logs
+from bayesbench.counts._search import NONE
 from bayesbench.data.table import MISSING, Table
 from bayesbench.errors import BayesbenchError, suggest
-from bayesbench.learners.naive.kernels import class_prior, value_offsets
 from bayesbench.learners.networks.committee import Committee
 from bayesbench.learners.networks.network import Network
-from bayesbench.learners.networks.search import NONE
 from bayesbench.learners.smoothed import Smoothed
 from bayesbench.preprocess.missing import fit_means
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from bayesbench.counts._entropy_sums import by_column, sort_rows
+from bayesbench.counts._naive import value_offsets
 from bayesbench.counts._rows import collapse, distinct_rows
-from bayesbench.learners.naive.kernels import value_offsets
+from bayesbench.counts._search import NONE
 from bayesbench.learners.networks import dense
-from bayesbench.learners.networks.search import NONE
 from bayesbench.learners.networks.sparse import SparseFamily
 
 # A small table is always dense. A larger one must be worth its rows, and fit in the budget.

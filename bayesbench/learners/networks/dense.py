@@ -71,7 +71,7 @@ def count(
 
 @kernel
 def _to_logs(
-    cells: np.ndarray, size: int, shorter: np.ndarray, fan: int, per_cell: float, mass: float
+    cells: np.ndarray, size: int, shorter: np.ndarray, fan: int, pseudocount: float, mass: float
 ) -> None:
     """Turn counts into log P(child | parents, y), for a child of `size` values.
 
@@ -88,10 +88,10 @@ def _to_logs(
             for value in range(first, first + size):
                 total += cells[value, c]
             seen |= total > 0
-            rare = np.log(estimate(0.0, total, size, per_cell, mass)) if total else unobserved
+            rare = np.log(estimate(0.0, total, size, pseudocount, mass)) if total else unobserved
             for value in range(first, first + size):
                 f = cells[value, c]
-                cells[value, c] = np.log(estimate(f, total, size, per_cell, mass)) if f else rare
+                cells[value, c] = np.log(estimate(f, total, size, pseudocount, mass)) if f else rare
         if len(shorter) and not seen:
             for value in range(size):
                 for c in range(n_classes):
@@ -104,7 +104,7 @@ def smooth(
     n_values: np.ndarray,
     starts: np.ndarray,
     table: np.ndarray,
-    per_cell: float,
+    pseudocount: float,
     mass: float,
     back_off: bool,
 ) -> None:
@@ -133,10 +133,10 @@ def smooth(
         shorter, length, fan = spare[:0], size, np.int64(1)
         for level in range(depth):
             longer = spare[used - length : used]
-            _to_logs(longer, size, shorter, fan, per_cell, mass)
+            _to_logs(longer, size, shorter, fan, pseudocount, mass)
             shorter, used, fan = longer, used - length, fans[level]
             length *= fan
-        _to_logs(cells, size, shorter, fan, per_cell, mass)
+        _to_logs(cells, size, shorter, fan, pseudocount, mass)
 
 
 @kernel

@@ -3,8 +3,8 @@
 from typing import Any
 
 from bayesbench.counts._information import Information
+from bayesbench.counts._search import chained_order, ranking, strongest_parents
 from bayesbench.learners.networks.base import SingleNetwork, Structure
-from bayesbench.learners.networks.search import chained_order, ranking, strongest_parents
 
 
 class KDBS(SingleNetwork):

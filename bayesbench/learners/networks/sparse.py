@@ -86,7 +86,7 @@ def _write_logs(
     classes: np.ndarray,
     counts: np.ndarray,
     size: int,
-    per_cell: float,
+    pseudocount: float,
     mass: float,
     out: np.ndarray,
 ) -> None:
@@ -105,4 +105,6 @@ def _write_logs(
                 cells[size, classes[at]] += counts[at]
         for c in range(n_classes):
             f, total = cells[column[row], c], cells[size, c]
-            out[row, c] = np.log(estimate(f, total, size, per_cell, mass)) if total else unobserved
+            out[row, c] = (
+                np.log(estimate(f, total, size, pseudocount, mass)) if total else unobserved
+            )

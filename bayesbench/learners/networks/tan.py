@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from bayesbench.counts._information import Information
+from bayesbench.counts._search import spanning_tree
 from bayesbench.learners.networks.base import SingleNetwork, Structure
-from bayesbench.learners.networks.search import spanning_tree
 
 
 class TAN(SingleNetwork):

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from bayesbench._jit import kernel
+from bayesbench.counts._naive import count_values, value_offsets
 from bayesbench.counts._rows import TIE
 from bayesbench.data.table import MISSING, Table
 from bayesbench.learners.averaged.ande import Averaged
-from bayesbench.learners.naive.kernels import count_values, value_offsets
 
 
 class AODEsr(Averaged):

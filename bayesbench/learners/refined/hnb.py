@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 
 from bayesbench.counts._cutoff import as_weights, information_terms
-from bayesbench.counts._pairs import Pairs, count_pairs, mix_conditionals, pair_probabilities
-from bayesbench.counts._rows import normalise_logs
-from bayesbench.data.table import Table
-from bayesbench.learners.naive.kernels import (
+from bayesbench.counts._naive import (
     class_prior,
     conditionals,
     count_values,
     number_cells,
     value_offsets,
 )
+from bayesbench.counts._pairs import Pairs, count_pairs, mix_conditionals, pair_probabilities
+from bayesbench.counts._rows import normalise_logs
+from bayesbench.data.table import Table
 from bayesbench.learners.smoothed import Smoothed
 
 _FLOATS_PER_PASS = 2**20  # test rows times attributes times classes
@@ -87,11 +87,11 @@ class HNB(Smoothed):
         offsets = value_offsets(n_values)
         self._n_values, self._offsets = n_values, offsets
 
-        (per_cell, mass), prior_terms = self._terms()
+        (pseudocount, mass), prior_terms = self._terms()
         class_counts, counts = count_values(table.codes, y, weights, offsets, n_classes)
-        self._pseudo_counts = per_cell + mass / n_values
+        self._pseudo_counts = pseudocount + mass / n_values
         self._log_prior = np.log(class_prior(class_counts, *prior_terms))
-        naive = conditionals(counts, offsets, per_cell, mass)
+        naive = conditionals(counts, offsets, pseudocount, mass)
         self._naive = np.concatenate([naive, np.ones((1, n_classes))])  # the last is for missing
 
         self._pairs = count_pairs(table.codes, y, weights, n_values, n_classes)

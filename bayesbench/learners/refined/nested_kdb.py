@@ -10,6 +10,7 @@ from bayesbench._jit import borrowing_kernel
 from bayesbench.counts._entropy_sums import by_column, sort_rows
 from bayesbench.counts._held_out import ALONE
 from bayesbench.counts._scaled import NO_EXPONENT, rescaled
+from bayesbench.counts._search import NONE
 from bayesbench.counts._simd import (
     LANES,
     aligned,
@@ -22,7 +23,6 @@ from bayesbench.counts._simd import (
     store,
     summed,
 )
-from bayesbench.learners.networks.search import NONE
 
 
 def kdb_losses(

@@ -8,9 +8,9 @@ from bayesbench.counts._ande import Models, count_parent_sets, sum_joints
 from bayesbench.counts._ande.nested import ande_losses
 from bayesbench.counts._information import Information
 from bayesbench.counts._rows import collapse
+from bayesbench.counts._search import ranking
 from bayesbench.data.table import Table
 from bayesbench.learners.averaged.ande import back_off
-from bayesbench.learners.networks.search import ranking
 from bayesbench.learners.refined.selection import first_lowest
 from bayesbench.learners.smoothed import Smoothed
 

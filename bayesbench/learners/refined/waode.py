@@ -6,10 +6,10 @@ import numpy as np
 
 from bayesbench.counts._ande import log_sum_joints
 from bayesbench.counts._cutoff import as_weights, information_terms
+from bayesbench.counts._naive import count_values, value_offsets
 from bayesbench.counts._rows import normalise_logs
 from bayesbench.data.table import Table
 from bayesbench.learners.averaged.ande import Averaged
-from bayesbench.learners.naive.kernels import count_values, value_offsets
 from bayesbench.learners.smoothed import Smoothed
 
 
@@ -118,8 +118,8 @@ class WAODE(Averaged):
             shares = as_weights(np.bincount(of, terms, len(n_values)))
             shares = shares / shares.sum() if shares.any() else np.ones(len(known)) / len(known)
 
-            per_cell, mass = self._child_terms
-            gains = per_cell + mass / (n_classes * n_values)
+            pseudocount, mass = self._child_terms
+            gains = pseudocount + mass / (n_classes * n_values)
             floors = gains / (known + gains * n_classes * n_values)
             unseen = (shares * floors * n_values)[owners] * (by_value == 0)
             self._weighting = _Weighting(shares, offsets, unseen)

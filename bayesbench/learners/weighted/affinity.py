@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bayesbench.learners.naive.kernels import number_cells, value_offsets
+from bayesbench.counts._naive import number_cells, value_offsets
 from bayesbench.learners.weighted.batch import BATCH, ROWS, count_right, posteriors
 from bayesbench.learners.weighted.ranking import pairs_ranked_right
 from bayesbench.learners.weighted.training import Training

@@ -13,7 +13,7 @@ from bayesbench._jit import kernel, lean
 from bayesbench.counts._rows import TIE
 from bayesbench.counts._simd import (
     LANES,
-    Lanes,
+    Vector,
     larger,
     load,
     power_of_two,
@@ -93,7 +93,7 @@ def count_right(
 
 
 @kernel(inline=True)
-def _exp(x: Lanes) -> Lanes:
+def _exp(x: Vector) -> Vector:
     """e ** x for x <= 0, to about 2e-16, and 0 below the normal floats."""
     x = larger(x, spread(-800.0))
     whole = (x * spread(_LOG2_E) + spread(_ROUNDER)) - spread(_ROUNDER)

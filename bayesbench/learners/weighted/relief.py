@@ -10,8 +10,8 @@ from numpy import uint64 as at  # an unsigned index is not checked for counting 
 
 from bayesbench._jit import kernel, lean
 from bayesbench.counts._entropy_sums import _popcount
+from bayesbench.counts._naive import value_offsets
 from bayesbench.counts._rows import collapse
-from bayesbench.learners.naive.kernels import value_offsets
 from bayesbench.learners.weighted.training import Training
 
 _FAR = 2**31 - 1  # beyond every distance

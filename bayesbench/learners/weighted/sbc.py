@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from bayesbench._jit import kernel
+from bayesbench.counts._naive import number_cells
 from bayesbench.counts._rows import TIE
-from bayesbench.learners.naive.kernels import number_cells
 from bayesbench.learners.weighted.base import Weighted
 from bayesbench.learners.weighted.depths import sampled_depths
 from bayesbench.learners.weighted.training import Training

@@ -6,9 +6,9 @@ import numpy as np
 
 from bayesbench._jit import kernel
 from bayesbench._random import frozen_stream, seed_of
+from bayesbench.counts._naive import class_prior, conditionals, count_values, value_offsets
 from bayesbench.counts._rows import collapse, tuple_order
 from bayesbench.data.table import Table
-from bayesbench.learners.naive.kernels import class_prior, conditionals, count_values, value_offsets
 
 Terms = tuple[float, float]
 

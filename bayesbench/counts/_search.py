@@ -4,10 +4,11 @@ An order lists the attributes so that each comes after its parents. Parents have
 attribute, strongest first, padded with NONE. Scores within `TIE` of the best are tied.
 """
 
+from typing import Any
+
 import numpy as np
 
 from bayesbench._jit import kernel
-from bayesbench.counts._information import Information
 from bayesbench.counts._rows import TIE
 
 NONE = -1
@@ -87,7 +88,7 @@ def rerooted(order: np.ndarray, parents: np.ndarray, root: int) -> tuple[np.ndar
     return np.concatenate([path, order[elsewhere[order]]]), turned
 
 
-def strongest_parents(information: Information, order: np.ndarray, k: int, rule: str) -> np.ndarray:
+def strongest_parents(information: Any, order: np.ndarray, k: int, rule: str) -> np.ndarray:
     """Up to `k` earlier attributes for each, by I(X_i; X_j | Y); the earliest wins a tie.
 
     Under the two ancestor rules, those after the first come from the first one's ancestors.
@@ -122,5 +123,5 @@ def _choose(
                 else:
                     scores[earlier] = -np.inf
             above[place, first] = True
-        for slot in range(1, min(most, parents.shape[1])):
-            parents[child, slot] = order[_take_best(scores, place)]
+        for rank in range(1, min(most, parents.shape[1])):
+            parents[child, rank] = order[_take_best(scores, place)]

@@ -62,7 +62,7 @@ def add_counts(
 
 
 @kernel
-def class_prior(class_counts: np.ndarray, per_cell: float, mass: float) -> np.ndarray:
+def class_prior(class_counts: np.ndarray, pseudocount: float, mass: float) -> np.ndarray:
     """P(y)."""
     n_classes = len(class_counts)
     total = 0.0
@@ -70,13 +70,13 @@ def class_prior(class_counts: np.ndarray, per_cell: float, mass: float) -> np.nd
         total += count
     prior = np.empty(n_classes)
     for c in range(n_classes):
-        prior[c] = estimate(class_counts[c], total, n_classes, per_cell, mass)
+        prior[c] = estimate(class_counts[c], total, n_classes, pseudocount, mass)
     return prior
 
 
 @kernel
 def conditionals(
-    counts: np.ndarray, offsets: np.ndarray, per_cell: float, mass: float
+    counts: np.ndarray, offsets: np.ndarray, pseudocount: float, mass: float
 ) -> np.ndarray:
     """P(x_i | y), out of the rows of the class in which attribute i is known."""
     factors = np.empty(counts.shape)
@@ -87,7 +87,9 @@ def conditionals(
             for value in range(first, stop):
                 known += counts[value, c]
             for value in range(first, stop):
-                factors[value, c] = estimate(counts[value, c], known, stop - first, per_cell, mass)
+                factors[value, c] = estimate(
+                    counts[value, c], known, stop - first, pseudocount, mass
+                )
     return factors
 
 
@@ -175,3 +177,65 @@ def _normalise(scores: np.ndarray) -> None:
             total += scores[row, c]
         for c in range(scores.shape[1]):
             scores[row, c] /= total
+
+
+@kernel
+def add_logs(
+    codes: np.ndarray, offsets: np.ndarray, log_prior: np.ndarray, logs: np.ndarray
+) -> np.ndarray:
+    """The log prior plus the `logs` of a row's known values, of shape (rows, classes)."""
+    n_classes = len(log_prior)
+    scores = np.empty((len(codes), n_classes))
+    values = np.empty(codes.shape[1], dtype=np.uint64)
+    for row in range(len(codes)):
+        n_known = 0
+        for i in range(codes.shape[1]):
+            values[np.uint64(n_known)] = offsets[i] + codes[row, i]
+            n_known += codes[row, i] >= 0
+        for c in range(n_classes):
+            scores[row, c] = log_prior[c]
+        # Four values at a time: a quarter of the stores, and a shorter chain of sums.
+        for j in range(0, n_known - 3, 4):
+            p, q, r, s = values[j], values[j + 1], values[j + 2], values[j + 3]
+            for c in range(n_classes):
+                scores[row, c] += (logs[p, c] + logs[q, c]) + (logs[r, c] + logs[s, c])
+        for j in range(n_known - n_known % 4, n_known):
+            p = values[j]
+            for c in range(n_classes):
+                scores[row, c] += logs[p, c]
+    return scores
+
+
+@kernel
+def weigh_logs(
+    codes: np.ndarray, offsets: np.ndarray, logs: np.ndarray, amounts: np.ndarray
+) -> np.ndarray:
+    """For each attribute, the sum over rows and classes of `amounts` times its logs."""
+    n_classes = logs.shape[1]
+    by_value = np.zeros((len(logs), n_classes))
+    for row in range(len(codes)):
+        for i in range(codes.shape[1]):
+            if codes[row, i] >= 0:
+                value = np.uint64(offsets[i] + codes[row, i])
+                for c in range(n_classes):
+                    by_value[value, c] += amounts[row, c]
+    sums = np.zeros(codes.shape[1])
+    for i in range(codes.shape[1]):
+        for place in range(offsets[i], offsets[i + 1]):
+            for c in range(n_classes):
+                sums[i] += by_value[place, c] * logs[place, c]
+    return sums
+
+
+@kernel
+def code_range(codes: np.ndarray, n_values: np.ndarray) -> tuple[bool, bool]:
+    """Whether some code is negative, and whether some is too high for its column."""
+    limits = np.empty(len(n_values), dtype=codes.dtype)
+    for i in range(len(limits)):
+        limits[i] = n_values[i]
+    missing = too_high = False
+    for row in range(len(codes)):
+        for i in range(len(limits)):
+            missing |= codes[row, i] < 0
+            too_high |= codes[row, i] >= limits[i]
+    return missing, too_high
