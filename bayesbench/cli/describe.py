@@ -7,7 +7,7 @@ from bayesbench.cli.terminal import print_table
 from bayesbench.data.catalog import Listing
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.listed import remote_sources
-from bayesbench.data.sheet import Column
+from bayesbench.data.raw_table import Column
 
 
 def describe_listing(listing: Listing) -> None:

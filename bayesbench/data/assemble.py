@@ -1,4 +1,4 @@
-"""Makes a Dataset of a Sheet: applies the recipes, and warns of traps."""
+"""Makes a Dataset of a raw table: applies the recipes, and warns of traps."""
 
 import re
 from collections.abc import Iterator
@@ -7,31 +7,31 @@ import numpy as np
 
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.dataset import Dataset
+from bayesbench.data.raw_table import Column, RawTable, folded, is_number, to_number
 from bayesbench.data.recipe import apply_recipe
-from bayesbench.data.sheet import Column, Sheet, folded, is_number, to_number
 from bayesbench.data.table import Schema, Table
 from bayesbench.errors import BayesbenchError
 
 
-def assemble(sheet: Sheet, recipes: list[DatasetEntry], name: str, *, is_known: bool) -> Dataset:
+def assemble(raw: RawTable, recipes: list[DatasetEntry], name: str, *, is_known: bool) -> Dataset:
     """A dataset that the catalog knows needs no warning about its ids or its target."""
-    sheet = sheet.copy()
+    raw = raw.copy()
     for recipe in recipes:
-        apply_recipe(sheet, recipe)
-    target = sheet.columns.pop(sheet.find(str(sheet.target), "target"))
-    for column in sheet.columns:
+        apply_recipe(raw, recipe)
+    target = raw.columns.pop(raw.find(str(raw.target), "target"))
+    for column in raw.columns:
         if column.labels is None and (infinite := np.isinf(column.values)).any():
             raise BayesbenchError(
-                f"{sheet.locate(int(infinite.argmax()))}, column '{column.name}': the value is "
+                f"{raw.locate(int(infinite.argmax()))}, column '{column.name}': the value is "
                 "infinite. Correct it, or list the column under `drop`."
             )
-    schema = Schema(tuple(sheet.names), tuple(column.labels for column in sheet.columns))
-    table = Table.from_columns(schema, [c.values for c in sheet.columns], len(target.values))
-    readings = {column.name: column.reading for column in sheet.columns if column.reading}
-    readings |= {column: f"left out: {why}" for column, why in sheet.left_out.items()}
-    notes = (*sheet.notes, *(() if is_known else _traps(sheet.columns, target)))
+    schema = Schema(tuple(raw.names), tuple(column.labels for column in raw.columns))
+    table = Table.from_columns(schema, [c.values for c in raw.columns], len(target.values))
+    readings = {column.name: column.reading for column in raw.columns if column.reading}
+    readings |= {column: f"left out: {why}" for column, why in raw.left_out.items()}
+    notes = (*raw.notes, *(() if is_known else _traps(raw.columns, target)))
     y = target.values.astype(np.int32)
-    return Dataset(name, table, y, target.labels or (), target.name, notes, readings, sheet.splits)
+    return Dataset(name, table, y, target.labels or (), target.name, notes, readings, raw.splits)
 
 
 def _traps(columns: list[Column], target: Column) -> Iterator[str]:

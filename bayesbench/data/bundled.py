@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bayesbench.data.sheet import Column, Sheet
+from bayesbench.data.raw_table import Column, RawTable
 
 _CELL_SHAPES = [
     *("radius", "texture", "perimeter", "area", "smoothness", "compactness", "concavity"),
@@ -32,7 +32,7 @@ def bundled_file(name: str) -> Path:
     return Path(spec.origin).parent / "datasets" / "data" / name
 
 
-def read_bundled(path: Path) -> Sheet:
+def read_bundled(path: Path) -> RawTable:
     file = path.name
     if path.suffix == ".gz":
         values, classes = np.loadtxt(path, delimiter=","), [str(digit) for digit in range(10)]
@@ -40,4 +40,6 @@ def read_bundled(path: Path) -> Sheet:
         values = np.loadtxt(path, delimiter=",", skiprows=1)
         classes = path.read_text(encoding="utf-8").splitlines()[0].split(",")[2:]
     columns = [Column(name, v) for name, v in zip(_NAMES[file], values.T[:-1], strict=True)]
-    return Sheet(file, [*columns, Column("class", values[:, -1].astype(np.int16), tuple(classes))])
+    return RawTable(
+        file, [*columns, Column("class", values[:, -1].astype(np.int16), tuple(classes))]
+    )

@@ -7,26 +7,26 @@ from typing import Any
 import numpy as np
 
 from bayesbench.data.catalog import Listing
-from bayesbench.data.sheet import Column, Sheet, is_number, number_label
+from bayesbench.data.raw_table import Column, RawTable, is_number, number_label
 from bayesbench.errors import BayesbenchError
 
 
-def conform(sheet: Sheet, listing: Listing, hints: dict[str, Any]) -> Sheet:
+def conform(raw: RawTable, listing: Listing, hints: dict[str, Any]) -> RawTable:
     """`hints` are the catalog's notes on this source: `leading_ids`, `class_first`, `labels`."""
     wanted = listing.columns()
-    columns = sheet.columns[hints.get("leading_ids", 0) :]
+    columns = raw.columns[hints.get("leading_ids", 0) :]
     if len(columns) == len(wanted) - len(listing.ids):  # the source has dropped the ids
         wanted = {name: kind for name, kind in wanted.items() if kind != "id"}
     if len(columns) != len(wanted):
         raise BayesbenchError(
-            f"{sheet.source} has {len(columns)} columns, but {listing.name} has {len(wanted)}."
+            f"{raw.source} has {len(columns)} columns, but {listing.name} has {len(wanted)}."
         )
     by_name = {_bare(column.name): column for column in columns}
     if len(by_name) == len(wanted) and by_name.keys() == set(map(_bare, wanted)):
         columns = [by_name[_bare(name)] for name in wanted]
     elif hints.get("class_first"):
         columns = columns[1:] + columns[:1]
-    result = replace(sheet, columns=[], target=listing.target, notes=[], left_out={})
+    result = replace(raw, columns=[], target=listing.target, notes=[], left_out={})
     result.ids = [name for name in listing.ids if name in wanted]
     for column, (name, kind) in zip(columns, wanted.items(), strict=True):
         renames = hints.get("labels", {}).get(name) or hints.get("labels", {}).get("*", {})
@@ -34,19 +34,19 @@ def conform(sheet: Sheet, listing: Listing, hints: dict[str, Any]) -> Sheet:
             result.columns.append(_as_declared(replace(column, name=name), kind, renames))
         except ValueError as label:
             raise BayesbenchError(
-                f"{sheet.source} has the value '{label}' in column '{name}', but "
+                f"{raw.source} has the value '{label}' in column '{name}', but "
                 f"{listing.name} has not."
             ) from None
     return result
 
 
-def check_shape(sheet: Sheet, listing: Listing) -> None:
-    target = sheet.columns[sheet.find(listing.target, "target")]
+def check_shape(raw: RawTable, listing: Listing) -> None:
+    target = raw.columns[raw.find(listing.target, "target")]
     classes = len(np.unique(target.values[~target.is_missing]))
-    found = len(target.values), len(sheet.columns) - len(sheet.ids) - 1, classes
+    found = len(target.values), len(raw.columns) - len(raw.ids) - 1, classes
     if found != (listing.rows, listing.attributes, listing.classes):
         raise BayesbenchError(
-            f"{sheet.source} has {found[0]:,} rows, {found[1]} attributes and {found[2]} classes, "
+            f"{raw.source} has {found[0]:,} rows, {found[1]} attributes and {found[2]} classes, "
             f"but {listing.name} has {listing.rows:,}, {listing.attributes} and {listing.classes}."
         )
 

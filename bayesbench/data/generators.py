@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesbench._random import frozen_stream
 from bayesbench.config.datasets import DatasetEntry
-from bayesbench.data.sheet import Column, Sheet
+from bayesbench.data.raw_table import Column, RawTable
 from bayesbench.errors import BayesbenchError
 
 DEFAULT_ROWS = 1000
@@ -23,7 +23,7 @@ _LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 
 _SEGMENTS = "1110111 0010010 1011101 1011011 0111010 1101011 1101111 1010010 1111111 1111011"
 
 
-def generate(entry: DatasetEntry, seed: int, copy: int) -> Sheet:
+def generate(entry: DatasetEntry, seed: int, copy: int) -> RawTable:
     kind = str(entry.generator)
     for key in _OPTIONS["led"]:
         if getattr(entry, key) is not None and key not in _OPTIONS[kind]:
@@ -43,7 +43,7 @@ def generate(entry: DatasetEntry, seed: int, copy: int) -> Sheet:
             columns = _waveform(stream, rows, irrelevant)
         case _:
             columns = _poker_hand(stream, rows)
-    return Sheet(kind, columns)
+    return RawTable(kind, columns)
 
 
 def _nominal(name: str, codes: Sequence[int] | np.ndarray, labels: Iterable[object]) -> Column:

@@ -15,6 +15,7 @@ from bayesbench.data.conform import check_shape, conform
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.generators import generate
 from bayesbench.data.parsed import parsed
+from bayesbench.data.raw_table import RawTable
 from bayesbench.data.remote.downloads import (
     RemoteSource,
     cached,
@@ -25,7 +26,6 @@ from bayesbench.data.remote.downloads import (
 )
 from bayesbench.data.remote.network import Downloader
 from bayesbench.data.remote.sources import OpenML, PublicFiles, UciArchive
-from bayesbench.data.sheet import Sheet
 from bayesbench.errors import BayesbenchError, Unavailable
 
 DIFFERS = "differs from the catalog's"
@@ -37,12 +37,14 @@ class Copy:
 
     place: str
     content: Callable[[], str]  # a digest
-    read: Callable[[], Sheet]
+    read: Callable[[], RawTable]
 
 
-def load_listed(listing: Listing, entry: DatasetEntry, name: str, network: Downloader) -> Dataset:
+def load_listed(
+    listing: Listing, entry: DatasetEntry, name: str, downloader: Downloader
+) -> Dataset:
     base = listing.base()
-    copy = copy_at_hand(base) or _download(base, network)
+    copy = copy_at_hand(base) or _download(base, downloader)
     recipes = [entry] if listing is base else [listing.entry(), entry]
     keep_ids = any(recipe.keep_ids for recipe in recipes)
     recipes = [recipe.model_copy(update={"keep_ids": keep_ids}) for recipe in recipes]
@@ -52,9 +54,9 @@ def load_listed(listing: Listing, entry: DatasetEntry, name: str, network: Downl
     ]
 
     def build() -> Dataset:
-        sheet = copy.read()
-        plain = assemble(sheet, [DatasetEntry(dataset=base.name)], name, is_known=True)
-        dataset = assemble(sheet, recipes, name, is_known=True) if any(keys) else plain
+        raw = copy.read()
+        plain = assemble(raw, [DatasetEntry(dataset=base.name)], name, is_known=True)
+        dataset = assemble(raw, recipes, name, is_known=True) if any(keys) else plain
         notes = [base.warning] if base.warning and not any(keys) else []
         if plain.fingerprint != base.fingerprint:
             notes.append(
@@ -114,17 +116,17 @@ def remote_sources(listing: Listing) -> list[tuple[RemoteSource, dict[str, Any]]
     return sources
 
 
-def _download(listing: Listing, network: Downloader) -> Copy:
+def _download(listing: Listing, downloader: Downloader) -> Copy:
     reasons = []
     for source, hints in remote_sources(listing):
         try:
-            folder = fetch(source, network, partial(read_remote, source, listing, hints))
+            folder = fetch(source, downloader, partial(read_remote, source, listing, hints))
         except Unavailable as error:
             reasons.append(str(error))
         else:
             return _downloaded(source, folder, listing, hints)
     why = "; ".join(reasons)
-    if network.offline:
+    if downloader.offline:
         why = (
             "its cached copy is damaged" if has_damaged_copy(listing) else "it is not in the cache"
         )
@@ -144,23 +146,23 @@ def _downloaded(
 
 def read_remote(
     source: RemoteSource, listing: Listing, hints: dict[str, Any], folder: Path
-) -> Sheet:
-    sheet = conform(source.read(folder), listing, hints)
-    check_shape(sheet, listing)
-    return sheet
+) -> RawTable:
+    raw = conform(source.read(folder), listing, hints)
+    check_shape(raw, listing)
+    return raw
 
 
-def _read_local(file: Path, listing: Listing) -> Sheet:
+def _read_local(file: Path, listing: Listing) -> RawTable:
     from bayesbench.data.readers.files import read_file
 
-    sheet = read_file(file, DatasetEntry(path=str(file)))
+    raw = read_file(file, DatasetEntry(path=str(file)))
     try:
-        sheet = conform(sheet, listing, {})
+        raw = conform(raw, listing, {})
     except (BayesbenchError, FileNotFoundError):
         # The user put this file here, so other labels only change its fingerprint.
-        sheet.target, sheet.ids = listing.target, [n for n in listing.ids if n in sheet.names]
+        raw.target, raw.ids = listing.target, [n for n in listing.ids if n in raw.names]
     try:
-        check_shape(sheet, listing)
+        check_shape(raw, listing)
     except BayesbenchError as error:
         raise BayesbenchError(f"{error} Replace the file, or name it by `path`.") from None
-    return sheet
+    return raw

@@ -47,19 +47,21 @@ def check_entry(entry: DatasetEntry) -> None:
 
 
 def expand_entry(
-    entry: DatasetEntry, folder: Path, seed: int, network: Downloader
+    entry: DatasetEntry, folder: Path, seed: int, downloader: Downloader
 ) -> list[Request]:
     """An id at OpenML or UCI is downloaded here, since only the service knows its name."""
     check_entry(entry)
     if entry.openml_suite:
         suite = OpenML("suite", entry.openml_suite)
         try:
-            tasks = facts_in(fetch(suite, network, facts_in))["tasks"]
+            tasks = facts_in(fetch(suite, downloader, facts_in))["tasks"]
         except Unavailable:
             return [Request(suite.key, suite.key, entry)]  # loading it says why
         keys = ({"openml_suite": None, "openml_task": task} for task in tasks)
         return [
-            r for k in keys for r in expand_entry(entry.model_copy(update=k), folder, seed, network)
+            r
+            for k in keys
+            for r in expand_entry(entry.model_copy(update=k), folder, seed, downloader)
         ]
     family = entry.name or _default_name(entry)
     if entry.copies:
@@ -68,7 +70,7 @@ def expand_entry(
     name = family
     if not entry.name and (entry.openml or entry.openml_task or entry.uci):
         with suppress(Unavailable):
-            name = facts_in(_fetch_by_id(entry, network)[1])["name"]
+            name = facts_in(_fetch_by_id(entry, downloader)[1])["name"]
     return [Request(name, family, entry, folder, seed)]
 
 
@@ -83,40 +85,40 @@ def _default_name(entry: DatasetEntry) -> str:
     return entry.dataset or entry.generator or next(by_id)
 
 
-def load(request: Request, network: Downloader) -> Dataset:
+def load(request: Request, downloader: Downloader) -> Dataset:
     entry, name = request.entry, request.name
     if entry.dataset in catalog():
-        return load_listed(catalog()[str(entry.dataset)], entry, name, network)
+        return load_listed(catalog()[str(entry.dataset)], entry, name, downloader)
     if entry.generator:
         return assemble(generate(entry, request.seed, request.copy), [entry], name, is_known=True)
     if entry.path or entry.dataset:
         from bayesbench.data.readers.files import read_file  # pyarrow is slow to import
 
         path = data_file(entry.dataset) if entry.dataset else None
-        sheet = read_file(path or request.folder / Path(str(entry.path)).expanduser(), entry)
-        return assemble(sheet, [entry], name, is_known=False)
-    source, folder = _fetch_by_id(entry, network)
+        raw = read_file(path or request.folder / Path(str(entry.path)).expanduser(), entry)
+        return assemble(raw, [entry], name, is_known=False)
+    source, folder = _fetch_by_id(entry, downloader)
 
     def build() -> Dataset:
-        sheet = source.read(folder)
-        if not (sheet.target or entry.target):
+        raw = source.read(folder)
+        if not (raw.target or entry.target):
             raise BayesbenchError(
                 f"{source.title} names no single class column. Set `target`. "
-                f"{suggest('class', sheet.names)}"
+                f"{suggest('class', raw.names)}"
             )
-        return assemble(sheet, [entry], name, is_known=False)
+        return assemble(raw, [entry], name, is_known=False)
 
     keys = entry.model_dump_json(exclude={"preprocess"}, exclude_defaults=True)
     return parsed(name, keys, content_digest(folder), build)
 
 
-def _fetch_by_id(entry: DatasetEntry, network: Downloader) -> tuple[OpenML | UciTable, Path]:
+def _fetch_by_id(entry: DatasetEntry, downloader: Downloader) -> tuple[OpenML | UciTable, Path]:
     try:
         if entry.uci:
             table = UciTable(entry.uci, entry)
-            return table, fetch(table, network, table.check)
+            return table, fetch(table, downloader, table.check)
         ids = {"dataset": entry.openml, "task": entry.openml_task, "suite": entry.openml_suite}
         source = next(OpenML(kind, id) for kind, id in ids.items() if id)
-        return source, fetch(source, network, source.read)
+        return source, fetch(source, downloader, source.read)
     except Unavailable as error:
         raise Unavailable(f"{error}. Check the id and the network, then try again.") from None

@@ -4,34 +4,32 @@ import numpy as np
 
 from bayesbench._random import frozen_stream
 from bayesbench.config.datasets import DatasetEntry
-from bayesbench.data.sheet import Column, Sheet, default_target, folded, is_number, to_number
+from bayesbench.data.raw_table import Column, RawTable, default_target, folded, is_number, to_number
 from bayesbench.errors import BayesbenchError, suggest
 
 
-def apply_recipe(sheet: Sheet, entry: DatasetEntry) -> None:
+def apply_recipe(raw: RawTable, entry: DatasetEntry) -> None:
     """In this order: columns' types, the class, dropped columns, classes, rows."""
     if entry.missing_values:
-        sheet.columns = [_without(column, entry.missing_values) for column in sheet.columns]
-    _retype(sheet, entry)
+        raw.columns = [_without(column, entry.missing_values) for column in raw.columns]
+    _retype(raw, entry)
     if entry.target:
-        sheet.target = sheet.names[sheet.find(entry.target, "target")]
-    _drop_columns(sheet, entry)
-    sheet.target = sheet.target or default_target(sheet.names)
-    position = sheet.find(sheet.target, "target")
-    sheet.columns[position] = sheet.columns[position].as_nominal()
-    _drop_unlabelled_rows(sheet, sheet.columns[position])
+        raw.target = raw.names[raw.find(entry.target, "target")]
+    _drop_columns(raw, entry)
+    raw.target = raw.target or default_target(raw.names)
+    position = raw.find(raw.target, "target")
+    raw.columns[position] = raw.columns[position].as_nominal()
+    _drop_unlabelled_rows(raw, raw.columns[position])
     if entry.merge_classes:
-        sheet.columns[position] = _merged(
-            sheet.columns[position], entry.merge_classes, sheet.source
-        )
+        raw.columns[position] = _merged(raw.columns[position], entry.merge_classes, raw.source)
     if entry.sample:
-        sheet.keep_rows(_sampled_rows(len(sheet.columns[position].values), entry, sheet.source))
+        raw.keep_rows(_sampled_rows(len(raw.columns[position].values), entry, raw.source))
     if entry.drop_absent_classes:
-        target = sheet.columns[position]
+        target = raw.columns[position]
         labels = target.labels or ()
         present = [labels[code] for code in np.unique(target.values)]
         names = [label if label in present else None for label in labels]
-        sheet.columns[position] = target.relabel(names, present)
+        raw.columns[position] = target.relabel(names, present)
 
 
 def _without(column: Column, markers: list[str]) -> Column:
@@ -43,61 +41,59 @@ def _without(column: Column, markers: list[str]) -> Column:
     return column.relabel(names, [name for name in names if name is not None])
 
 
-def _retype(sheet: Sheet, entry: DatasetEntry) -> None:
+def _retype(raw: RawTable, entry: DatasetEntry) -> None:
     for name in entry.nominal:
-        position = sheet.find(name, "nominal")
-        sheet.columns[position] = sheet.columns[position].as_nominal()
+        position = raw.find(name, "nominal")
+        raw.columns[position] = raw.columns[position].as_nominal()
     for name in entry.numeric:
-        position = sheet.find(name, "numeric")
+        position = raw.find(name, "numeric")
         try:
-            sheet.columns[position] = sheet.columns[position].as_numeric()
+            raw.columns[position] = raw.columns[position].as_numeric()
         except ValueError as text:
             raise BayesbenchError(
-                f"{sheet.source}, column '{name}': the label '{text}' is not a number. "
+                f"{raw.source}, column '{name}': the label '{text}' is not a number. "
                 "List it under `missing_values`, or take the column out of `numeric`."
             ) from None
     for name, declared in entry.labels.items():
-        position = sheet.find(name, "labels")
-        column = sheet.columns[position].as_nominal()
+        position = raw.find(name, "labels")
+        column = raw.columns[position].as_nominal()
         names = [label if label in declared else None for label in column.labels or ()]
         changed = column.relabel(names, list(dict.fromkeys(declared)))
         if (lost := changed.is_missing & ~column.is_missing).any():
             row = int(lost.argmax())
             label = (column.labels or ())[column.values[row]]
-            raise BayesbenchError(
-                f"{sheet.locate(row)}, column '{name}': add '{label}' to `labels`."
-            )
-        sheet.columns[position] = changed
+            raise BayesbenchError(f"{raw.locate(row)}, column '{name}': add '{label}' to `labels`.")
+        raw.columns[position] = changed
 
 
-def _drop_columns(sheet: Sheet, entry: DatasetEntry) -> None:
-    ids = [] if entry.keep_ids else [name for name in sheet.ids if name != sheet.target]
+def _drop_columns(raw: RawTable, entry: DatasetEntry) -> None:
+    ids = [] if entry.keep_ids else [name for name in raw.ids if name != raw.target]
     for names, why in ((ids, "an id; `keep_ids` keeps it"), (entry.drop, "named by `drop`")):
         for name in names:
-            if name in sheet.names or folded(name) not in map(folded, sheet.left_out):
-                dropped = sheet.columns.pop(sheet.find(name, "drop")).name
-                if dropped == sheet.target:
+            if name in raw.names or folded(name) not in map(folded, raw.left_out):
+                dropped = raw.columns.pop(raw.find(name, "drop")).name
+                if dropped == raw.target:
                     raise BayesbenchError(
-                        f"{sheet.source}: `drop` names the class, '{name}'. Set another `target`."
+                        f"{raw.source}: `drop` names the class, '{name}'. Set another `target`."
                     )
-                sheet.left_out[dropped] = why
-    if len(sheet.columns) < 2:
-        raise BayesbenchError(f"{sheet.source}: a class and an attribute are needed. Keep both.")
+                raw.left_out[dropped] = why
+    if len(raw.columns) < 2:
+        raise BayesbenchError(f"{raw.source}: a class and an attribute are needed. Keep both.")
 
 
-def _drop_unlabelled_rows(sheet: Sheet, target: Column) -> None:
+def _drop_unlabelled_rows(raw: RawTable, target: Column) -> None:
     unlabelled = target.is_missing
     if unlabelled.all():
         raise BayesbenchError(
-            f"{sheet.source}: no row has a value of '{target.name}'. Check `target` and the file."
+            f"{raw.source}: no row has a value of '{target.name}'. Check `target` and the file."
         )
     if unlabelled.any():
-        first = sheet.locate(int(unlabelled.argmax())).rpartition(", ")[2]
-        sheet.notes.append(
+        first = raw.locate(int(unlabelled.argmax())).rpartition(", ")[2]
+        raw.notes.append(
             f"{unlabelled.sum():,} of {len(unlabelled):,} rows have no class and are left out "
             f"(the first is {first})."
         )
-        sheet.keep_rows(~unlabelled)
+        raw.keep_rows(~unlabelled)
 
 
 def _merged(target: Column, groups: dict[str, list[str]], source: str) -> Column:

@@ -1,4 +1,4 @@
-"""Reads a file of scores as people save it, with each cell as text."""
+"""Reads a file of scores as people save it, with each value as text."""
 
 import math
 from pathlib import Path
@@ -6,9 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from bayesbench._spreadsheet import unguard
+from bayesbench.data.raw_table import is_number, to_number
 from bayesbench.data.readers.files import read_file
-from bayesbench.data.readers.grid import AllText
-from bayesbench.data.sheet import is_number, to_number
+from bayesbench.data.readers.untyped import AllText
 from bayesbench.errors import BayesbenchError
 
 _NO_SCORE = {"", "-", "--", "–", "\u2014", "−", "?", "na", "n/a", "nan", "null", "none"}
@@ -17,12 +17,12 @@ _UNITS = {"_percent": 0.01, "_ms": 0.001}
 
 def read_texts(path: Path) -> pd.DataFrame:
     """Indexed by line. An empty cell is an empty text."""
-    sheet = read_file(path, AllText(path=str(path)))
+    raw = read_file(path, AllText(path=str(path)))
     columns = {}
-    for column in (column.as_nominal() for column in sheet.columns):
+    for column in (column.as_nominal() for column in raw.columns):
         labels = [*map(unguard, column.labels or ()), ""]
         columns[unguard(column.name)] = [labels[code] for code in column.values]
-    return pd.DataFrame(columns, index=sheet.lines, dtype=object)
+    return pd.DataFrame(columns, index=raw.lines, dtype=object)
 
 
 def numbers(table: pd.DataFrame, column: str, path: Path) -> pd.Series:
@@ -45,7 +45,7 @@ def numbers(table: pd.DataFrame, column: str, path: Path) -> pd.Series:
             f"{path}, line {line}, column '{column}': other rows have a decimal point, but this "
             "has a comma. Write numbers one way, without thousands separators."
         )
-    return pd.Series([parse(*cell) for cell in table[column].items()], table.index, float)
+    return pd.Series([parse(*item) for item in table[column].items()], table.index, float)
 
 
 def without_unit(metric: str) -> tuple[str, float]:

@@ -17,7 +17,7 @@ from bayesbench.errors import BayesbenchError
 def load_single(
     source: str | PathLike[str] | dict[str, Any] | None,
     keys: dict[str, Any],
-    network: Downloader,
+    downloader: Downloader,
     caller: str,
 ) -> Dataset:
     if isinstance(source, str) and source not in catalog() and Path(source).is_file():
@@ -27,5 +27,5 @@ def load_single(
     entry = validate(DatasetEntry, keys, Origin(caller))
     if entry.openml_suite or (entry.copies or 1) > 1:
         raise BayesbenchError(f"{caller}: these keys give several datasets. Ask for one at a time.")
-    [request] = expand_entry(entry, Path(), 1, network)
-    return load(request, network)
+    [request] = expand_entry(entry, Path(), 1, downloader)
+    return load(request, downloader)

@@ -25,14 +25,14 @@ def xml(root, **children):
 
 
 class StandIn(ThreadingHTTPServer):
-    """`replies` maps a path to its bytes, and `faults` to a status, "silent" or "cut"."""
+    """`replies` maps a path to its bytes, and `failures` to a status, "silent" or "cut"."""
 
     daemon_threads = True
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.replies, self.faults, self.asked = {}, {}, Counter()
+        self.replies, self.failures, self.asked = {}, {}, Counter()
         self.closing = threading.Event()
 
     def add_openml(self, id, name, arff, target="class", **more):
@@ -101,9 +101,9 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         server = self.server
         server.asked[self.path] += 1
-        fault, body = server.faults.get(self.path), server.replies.get(self.path)
-        status = fault if isinstance(fault, int) else 200
-        if fault == "silent":
+        failure, body = server.failures.get(self.path), server.replies.get(self.path)
+        status = failure if isinstance(failure, int) else 200
+        if failure == "silent":
             server.closing.wait()
             return
         if status != 200:
@@ -118,7 +118,7 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "text/plain; charset=utf-8")
         self.send_header("Content-Length", len(body))
         self.end_headers()
-        self.wfile.write(body[: len(body) // 2] if fault == "cut" else body)
+        self.wfile.write(body[: len(body) // 2] if failure == "cut" else body)
 
     def log_message(self, *_):
         pass

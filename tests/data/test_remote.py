@@ -78,7 +78,7 @@ def test_a_suite_runs_its_tasks_on_their_own_splits(server, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("service", "fault", "message", "attempts"),
+    ("service", "failure", "message", "attempts"),
     [
         ("openml", "unknown", "Unknown dataset", 0),
         ("openml", 503, "no usable answer", 3),
@@ -94,28 +94,28 @@ def test_a_suite_runs_its_tasks_on_their_own_splits(server, tmp_path):
     ],
 )
 def test_a_failed_download_is_explained_and_leaves_nothing(
-    server, monkeypatch, service, fault, message, attempts
+    server, monkeypatch, service, failure, message, attempts
 ):
     path = FILES[service]
-    if fault == "silent":
+    if failure == "silent":
         monkeypatch.setenv("BAYESBENCH_DOWNLOAD_TIMEOUT", "4" if service == "openml" else "1")
-    if fault == "altered":
+    if failure == "altered":
         server.replies[path] = server.replies[path][:-4]
-    server.faults[path] = fault
+    server.failures[path] = failure
     with pytest.raises(BayesbenchError, match=message):
-        load_dataset(**{service: 404 if fault == "unknown" else 7})
+        load_dataset(**{service: 404 if failure == "unknown" else 7})
     assert attempts in (None, server.asked[path])
     assert [path for path in server.downloads.iterdir() if path.is_dir()] == []
 
 
 def test_a_good_copy_outlives_its_server_and_a_damaged_one_is_replaced(server):
     before = load_dataset(uci=7).fingerprint
-    server.faults[CSV] = 500
+    server.failures[CSV] = 500
     assert load_dataset(uci=7).fingerprint == before
     (server.downloads / "uci-table-7" / "data.csv").write_text(TABLE[:-10])
     with pytest.raises(BayesbenchError, match="offline"):
         load_dataset(uci=7, offline=True)
-    server.faults.clear()
+    server.failures.clear()
     assert load_dataset(uci=7).fingerprint == before
 
 

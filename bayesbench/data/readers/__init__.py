@@ -1,1 +1,1 @@
-"""File formats. Each reader gives a Sheet."""
+"""File formats. Each reader gives a raw table."""

@@ -37,41 +37,41 @@ def _watching(source: str) -> Iterator[None]:
         raise BayesbenchError(f"{source} is damaged or cut off ({error}). Get it again.") from None
 
 
-def unpack(raw: bytes, source: str) -> bytes:
+def unpack(content: bytes, source: str) -> bytes:
     """Decompress by content, whatever the name says. A zip must hold one file, or a workbook."""
     with _watching(source):
-        if raw.startswith(b"\x1f\x9d"):
+        if content.startswith(b"\x1f\x9d"):
             from unlzw3 import unlzw
 
-            return unlzw(raw)
+            return unlzw(content)
         for magic, opener in _OPENERS.items():
-            if re.match(magic, raw):
-                return _read_limited(opener(io.BytesIO(raw)), source)
-        if not raw.startswith(b"PK\x03\x04"):
-            return raw
-        archive = zipfile.ZipFile(io.BytesIO(raw))
+            if re.match(magic, content):
+                return _read_limited(opener(io.BytesIO(content)), source)
+        if not content.startswith(b"PK\x03\x04"):
+            return content
+        archive = zipfile.ZipFile(io.BytesIO(content))
         _check_size(sum(member.file_size for member in archive.infolist()), source)
         if "[Content_Types].xml" in archive.namelist():
-            return raw
+            return content
         names = [name for name in archive.namelist() if not re.search(r"(^|/)(\.|__|$)", name)]
         if len(names) != 1:
             raise BayesbenchError(f"{source} holds {len(names)} files. Unzip it, and name one.")
         return _read_limited(archive.open(names[0]), source)
 
 
-def read_member(raw: bytes, member: str, source: str) -> bytes:
+def read_member(content: bytes, member: str, source: str) -> bytes:
     """A file of a zip or a tar, unpacked. `a.tar.gz/b` is the file b of the archive a.tar.gz."""
     for wanted in member.split("/"):
         with _watching(source):
-            if raw.startswith(b"PK"):
-                zipped = zipfile.ZipFile(io.BytesIO(raw))
+            if content.startswith(b"PK"):
+                zipped = zipfile.ZipFile(io.BytesIO(content))
                 stream: Any = zipped.open(_find(wanted, zipped.namelist(), source))
             else:
-                tarred = tarfile.open(fileobj=io.BytesIO(raw))  # noqa: SIM115 (in memory)
+                tarred = tarfile.open(fileobj=io.BytesIO(content))  # noqa: SIM115 (in memory)
                 files = [item.name for item in tarred if item.isfile()]
                 stream = tarred.extractfile(_find(wanted, files, source))
-            raw = unpack(_read_limited(stream, source), source)
-    return raw
+            content = unpack(_read_limited(stream, source), source)
+    return content
 
 
 def _find(wanted: str, names: list[str], source: str) -> str:

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesbench.data.readers.cells import NUMBER, Cells, from_records, split_lines
+from bayesbench.data.raw_table import Column, RawTable, label_order
 from bayesbench.data.readers.dates import parse_dates
-from bayesbench.data.sheet import Column, Sheet, label_order
+from bayesbench.data.readers.text_column import NUMBER, TextColumn, from_rows, split_lines
 from bayesbench.errors import BayesbenchError, suggest
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -36,11 +36,11 @@ class Attribute:
     date_format: str = "ISO8601"
 
 
-class _Fault(Exception):
-    """A fault in the line being read."""
+class _LineError(Exception):
+    """An error in the line being read."""
 
 
-def read_arff(text: str, file: str) -> Sheet:
+def read_arff(text: str, file: str) -> RawTable:
     numbered = ((number, line.strip()) for number, line in enumerate(text.split("\n"), 1))
     content = ((number, line) for number, line in numbered if line and line[0] != "%")
     attributes = _read_header(content, file)
@@ -49,12 +49,12 @@ def read_arff(text: str, file: str) -> Sheet:
         numbers.append(number)
         lines.append(line)
     columns = split_lines(lines, ",", len(attributes))
-    if columns is None or not all(cells.matching(_WHOLE_FIELD).all() for cells in columns):
-        columns = from_records(_records(numbers, lines, attributes, file), len(attributes))
-    sheet = Sheet(file, [], np.array(numbers, dtype=np.int64))
-    for attribute, cells in zip(attributes, columns, strict=True):
-        sheet.columns.append(typed_column(attribute, cells, sheet))
-    return sheet
+    if columns is None or not all(column.matching(_WHOLE_FIELD).all() for column in columns):
+        columns = from_rows(_rows(numbers, lines, attributes, file), len(attributes))
+    raw = RawTable(file, [], np.array(numbers, dtype=np.int64))
+    for attribute, column in zip(attributes, columns, strict=True):
+        raw.columns.append(typed_column(attribute, column, raw))
+    return raw
 
 
 def _read_header(content: Iterator[tuple[int, str]], file: str) -> list[Attribute]:
@@ -70,25 +70,25 @@ def _read_header(content: Iterator[tuple[int, str]], file: str) -> list[Attribut
                     line += " " + more[1]
                 attribute = _read_attribute(line)
                 if attributes.setdefault(attribute.name, attribute) is not attribute:
-                    raise _Fault(f"'{attribute.name}' is declared twice. Rename one of them.")
+                    raise _LineError(f"'{attribute.name}' is declared twice. Rename one of them.")
             elif re.fullmatch(r"@data\s*(%.*)?", keyword):
                 if not attributes:
-                    raise _Fault("no @attribute line comes before @data. Declare the columns.")
+                    raise _LineError("no @attribute line comes before @data. Declare the columns.")
                 return list(attributes.values())
             elif not keyword.startswith("@relation"):
-                raise _Fault(
+                raise _LineError(
                     f"expected @relation, @attribute or @data, not {line[:40]!r}. "
                     "Start a comment with %."
                 )
-        except _Fault as fault:
-            raise BayesbenchError(f"{file}, line {number}: {fault}") from None
+        except _LineError as error:
+            raise BayesbenchError(f"{file}, line {number}: {error}") from None
     raise BayesbenchError(f"{file}, line {number}: the file ends before @data. Is it complete?")
 
 
 def _read_attribute(line: str) -> Attribute:
     parts = _ATTRIBUTE.fullmatch(line)
     if not parts:
-        raise _Fault("expected `@attribute NAME TYPE`.")
+        raise _LineError("expected `@attribute NAME TYPE`.")
     name, kind = _unquote(parts[1]), parts[2]
     if listed := _LABEL_LIST.fullmatch(kind):
         fields = _split(listed[1]) if "," in listed[1] else _SPACED.findall(listed[1])
@@ -99,7 +99,7 @@ def _read_attribute(line: str) -> Attribute:
         return Attribute(name, "string")
     if dated := re.fullmatch(rf"date(?:\s+({_QUOTED}|[^%]+?))?\s*(%.*)?", kind, re.IGNORECASE):
         return Attribute(name, "date", date_format=_strptime_format(dated[1]))
-    raise _Fault(
+    raise _LineError(
         f"the type {kind[:40]!r} of '{name}' is not supported. Use numeric, string, date or "
         "{a,b,...}, and quote a name that has blanks."
     )
@@ -125,10 +125,10 @@ def _split(line: str) -> list[str]:
         if found[2] != ",":
             return fields
         position = found.end()
-    raise _Fault(f"a quote is not closed, or text follows it, in value {len(fields) + 1}.")
+    raise _LineError(f"a quote is not closed, or text follows it, in value {len(fields) + 1}.")
 
 
-def _records(
+def _rows(
     numbers: list[int], lines: list[str], attributes: list[Attribute], file: str
 ) -> Iterator[list[str]]:
     width = len(attributes)
@@ -140,60 +140,60 @@ def _records(
     for number, line in zip(numbers, lines, strict=True):
         try:
             if re.search(r"[,}]\s*\{[\d.]+\}$", line):
-                raise _Fault("row weights are not supported. Remove the {weight} at the end.")
+                raise _LineError("row weights are not supported. Remove the {weight} at the end.")
             fields = _sparse(line, zeros) if line[0] == "{" else _split(line)
             if len(fields) == 1 < width:
                 fields = _SPACED.findall(line)
             if len(fields) == width + 1 and not fields[-1]:
                 fields.pop()
             if len(fields) != width:
-                raise _Fault(
+                raise _LineError(
                     f"{len(fields)} values, but the header declares {width} attributes. "
                     "Write ? for a missing value, and quote a value that has a comma."
                 )
-        except _Fault as fault:
-            raise BayesbenchError(f"{file}, line {number}: {fault}") from None
+        except _LineError as error:
+            raise BayesbenchError(f"{file}, line {number}: {error}") from None
         yield fields
 
 
 def _sparse(line: str, zeros: list[str]) -> list[str]:
     listed = _LABEL_LIST.fullmatch(line)
     if not listed:
-        raise _Fault("a sparse row must end in }.")
+        raise _LineError("a sparse row must end in }.")
     fields, position, body = list(zeros), 0, listed[1].strip()
     while position < len(body):
         item = _SPARSE_ITEM.match(body, position)
         if not item or int(item[1]) >= len(fields):
-            raise _Fault(f"expected `INDEX VALUE`, with an index from 0 to {len(fields) - 1}.")
+            raise _LineError(f"expected `INDEX VALUE`, with an index from 0 to {len(fields) - 1}.")
         fields[int(item[1])], position = item[2], item.end()
     return fields
 
 
-def typed_column(attribute: Attribute, cells: Cells, sheet: Sheet) -> Column:
-    def refuse(faulty: np.ndarray, why: str) -> BayesbenchError:
-        row = cells.first_row(faulty)
-        place = f"{sheet.locate(row)}, column '{attribute.name}'"
-        return BayesbenchError(f"{place}: {_unquote(cells.text_at(row))!r} {why}")
+def typed_column(attribute: Attribute, column: TextColumn, raw: RawTable) -> Column:
+    def refuse(invalid: np.ndarray, why: str) -> BayesbenchError:
+        row = column.first_row(invalid)
+        place = f"{raw.locate(row)}, column '{attribute.name}'"
+        return BayesbenchError(f"{place}: {_unquote(column.text_at(row))!r} {why}")
 
     if attribute.kind in ("numeric", "date"):
-        bare = cells.map(_unquote) if cells.matching("['\"].*").any() else cells
-        cells, missing = bare, bare.among(["?", "", "NaN", "nan"])
+        bare = column.map(_unquote) if column.matching("['\"].*").any() else column
+        column, missing = bare, bare.among(["?", "", "NaN", "nan"])
         if attribute.kind == "date":
-            days = parse_dates(cells.texts(), attribute.date_format)
-            if (faulty := np.isnan(days) & ~missing).any():
-                raise refuse(faulty, "does not fit the declared date format. Correct it.")
-            return Column(attribute.name, days[cells.index], reading="dates, as days since 1970")
-        is_number = cells.matching(NUMBER)
-        if (faulty := ~is_number & ~missing).any():
-            raise refuse(faulty, "is not a number. Correct it, or write ? for a missing value.")
-        return Column(attribute.name, cells.as_numbers(is_number))
-    names = [None if text in ("?", "") else _unquote(text) for text in cells.texts()]
+            days = parse_dates(column.texts(), attribute.date_format)
+            if (invalid := np.isnan(days) & ~missing).any():
+                raise refuse(invalid, "does not fit the declared date format. Correct it.")
+            return Column(attribute.name, days[column.index], reading="dates, as days since 1970")
+        is_number = column.matching(NUMBER)
+        if (invalid := ~is_number & ~missing).any():
+            raise refuse(invalid, "is not a number. Correct it, or write ? for a missing value.")
+        return Column(attribute.name, column.as_numbers(is_number))
+    names = [None if text in ("?", "") else _unquote(text) for text in column.texts()]
     if attribute.kind == "string":
         labels = label_order({name for name in names if name is not None})
-        return cells.as_labels(attribute.name, names, labels)
+        return column.as_labels(attribute.name, names, labels)
     declared = {None, *attribute.labels}
     names = [None if name == "?" and name not in declared else name for name in names]
-    if (faulty := np.array([name not in declared for name in names], dtype=bool)).any():
-        label = names[cells.index[cells.first_row(faulty)]]
-        raise refuse(faulty, f"is not declared in the header. {suggest(label, attribute.labels)}")
-    return cells.as_labels(attribute.name, names, attribute.labels)
+    if (invalid := np.array([name not in declared for name in names], dtype=bool)).any():
+        label = names[column.index[column.first_row(invalid)]]
+        raise refuse(invalid, f"is not declared in the header. {suggest(label, attribute.labels)}")
+    return column.as_labels(attribute.name, names, attribute.labels)

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bayesbench.data.raw_table import RawTable
 from bayesbench.data.readers.arff import Attribute, typed_column
-from bayesbench.data.readers.cells import from_records
-from bayesbench.data.sheet import Sheet
+from bayesbench.data.readers.text_column import from_rows
 from bayesbench.errors import BayesbenchError
 
 _FIELD = re.compile(r"((?:\\.?|[^,\\])*)(,|$)")
 _KINDS = {"continuous": "numeric", "ignore": "ignore", "label": "ignore"}
 
 
-def read_c45(names: str, names_file: str, data: str, data_file: str) -> Sheet | None:
+def read_c45(names: str, names_file: str, data: str, data_file: str) -> RawTable | None:
     """None if the .names file is prose."""
     entries = _entries(names)
     if len(entries) < 2 or not re.search(r"(?im):\s*(continuous|\S+,.*)\.?\s*$", names):
@@ -40,14 +40,14 @@ def read_c45(names: str, names_file: str, data: str, data_file: str) -> Sheet | 
         attributes[target] = _attribute(target, entries[0][1])
 
     lines: list[int] = []
-    columns = from_records(_records(data, data_file, len(attributes), lines), len(attributes))
-    sheet = Sheet(data_file, [], np.array(lines, dtype=np.int64), target)
-    for attribute, cells in zip(attributes.values(), columns, strict=True):
+    columns = from_rows(_rows(data, data_file, len(attributes), lines), len(attributes))
+    raw = RawTable(data_file, [], np.array(lines, dtype=np.int64), target)
+    for attribute, column in zip(attributes.values(), columns, strict=True):
         if attribute.kind == "ignore":
-            sheet.left_out[attribute.name] = "ignored by the .names file"
+            raw.left_out[attribute.name] = "ignored by the .names file"
         else:
-            sheet.columns.append(typed_column(attribute, cells, sheet))
-    return sheet
+            raw.columns.append(typed_column(attribute, column, raw))
+    return raw
 
 
 def _content(text: str) -> Iterator[tuple[int, str]]:
@@ -89,7 +89,7 @@ def _unescape(text: str) -> str:
     return re.sub(r"\\(.)", r"\1", text.strip())
 
 
-def _records(data: str, file: str, width: int, lines: list[int]) -> Iterator[list[str]]:
+def _rows(data: str, file: str, width: int, lines: list[int]) -> Iterator[list[str]]:
     for number, line in _content(data):
         fields = _split(re.sub(r"(?<!\\)\.$", "", line))
         if len(fields) != width:

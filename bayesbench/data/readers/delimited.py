@@ -1,4 +1,4 @@
-"""CSV and its kin: finds the separator and splits the text into cells."""
+"""CSV and its kin: finds the separator and splits the text into text columns."""
 
 import csv
 import itertools
@@ -9,16 +9,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from bayesbench.config.datasets import DatasetEntry
-from bayesbench.data.readers.cells import Cells, from_records, split_lines
-from bayesbench.data.readers.grid import sheet_from_grid
-from bayesbench.data.readers.layout import HEAD_ROWS, Line, find_layout, fit_records
-from bayesbench.data.sheet import Sheet
+from bayesbench.data.raw_table import RawTable
+from bayesbench.data.readers.header import HEAD_ROWS, Line, find_header, fit_lines
+from bayesbench.data.readers.text_column import TextColumn, from_rows, split_lines
+from bayesbench.data.readers.untyped import table_from_texts
 from bayesbench.errors import BayesbenchError
 
 _WHOLE_FIELD = r'"(?:[^"]|"")*"|[^"].*|'
 
 
-def read_delimited(text: str, file: str, entry: DatasetEntry) -> Sheet:
+def read_delimited(text: str, file: str, entry: DatasetEntry) -> RawTable:
     lines = text.replace("\0", "").split("\n")
     separator = entry.separator
     if hint := re.fullmatch(r'"?sep=([\t -~])"?\W*', lines[0], re.IGNORECASE):
@@ -30,46 +30,50 @@ def read_delimited(text: str, file: str, entry: DatasetEntry) -> Sheet:
     if separator == " ":
         lines = [line.strip().replace("\t", " ") for line in lines]
     limit = HEAD_ROWS + (entry.header or 0)
-    layout = find_layout(
-        list(itertools.islice(_records(lines, separator, file), limit)), file, entry
+    header = find_header(
+        list(itertools.islice(_parse_lines(lines, separator, file), limit)), file, entry
     )
 
-    numbers = [n for n in range(layout.first_line, len(lines) + 1) if lines[n - 1].strip()]
-    columns = _split_fast([lines[number - 1] for number in numbers], separator, len(layout.names))
+    numbers = [n for n in range(header.first_line, len(lines) + 1) if lines[n - 1].strip()]
+    columns = _split_fast([lines[number - 1] for number in numbers], separator, len(header.names))
     if columns is None:
         numbers = []
-        body = (r for r in _records(lines, separator, file) if r.line >= layout.first_line)
-        columns = from_records(fit_records(body, layout, file, numbers), len(layout.names))
-    return sheet_from_grid(layout, columns, np.array(numbers, dtype=np.int64), file, entry)
+        body = (
+            line
+            for line in _parse_lines(lines, separator, file)
+            if line.number >= header.first_line
+        )
+        columns = from_rows(fit_lines(body, header, file, numbers), len(header.names))
+    return table_from_texts(header, columns, np.array(numbers, dtype=np.int64), file, entry)
 
 
-def _split_fast(lines: list[str], separator: str, width: int) -> list[Cells] | None:
+def _split_fast(lines: list[str], separator: str, width: int) -> list[TextColumn] | None:
     """None where a quoted field may hold a separator or a line break."""
     columns = None if separator == " " else split_lines(lines, separator, width)
-    if columns is None or not all(cells.matching(_WHOLE_FIELD).all() for cells in columns):
+    if columns is None or not all(column.matching(_WHOLE_FIELD).all() for column in columns):
         return None
-    return [cells.map(_unquote) if cells.matching('".*').any() else cells for cells in columns]
+    return [column.map(_unquote) if column.matching('".*').any() else column for column in columns]
 
 
 def _unquote(field: str) -> str:
     return field[1:-1].replace('""', '"').strip() if field.startswith('"') else field
 
 
-def _records(lines: list[str], separator: str, file: str) -> Iterator[Line]:
+def _parse_lines(lines: list[str], separator: str, file: str) -> Iterator[Line]:
     """The rows that are not empty."""
     # Blanks after a closing quote are padding, which the strict reader would refuse.
     padding = re.compile(rf'(?<=[^"{re.escape(separator)}]") +(?=$|{re.escape(separator)})')
     source = ((padding.sub("", line) if '" ' in line else line) + "\n" for line in lines)
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
+    number = 1
     try:
         for fields in reader:
             if any(stripped := [field.strip() for field in fields]):
-                yield Line(line, stripped)
-            line = reader.line_num + 1
+                yield Line(number, stripped)
+            number = reader.line_num + 1
     except csv.Error:
         raise BayesbenchError(
-            f'{file}, line {line}: a quote is not closed, or text follows it. Write "" for a '
+            f'{file}, line {number}: a quote is not closed, or text follows it. Write "" for a '
             "quote within quotes, or leave the line out with `skip_lines`."
         ) from None
 

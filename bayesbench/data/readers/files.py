@@ -6,43 +6,43 @@ from pathlib import Path
 
 from bayesbench._text import decode
 from bayesbench.config.datasets import DatasetEntry
+from bayesbench.data.raw_table import RawTable
 from bayesbench.data.readers.archives import unpack
 from bayesbench.data.readers.arff import read_arff
 from bayesbench.data.readers.c45 import read_c45
 from bayesbench.data.readers.delimited import read_delimited
 from bayesbench.data.readers.parquet import read_parquet
 from bayesbench.data.readers.workbook import is_workbook, read_workbook
-from bayesbench.data.sheet import Sheet
 from bayesbench.errors import BayesbenchError, suggest
 
 _PACKED = r"(\.(gz|bz2|xz|zip|z))?"
 
 
-def read_file(path: Path, entry: DatasetEntry, source: str | None = None) -> Sheet:
+def read_file(path: Path, entry: DatasetEntry, source: str | None = None) -> RawTable:
     """The content decides the format, not the name. `source` is what messages call the file."""
     if pair := _c45_pair(path):
         names, data = ((_text(_unpacked(file), str(file), entry), str(file)) for file in pair)
-        if sheet := read_c45(*names, *data):
-            return sheet
+        if raw := read_c45(*names, *data):
+            return raw
         path = pair[1]  # its .names is only prose, as most are
     source = source or str(path)
-    raw = _unpacked(path)
-    if raw.startswith(b"PAR1"):
-        return read_parquet(raw, source, entry)
-    if is_workbook(raw):
-        return read_workbook(raw, source, entry)
-    if raw.startswith(b"\xd0\xcf\x11\xe0"):
+    content = _unpacked(path)
+    if content.startswith(b"PAR1"):
+        return read_parquet(content, source, entry)
+    if is_workbook(content):
+        return read_workbook(content, source, entry)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise BayesbenchError(f"{source} is an old or a locked workbook. Save it as xlsx or CSV.")
-    text = _text(raw, source, entry)
-    del raw
+    text = _text(content, source, entry)
+    del content
     if ".arff" in path.name.lower() or re.search(r"(?im)^[ \t]*@attribute\s", text[:100_000]):
         return read_arff(text, source)
     return read_delimited(text, source, entry)
 
 
-def _text(raw: bytes, source: str, entry: DatasetEntry) -> str:
-    cure = "Name its encoding, as in `encoding: cp1251`, or save it as UTF-8."
-    text = decode(raw, source, entry.encoding, cure)
+def _text(content: bytes, source: str, entry: DatasetEntry) -> str:
+    hint = "Name its encoding, as in `encoding: cp1251`, or save it as UTF-8."
+    text = decode(content, source, entry.encoding, hint)
     # A label must equal its declaration, whichever way its accents and blanks were saved.
     return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
@@ -64,11 +64,11 @@ def _c45_pair(path: Path) -> tuple[Path, Path] | None:
 
 def _unpacked(path: Path) -> bytes:
     try:
-        raw = path.read_bytes()
+        content = path.read_bytes()
     except OSError as error:
-        cure = "Paths in a config are relative to the config's folder."
+        hint = "Paths in a config are relative to the config's folder."
         if path.parent.is_dir() and not path.exists():
-            hint = suggest(path.name, sorted(other.name for other in path.parent.iterdir()))
-            cure = hint if hint.startswith("Did") else cure
-        raise BayesbenchError(f"{path}: {error.strerror}. {cure}") from None
-    return unpack(raw, str(path))
+            nearest = suggest(path.name, sorted(other.name for other in path.parent.iterdir()))
+            hint = nearest if nearest.startswith("Did") else hint
+        raise BayesbenchError(f"{path}: {error.strerror}. {hint}") from None
+    return unpack(content, str(path))

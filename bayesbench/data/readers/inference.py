@@ -6,9 +6,9 @@ import unicodedata
 import numpy as np
 
 from bayesbench.config.datasets import DatasetEntry
-from bayesbench.data.readers.cells import NUMBER, Cells
+from bayesbench.data.raw_table import Column, RawTable, label_order
 from bayesbench.data.readers.dates import parse_dates
-from bayesbench.data.sheet import Column, Sheet, label_order
+from bayesbench.data.readers.text_column import NUMBER, TextColumn
 from bayesbench.errors import BayesbenchError
 
 _MISSING = ["?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "<NA>"]
@@ -30,28 +30,28 @@ _DATES = {
 class ColumnReader:
     """Reads the columns of one file, which share a decimal mark."""
 
-    def __init__(self, sheet: Sheet, entry: DatasetEntry, columns: list[Cells]) -> None:
-        self.sheet, self.entry = sheet, entry
+    def __init__(self, raw: RawTable, entry: DatasetEntry, columns: list[TextColumn]) -> None:
+        self.raw, self.entry = raw, entry
         self.markers = ["", *(_MISSING if entry.missing_values is None else entry.missing_values)]
         settled = {marks[0] for marks in map(self._marks_that_fit, columns) if len(marks) == 1}
         self.decimal = settled.pop() if len(settled) == 1 else None
 
-    def labels(self, name: str, cells: Cells) -> Column:
-        names: list[str | None] = [None if t in self.markers else t for t in cells.texts()]
+    def labels(self, name: str, column: TextColumn) -> Column:
+        names: list[str | None] = [None if t in self.markers else t for t in column.texts()]
         present = [text for text in names if text is not None]
         # A program that saves 1 as 1.0, or the reverse, does not mean another label.
         if all(re.fullmatch(r"-?(0|[1-9]\d*)([.,]00?)?", text) for text in present):
             names = [text and re.sub(r"[.,]0+$", "", text) for text in names]
-        return cells.as_labels(name, names, label_order({n for n in names if n is not None}))
+        return column.as_labels(name, names, label_order({n for n in names if n is not None}))
 
-    def infer(self, name: str, cells: Cells, must_be_numeric: bool) -> Column:
-        numerals = _with_plain_digits(cells)
+    def infer(self, name: str, column: TextColumn, must_be_numeric: bool) -> Column:
+        numerals = _with_plain_digits(column)
         missing = self._missing(numerals)
         if numerals.matching(r"0\d+")[~missing].any() and not must_be_numeric:
-            return self.labels(name, cells)  # codes, such as 01 and 007
-        if (dates := self._dates(name, cells)) is not None:
+            return self.labels(name, column)  # codes, such as 01 and 007
+        if (dates := self._dates(name, column)) is not None:
             return dates
-        if marks := self._marks_that_fit(cells):
+        if marks := self._marks_that_fit(column):
             return self._numbers(name, numerals, missing, self._choose_mark(name, numerals, marks))
         fits = max((numerals.matching(pattern) for pattern in _NUMERALS.values()), key=np.sum)
         if self.entry.decimal:
@@ -60,25 +60,25 @@ class ColumnReader:
             row = numerals.first_row(~fits & ~missing)
             raise self._doubt(
                 name,
-                cells,
+                column,
                 row,
                 "is not a number like the column's other values. Correct it, list it under "
                 "`missing_values`, list the column under `nominal`, set `decimal`, or leave the "
                 "line out with `skip_lines`.",
             )
-        return self.labels(name, cells)
+        return self.labels(name, column)
 
-    def _missing(self, numerals: Cells) -> np.ndarray:
+    def _missing(self, numerals: TextColumn) -> np.ndarray:
         return numerals.among(self.markers) | numerals.matching(_NO_NUMBER)
 
-    def _marks_that_fit(self, cells: Cells) -> list[str]:
+    def _marks_that_fit(self, column: TextColumn) -> list[str]:
         """The decimal marks under which every value is a number."""
-        numerals = _with_plain_digits(cells)
+        numerals = _with_plain_digits(column)
         missing = self._missing(numerals)
         marks = [self.entry.decimal] if self.entry.decimal else list(_NUMERALS)
         return [mark for mark in marks if (numerals.matching(_NUMERALS[mark]) | missing).all()]
 
-    def _choose_mark(self, name: str, numerals: Cells, marks: list[str]) -> str:
+    def _choose_mark(self, name: str, numerals: TextColumn, marks: list[str]) -> str:
         if len(marks) == 1 or self.decimal:
             return marks[0] if len(marks) == 1 else str(self.decimal)
         if (doubtful := numerals.matching(".*,.*") & ~self._missing(numerals)).any():
@@ -90,7 +90,7 @@ class ColumnReader:
             )
         return "."
 
-    def _numbers(self, name: str, numerals: Cells, missing: np.ndarray, mark: str) -> Column:
+    def _numbers(self, name: str, numerals: TextColumn, missing: np.ndarray, mark: str) -> Column:
         reading = ""
         if numerals.matching(".*[, '].*" if mark == "." else ".*[,. '].*")[~missing].any():
             grouping = re.compile("[, ']" if mark == "." else "[. ']")
@@ -101,14 +101,16 @@ class ColumnReader:
             reading = "decimal comma" if mark == "," else "digits in groups"
         return Column(name, numerals.as_numbers(~missing), reading=reading)
 
-    def _dates(self, name: str, cells: Cells) -> Column | None:
-        present = ~cells.among(self.markers)
-        if not present.any() or cells.matching(NUMBER)[present].all():
+    def _dates(self, name: str, column: TextColumn) -> Column | None:
+        present = ~column.among(self.markers)
+        if not present.any() or column.matching(NUMBER)[present].all():
             return None
-        formats = next((f for form, f in _DATES.items() if cells.matching(form)[present].all()), [])
+        formats = next(
+            (f for form, f in _DATES.items() if column.matching(form)[present].all()), []
+        )
         readings = []
         for candidates in ([self.entry.date_format] if self.entry.date_format else [], formats):
-            parsed = (parse_dates(cells.texts(), date_format) for date_format in candidates)
+            parsed = (parse_dates(column.texts(), date_format) for date_format in candidates)
             if readings := [days for days in parsed if not np.isnan(days[present]).any()]:
                 break
         if not readings:
@@ -116,29 +118,29 @@ class ColumnReader:
         if (differs := (readings[0] != readings[-1]) & present).any():
             raise self._doubt(
                 name,
-                cells,
-                cells.first_row(differs),
+                column,
+                column.first_row(differs),
                 'may have its day or its month first. Set `date_format: "%d/%m/%Y"` or '
                 '"%m/%d/%Y", or list the column under `drop` or `nominal`.',
             )
         days = np.where(present, readings[0], np.nan)
-        return Column(name, days[cells.index], reading="dates, as days since 1970")
+        return Column(name, days[column.index], reading="dates, as days since 1970")
 
-    def _doubt(self, name: str, cells: Cells, row: int, why: str) -> BayesbenchError:
-        place = f"{self.sheet.locate(row)}, column '{name}'"
-        return BayesbenchError(f"{place}: {cells.text_at(row)[:60]!r} {why}")
+    def _doubt(self, name: str, column: TextColumn, row: int, why: str) -> BayesbenchError:
+        place = f"{self.raw.locate(row)}, column '{name}'"
+        return BayesbenchError(f"{place}: {column.text_at(row)[:60]!r} {why}")
 
 
-def _with_plain_digits(cells: Cells) -> Cells:
+def _with_plain_digits(column: TextColumn) -> TextColumn:
     """Full-width digits, narrow blanks and the typographic minus, as their ASCII forms."""
-    if cells.matching("[ -~]*").all():
-        return cells
-    return cells.map(lambda text: unicodedata.normalize("NFKC", text).replace("−", "-"))
+    if column.matching("[ -~]*").all():
+        return column
+    return column.map(lambda text: unicodedata.normalize("NFKC", text).replace("−", "-"))
 
 
-def _mostly_numbers(cells: Cells, is_number: np.ndarray, is_text: np.ndarray) -> bool:
+def _mostly_numbers(column: TextColumn, is_number: np.ndarray, is_text: np.ndarray) -> bool:
     """True for measurements with a few stray words; false for labels such as 2, 4 and `more`."""
-    rows = np.bincount(cells.index, minlength=len(is_number))
+    rows = np.bincount(column.index, minlength=len(is_number))
     numbers, texts = rows[is_number].sum(), rows[is_text].sum()
-    measured = is_number.sum() >= 10 or cells.matching(r".*[.,].*")[is_number].any()
+    measured = is_number.sum() >= 10 or column.matching(r".*[.,].*")[is_number].any()
     return bool(numbers > 9 * texts or (measured and numbers >= texts))

@@ -7,23 +7,23 @@ import pandas as pd
 import pyarrow as pa
 
 from bayesbench.config.datasets import DatasetEntry
+from bayesbench.data.raw_table import Column, RawTable, folded, label_order, number_label
 from bayesbench.data.readers.dates import days_since_1970
-from bayesbench.data.sheet import Column, Sheet, folded, label_order, number_label
 from bayesbench.errors import BayesbenchError
 
 
-def read_parquet(raw: bytes, file: str, entry: DatasetEntry) -> Sheet:
+def read_parquet(content: bytes, file: str, entry: DatasetEntry) -> RawTable:
     try:
-        frame = pd.read_parquet(io.BytesIO(raw))
+        frame = pd.read_parquet(io.BytesIO(content))
     except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
         raise BayesbenchError(f"{file} is damaged or cut off ({error}). Save it again.") from None
-    sheet = Sheet(file, [])
+    raw = RawTable(file, [])
     for name, values in frame.items():
         if folded(str(name)) in map(folded, entry.drop):
-            sheet.left_out[str(name)] = "named by `drop`"
+            raw.left_out[str(name)] = "named by `drop`"
         else:
-            sheet.columns.append(_column(str(name), values, file))
-    return sheet
+            raw.columns.append(_column(str(name), values, file))
+    return raw
 
 
 def _column(name: str, values: pd.Series, file: str) -> Column:

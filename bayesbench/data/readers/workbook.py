@@ -1,4 +1,4 @@
-"""Excel's xlsx. Its cells become text, and then go the way of a CSV file's."""
+"""Excel's xlsx. Its values become text, and then go the way of a CSV file's."""
 
 import io
 import re
@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 
 from bayesbench.config.datasets import DatasetEntry
-from bayesbench.data.readers.cells import from_records
-from bayesbench.data.readers.grid import sheet_from_grid
-from bayesbench.data.readers.layout import HEAD_ROWS, Line, find_layout, fit_records
-from bayesbench.data.sheet import Sheet, folded, number_label
+from bayesbench.data.raw_table import RawTable, folded, number_label
+from bayesbench.data.readers.header import HEAD_ROWS, Line, find_header, fit_lines
+from bayesbench.data.readers.text_column import from_rows
+from bayesbench.data.readers.untyped import table_from_texts
 from bayesbench.errors import BayesbenchError, suggest
 
 
-def is_workbook(raw: bytes) -> bool:
-    return raw.startswith(b"PK\x03\x04")
+def is_workbook(content: bytes) -> bool:
+    return content.startswith(b"PK\x03\x04")
 
 
-def read_workbook(raw: bytes, file: str, entry: DatasetEntry) -> Sheet:
-    tables = _read_tables(raw, file)
+def read_workbook(content: bytes, file: str, entry: DatasetEntry) -> RawTable:
+    tables = _read_tables(content, file)
     title = _choose(tables, file, entry)
     rows = tables[title]
     texts = (cell.strip() for row in rows for cell in row if isinstance(cell, str))
@@ -28,21 +28,21 @@ def read_workbook(raw: bytes, file: str, entry: DatasetEntry) -> Sheet:
     typed_with_comma = any(re.fullmatch(r"-?\d+,(\d\d?|\d{4,})", text) for text in texts)
     mark = entry.decimal or ("," if typed_with_comma else ".")
     width = max(map(len, rows))
-    records = []
-    for line, row in enumerate(rows, 1):
+    lines = []
+    for number, row in enumerate(rows, 1):
         fields = [_as_text(cell, mark) for cell in row] + [""] * (width - len(row))
-        if any(fields) and line not in entry.skip_lines:
-            records.append(Line(line, fields))
+        if any(fields) and number not in entry.skip_lines:
+            lines.append(Line(number, fields))
     source = file if len(tables) == 1 else f"{file}, sheet '{title}'"
-    layout = find_layout(records[: HEAD_ROWS + (entry.header or 0)], source, entry)
-    lines: list[int] = []
-    body = (record for record in records if record.line >= layout.first_line)
-    columns = from_records(fit_records(body, layout, source, lines), width)
+    header = find_header(lines[: HEAD_ROWS + (entry.header or 0)], source, entry)
+    numbers: list[int] = []
+    body = (line for line in lines if line.number >= header.first_line)
+    columns = from_rows(fit_lines(body, header, source, numbers), width)
     entry = entry.model_copy(update={"decimal": mark})
-    return sheet_from_grid(layout, columns, np.array(lines, dtype=np.int64), source, entry)
+    return table_from_texts(header, columns, np.array(numbers, dtype=np.int64), source, entry)
 
 
-def _read_tables(raw: bytes, file: str) -> dict[str, list[tuple[Any, ...]]]:
+def _read_tables(content: bytes, file: str) -> dict[str, list[tuple[Any, ...]]]:
     """The sheets that are not empty. Through openpyxl itself: pandas hides errors as blanks."""
     import openpyxl
 
@@ -50,7 +50,7 @@ def _read_tables(raw: bytes, file: str) -> dict[str, list[tuple[Any, ...]]]:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles
-            book = openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=True)
+            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             for sheet in book.worksheets:
                 sheet.reset_dimensions()  # some programs state them wrongly
                 tables[sheet.title] = list(sheet.iter_rows(values_only=True))

@@ -11,8 +11,8 @@ from typing import Protocol
 from filelock import FileLock
 
 from bayesbench._paths import cache_dir
+from bayesbench.data.raw_table import RawTable
 from bayesbench.data.remote.network import Downloader
-from bayesbench.data.sheet import Sheet
 from bayesbench.errors import BayesbenchError, Unavailable
 
 _CHECKSUMS = "checksums.json"
@@ -26,11 +26,11 @@ class Download(Protocol):
     @property
     def title(self) -> str: ...
 
-    def download(self, folder: Path, network: Downloader) -> None: ...
+    def download(self, folder: Path, downloader: Downloader) -> None: ...
 
 
 class RemoteSource(Download, Protocol):
-    def read(self, folder: Path) -> Sheet: ...
+    def read(self, folder: Path) -> RawTable: ...
 
 
 def checksum(file: Path) -> str:
@@ -56,27 +56,27 @@ def is_damaged(source: Download) -> bool:
     return (cache_dir() / "downloads" / source.key).exists() and not cached(source)
 
 
-def fetch(source: Download, network: Downloader, check: Callable[[Path], object]) -> Path:
+def fetch(source: Download, downloader: Downloader, check: Callable[[Path], object]) -> Path:
     """The cached folder, downloaded first if need be. `check` raises on one that is not fit."""
     if folder := cached(source):
         return folder
-    if network.offline:
+    if downloader.offline:
         raise Unavailable(f"{source.title} is not in the cache, and the run is offline")
-    if source.key not in network.failed:
+    if source.key not in downloader.failed:
         try:
-            return _download(source, network, check)
+            return _download(source, downloader, check)
         except BayesbenchError as error:
-            network.failed[source.key] = str(error).rstrip(".")
+            downloader.failed[source.key] = str(error).rstrip(".")
         except OSError as error:
-            network.failed[source.key] = (
+            downloader.failed[source.key] = (
                 f"the cache {cache_dir()} cannot be written ({error.strerror}); "
                 "BAYESBENCH_CACHE_DIR moves it"
             )
-    reason = network.failed[source.key]
+    reason = downloader.failed[source.key]
     raise Unavailable(reason if source.title in reason else f"{source.title}: {reason}")
 
 
-def _download(source: Download, network: Downloader, check: Callable[[Path], object]) -> Path:
+def _download(source: Download, downloader: Downloader, check: Callable[[Path], object]) -> Path:
     root = cache_dir() / "downloads"
     root.mkdir(parents=True, exist_ok=True)
     with FileLock(root / f"{source.key}.lock"):
@@ -87,7 +87,7 @@ def _download(source: Download, network: Downloader, check: Callable[[Path], obj
         ) as scratch:
             fresh = Path(scratch, "fresh")
             fresh.mkdir()
-            source.download(fresh, network)
+            source.download(fresh, downloader)
             check(fresh)
             (fresh / _CHECKSUMS).write_text(json.dumps(_checksums(fresh)), encoding="utf-8")
             shutil.rmtree(root / source.key, ignore_errors=True)  # a damaged copy, if any

@@ -72,9 +72,9 @@ def _task(key: int | str, folder: Path) -> dict[str, Any]:
     }
     last_row = max(rows.max() for pair in parts.values() for rows in pair)
     splits = np.zeros((repeats, folds, last_row + 1), dtype=np.int8)
-    for slot, (train, test) in parts.items():
-        splits[slot][train], splits[slot][test] = TRAIN, TEST
-        if np.count_nonzero(splits[slot]) != len(train) + len(test):
+    for split, (train, test) in parts.items():
+        splits[split][train], splits[split][test] = TRAIN, TEST
+        if np.count_nonzero(splits[split]) != len(train) + len(test):
             raise Unavailable("its splits use a row twice")
     np.save(folder / "splits.npy", splits)
     return _dataset(task.dataset_id, folder) | {"target": task.target_name}

@@ -14,9 +14,9 @@ import numpy as np
 from bayesbench._files import safe_name
 from bayesbench._text import decode
 from bayesbench.config.datasets import DatasetEntry
+from bayesbench.data.raw_table import Column, RawTable
 from bayesbench.data.remote.network import Downloader
 from bayesbench.data.remote.openml_client import ask_openml
-from bayesbench.data.sheet import Column, Sheet
 from bayesbench.errors import BayesbenchError
 
 _AS_IT_IS = DatasetEntry(path="download")
@@ -39,27 +39,27 @@ class OpenML:
     def title(self) -> str:
         return f"OpenML {self.kind} {self.id}"
 
-    def download(self, folder: Path, network: Downloader) -> None:
+    def download(self, folder: Path, downloader: Downloader) -> None:
         # Else the server of the user's own openml settings, in this process or in their file.
         server = sys.modules["openml"].config.server if "openml" in sys.modules else ""
         if base := os.environ.get("BAYESBENCH_OPENML_URL"):
             server = f"{base.rstrip('/')}/api/v1/xml"
-        network.call("OpenML", self.title, ask_openml, self.kind, self.id, folder, server)
+        downloader.call("OpenML", self.title, ask_openml, self.kind, self.id, folder, server)
 
-    def read(self, folder: Path) -> Sheet:
+    def read(self, folder: Path) -> RawTable:
         from bayesbench.data.readers.files import read_file
 
-        sheet, facts = read_file(folder / "data.arff", _AS_IT_IS, self.title), facts_in(folder)
+        raw, facts = read_file(folder / "data.arff", _AS_IT_IS, self.title), facts_in(folder)
         listed = [name for ids in facts["ids"] if ids for name in (ids, *ids.split(","))]
-        sheet.ids = [name for name in sheet.names if name in listed]
-        sheet.target = facts["target"] if facts["target"] in sheet.names else None
+        raw.ids = [name for name in raw.names if name in listed]
+        raw.target = facts["target"] if facts["target"] in raw.names else None
         if self.kind == "task":
             splits = np.load(folder / "splits.npy", allow_pickle=False)
-            unused = len(sheet.columns[0].values) - splits.shape[2]
+            unused = len(raw.columns[0].values) - splits.shape[2]
             if unused < 0:
                 raise BayesbenchError(f"{self.title}: its splits name rows that its data lack.")
-            sheet.splits = np.pad(splits, ((0, 0), (0, 0), (0, unused)))
-        return sheet
+            raw.splits = np.pad(splits, ((0, 0), (0, 0), (0, unused)))
+        return raw
 
 
 def _uci_url(path: str) -> str:
@@ -68,8 +68,10 @@ def _uci_url(path: str) -> str:
     ) + path
 
 
-def _ask_uci(id: int, folder: Path, network: Downloader) -> dict[str, Any]:
-    network.get(_uci_url(f"/api/dataset?id={id}"), folder / "facts.json", f"the entry of UCI {id}")
+def _ask_uci(id: int, folder: Path, downloader: Downloader) -> dict[str, Any]:
+    downloader.get(
+        _uci_url(f"/api/dataset?id={id}"), folder / "facts.json", f"the entry of UCI {id}"
+    )
     try:
         reply = facts_in(folder)
         if reply["status"] != 200:
@@ -101,17 +103,19 @@ class UciTable:
     def title(self) -> str:
         return f"UCI dataset {self.id}"
 
-    def download(self, folder: Path, network: Downloader) -> None:
-        if not _ask_uci(self.id, folder, network)["has_table"]:
+    def download(self, folder: Path, downloader: Downloader) -> None:
+        if not _ask_uci(self.id, folder, downloader)["has_table"]:
             raise BayesbenchError("UCI offers no table of it; download it, and name it by `path`")
-        network.get(_uci_url(f"/static/public/{self.id}/data.csv"), folder / "data.csv", self.title)
+        downloader.get(
+            _uci_url(f"/static/public/{self.id}/data.csv"), folder / "data.csv", self.title
+        )
 
     def check(self, folder: Path) -> None:
         """Whether the table arrived whole. How it is read is the user's to settle."""
         names = [name for name, _, _ in facts_in(folder)["variables"]]
         self._read(folder, DatasetEntry(path="download", nominal=names, header=1))
 
-    def read(self, folder: Path) -> Sheet:
+    def read(self, folder: Path) -> RawTable:
         facts, entry = facts_in(folder), self.entry
         roles = {name: role for name, role, _ in facts["variables"]}
         targets = [name for name, role in roles.items() if role == "Target"]
@@ -126,17 +130,17 @@ class UciTable:
             and name not in entry.numeric
         ]
         keys = {"nominal": [*nominal, *entry.nominal], "header": 1}
-        sheet = self._read(
+        raw = self._read(
             folder,
             entry.model_copy(update=keys | {"target": entry.target or next(iter(targets), None)}),
         )
         # The other targets go too: as attributes they would give the answer away.
-        sheet.ids = [name for name in sheet.names if roles.get(name, "Feature") != "Feature"]
-        if facts["rows"] not in (None, rows := len(sheet.columns[0].values)):
-            sheet.notes.append(f"UCI lists {facts['rows']} rows, but its table has {rows}.")
-        return sheet
+        raw.ids = [name for name in raw.names if roles.get(name, "Feature") != "Feature"]
+        if facts["rows"] not in (None, rows := len(raw.columns[0].values)):
+            raw.notes.append(f"UCI lists {facts['rows']} rows, but its table has {rows}.")
+        return raw
 
-    def _read(self, folder: Path, entry: DatasetEntry) -> Sheet:
+    def _read(self, folder: Path, entry: DatasetEntry) -> RawTable:
         from bayesbench.data.readers.files import read_file
 
         return read_file(folder / "data.csv", entry, self.title)
@@ -159,19 +163,19 @@ class UciArchive:
     def title(self) -> str:
         return f"UCI archive {self.id}"
 
-    def download(self, folder: Path, network: Downloader) -> None:
-        slug = re.sub(r"[^a-z0-9]+", "+", _ask_uci(self.id, folder, network)["name"].lower())
+    def download(self, folder: Path, downloader: Downloader) -> None:
+        slug = re.sub(r"[^a-z0-9]+", "+", _ask_uci(self.id, folder, downloader)["name"].lower())
         url = _uci_url(f"/static/public/{self.id}/{slug.strip('+')}.zip")
-        network.get(url, folder / "data.zip", self.title)
+        downloader.get(url, folder / "data.zip", self.title)
 
-    def read(self, folder: Path) -> Sheet:
+    def read(self, folder: Path) -> RawTable:
         from bayesbench.data.readers.archives import read_member
         from bayesbench.data.readers.delimited import read_delimited
 
-        raw = (folder / "data.zip").read_bytes()
+        content = (folder / "data.zip").read_bytes()
         parts = []
         for file in self.files:
-            text = decode(read_member(raw, file, self.title), self.title, "latin-1", "")
+            text = decode(read_member(content, file, self.title), self.title, "latin-1", "")
             parts.append(re.sub(r"\|.*", "", text.split("\n", self.title_lines)[-1]))
         # Every column as text: the catalog knows which are numbers.
         columns = [f"V{number}" for number in range(1, self.width + 1)]
@@ -197,13 +201,13 @@ class PublicFiles:
     def title(self) -> str:
         return f"{self.repository} {' and '.join(self.files)}"
 
-    def download(self, folder: Path, network: Downloader) -> None:
+    def download(self, folder: Path, downloader: Downloader) -> None:
         base = os.environ.get("BAYESBENCH_GITHUB_URL") or "https://raw.githubusercontent.com"
         for file in self.files:
             url = f"{base.rstrip('/')}/{self.repository}/{self.revision}/{file}"
-            network.get(url, folder / Path(file).name, f"{self.repository} {file}")
+            downloader.get(url, folder / Path(file).name, f"{self.repository} {file}")
 
-    def read(self, folder: Path) -> Sheet:
+    def read(self, folder: Path) -> RawTable:
         from bayesbench.data.readers.files import read_file
 
         entry = DatasetEntry(path="download", header=self.header)
@@ -211,7 +215,7 @@ class PublicFiles:
         for other in others:
             if len(other.columns) != len(first.columns):
                 raise BayesbenchError(f"{self.title} differ in their columns.")
-            first = Sheet(self.title, list(map(_joined, first.columns, other.columns)))
+            first = RawTable(self.title, list(map(_joined, first.columns, other.columns)))
         return first
 
 

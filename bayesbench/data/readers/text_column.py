@@ -9,18 +9,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from bayesbench.data.sheet import Column
+from bayesbench.data.raw_table import Column
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class TextColumn:
     """Row r holds `distinct[index[r]]`, so that a rule is applied once per distinct text."""
 
     distinct: pa.Array
     index: np.ndarray
 
     @classmethod
-    def of(cls, texts: pa.Array | pa.ChunkedArray) -> "Cells":
+    def of(cls, texts: pa.Array | pa.ChunkedArray) -> "TextColumn":
         encoded = pc.dictionary_encode(texts)
         if isinstance(encoded, pa.ChunkedArray):
             encoded = encoded.combine_chunks()
@@ -33,17 +33,17 @@ class Cells:
     def text_at(self, row: int) -> str:
         return self.distinct[int(self.index[row])].as_py()
 
-    def map(self, change: Callable[[str], str]) -> "Cells":
+    def map(self, change: Callable[[str], str]) -> "TextColumn":
         return self.merged(pa.array(map(change, self.texts()), pa.string()))
 
-    def merged(self, changed: pa.Array) -> "Cells":
+    def merged(self, changed: pa.Array) -> "TextColumn":
         """With each distinct text replaced, and equal replacements merged."""
-        again = Cells.of(changed)
-        return Cells(again.distinct, again.index[self.index])
+        again = TextColumn.of(changed)
+        return TextColumn(again.distinct, again.index[self.index])
 
-    def take(self, rows: np.ndarray) -> "Cells":
+    def take(self, rows: np.ndarray) -> "TextColumn":
         used, index = np.unique(self.index[rows], return_inverse=True)
-        return Cells(self.distinct.take(used), index.astype(self.index.dtype))
+        return TextColumn(self.distinct.take(used), index.astype(self.index.dtype))
 
     def among(self, texts: Iterable[str]) -> np.ndarray:
         """For each distinct text, whether it is one of `texts`."""
@@ -73,7 +73,7 @@ class Cells:
 NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 
 
-def split_lines(lines: Sequence[str], separator: str, width: int) -> list[Cells] | None:
+def split_lines(lines: Sequence[str], separator: str, width: int) -> list[TextColumn] | None:
     """Split at every separator, quoted or not. None unless each line has `width` fields."""
     if not lines:
         return None
@@ -93,14 +93,14 @@ def split_lines(lines: Sequence[str], separator: str, width: int) -> list[Cells]
         except pa.ArrowInvalid:
             return None
     table = pa.concat_tables(blocks)
-    columns = [Cells.of(column) for column in table.columns]
-    return [cells.merged(pc.utf8_trim_whitespace(cells.distinct)) for cells in columns]
+    columns = [TextColumn.of(column) for column in table.columns]
+    return [column.merged(pc.utf8_trim_whitespace(column.distinct)) for column in columns]
 
 
-def from_records(records: Iterable[Sequence[str]], width: int) -> list[Cells]:
+def from_rows(rows: Iterable[Sequence[str]], width: int) -> list[TextColumn]:
     chunks: list[list[pa.Array]] = [[pa.array([], pa.string())] for _ in range(width)]
-    records = iter(records)
-    while block := list(itertools.islice(records, 20_000)):
+    rows = iter(rows)
+    while block := list(itertools.islice(rows, 20_000)):
         for chunk, texts in zip(chunks, zip(*block, strict=True), strict=True):
             chunk.append(pa.array(texts, pa.string()))
-    return [Cells.of(pa.concat_arrays(chunk)) for chunk in chunks]
+    return [TextColumn.of(pa.concat_arrays(chunk)) for chunk in chunks]

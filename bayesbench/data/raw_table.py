@@ -51,7 +51,7 @@ class Column:
 
 
 @dataclass(eq=False)
-class Sheet:
+class RawTable:
     source: str  # how messages name it
     columns: list[Column]
     lines: np.ndarray | None = None  # of each row in the file
@@ -61,7 +61,7 @@ class Sheet:
     ids: list[str] = field(default_factory=list)  # the columns that the source marks as ids
     splits: np.ndarray | None = None  # as in Dataset
 
-    def copy(self) -> "Sheet":
+    def copy(self) -> "RawTable":
         return replace(
             self, columns=list(self.columns), notes=list(self.notes), left_out=dict(self.left_out)
         )
