@@ -11,6 +11,7 @@ import numpy as np
 from bayesbench._jit import borrowing_kernel
 from bayesbench.counts._entropy_sums import by_column, sort_rows
 from bayesbench.counts._naive import number_cells, value_offsets
+from bayesbench.counts._training import Rows
 
 
 class Pairs(NamedTuple):
@@ -33,15 +34,13 @@ class PairProbabilities(NamedTuple):
     of_child: np.ndarray  # P(y, x_i)
 
 
-def count_pairs(
-    codes: np.ndarray, y: np.ndarray, weights: np.ndarray, n_values: np.ndarray, n_classes: int
-) -> list[Pairs]:
-    """The counts under each attribute as the parent. Every attribute must have a value."""
-    offsets = value_offsets(n_values)
-    value_ids, by_class = number_cells(codes, offsets), sort_rows(np.arange(len(y)), y, n_classes)
+def count_pairs(rows: Rows) -> list[Pairs]:
+    """F(y, x_j, x_i) for every i, under each attribute j as the parent."""
+    offsets = value_offsets(rows._sizes)
+    value_ids = number_cells(rows._codes, offsets)
     return [
-        _count_under(column, size, value_ids, offsets[-1], y, weights, by_class)
-        for column, size in zip(by_column(codes), n_values, strict=True)
+        _count_under(column, size, value_ids, offsets[-1], rows._y, rows._weights, rows._by_class)
+        for column, size in zip(rows._columns, rows._sizes, strict=True)
     ]
 
 
@@ -166,7 +165,7 @@ def _add_conditionals(
 ) -> None:
     """Add ``shares[i] * P(x_i | y, x_j)`` to `sums[row, i, y]`, for `rows` sorted by `column`.
 
-    `table` is scratch by value_id and class, and comes and goes empty. `scales` is by child and class.
+    `table`, by value id and class, comes and goes empty. `scales` is scratch by child and class.
     """
     n_attributes, n_classes = scales.shape
     first = 0

@@ -7,6 +7,7 @@ import numpy as np
 from bayesbench.counts._ande.batch import CountBatch
 from bayesbench.counts._ande.counting import count_batches
 from bayesbench.counts._ande.layout import Layout, plan_layout
+from bayesbench.counts._training import Rows
 
 
 class Frequencies:
@@ -41,20 +42,13 @@ class Frequencies:
         self._complete = True
 
 
-def count_parent_sets(
-    codes: np.ndarray,
-    y: np.ndarray,
-    weights: np.ndarray,
-    n_values: np.ndarray,
-    n_classes: int,
-    n: int,
-    memory_mb: float,
-) -> Frequencies:
+def count_parent_sets(rows: Rows, n: int, memory_mb: float) -> Frequencies:
     """F(y, x_s) and F(y, x_s, x_i), for every set s of `n` attributes and every other attribute i.
 
-    The weights must be positive. `memory_mb` bounds what is stored, and never changes a count.
+    `memory_mb` bounds what is stored, and never changes a count. The result holds on to the rows.
     """
-    frequencies = Frequencies((codes, y, weights), plan_layout(codes, n_values, n_classes), n)
+    layout = plan_layout(rows._codes, rows._n_values, rows.n_classes)
+    frequencies = Frequencies((rows._codes, rows._y, rows._weights), layout, n)
     if memory_mb > 0:
         frequencies.store(memory_mb * 1e6)
     return frequencies

@@ -70,9 +70,8 @@ class Averaged(KeepsRows):
     def _counted(self) -> Frequencies:
         """F(y, x_s) and F(y, x_s, x_i), for every set s of n parents and every child i."""
         if self._frequencies is None:
-            sizes = self.schema_.n_values, self.n_classes_
             self._frequencies = count_parent_sets(
-                *self._training_rows(), *sizes, self._depth, self.memory_mb
+                self._training_rows(), self._depth, self.memory_mb
             )
         return self._frequencies
 

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from bayesbench.counts import Rows
 from bayesbench.counts._rows import collapse
 from bayesbench.data.table import Table
 from bayesbench.learners.base import Incremental
-from bayesbench.learners.smoothed import Smoothed
+from bayesbench.learners.bayesian import BayesianClassifier
 
 
-class KeepsRows(Incremental, Smoothed):
+class KeepsRows(Incremental, BayesianClassifier):
     """Gathers the rows of `fit` and of each `partial_fit`, which `_training_rows` then gives."""
 
     def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
@@ -24,9 +25,10 @@ class KeepsRows(Incremental, Smoothed):
         if sum(len(codes) for codes, _, _ in self._batches) > 2 * len(self._batches[0][0]):
             self._training_rows()
 
-    def _training_rows(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The codes, classes and summed weights of the distinct rows so far."""
+    def _training_rows(self) -> Rows:
+        """The distinct rows so far, each with the summed weight of its copies."""
         if len(self._batches) > 1:
             parts = zip(*self._batches, strict=True)
             self._batches = [collapse(*(np.concatenate(part) for part in parts))]
-        return self._batches[0]
+        codes, y, weights = self._batches[0]
+        return Rows._unchecked(codes, self.schema_.n_values, y, self.n_classes_, weights)

@@ -13,9 +13,9 @@ from bayesbench.counts._naive import (
 )
 from bayesbench.counts._rows import distinct_rows
 from bayesbench.data.table import MISSING, Table
+from bayesbench.learners.bayesian import BayesianClassifier
 from bayesbench.learners.lazy.moves import best_move
 from bayesbench.learners.lazy.rows import make_rows, merge_duplicates
-from bayesbench.learners.smoothed import Smoothed
 
 
 class _Join:
@@ -40,7 +40,7 @@ class _Join:
         return np.where((parts >= 0).all(axis=1), np.minimum(found, n_seen), MISSING)
 
 
-class _Backward(Smoothed):
+class _Backward(BayesianClassifier):
     """The greedy search, and naive Bayes on what it leaves."""
 
     _may_join: ClassVar[bool]

@@ -8,10 +8,10 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from bayesbench.data.table import Table
+from bayesbench.learners.bayesian import BayesianClassifier
 from bayesbench.learners.lazy.local import LocalBayes
 from bayesbench.learners.lazy.rows import make_rows, make_tables, merge_duplicates
 from bayesbench.learners.lazy.splitting import best_split
-from bayesbench.learners.smoothed import Smoothed
 
 
 @dataclass
@@ -26,7 +26,7 @@ class _Node:
     branches: dict[int, tuple[int, float]] = field(default_factory=dict)
 
 
-class BT(Smoothed):
+class BT(BayesianClassifier):
     """A decision tree with naive Bayes at its leaves: Zheng and Webb's version of NBTree.
 
     A node's errors are the leave-one-out errors of naive Bayes on its rows, without the

@@ -7,14 +7,14 @@ import numpy as np
 
 from bayesbench.counts._rows import distinct_rows
 from bayesbench.data.table import Table
+from bayesbench.learners.bayesian import BayesianClassifier
 from bayesbench.learners.lazy.local import LocalBayes
 from bayesbench.learners.lazy.recall import Recall
 from bayesbench.learners.lazy.rows import make_rows, merge_duplicates
 from bayesbench.learners.lazy.rule_search import grow_rules
-from bayesbench.learners.smoothed import Smoothed
 
 
-class LBR(Smoothed):
+class LBR(BayesianClassifier):
     """Lazy Bayesian rules: for each test row, naive Bayes on the training rows that match a rule.
 
     The rule starts empty and grows by conditions `attribute = the test row's value` (Table 1 of
@@ -102,7 +102,7 @@ class LBR(Smoothed):
         """
         codes = self._encode(X).codes
         steps: list[list[int]] = [[]] * len(codes)
-        for used, _, tests in grow_rules(self._sample, codes, self.significance):
+        for used, _, tests in grow_rules(self._training, codes, self.significance):
             for test in tests:
                 steps[test] = used
         names = self.schema_.names
@@ -126,7 +126,7 @@ class LBR(Smoothed):
     def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
         rows, n_values = merge_duplicates(table.codes, y, weights), table.schema.n_values
         self._codes = rows[0]
-        self._sample = make_rows(rows, n_values, n_values, self.n_classes_, *self._terms())
+        self._training = make_rows(rows, n_values, n_values, self.n_classes_, *self._terms())
         self._bayes = LocalBayes(n_values, self.n_classes_, *self._terms())
         self._recall = Recall()
 
@@ -136,7 +136,7 @@ class LBR(Smoothed):
     def _search(self, codes: np.ndarray) -> tuple[np.ndarray, float]:
         """The probabilities, and the mean length of the rules."""
         first, inverse = distinct_rows(codes)
-        distinct, data = codes[first], self._sample
+        distinct, data = codes[first], self._training
         proba, lengths = np.empty((len(first), self.n_classes_)), np.empty(len(first))
         for used, rows, tests in grow_rules(data, distinct, self.significance):
             counts = self._bayes.count(self._codes[rows], data.y[rows], data.weights[rows])

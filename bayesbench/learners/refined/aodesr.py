@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from bayesbench._jit import kernel
-from bayesbench.counts._naive import count_values, value_offsets
+from bayesbench.counts import count_each
+from bayesbench.counts._naive import value_offsets
 from bayesbench.counts._rows import TIE
 from bayesbench.data.table import MISSING, Table
 from bayesbench.learners.averaged.ande import Averaged
@@ -104,10 +105,9 @@ class AODEsr(Averaged):
     def _implications(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The offsets of the values; each one's row of the third, or -1; the codes it implies."""
         if self._found is None:
-            codes, y, weights = self._counted().rows
-            offsets = value_offsets(self.schema_.n_values)
-            _, counts = count_values(codes, y, weights, offsets, self.n_classes_)
-            frequent = counts.sum(axis=1) > self._limit
+            rows = self._training_rows()
+            codes, offsets = rows.codes, value_offsets(rows.n_values)
+            frequent = count_each(rows).to_numpy().sum(axis=1) > self._limit  # F(x_j)
             places = np.where(frequent, frequent.cumsum() - 1, -1)
             implied = np.empty((frequent.sum(), codes.shape[1]), dtype=codes.dtype)
             _find_shared(codes, offsets, places, np.zeros(len(implied), dtype=bool), implied)

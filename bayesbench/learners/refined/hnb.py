@@ -4,23 +4,16 @@ from typing import Any
 
 import numpy as np
 
+from bayesbench.counts import Rows, Smoothing, conditional, count, count_each, log_product
 from bayesbench.counts._cutoff import as_weights, information_terms
-from bayesbench.counts._naive import (
-    class_prior,
-    conditionals,
-    count_values,
-    number_cells,
-    value_offsets,
-)
 from bayesbench.counts._pairs import Pairs, count_pairs, mix_conditionals, pair_probabilities
-from bayesbench.counts._rows import normalise_logs
-from bayesbench.data.table import Table
-from bayesbench.learners.smoothed import Smoothed
+from bayesbench.data.table import MISSING
+from bayesbench.learners.bayesian import BayesianClassifier
 
 _FLOATS_PER_PASS = 2**20  # test rows times attributes times classes
 
 
-class HNB(Smoothed):
+class HNB(BayesianClassifier):
     """Hidden naive Bayes: each attribute has one hidden parent, a mixture of all the others.
 
     P(y | x) is proportional to P(y) times the product, over the attributes i, of the sum of
@@ -82,19 +75,14 @@ class HNB(Smoothed):
         )
         self.cutoff = cutoff
 
-    def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
-        n_values, n_classes = np.maximum(table.schema.n_values, 1), self.n_classes_
-        offsets = value_offsets(n_values)
-        self._n_values, self._offsets = n_values, offsets
+    def _estimate(self, rows: Rows, smoothing: Smoothing) -> None:
+        self._prior = conditional(count(rows, []), smoothing)  # P(y)
+        self._naive = conditional(count_each(rows), smoothing)  # P(x_i | y)
+        self._pairs = count_pairs(rows)  # F(y, x_j, x_i), smoothed when it is read
+        self._n_values = np.maximum(rows.n_values, 1)
+        pseudocount, mass = smoothing._terms
+        self._pseudo_counts = pseudocount + mass / self._n_values
 
-        (pseudocount, mass), prior_terms = self._terms()
-        class_counts, counts = count_values(table.codes, y, weights, offsets, n_classes)
-        self._pseudo_counts = pseudocount + mass / n_values
-        self._log_prior = np.log(class_prior(class_counts, *prior_terms))
-        naive = conditionals(counts, offsets, pseudocount, mass)
-        self._naive = np.concatenate([naive, np.ones((1, n_classes))])  # the last is for missing
-
-        self._pairs = count_pairs(table.codes, y, weights, n_values, n_classes)
         information = np.array([self._information(pairs) for pairs in self._pairs]).T
         np.fill_diagonal(information, 0)
         totals = information.sum(axis=1, keepdims=True)
@@ -110,28 +98,19 @@ class HNB(Smoothed):
         terms = information_terms(p.of_all, above, below, self.cutoff)
         return as_weights(np.bincount(p.child, terms, len(self._n_values)))
 
-    def _proba(self, table: Table) -> np.ndarray:
-        return normalise_logs(self._log_joints(table.codes))
-
-    def _log_proba(self, table: Table) -> np.ndarray:
-        logs = self._log_joints(table.codes)
-        return logs - np.logaddexp.reduce(logs, axis=1, keepdims=True)
+    def _joint_log_likelihood(self, codes: np.ndarray) -> np.ndarray:
+        size = max(_FLOATS_PER_PASS // (codes.shape[1] * self.n_classes_), 1)
+        parts = np.split(codes, range(size, len(codes), size))
+        return np.concatenate([self._log_joints(part) for part in parts])
 
     def _log_joints(self, codes: np.ndarray) -> np.ndarray:
-        logs = np.empty((len(codes), self.n_classes_))
-        size = max(_FLOATS_PER_PASS // (codes.shape[1] * self.n_classes_), 1)
-        for start in range(0, len(codes), size):
-            factors = self._factors(codes[start : start + size])
-            logs[start : start + size] = np.log(factors, out=factors).sum(axis=1)
-        return logs + self._log_prior
-
-    def _factors(self, codes: np.ndarray) -> np.ndarray:
-        """The sum over j of W_ij P(x_i | y, x_j) at `[row, i, y]`, or else P(x_i | y).
+        """P(y) times the product over i of the sum over j of W_ij P(x_i | y, x_j).
 
         Where an x_j is missing the weights add up to less than 1, but alike in every class.
         """
         sizes = self._n_values, self.n_classes_
-        sums = mix_conditionals(self._pairs, codes, self.weights_, self._pseudo_counts, *sizes)
-        alone = (sums[:, :, 0] == 0) | (codes < 0)
-        sums[alone] = self._naive[number_cells(codes, self._offsets)[alone]]
-        return sums
+        mixtures = mix_conditionals(self._pairs, codes, self.weights_, self._pseudo_counts, *sizes)
+        no_parent = mixtures[:, :, 0] == 0  # such an attribute takes P(x_i | y)
+        mixtures[no_parent | (codes == MISSING)] = 1
+        naive = log_product([self._prior, self._naive], np.where(no_parent, codes, MISSING))
+        return naive + np.log(mixtures, out=mixtures).sum(axis=1)

@@ -4,18 +4,17 @@ from typing import Any
 
 import numpy as np
 
+from bayesbench.counts import Rows, Smoothing, mutual_information
 from bayesbench.counts._ande import Models, count_parent_sets, sum_joints
 from bayesbench.counts._ande.nested import ande_losses
-from bayesbench.counts._information import Information
-from bayesbench.counts._rows import collapse
 from bayesbench.counts._search import ranking
 from bayesbench.data.table import Table
 from bayesbench.learners.averaged.ande import back_off
+from bayesbench.learners.bayesian import BayesianClassifier
 from bayesbench.learners.refined.selection import first_lowest
-from bayesbench.learners.smoothed import Smoothed
 
 
-class SAnDE(Smoothed):
+class SAnDE(BayesianClassifier):
     """Selective AnDE: leave-one-out chooses which attributes are parents and which are children.
 
     The attributes are ordered by I(X_i; Y), from the highest. Model (r, s) is `AnDE` over the sets
@@ -93,26 +92,22 @@ class SAnDE(Smoothed):
         self.n = n
         self.memory_mb = memory_mb
 
-    def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
-        n_values, n_classes = np.maximum(table.schema.n_values, 1), self.n_classes_
-        n = min(int(self.n), len(n_values))
-        terms, self._prior_terms = self._terms()
-        self._child_terms = terms
-        order = ranking(Information(table.codes, n_values, y, n_classes, weights).with_class)
-        codes, y, weights = collapse(table.codes.take(order, axis=1), y.copy(), weights.copy())
-        n_values = n_values[order]
+    def _estimate(self, rows: Rows, smoothing: Smoothing) -> None:
+        n = min(int(self.n), rows.n_attributes)
+        self._child_terms, self._prior_terms = smoothing._terms, smoothing._prior_terms
+        order = ranking(mutual_information(rows))
+        ranked = _with_attributes(rows, order)
 
-        everything = count_parent_sets(codes, y, weights, n_values, n_classes, n, memory_mb=0)
-        self.losses_ = ande_losses(everything, Models(n, terms, terms), self._prior_terms)
+        uncounted = count_parent_sets(ranked, n, memory_mb=0)
+        models = Models(n, self._child_terms, self._child_terms)
+        self.losses_ = ande_losses(uncounted, models, self._prior_terms)
         self.losses_[: n - 1] = np.nan
         r, s = (place + 1 for place in first_lowest(self.losses_))
         self.parents_, self.children_ = tuple(order[:r].tolist()), tuple(order[:s].tolist())
 
         self._used = order[: max(r, s)]
-        rows = collapse(np.ascontiguousarray(codes[:, : max(r, s)]), y, weights)
-        self._frequencies = count_parent_sets(
-            *rows, n_values[: max(r, s)], n_classes, n, self.memory_mb
-        )
+        chosen = _with_attributes(ranked, np.arange(max(r, s)))
+        self._frequencies = count_parent_sets(chosen, n, self.memory_mb)
 
     def _proba(self, table: Table) -> np.ndarray:
         return back_off(self._posterior, table.codes.take(self._used, axis=1), self._frequencies.n)
@@ -128,3 +123,9 @@ class SAnDE(Smoothed):
             children=ranks < len(self.children_),
         )
         return sum_joints(self._frequencies, codes, models)
+
+
+def _with_attributes(rows: Rows, attributes: np.ndarray) -> Rows:
+    """The distinct rows of these attributes alone, in this order."""
+    codes, n_values = rows.codes.take(attributes, axis=1), rows.n_values[attributes]
+    return Rows(codes, n_values, rows.y, rows.n_classes, rows.weights).merged()

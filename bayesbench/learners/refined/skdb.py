@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from bayesbench.counts._naive import class_prior
+from bayesbench.counts._nested_kdb import kdb_losses
 from bayesbench.counts._rows import collapse
 from bayesbench.counts._search import NONE, ranking, strongest_parents
 from bayesbench.data.table import Table
 from bayesbench.learners.networks.base import SingleNetwork
 from bayesbench.learners.networks.committee import Committee
-from bayesbench.learners.refined.nested_kdb import kdb_losses
 from bayesbench.learners.refined.selection import first_lowest
 from bayesbench.learners.smoothed import Smoothed
 

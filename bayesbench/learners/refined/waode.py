@@ -4,20 +4,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bayesbench.counts import count_each
 from bayesbench.counts._ande import log_sum_joints
 from bayesbench.counts._cutoff import as_weights, information_terms
-from bayesbench.counts._naive import count_values, value_offsets
+from bayesbench.counts._naive import value_offsets
 from bayesbench.counts._rows import normalise_logs
+from bayesbench.counts._smoothing import estimate
 from bayesbench.data.table import Table
 from bayesbench.learners.averaged.ande import Averaged
-from bayesbench.learners.smoothed import Smoothed
+from bayesbench.learners.bayesian import BayesianClassifier
 
 
 class _Weighting(NamedTuple):
-    shares: np.ndarray  # per attribute
-    offsets: np.ndarray
-    # Per value, 0 if it occurred. Otherwise its share of P(y, x_u), times its number of values.
-    unseen: np.ndarray
+    weights: np.ndarray  # w_u
+    offsets: np.ndarray  # per attribute, where its values start in `unseen`
+    unseen: np.ndarray  # per value: 0 if it occurred, else w_u P(y, x_u) times u's number of values
 
 
 class WAODE(Averaged):
@@ -74,7 +75,7 @@ class WAODE(Averaged):
         nominal: Any = None,
     ) -> None:
         # Averaged's own would store min_count, which is no parameter here.
-        Smoothed.__init__(
+        BayesianClassifier.__init__(
             self,
             smoothing=smoothing,
             m=m,
@@ -89,7 +90,7 @@ class WAODE(Averaged):
     @property
     def weights_(self) -> np.ndarray:
         """The weight of each column as the parent."""
-        return self._weighed().shares.copy()
+        return self._weighed().weights.copy()
 
     def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
         super()._fit(table, y, weights)
@@ -102,28 +103,30 @@ class WAODE(Averaged):
 
     def _weighed(self) -> _Weighting:
         if self._weighting is None:
-            frequencies, n_classes = self._counted(), self.n_classes_
-            n_values = frequencies.layout.n_values
-            offsets = value_offsets(n_values)
-            _, counts = count_values(*frequencies.rows, offsets, n_classes)
-            owners = np.arange(len(n_values)).repeat(n_values)
-            by_class, by_value = np.add.reduceat(counts, offsets[:-1]), counts.sum(axis=1)
-            known = by_class.sum(axis=1)
-
-            values, classes = counts.nonzero()
-            of, total = owners[values], known[owners[values]]
-            joint = counts[values, classes] / total
-            apart = (by_value[values] / total) * (by_class[of, classes] / total)
-            terms = information_terms(joint, joint, apart, self._cutoff)
-            shares = as_weights(np.bincount(of, terms, len(n_values)))
-            shares = shares / shares.sum() if shares.any() else np.ones(len(known)) / len(known)
-
-            pseudocount, mass = self._child_terms
-            gains = pseudocount + mass / (n_classes * n_values)
-            floors = gains / (known + gains * n_classes * n_values)
-            unseen = (shares * floors * n_values)[owners] * (by_value == 0)
-            self._weighting = _Weighting(shares, offsets, unseen)
+            rows = self._training_rows()
+            offsets = value_offsets(rows.n_values)
+            counts = np.split(count_each(rows).to_numpy(), offsets[1:-1])  # F(x_u, y) for each u
+            weights = as_weights(np.array([self._information(table) for table in counts]))
+            weights = (
+                weights / weights.sum() if weights.any() else np.full(len(counts), 1 / len(counts))
+            )
+            unseen = [w * self._unseen(table) for w, table in zip(weights, counts, strict=True)]
+            # One more entry keeps the look-up of a missing value in range.
+            self._weighting = _Weighting(weights, offsets, np.concatenate([*unseen, [0.0]]))
         return self._weighting
+
+    def _information(self, counts: np.ndarray) -> float:
+        """I(X_u; Y), the sum of P(x_u, y) log[P(x_u, y) / (P(x_u) P(y))]."""
+        total = counts.sum() or 1.0
+        joint = (counts / total).ravel()
+        apart = np.outer(counts.sum(axis=1) / total, counts.sum(axis=0) / total).ravel()
+        return information_terms(joint, joint, apart, self._cutoff).sum()
+
+    def _unseen(self, counts: np.ndarray) -> np.ndarray:
+        """For each x_u that never occurred, the smoothed P(y, x_u) times the number of values."""
+        pseudocount, mass = self._child_terms
+        floor = estimate(0.0, counts.sum(), float(counts.size or 1), pseudocount, mass)
+        return floor * len(counts) * ~counts.any(axis=1)
 
     def _posterior(self, codes: np.ndarray, n: int) -> np.ndarray:
         """The sum over the parents u of w_u P(y, x_u) times each P(x_i | y, x_u), normalised."""

@@ -45,14 +45,14 @@ def kdb_losses(
     columns, losses = by_column(codes), np.empty((k + 1, len(order) + 1))
 
     held = np.maximum(np.bincount(y, weights, n_classes) - np.eye(n_classes), 0)
-    factors, lanes = aligned(n_rows * width), aligned(LANES)
+    factors, vector = aligned(n_rows * width), aligned(LANES)
     priors = held + prior_terms[0] + prior_terms[1] / n_classes
     factors.reshape(n_rows, width)[:, :n_classes] = priors[y]
     joints = aligned((k + 1) * n_rows * 2 * width).reshape(k + 1, -1)
     by_class = joints.reshape(k + 1, n_rows, 2, width)
     by_class[:, :, 0, :n_classes], by_class[:, :, 1, n_classes:] = 1, NO_EXPONENT
     for depth in range(k + 1):
-        losses[depth, 0] = _multiply(joints[depth], factors, y, weights, width, lanes)
+        losses[depth, 0] = _multiply(joints[depth], factors, y, weights, width, vector)
 
     table, sizes = aligned((n_values.max() + 1) * width), np.zeros(n_values.max())
     support = (ALONE, 0.0) if exact else (0.0, ALONE)
@@ -67,9 +67,9 @@ def kdb_losses(
             if parent != NONE or not depth:
                 # A row without the support keeps the factors of fewer parents.
                 limits = support if depth else (0.0, 0.0)
-                sample = rows, groups, columns[child], y, weights
-                _estimate(factors, *sample, pseudo, n_values[child], *limits, table, sizes, width)
-            losses[depth, s] = _multiply(joints[depth], factors, y, weights, width, lanes)
+                grouped = rows, groups, columns[child], y, weights
+                _estimate(factors, *grouped, pseudo, n_values[child], *limits, table, sizes, width)
+            losses[depth, s] = _multiply(joints[depth], factors, y, weights, width, vector)
     return losses / weights.sum()
 
 
@@ -113,12 +113,12 @@ def _estimate(
         for at in range(first, stop):
             row = rows[at]
             if size > group_limit and sizes[column[row]] > value_limit:
-                cell, own = column[row] * width, y[row]
+                offset, own = column[row] * width, y[row]
                 for lane in range(0, width, LANES):
-                    count = load(table, cell + lane) + spread(pseudo)
+                    count = load(table, offset + lane) + spread(pseudo)
                     total = load(table, totals + lane) + spread(mass)
                     store(factors, row * width + lane, count / total)
-                held = max(table[cell + own] - 1, 0.0) + pseudo
+                held = max(table[offset + own] - 1, 0.0) + pseudo
                 factors[row * width + own] = held / (max(table[totals + own] - 1, 0.0) + mass)
         for at in range(first, stop):
             row = rows[at]
