@@ -27,7 +27,7 @@ from bayesbench.jobs.clock import Clock
 from bayesbench.planning.selection import Selection
 from tests.studies import SMALL, command, run, scores, write
 
-KERNEL_LINE = "return (f + per_cell + mass / k) / (n + per_cell * k + mass)"
+KERNEL_LINE = "return (f + pseudocount + mass / k) / (n + pseudocount * k + mass)"
 RANDOM_TREE = {"name": "Tree", "learner": "sklearn.tree:ExtraTreeClassifier"}
 MINE = """
     import numpy as np
@@ -129,7 +129,7 @@ def test_an_edit_to_a_shared_kernel_changes_the_stored_result_and_one_to_the_rep
     source = kernel.read_text()
     assert KERNEL_LINE in source
     kernel.write_text(
-        source.replace(KERNEL_LINE, KERNEL_LINE.replace("per_cell", "(per_cell + 5000)"))
+        source.replace(KERNEL_LINE, KERNEL_LINE.replace("pseudocount", "(pseudocount + 5000)"))
     )
     messages, after = run_copy()
     assert "3 jobs to run" in messages and abs(after - before) > 1e-3
