@@ -1,51 +1,41 @@
-"""Turns the bytes of a text file, as people save them, into text."""
+"""Turns the bytes of a text file into text."""
 
-import codecs
 import re
+
+from charset_normalizer import from_bytes
 
 from bayesbench.errors import BayesbenchError
 
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-]
-_FENCED = re.compile(r"\A(\s*)```\w*[ \t]*(\n.*\n)```\s*\Z", re.DOTALL)
+# The likeliest first. The library ranks by resemblance to prose, which a table of symbols lacks,
+# so its order decides only between those of one rank.
+_RANKS = {"utf_8": 0, "utf_16": 0, "utf_32": 0, "cp1252": 1, "utf_16_le": 2, "utf_16_be": 2}
 
 
-def decode(raw: bytes, file: str, encoding: str | None, cure: str) -> str:
-    """The text, with plain line ends and its line numbers unchanged."""
-    chosen = encoding or _guess_encoding(raw, file, cure)
+def decode(
+    content: bytes, file: str, hint: str, encoding: str | None = None
+) -> tuple[str, list[str]]:
+    """The text, with plain line ends, and a note if it was taken for anything but UTF-8.
+
+    `hint` tells the user how to settle the encoding.
+    """
+    chosen = encoding or _detect(content, file, hint)
     try:
-        text = raw.decode(chosen)
+        text = content.decode(chosen)
     except UnicodeDecodeError as error:
-        line = raw[: error.start].decode(chosen, "replace").count("\n") + 1
-        raise BayesbenchError(f"{file}, line {line}: this is not {chosen} text. {cure}") from None
+        line = content[: error.start].decode(chosen, "replace").count("\n") + 1
+        raise BayesbenchError(f"{file}, line {line}: this is not {chosen} text. {hint}") from None
     text = text.lstrip("\ufeff").rstrip("\x1a")
     if "\r" in text:
         text = re.sub(r"\r+\n", "\n", text).replace("\r", "\n")
-    if "```" in text[:100] and (fenced := _FENCED.match(text)):
-        return fenced[1] + fenced[2]
-    return text
+    if encoding or chosen == "utf-8":
+        return text, []
+    return text, [f"the file is not UTF-8, and was read as {chosen}. {hint}"]
 
 
-def _guess_encoding(raw: bytes, file: str, cure: str) -> str:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return encoding
-    head = raw[:4096]
-    if head.count(0) > len(head) / 4:
-        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    try:
-        raw.decode("utf-8")
-    except UnicodeDecodeError:
-        # Western text has accents among plain letters; other scripts give long runs of them.
-        if run := re.search(rb"[\x80-\xff]{4}", raw):
-            line = raw.count(b"\n", 0, run.start()) + 1
-            raise BayesbenchError(
-                f"{file}, line {line}: this is neither UTF-8 nor Western Windows text. {cure}"
-            ) from None
-        return "cp1252"
-    return "utf-8"
+def _detect(content: bytes, file: str, hint: str) -> str:
+    # All the bytes must decode, but only the first are judged, and so leniently that little
+    # fails but UTF-16 read a byte at a time.
+    matches = from_bytes(content, steps=1, chunk_size=64, threshold=3, cp_isolation=list(_RANKS))
+    if not matches:
+        raise BayesbenchError(f"{file} is not UTF-8, UTF-16 or Western Windows text. {hint}")
+    return min((match.encoding for match in matches), key=_RANKS.__getitem__).replace("_", "-")

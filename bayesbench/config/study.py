@@ -105,6 +105,7 @@ def _with_inherited(given: Any, origin: Origin, heirs: tuple[str, ...]) -> Any:
         raise origin.error(("extends",), f"{name} would extend itself. Remove the key.")
     base, base_origin = read_document(origin.folder / name)
     base = _with_inherited(base, base_origin, (*heirs, name))
+    origin.notes.extend(base_origin.notes)
     validate(Study, base, base_origin)  # so that its mistakes name its own lines
     inherited = {key: value for key, value in base.items() if key not in _NOT_INHERITED}
     return _overlay(inherited, given) | {"extends": None}

@@ -38,6 +38,7 @@ def _digest(text: str) -> str:
 def _reading_code() -> str:
     files = [
         *sorted((PACKAGE / "data").rglob("*.py")),
+        PACKAGE / "_pasted.py",
         PACKAGE / "_text.py",
         PACKAGE / "_random.py",
     ]

@@ -1,13 +1,13 @@
 """Reads YAML so that every value keeps its line and the text that was typed."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from bayesbench._pasted import normalised, with_yaml_spacing, within_curly_quotes, without_fence
 from bayesbench._text import decode
 from bayesbench.errors import BayesbenchError
 
@@ -45,6 +45,7 @@ class Origin:
     folder: Path = Path()
     lines: dict[Place, int] = field(default_factory=dict)
     overlay: Place = ()  # a variant's keys are looked up before the study's
+    notes: list[str] = field(default_factory=list)  # what was assumed in reading it
 
     def locate(self, place: Place) -> str:
         for end in range(len(place), 0, -1):
@@ -63,17 +64,20 @@ class Origin:
 
 def read_document(path: Path) -> tuple[Any, Origin]:
     try:
-        raw = path.read_bytes()
+        content = path.read_bytes()
     except OSError as error:
         raise BayesbenchError(
             f"{path}: {error.strerror}. `bayesbench init` writes a starter config."
         ) from None
-    return read_text(decode(raw, str(path), None, "Save the file as UTF-8."), str(path))
+    text, notes = decode(content, str(path), "Save it as UTF-8 to leave no doubt.")
+    given, origin = read_text(without_fence(text), str(path))
+    origin.notes.extend(f"{path}: {note}" for note in notes)
+    return given, origin
 
 
 def read_text(text: str, path: str) -> tuple[Any, Origin]:
     origin = Origin(path, Path(path).parent)
-    text = _mend_spacing(text)
+    text = with_yaml_spacing(normalised(text))
     try:
         root = yaml.compose(text, Loader=yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
@@ -88,22 +92,15 @@ def read_text(text: str, path: str) -> tuple[Any, Origin]:
     return _convert(root, (), origin), origin
 
 
-def _mend_spacing(text: str) -> str:
-    """Undo what web pages and editors do to blanks, which YAML would reject or misread."""
-    text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
-    text = re.sub(r"(?m)[ \t]+$", "", text)
-    return re.sub(r"(?<=[:,-])\t+|\t+(?=#)", " ", text)
-
-
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: str) -> BayesbenchError:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
-    cure = "Check the indentation and brackets, and quote text that holds ': ' or starts oddly."
+    hint = "Check the indentation and brackets, and quote text that holds ': ' or starts oddly."
     if "\t" in "".join(text.split("\n")[line - 1 : line]):
-        cure = "Indent with spaces, not tabs."
+        hint = "Indent with spaces, not tabs."
     began = ""
     if error.context and error.context_mark:
         began = f" ({error.context} from line {error.context_mark.line + 1})"
-    return BayesbenchError(f"{path}, line {line}: {error.problem}{began}. {cure}")
+    return BayesbenchError(f"{path}, line {line}: {error.problem}{began}. {hint}")
 
 
 def _convert(node: yaml.Node, place: Place, origin: Origin, depth: int = 0) -> Any:
@@ -125,14 +122,13 @@ def _convert(node: yaml.Node, place: Place, origin: Origin, depth: int = 0) -> A
         return node.value
     if node.value in _NULLS and not (place and isinstance(place[-1], int)):
         return None  # in a list, `null` may be a label
-    return _uncurl(node.value)
+    return _plain_scalar(node.value)
 
 
-def _uncurl(text: str) -> str:
+def _plain_scalar(text: str) -> str:
     """Word processors curl the quotes that the writer meant as YAML's."""
-    if len(text) > 1 and text[0] in "\u201c\u2018\u201e" and text[-1] in "\u201d\u2019\u201c":
-        return text[1:-1]
-    return Unquoted(text)
+    quoted = within_curly_quotes(text)
+    return Unquoted(text) if quoted is None else quoted
 
 
 def _convert_mapping(node: yaml.MappingNode, place: Place, origin: Origin, depth: int) -> Any:
@@ -143,7 +139,7 @@ def _convert_mapping(node: yaml.MappingNode, place: Place, origin: Origin, depth
         line = key_node.start_mark.line + 1
         if not isinstance(key_node, yaml.ScalarNode):
             raise BayesbenchError(f"{origin.file}, line {line}: a key must be a plain word.")
-        key = key_node.value if key_node.style else _uncurl(key_node.value)
+        key = key_node.value if key_node.style else _plain_scalar(key_node.value)
         if key in first_lines:
             raise BayesbenchError(
                 f"{origin.file}, line {line}: duplicate key '{key}', first given on line "

@@ -52,7 +52,7 @@ class StudyRun:
             for note in (*planned.dataset.notes, *planned.resampling.notes)
         )
         said = set() if said is None else said
-        for note in notes:
+        for note in (*(f"Note: {note}" for note in config.origin.notes), *notes):
             if note not in said:
                 said.add(note)
                 console.print(note)

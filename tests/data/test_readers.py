@@ -177,12 +177,6 @@ def test_labels_that_look_alike_stay_apart(load):
         ),
         ("1,2,p\n3,4,q\n", "line 1.*`header: false`", {"header": False}, [1, 3]),
         ("x,class\n1,p\n2,q,3\n4,q\n", r"line 3.*`skip_lines: \[3\]`", {"skip_lines": 3}, [1, 4]),
-        (
-            "x,class\n1,белый\n2,синий\n".encode("cp1251"),
-            "line 2.*`encoding",
-            {"encoding": "cp1251"},
-            [1, 2],
-        ),
     ],
 )
 def test_what_is_ambiguous_names_the_key_that_settles_it(load, text, message, keys, values):

@@ -1,9 +1,12 @@
 """Opens a file, unpacks it and hands it to the reader of its format."""
 
 import re
-import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
+from bayesbench._pasted import normalised, without_fence
 from bayesbench._text import decode
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.raw_table import RawTable
@@ -21,9 +24,10 @@ _PACKED = r"(\.(gz|bz2|xz|zip|z))?"
 def read_file(path: Path, entry: DatasetEntry, source: str | None = None) -> RawTable:
     """The content decides the format, not the name. `source` is what messages call the file."""
     if pair := _c45_pair(path):
-        names, data = ((_text(_unpacked(file), str(file), entry), str(file)) for file in pair)
-        if raw := read_c45(*names, *data):
-            return raw
+        (names, names_notes), (data, notes) = (_text(_unpacked(f), str(f), entry) for f in pair)
+        with _citing(notes := list(dict.fromkeys(names_notes + notes))):
+            if raw := read_c45(names, str(pair[0]), data, str(pair[1])):
+                return replace(raw, notes=notes + raw.notes)
         path = pair[1]  # its .names is only prose, as most are
     source = source or str(path)
     content = _unpacked(path)
@@ -33,18 +37,30 @@ def read_file(path: Path, entry: DatasetEntry, source: str | None = None) -> Raw
         return read_workbook(content, source, entry)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise BayesbenchError(f"{source} is an old or a locked workbook. Save it as xlsx or CSV.")
-    text = _text(content, source, entry)
+    text, notes = _text(content, source, entry)
     del content
-    if ".arff" in path.name.lower() or re.search(r"(?im)^[ \t]*@attribute\s", text[:100_000]):
-        return read_arff(text, source)
-    return read_delimited(text, source, entry)
+    with _citing(notes):
+        if ".arff" in path.name.lower() or re.search(r"(?im)^[ \t]*@attribute\s", text[:100_000]):
+            raw = read_arff(text, source)
+        else:
+            raw = read_delimited(text, source, entry)
+    return replace(raw, notes=notes + raw.notes)
 
 
-def _text(content: bytes, source: str, entry: DatasetEntry) -> str:
+def _text(content: bytes, source: str, entry: DatasetEntry) -> tuple[str, list[str]]:
     hint = "Name its encoding, as in `encoding: cp1251`, or save it as UTF-8."
-    text = decode(content, source, entry.encoding, hint)
+    text, notes = decode(content, source, hint, entry.encoding)
     # A label must equal its declaration, whichever way its accents and blanks were saved.
-    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\xa0", " ")
+    return normalised(without_fence(text)), notes
+
+
+@contextmanager
+def _citing(notes: list[str]) -> Iterator[None]:
+    """Adds the notes to an error, since a wrong encoding may be its cause."""
+    try:
+        yield
+    except BayesbenchError as error:
+        raise BayesbenchError("\nNote: ".join([str(error), *notes])) from None
 
 
 def _c45_pair(path: Path) -> tuple[Path, Path] | None:

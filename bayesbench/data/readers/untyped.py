@@ -1,11 +1,11 @@
 """Turns text columns, from a text file or a workbook, into a raw table."""
 
 import re
-import unicodedata
 from dataclasses import replace
 
 import numpy as np
 
+from bayesbench._pasted import normalised, without_invisibles
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.raw_table import RawTable, default_target, find_column, folded
 from bayesbench.data.readers.header import Header
@@ -58,9 +58,7 @@ def table_from_texts(
 
 
 def _clean(text: str) -> str:
-    """Without what cannot be seen: colour codes, zero-width marks and separate accents."""
-    text = re.sub(r"\x1b\[[\d;]*m|[\u200b\ufeff]", "", text)
-    return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
+    return normalised(without_invisibles(text)).strip()
 
 
 def _data_rows(

@@ -175,7 +175,7 @@ class UciArchive:
         content = (folder / "data.zip").read_bytes()
         parts = []
         for file in self.files:
-            text = decode(read_member(content, file, self.title), self.title, "latin-1", "")
+            text, _ = decode(read_member(content, file, self.title), self.title, "", "latin-1")
             parts.append(re.sub(r"\|.*", "", text.split("\n", self.title_lines)[-1]))
         # Every column as text: the catalog knows which are numbers.
         columns = [f"V{number}" for number in range(1, self.width + 1)]
