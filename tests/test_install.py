@@ -64,6 +64,7 @@ def first_steps(environment, folder):
 
 
 def test_the_wheel(environment, tmp_path):
+    assert "py.typed" in {file.name for file in environment.files()}
     first_steps(environment, tmp_path)
 
 
