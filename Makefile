@@ -3,7 +3,7 @@ BIN := .venv/bin
 RUNTIME := .venv/installed
 TOOLS := .venv/installed-dev
 
-.PHONY: quickstart replicate-paper test test-network test-install benchmark soak check
+.PHONY: quickstart replicate-paper test test-bounds test-network test-install benchmark soak check
 
 quickstart: $(RUNTIME)
 	$(BIN)/bayesbench run configs/quickstart.yaml
@@ -14,6 +14,11 @@ replicate-paper: $(RUNTIME)
 
 test: $(TOOLS) check
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+# Kernels check no index, so a slip in one would read other memory without a word.
+KERNEL_TESTS := tests/counts tests/learners tests/preprocess tests/test_weka.py tests/*/test_metrics.py
+test-bounds: $(TOOLS)
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(wildcard $(KERNEL_TESTS)) $(ARGS)
 
 test-network: $(TOOLS)
 	$(BIN)/pytest -m network $(ARGS)
