@@ -7,7 +7,7 @@ from pathlib import Path
 from rich.console import Console
 
 from bayesbench._files import write_atomically
-from bayesbench.challenge.study import Challenger, as_yaml, challenge_study, narrowed
+from bayesbench.challenge.study import Challenger, as_yaml, challenge_study, partial_study
 from bayesbench.challenge.trial import try_out
 from bayesbench.config.preprocess import Preparation
 from bayesbench.config.study import Config, config_from
@@ -61,7 +61,7 @@ def prepare(
         datasets = ", ".join(dict.fromkeys(result.planned.dataset.name for result in rerun))
         console.print(f"The rivals run again where the data or the repeats differ: {datasets}.")
     if not is_dry and choose_folder(study.plans, folder) == folder:
-        write_atomically(file, _sealed(as_yaml(narrowed(whole, plan))).encode())
+        write_atomically(file, _sealed(as_yaml(partial_study(whole, plan))).encode())
     return study
 
 

@@ -22,7 +22,7 @@ _MOST_PLOTTED = 12  # rivals; of more, only the best are drawn
 HEADER = """\
 # Written by `bayesbench challenge`. Add a baseline, an ablation or a dataset, then continue with
 #     bayesbench run study.yaml
-# Cells that the shipped results hold are taken from there; only the rest is run.
+# Results that the shipped study holds are taken from there; only the rest is run.
 """
 
 
@@ -83,7 +83,7 @@ def challenge_study(
     return {key: value for key, value in study.items() if value is not None}
 
 
-def narrowed(study: dict[str, Any], plan: Plan) -> dict[str, Any]:
+def partial_study(study: dict[str, Any], plan: Plan) -> dict[str, Any]:
     """The part that was run, so that `run` goes on from there and starts nothing unasked."""
     positions = sorted({planned.request.position for planned in plan.datasets})
     datasets = study["datasets"] if plan.unavailable else [study["datasets"][p] for p in positions]

@@ -37,7 +37,7 @@ class _Commands(click.Group):
         except OSError as error:
             where = f"{error.filename}: " if error.filename else ""
             click.echo(
-                f"Error: {where}{error.strerror or error}. Mend that and try again.", err=True
+                f"Error: {where}{error.strerror or error}. Fix that and try again.", err=True
             )
         except KeyboardInterrupt:
             click.echo(

@@ -80,16 +80,16 @@ def compare(
         metrics = chosen_metrics(results, metric)
         shown = list(statistics(results, metrics, draw, tails, datasets, learners, form != "csv"))
     if form != "csv":
-        for exhibit in shown:
-            _show(exhibit, form)
+        for output in shown:
+            _show(output, form)
         return
-    tables = {exhibit.name: exhibit.grid.data for exhibit in shown if exhibit.grid}
-    table = pd.concat(tables, names=["part"]).reset_index(0, drop=not other)
-    click.echo(to_csv(table), nl=False)
-    for exhibit in [] if other else shown:
-        for (_, a, b, part), number in exhibit.numbers.items():
+    tables = {output.name: output.table.data for output in shown if output.table}
+    frame = pd.concat(tables, names=["part"]).reset_index(0, drop=not other)
+    click.echo(to_csv(frame), nl=False)
+    for output in [] if other else shown:
+        for (_, a, b, part), number in output.numbers.items():
             if part == "left_out":
-                pair = f"{exhibit.title}: {a} against {b}"
+                pair = f"{output.title}: {a} against {b}"
                 click.echo(f"Note: {pair}: {number} left out for a missing score.", err=True)
 
 
@@ -100,21 +100,21 @@ def _study_folder(folder: Path) -> Path:
     return folder / "main" if is_paper_folder(folder) else folder
 
 
-def _show(exhibit: "ReportOutput", form: str) -> None:
-    from bayesbench.cli.terminal import print_grid
+def _show(output: "ReportOutput", form: str) -> None:
+    from bayesbench.cli.terminal import print_formatted
     from bayesbench.report.formats import markdown_text, to_markdown
     from bayesbench.report.latex import latex_text, to_latex
 
-    grid = exhibit.grid
-    assert grid
-    if not grid.rows:
+    table = output.table
+    assert table
+    if not table.rows:
         escape = {"tex": latex_text, "md": markdown_text}.get(form, str)
-        click.echo(escape(f"{exhibit.title}: {exhibit.caption}") + "\n")
+        click.echo(escape(f"{output.title}: {output.caption}") + "\n")
     elif form == "tex":
-        click.echo(to_latex(exhibit, grid))
+        click.echo(to_latex(output, table))
     elif form == "md":
-        click.echo(f"## {markdown_text(exhibit.title)}\n\n{to_markdown(exhibit, grid)}")
+        click.echo(f"## {markdown_text(output.title)}\n\n{to_markdown(output, table)}")
     else:
-        click.echo(click.style(exhibit.title, bold=True))
-        click.echo(click.wrap_text(exhibit.caption, 100))
-        print_grid("", grid)
+        click.echo(click.style(output.title, bold=True))
+        click.echo(click.wrap_text(output.caption, 100))
+        print_formatted("", table)

@@ -133,17 +133,17 @@ def _try_each(loaders: dict[str, Callable[[], "Dataset"]], strict: bool) -> None
     from bayesbench.data.listed import DIFFERS
     from bayesbench.errors import BayesbenchError
 
-    faults = 0
+    errors = 0
     for name, loader in loaders.items():
         try:
             dataset = loader()
         except BayesbenchError as error:
-            faults += 1
+            errors += 1
             click.echo(f"{name}: {error}", err=True)
             continue
         differing = [note for note in dataset.notes if DIFFERS in note]
-        faults += strict and bool(differing)
+        errors += strict and bool(differing)
         click.echo(f"{name}: {differing[0] if differing else f'ok, {len(dataset):,} rows'}")
-    if faults:
-        click.echo(f"{faults} of {len(loaders)} datasets are missing or not as listed.", err=True)
+    if errors:
+        click.echo(f"{errors} of {len(loaders)} datasets are missing or not as listed.", err=True)
         raise SystemExit(1)

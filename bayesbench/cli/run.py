@@ -63,7 +63,7 @@ def show_plan(study: "StudyRun") -> None:
 
 def show_results(results: "Results") -> None:
     """The main table, and where the reports are."""
-    from bayesbench.cli.terminal import print_grid
+    from bayesbench.cli.terminal import print_formatted
     from bayesbench.config.report import ScoreTable
     from bayesbench.report.finding import finding
     from bayesbench.report.item_list import items_of
@@ -71,9 +71,9 @@ def show_results(results: "Results") -> None:
     from bayesbench.report.view import View
 
     item = ScoreTable(kind="table")
-    exhibit = score_table(View(results, item), item)
-    if grid := exhibit.grid:
-        print_grid(exhibit.title, grid)
+    output = score_table(View(results, item), item)
+    if table := output.table:
+        print_formatted(output.title, table)
     if text := finding(results, items_of(results)):
         click.echo(click.wrap_text(text, 100) + "\n")
     for each in (*results.variants.values(), results):

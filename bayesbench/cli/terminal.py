@@ -12,9 +12,9 @@ if TYPE_CHECKING:
     from bayesbench.report.output import FormattedTable
 
 
-def print_grid(title: str, grid: "FormattedTable") -> None:
-    rows = [[(entry.text, entry.bold) for entry in row] for row in grid.rows + grid.footer]
-    print_table(title, grid.header, rows, range(grid.n_labels, len(grid.header)))
+def print_formatted(title: str, table: "FormattedTable") -> None:
+    rows = [[(entry.text, entry.bold) for entry in row] for row in table.rows + table.footer]
+    print_table(title, table.header, rows, range(table.n_labels, len(table.header)))
 
 
 def print_table(

@@ -1,6 +1,7 @@
-"""What changed between two results folders: config, data, versions, cells and records."""
+"""What changed between two results folders: config, data, versions, scores and records."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 from textwrap import shorten
 from typing import Any
@@ -17,7 +18,7 @@ from bayesbench.stats.records import Record, record
 from bayesbench.storage.manifest import Manifest
 from bayesbench.storage.results import Results
 
-_MOST_CELLS = 20
+_MOST_SCORES = 20
 _HEADER = ["What", "First", "Second"]
 
 
@@ -29,26 +30,26 @@ def changes(
     shown = []
     for title, part in parts.items():
         found = list(differences(part(old.facts), part(new.facts)))
-        shown.append(_exhibit(title, f"{count(len(found), 'change')}.", found))
+        shown.append(_output(title, f"{count(len(found), 'change')}.", found))
     both = [m for m in metrics if all(m in set(each.summary["metric"]) for each in (old, new))]
     records = list(_records(View(old, scope), View(new, scope), both, DrawRule.parse(draw)))
     caption = (
         f"{count(len(records), 'change')}, over the datasets and learners that both runs have."
     )
-    return [*shown, _cells(old, new, metrics, scope), _exhibit("Records", caption, records)]
+    return [*shown, _scores(old, new, metrics, scope), _output("Records", caption, records)]
 
 
-def _exhibit(
+def _output(
     title: str, caption: str, rows: Sequence[Sequence[str]], data: Iterable[Any] | None = None
 ) -> ReportOutput:
-    table = pd.DataFrame(list(rows if data is None else data), columns=["what", "first", "second"])
-    grid = FormattedTable(
+    frame = pd.DataFrame(list(rows if data is None else data), columns=["what", "first", "second"])
+    table = FormattedTable(
         _HEADER,
         [[Entry(shorten(text, 70, placeholder=" …")) for text in row] for row in rows],
-        table,
+        frame,
         3,
     )
-    return ReportOutput(title.lower(), title, caption, grid)
+    return ReportOutput(title.lower(), title, caption, table)
 
 
 def _config(manifest: Manifest) -> dict[str, Any]:
@@ -89,7 +90,7 @@ def _versions(manifest: Manifest) -> dict[str, Any]:
     return manifest.versions | {"machine": manifest.machine} | code
 
 
-def _cells(old: Results, new: Results, metrics: list[str], scope: MetricItem) -> ReportOutput:
+def _scores(old: Results, new: Results, metrics: list[str], scope: MetricItem) -> ReportOutput:
     keys = ["dataset", "learner", "metric"]
     keys += ["size"] * ("size" in old.summary and "size" in new.summary)
     tables = []
@@ -98,19 +99,22 @@ def _cells(old: Results, new: Results, metrics: list[str], scope: MetricItem) ->
         rows = rows[rows["dataset"].isin(view.datasets) & rows["learner"].isin(view.learners)]
         tables.append(rows[rows["metric"].isin(metrics)].groupby(keys, sort=False)["value"].last())
     table = pd.concat(tables, axis=1, keys=["first", "second"])
-    gaps = (table["second"] - table["first"]).abs()
-    moved = gaps[gaps > 1e-12].sort_values(ascending=False, kind="stable").index
-    listed = table.loc[moved.append(table.index[gaps.isna()])]
+    distances = (table["second"] - table["first"]).abs()
+    moved = distances[distances > 1e-12].sort_values(ascending=False, kind="stable").index
+    listed = table.loc[moved.append(table.index[distances.isna()])]
     data = [(", ".join(map(str, key)), first, second) for key, first, second in listed.itertuples()]
-    rows = [[what, fixed(first, 6), fixed(second, 6)] for what, first, second in data[:_MOST_CELLS]]
+    rows = [
+        [what, fixed(first, 6), fixed(second, 6)] for what, first, second in data[:_MOST_SCORES]
+    ]
     only = table.isna().sum()
     caption = (
-        f"{len(moved):,} of {count(gaps.count(), 'shared cell')} changed; {only['second']:,} are "
+        f"{len(moved):,} of {count(distances.count(), 'shared score')} changed; {only['second']:,} are "
         f"only in the first run, and {only['first']:,} only in the second."
     )
-    if len(data) > _MOST_CELLS:
+    if len(data) > _MOST_SCORES:
         caption += " The largest changes come first; --format csv lists them all."
-    return _exhibit("Cells", caption, rows, data)
+    # Programs know this part of the CSV as "cells".
+    return replace(_output("Scores", caption, rows, data), name="cells")
 
 
 def _records(old: View, new: View, metrics: list[str], rule: DrawRule) -> Iterator[list[str]]:

@@ -166,8 +166,8 @@ def _summary(folds: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """A learner that lacks some of a dataset's folds has no score there."""
     splits = folds.drop_duplicates(["dataset", "metric", "repeat", "fold"])
     expected = splits.groupby(["dataset", "metric"]).size()
-    cells = folds.groupby(["dataset", "learner", "metric"], sort=False)["value"]
-    summary = cells.agg(value="mean", sd="std", n="size").reset_index()
+    scores = folds.groupby(["dataset", "learner", "metric"], sort=False)["value"]
+    summary = scores.agg(value="mean", sd="std", n="size").reset_index()
     is_whole = summary["n"] == summary.join(expected.rename("all"), on=["dataset", "metric"])["all"]
     if lacking := int((~is_whole).sum()):
         notes.append(f"Left out, for lack of some folds: {lacking} of {len(summary)} scores.")

@@ -26,7 +26,7 @@ def tolerance(metric: str, published: float, error: float) -> float:
 
 
 def judge_cells(paper: Paper, studies: Mapping[str, Results], is_whole: bool) -> pd.DataFrame:
-    """A row for each printed cell; of a narrowed run, for those that it covers."""
+    """A row for each printed cell; of a partial run, for those that it covers."""
     rows: list[tuple[Any, ...]] = []
     groups = paper.cells.groupby(["study", "table", "metric"], sort=False)
     for (study, table, metric), printed in groups:

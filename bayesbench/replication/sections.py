@@ -33,7 +33,7 @@ class Link(NamedTuple):
 class Section:
     title: str
     text: str = ""
-    grid: FormattedTable | None = None
+    table: FormattedTable | None = None
     points: list[str] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
 
@@ -47,8 +47,8 @@ def conclusions(verdict: Verdict) -> Section | None:
     )
     if stated := verdict.paper.spec.as_stated:
         text += f" 'As stated' follows the paper's words, in the study {stated.study}."
-    grid = _claims_grid(verdict.claims, "conclusion")
-    return Section("Conclusions", text, grid) if grid else None
+    table = _claims_table(verdict.claims, "conclusion")
+    return Section("Conclusions", text, table) if table else None
 
 
 def details(verdict: Verdict, folder: Path) -> Iterator[Section]:
@@ -62,17 +62,17 @@ def details(verdict: Verdict, folder: Path) -> Iterator[Section]:
         yield Section("Misprints", "Each is judged as corrected.", points=points)
     yield from _cells(verdict)
     yield from _times(verdict)
-    if grid := _claims_grid(verdict.claims, "record"):
-        yield Section("Printed records", grid=grid)
-    yield _exhibits(verdict, folder)
+    if table := _claims_table(verdict.claims, "record"):
+        yield Section("Printed records", table=table)
+    yield _outputs(verdict, folder)
 
 
-def _grid(header: list[str], rows: list[list[Any]], n_labels: int) -> FormattedTable:
+def _table(header: list[str], rows: list[list[Any]], n_labels: int) -> FormattedTable:
     entries = [[cell if isinstance(cell, Entry) else Entry(str(cell)) for cell in r] for r in rows]
     return FormattedTable(header, entries, pd.DataFrame(), n_labels)
 
 
-def _claims_grid(claims: pd.DataFrame, kind: str) -> FormattedTable | None:
+def _claims_table(claims: pd.DataFrame, kind: str) -> FormattedTable | None:
     claims = claims[claims["kind"] == kind]
     if claims.empty:
         return None
@@ -86,7 +86,7 @@ def _claims_grid(claims: pd.DataFrame, kind: str) -> FormattedTable | None:
         )
         rows.append([row.claim, row.where, ruling, row.published, row.ours, *[stated] * has_stated])
     header = ["Claim", "Where", "Verdict", "Printed", "Ours", *["As stated"] * has_stated]
-    return _grid(header, rows, len(header))
+    return _table(header, rows, len(header))
 
 
 def _qualified(verdict: str, note: str) -> str:
@@ -98,7 +98,7 @@ def _firmness(verdict: Verdict) -> Iterator[Section]:
         for item in items_of(results):
             if isinstance(item, Sensitivity) and (shown := sensitivity(View(results, item), item)):
                 title = shown.title.replace("Sensitivity:", "Is it firm?")
-                yield Section(title, shown.finding, shown.grid)
+                yield Section(title, shown.finding, shown.table)
 
 
 def _cells(verdict: Verdict) -> Iterator[Section]:
@@ -134,7 +134,7 @@ def _cells(verdict: Verdict) -> Iterator[Section]:
             f"Of {count(len(both), 'cell')} that both have, the study as it was run reproduces "
             f"{as_run:,}, and the study as it is stated {as_stated:,}."
         )
-    yield Section("Cells", text, _grid(header, rows, 1) if rows else None, points)
+    yield Section("Cells", text, _table(header, rows, 1) if rows else None, points)
 
     differing = cells[cells["verdict"] == DIFFERS]
     if len(differing):
@@ -150,7 +150,7 @@ def _cells(verdict: Verdict) -> Iterator[Section]:
         most = differing["dataset"].value_counts().head(5)
         text = f"The {len(worst)} that pass their tolerance furthest. The datasets with the most: "
         text += ", ".join(f"{name} ({n})" for name, n in most.items()) + "."
-        yield Section("Cells that differ", text, _grid(header, rows, 4))
+        yield Section("Cells that differ", text, _table(header, rows, 4))
 
 
 def _times(verdict: Verdict) -> Iterator[Section]:
@@ -161,10 +161,10 @@ def _times(verdict: Verdict) -> Iterator[Section]:
     if rows:
         header = ["Where", "Metric", "Printed order", "Our order", "Pairs in the same order"]
         text = "Only the order of the learners' mean times can be compared. The fastest is first."
-        yield Section("Times", text, _grid(header, rows, 4))
+        yield Section("Times", text, _table(header, rows, 4))
 
 
-def _exhibits(verdict: Verdict, folder: Path) -> Section:
+def _outputs(verdict: Verdict, folder: Path) -> Section:
     numbered, reports = [], []
     for study, results in verdict.studies.items():
         home = Path(os.path.relpath(results.folder, folder)).as_posix()

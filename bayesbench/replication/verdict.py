@@ -21,7 +21,7 @@ class Verdict:
     studies: Mapping[str, Results]  # those that the run covered
 
     @cached_property
-    def is_narrowed(self) -> bool:
+    def is_partial(self) -> bool:
         every = with_variants(*self.studies.values())
         lacks_one = len(self.studies) < len(self.paper.configs)
         return lacks_one or any(results.facts.is_partial for results in every)
@@ -29,11 +29,11 @@ class Verdict:
     @cached_property
     def is_complete(self) -> bool:
         """A claim is about all the datasets, so a part of them cannot judge it."""
-        return not self.is_narrowed and not any(r.failures for r in self.studies.values())
+        return not self.is_partial and not any(r.failures for r in self.studies.values())
 
     @cached_property
     def cells(self) -> pd.DataFrame:
-        return judge_cells(self.paper, self.studies, not self.is_narrowed)
+        return judge_cells(self.paper, self.studies, not self.is_partial)
 
     @cached_property
     def cells_as_stated(self) -> pd.DataFrame | None:

@@ -12,7 +12,7 @@ def render(results: Results) -> dict[str, bytes]:
     """Every file of the report, by its path within the folder."""
     # Imported here, since a run that finds its report current should not wait for matplotlib.
     from bayesbench.report import formats, latex, style
-    from bayesbench.report.contents import exhibits
+    from bayesbench.report.contents import build_outputs
     from bayesbench.report.finding import finding
     from bayesbench.report.item_list import items_of
     from bayesbench.report.numbers import numbers_tex
@@ -20,15 +20,15 @@ def render(results: Results) -> dict[str, bytes]:
 
     files, items = {}, items_of(results)
     with style.house_style():
-        shown = exhibits(results, items)
-        for exhibit in shown:
-            if grid := exhibit.grid:
-                files[f"tables/{exhibit.name}.tex"] = latex.to_latex(exhibit, grid).encode()
-                files[f"tables/{exhibit.name}.md"] = formats.to_markdown(exhibit, grid).encode()
-                files[f"tables/{exhibit.name}.csv"] = formats.to_csv(grid).encode()
-            if exhibit.figure:
+        shown = build_outputs(results, items)
+        for output in shown:
+            if table := output.table:
+                files[f"tables/{output.name}.tex"] = latex.to_latex(output, table).encode()
+                files[f"tables/{output.name}.md"] = formats.to_markdown(output, table).encode()
+                files[f"tables/{output.name}.csv"] = formats.to_csv(table).encode()
+            if output.figure:
                 for kind in ("pdf", "png"):
-                    files[f"figures/{exhibit.name}.{kind}"] = style.to_bytes(exhibit.figure, kind)
+                    files[f"figures/{output.name}.{kind}"] = style.to_bytes(output.figure, kind)
     files["numbers.tex"] = numbers_tex(results.facts.config["name"], shown).encode()
     findings = [text for text in (finding(results, items), *(e.finding for e in shown)) if text]
     return files | {"report.html": render_page(results, findings, shown, files).encode()}

@@ -1,4 +1,4 @@
-"""The exhibit of each of a report's items."""
+"""The output of each of a report's items."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -25,7 +25,7 @@ from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View
 from bayesbench.storage.results import Results
 
-# A builder gives None where the run has too little to show, as one narrowed by a flag may.
+# A builder gives None where the run has too little to show, as a partial one may.
 _BUILDERS: dict[str, Callable[[View, Any], ReportOutput | None]] = {
     "table": score_table,
     "datasets": dataset_table,
@@ -45,17 +45,17 @@ _BUILDERS: dict[str, Callable[[View, Any], ReportOutput | None]] = {
 }
 
 
-def exhibits(results: Results, items: list[ReportItem]) -> list[ReportOutput]:
+def build_outputs(results: Results, items: list[ReportItem]) -> list[ReportOutput]:
     built: dict[str, ReportOutput] = {}
     for item in items:
         view = View(results, item)
-        if not (view.datasets and view.learners and (exhibit := _BUILDERS[item.kind](view, item))):
+        if not (view.datasets and view.learners and (output := _BUILDERS[item.kind](view, item))):
             continue
-        name = file_name(item, exhibit.name)
+        name = file_name(item, output.name)
         numbered = (name if number == 1 else f"{name}-{number}" for number in range(1, 10**6))
         name = next(candidate for candidate in numbered if candidate.casefold() not in built)
-        title = item.title or exhibit.title + (f" ({item.subset.title})" if item.subset else "")
-        built[name.casefold()] = replace(exhibit, name=name, title=title, number=item.number or "")
+        title = item.title or output.title + (f" ({item.subset.title})" if item.subset else "")
+        built[name.casefold()] = replace(output, name=name, title=title, number=item.number or "")
     return list(built.values())
 
 

@@ -11,20 +11,22 @@ def markdown_text(text: str) -> str:
     return re.sub(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
 
 
-def markdown_table(grid: FormattedTable) -> str:
+def markdown_table(table: FormattedTable) -> str:
     def line(entries: list[Entry]) -> str:
         cells = (
             f"**{markdown_text(e.text)}**" if e.bold else markdown_text(e.text) for e in entries
         )
         return f"| {' | '.join(cells)} |"
 
-    rule = "|" + ":--|" * grid.n_labels + "--:|" * (len(grid.header) - grid.n_labels)
-    return "\n".join([line([*map(Entry, grid.header)]), rule, *map(line, grid.rows + grid.footer)])
+    rule = "|" + ":--|" * table.n_labels + "--:|" * (len(table.header) - table.n_labels)
+    return "\n".join(
+        [line([*map(Entry, table.header)]), rule, *map(line, table.rows + table.footer)]
+    )
 
 
-def to_markdown(exhibit: ReportOutput, grid: FormattedTable) -> str:
-    return f"{markdown_table(grid)}\n\n{markdown_text(exhibit.caption)}\n"
+def to_markdown(output: ReportOutput, table: FormattedTable) -> str:
+    return f"{markdown_table(table)}\n\n{markdown_text(output.caption)}\n"
 
 
-def to_csv(grid: FormattedTable) -> str:
-    return frame_to_csv(grid.data)
+def to_csv(table: FormattedTable) -> str:
+    return frame_to_csv(table.data)

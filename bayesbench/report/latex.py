@@ -60,43 +60,43 @@ def _code(character: str) -> str:
     return "-" if character.isascii() else f"u{ord(character):x}"
 
 
-def figure_to_latex(exhibit: ReportOutput) -> str:
+def figure_to_latex(output: ReportOutput) -> str:
     return (
         "\\begin{figure}[htbp]\n\\centering\n"
-        f"\\includegraphics{_width_option(exhibit)}{{figures/{exhibit.name}.pdf}}\n"
-        f"\\caption{{{latex_text(exhibit.caption)}}}\\label{{fig:{label(exhibit.name)}}}\n"
+        f"\\includegraphics{_width_option(output)}{{figures/{output.name}.pdf}}\n"
+        f"\\caption{{{latex_text(output.caption)}}}\\label{{fig:{label(output.name)}}}\n"
         "\\end{figure}\n"
     )
 
 
-def _width_option(exhibit: ReportOutput) -> str:
-    assert exhibit.figure
-    is_wide = exhibit.figure.get_figwidth() * 72.27 > _LINE
+def _width_option(output: ReportOutput) -> str:
+    assert output.figure
+    is_wide = output.figure.get_figwidth() * 72.27 > _LINE
     return r"[width=\linewidth,height=.8\textheight,keepaspectratio]" if is_wide else ""
 
 
-def to_latex(exhibit: ReportOutput, grid: FormattedTable) -> str:
+def to_latex(output: ReportOutput, table: FormattedTable) -> str:
     """In the largest type that needs the fewest tables. Further columns go on in the next."""
-    everything = [[*map(Entry, grid.header)], *grid.rows, *grid.footer]
+    everything = [[*map(Entry, table.header)], *table.rows, *table.footer]
     widths = [_column_ems(column) for column in zip(*everything, strict=True)]
     layouts = []
     for command, em, padding in _SIZES:
         points = [width * em + 2 * padding for width in widths]
-        blocks = list(_blocks(points, grid.n_labels))
+        blocks = list(_blocks(points, table.n_labels))
         excess = max(_LINE, *(sum(points[column] for column in block) for block in blocks)) - _LINE
         layouts.append((excess, blocks, rf"{command}\setlength{{\tabcolsep}}{{{padding}pt}}"))
     _, blocks, size = min(layouts, key=lambda layout: (layout[0], len(layout[1])))
     is_long = len(everything) > _ROWS_ON_A_PAGE
     lines = [rf"% Needs \usepackage{{booktabs{',longtable' if is_long else ''}}}"]
     for number, columns in enumerate(blocks):
-        caption = rf"\caption{{{latex_text(exhibit.caption)}}}\label{{tab:{label(exhibit.name)}}}"
+        caption = rf"\caption{{{latex_text(output.caption)}}}\label{{tab:{label(output.name)}}}"
         if number:
-            caption = rf"\caption{{{latex_text(exhibit.title)}, continued.}}"
-        shape = "".join("l" if column < grid.n_labels else "r" for column in columns)
-        line = partial(_line, columns=columns, widths=widths, n_labels=grid.n_labels)
+            caption = rf"\caption{{{latex_text(output.title)}, continued.}}"
+        shape = "".join("l" if column < table.n_labels else "r" for column in columns)
+        line = partial(_line, columns=columns, widths=widths, n_labels=table.n_labels)
         head = [r"\toprule", line(everything[0]), r"\midrule"]
-        body = [line(row) for row in grid.rows]
-        body += [r"\midrule"] * bool(grid.footer) + [line(r) for r in grid.footer]
+        body = [line(row) for row in table.rows]
+        body += [r"\midrule"] * bool(table.footer) + [line(r) for r in table.footer]
         if is_long:
             lines += [r"\begingroup" + size + r"\setlength{\LTcapwidth}{\linewidth}"]
             lines += [rf"\begin{{longtable}}{{{shape}}}", caption + r" \\", *head, r"\endfirsthead"]

@@ -17,11 +17,11 @@ _PREAMBLE = r"""% Written by bayesbench. Input this file, then write \bbresult{K
 """
 
 
-def numbers_tex(study: str, exhibits: list[ReportOutput]) -> str:
+def numbers_tex(study: str, outputs: list[ReportOutput]) -> str:
     defined: dict[str, str] = {}
-    for exhibit in exhibits:
-        for parts, text in _numbers(exhibit):
-            key = base = "/".join(_key(part) for part in (exhibit.name, *parts) if part)
+    for output in outputs:
+        for parts, text in _numbers(output):
+            key = base = "/".join(_key(part) for part in (output.name, *parts) if part)
             copies = 1
             while key in defined:  # names that differ only in what a key cannot hold
                 copies += 1
@@ -31,12 +31,12 @@ def numbers_tex(study: str, exhibits: list[ReportOutput]) -> str:
     return _PREAMBLE.replace("NAME", _key(study)) + "".join(lines)
 
 
-def _numbers(exhibit: ReportOutput) -> Iterator[tuple[tuple[str, ...], str]]:
-    yield from exhibit.numbers.items()
-    if grid := exhibit.grid:
-        for row in grid.rows + grid.footer:
-            labels = [entry.value for entry in row[: grid.n_labels]]
-            for column, entry in list(zip(grid.header, row, strict=True))[grid.n_labels :]:
+def _numbers(output: ReportOutput) -> Iterator[tuple[tuple[str, ...], str]]:
+    yield from output.numbers.items()
+    if table := output.table:
+        for row in table.rows + table.footer:
+            labels = [entry.value for entry in row[: table.n_labels]]
+            for column, entry in list(zip(table.header, row, strict=True))[table.n_labels :]:
                 if entry.value not in ("", NO_VALUE):
                     yield (*labels, column), entry.value
                 if entry.spread:

@@ -40,9 +40,9 @@ class ReportOutput:
     name: str  # of its files
     title: str
     caption: str
-    grid: FormattedTable | None = None
+    table: FormattedTable | None = None
     figure: "Figure | None" = None
-    # What its caption or its figure reports, by key. Those of a grid are found from the grid.
+    # What its caption or its figure reports, by key. Those of a table are found from the table.
     numbers: dict[tuple[str, ...], str] = field(default_factory=dict)
     finding: str = ""  # a conclusion for the top of the report
     number: str = ""  # in the paper that it rebuilds

@@ -26,7 +26,7 @@ def templates(*folders: Path) -> jinja2.Environment:
 
 
 def render_page(
-    results: Results, findings: list[str], exhibits: list[ReportOutput], files: Mapping[str, bytes]
+    results: Results, findings: list[str], outputs: list[ReportOutput], files: Mapping[str, bytes]
 ) -> str:
     manifest = results.facts
     config = manifest.config
@@ -38,7 +38,7 @@ def render_page(
         manifest=manifest,
         config=config,
         findings=findings,
-        exhibits=exhibits,
+        outputs=outputs,
         files=files,
         scope=f"{count(len(manifest.learners), 'learner')} on "
         f"{count(len(manifest.datasets), 'dataset')}",

@@ -55,7 +55,7 @@ class View:
     def per_metric(self) -> list["View"]:
         return [self.of(name) for name in getattr(self.item, "metrics", [])] or [self]
 
-    def duel(self) -> tuple[str, list[str]]:
+    def focus_and_rivals(self) -> tuple[str, list[str]]:
         """The item's learner and its rivals; no rivals, if the run left that learner out."""
         focus = getattr(self.item, "learner", None) or self.learners[-1]
         scored = [name for name, values in self.values().items() if values.notna().any()]
@@ -136,12 +136,12 @@ class View:
 def seed_variants(results: Results) -> dict[str, Results]:
     """The variants that are the same study under another seed."""
 
-    def design(each: Results) -> dict[str, Any]:
+    def settings(each: Results) -> dict[str, Any]:
         config = each.facts.config
         return {
             k: v for k, v in config.items() if k not in ("name", "description", "seed", "report")
         }
 
     return {
-        name: each for name, each in results.variants.items() if design(each) == design(results)
+        name: each for name, each in results.variants.items() if settings(each) == settings(results)
     }

@@ -17,7 +17,7 @@ from tests.studies import bayesbench, run
 ROOT = Path(__file__).parents[2]
 RESULTS = ROOT / "results"
 PAPERS = ["ande", "kdf", "lbr", "fe-cidim", "aiswnb"]
-# Small datasets with numbers and gaps, so that preprocessing is recomputed too.
+# Small datasets with numbers and missing values, so that preprocessing is recomputed too.
 RECOMPUTED = {
     "ande/main": "labor",
     "ande/equal-frequency": "labor",
@@ -33,7 +33,7 @@ RECOMPUTED = {
 
 @needs_reference
 @pytest.mark.parametrize(("study", "dataset"), RECOMPUTED.items())
-def test_a_few_cells_are_recomputed(tmp_path, study, dataset):
+def test_a_few_results_are_recomputed(tmp_path, study, dataset):
     config = load_config(ROOT / "configs" / f"{study}.yaml")
     config.study.report = []
     config.variants.clear()

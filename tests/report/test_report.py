@@ -110,13 +110,13 @@ def test_a_learning_curves_report(tmp_path):
     assert pd.read_csv(tmp_path / "tables/rmse.csv")["size"].tolist() == [10, 90, 10, 90, 400]
 
 
-def test_a_narrowed_run_never_replaces_a_fuller_summary(tmp_path):
+def test_a_partial_run_never_replaces_a_fuller_summary(tmp_path):
     first = run(SMALL, tmp_path, learners=["NB"])
     assert first.folder == run(SMALL, tmp_path).folder == tmp_path
     full = (tmp_path / "summary.csv").read_bytes()
-    narrowed = run(SMALL, tmp_path, max_rows=500)
-    assert narrowed.folder == tmp_path / "partial" and not narrowed.jobs
-    assert set(narrowed.summary.dataset) == {"sklearn-iris"}
+    partial = run(SMALL, tmp_path, max_rows=500)
+    assert partial.folder == tmp_path / "partial" and not partial.jobs
+    assert set(partial.summary.dataset) == {"sklearn-iris"}
     assert (tmp_path / "summary.csv").read_bytes() == full
 
 

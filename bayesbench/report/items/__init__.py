@@ -1,1 +1,1 @@
-"""A module per kind of report item. Each turns a View into an ReportOutput."""
+"""A module per kind of report item. Each turns a View into a ReportOutput."""

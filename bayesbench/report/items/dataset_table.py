@@ -25,5 +25,7 @@ def dataset_table(view: View, item: DatasetTable) -> ReportOutput:
         f"The {count(len(rows), 'dataset')}. Attributes leave out the class; classes are those "
         "that the data declare."
     )
-    grid = FormattedTable(header, rows, data.rename(columns={"name": "dataset"}))
-    return ReportOutput("datasets", "Datasets", caption, grid, numbers={("count",): str(len(rows))})
+    table = FormattedTable(header, rows, data.rename(columns={"name": "dataset"}))
+    return ReportOutput(
+        "datasets", "Datasets", caption, table, numbers={("count",): str(len(rows))}
+    )

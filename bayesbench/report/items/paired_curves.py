@@ -8,7 +8,7 @@ from bayesbench.report.wording import in_sentence
 
 
 def paired_curves(view: View, item: PairedCurves) -> ReportOutput | None:
-    focus, rivals = view.duel()
+    focus, rivals = view.focus_and_rivals()
     if not rivals:
         return None
     values, errors = view.values(), view.spread("se").fillna(0)

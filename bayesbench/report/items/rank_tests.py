@@ -55,13 +55,13 @@ def friedman_table(view: View, item: RankTest) -> ReportOutput | None:
     ]
     caption += f" Each p is Nemenyi's, against {best}."
     title = f"Friedman and Nemenyi tests: {in_sentence(view.metric.title)}"
-    grid = FormattedTable(["Learner", "Mean rank", "p"], rows, pairs)
-    return ReportOutput(f"friedman-{view.metric.name}", title, caption, grid, numbers=numbers)
+    table = FormattedTable(["Learner", "Mean rank", "p"], rows, pairs)
+    return ReportOutput(f"friedman-{view.metric.name}", title, caption, table, numbers=numbers)
 
 
 def wilcoxon_table(view: View, item: Wilcoxon) -> ReportOutput | None:
     values = view.values() * (-1 if view.metric.lower_is_better else 1)
-    focus, rivals = view.duel()
+    focus, rivals = view.focus_and_rivals()
     pairs = [(focus, rival) for rival in rivals]
     if not item.learner:
         pairs = list(combinations(reversed(values.dropna(axis=1, how="all").columns), 2))

@@ -11,15 +11,15 @@ from bayesbench.stats.records import outcomes, ratio, record
 
 
 def ratios(view: View, item: Ratios) -> ReportOutput | None:
-    focus, rivals = view.duel()
+    focus, rivals = view.focus_and_rivals()
     if not rivals:
         return None
     rules = {"": DrawRule.parse(item.draw)}
     if item.test:
         rules["Tested "] = DrawRule.parse(item.test)
     scores = view.scores(any(rule.needs_folds for rule in rules.values()))
-    table = pd.DataFrame({rival: ratio(scores, focus, rival) for rival in rivals})
-    marks = table * 0
+    quotients = pd.DataFrame({rival: ratio(scores, focus, rival) for rival in rivals})
+    marks = quotients * 0
     if item.test:
         marks = pd.DataFrame({r: outcomes(scores, focus, r, rules["Tested "]) for r in rivals})
     symbols = {1: BETTER, -1: WORSE}
@@ -28,9 +28,9 @@ def ratios(view: View, item: Ratios) -> ReportOutput | None:
             Entry(name),
             *(Entry(fixed(row[r], 2), mark=symbols.get(marks.at[name, r], "")) for r in rivals),
         ]
-        for name, row in table.iterrows()
+        for name, row in quotients.iterrows()
     ]
-    footer = [[Entry("Mean"), *(Entry(fixed(mean, 2)) for mean in table.mean())]]
+    footer = [[Entry("Mean"), *(Entry(fixed(mean, 2)) for mean in quotients.mean())]]
     for prefix, rule in rules.items():
         found = [record(scores, focus, rival, rule) for rival in rivals]
         footer.append([Entry(f"{prefix}W/D/L"), *(Entry(str(each)) for each in found)])
@@ -47,9 +47,9 @@ def ratios(view: View, item: Ratios) -> ReportOutput | None:
             f" In the tested records a draw is {rules['Tested '].describe()}; by that test "
             f"{focus} is better at {BETTER} and worse at {WORSE}."
         )
-    if table.isna().any(axis=None):
+    if quotients.isna().any(axis=None):
         caption += f" The mean leaves out each dash ({NO_VALUE}): a missing score, or a rival's 0."
-    grid = FormattedTable(
-        ["Dataset", *rivals], rows, table.reset_index(allow_duplicates=True), 1, footer
+    table = FormattedTable(
+        ["Dataset", *rivals], rows, quotients.reset_index(allow_duplicates=True), 1, footer
     )
-    return ReportOutput(f"ratios-{view.metric.name}", f"Ratios of {metric}", caption, grid)
+    return ReportOutput(f"ratios-{view.metric.name}", f"Ratios of {metric}", caption, table)

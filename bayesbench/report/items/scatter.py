@@ -8,7 +8,7 @@ from bayesbench.report.wording import in_sentence
 
 
 def scatter(view: View, item: Scatter) -> ReportOutput | None:
-    focus, rivals = view.duel()
+    focus, rivals = view.focus_and_rivals()
     if not rivals:
         return None
     values = view.values()

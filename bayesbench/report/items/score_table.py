@@ -28,12 +28,12 @@ def score_table(view: View, item: ScoreTable) -> ReportOutput:
         rows = [[*map(Entry, key), *entries] for key, entries in panel.rows.items()]
         footer = [[Entry(key), *entries] for key, entries in panel.footer.items()]
         data = panel.values.rename_axis(columns=None).reset_index(allow_duplicates=True)
-        grid = FormattedTable([*labels, *view.learners], rows, data, len(labels), footer)
+        table = FormattedTable([*labels, *view.learners], rows, data, len(labels), footer)
     else:
-        grid = _by_learner(panels, labels, view.learners)
+        table = _by_learner(panels, labels, view.learners)
     name = "-".join(panel.view.metric.name for panel in panels)
     title = listing([p.title if p is panels[0] else uncapitalised(p.title) for p in panels])
-    return ReportOutput(name, title, _caption(title, panels, view, item), grid)
+    return ReportOutput(name, title, _caption(title, panels, view, item), table)
 
 
 class _Panel:

@@ -50,9 +50,9 @@ def sensitivity(view: View, item: Sensitivity) -> ReportOutput | None:
         f"time, with {item.tails}-tailed sign tests for the one ahead. Unless changed, a draw is "
         f"{rule.describe()}. {finding}"
     )
-    grid = FormattedTable(["Change", "Setting", "W/D/L", "p"], rows, data, 2)
+    table = FormattedTable(["Change", "Setting", "W/D/L", "p"], rows, data, 2)
     title = f"Sensitivity: {a} against {b} in {metric}"
-    return ReportOutput(f"sensitivity-{a}-{b}", title, caption, grid, finding=finding)
+    return ReportOutput(f"sensitivity-{a}-{b}", title, caption, table, finding=finding)
 
 
 def _seeds(view: View, item: Sensitivity, rule: DrawRule) -> Iterator[_Change]:
@@ -118,14 +118,14 @@ def _conclusion(base: Record, changes: list[_Change], item: Sensitivity, metric:
         return (
             f"{subject} is firm: it is significant ({p_clause(p)}), and stays so under all {total}."
         )
-    tally = (
+    counts = (
         f"keeps its direction under {len(same)} of {total}, and is significant under {len(firm)}"
     )
     if p > 0.05:
-        return f"{subject} is not firm: it is not significant ({p_clause(p)}). It {tally}."
+        return f"{subject} is not firm: it is not significant ({p_clause(p)}). It {counts}."
     weak = dict.fromkeys(change[0] for change in changes if change not in firm)
     causes = {"Variant": "the variant", "One dataset less": "single datasets"}
     return (
-        f"{subject} is significant ({p_clause(p)}) but not firm: it {tally}. It depends on "
+        f"{subject} is significant ({p_clause(p)}) but not firm: it {counts}. It depends on "
         f"{listing([causes.get(what, f'the {what.lower()}') for what in weak])}."
     )

@@ -34,13 +34,13 @@ def win_draw_loss(view: View, item: WinDrawLoss) -> ReportOutput | None:
     caption = f"Wins, draws and losses in {metrics} on {scope_text(view)}. A draw is "
     caption += f"{rule.describe()}. "
     if item.layout == "triangle":
-        grid = _triangle(records, titles, view.learners, item.tails, data)
+        table = _triangle(records, titles, view.learners, item.tails, data)
         caption += (
             f"Each row's learner is set against each column's. Bold marks a {item.tails}-tailed "
             "sign test with p of at most 0.05."
         )
     else:
-        grid = _list(records, titles, pairs, data)
+        table = _list(records, titles, pairs, data)
         caption += (
             "The sign tests leave draws out; the one-tailed test asks whether the first learner "
             "wins more often. Bold marks p of at most 0.05."
@@ -58,7 +58,7 @@ def win_draw_loss(view: View, item: WinDrawLoss) -> ReportOutput | None:
         if part != "left_out" or found.left_out
     }
     name = f"win_draw_loss-{'-'.join(titles)}"
-    return ReportOutput(name, f"Win/draw/loss: {metrics}", caption, grid, numbers=numbers)
+    return ReportOutput(name, f"Win/draw/loss: {metrics}", caption, table, numbers=numbers)
 
 
 def _pairs(learners: list[str], item: WinDrawLoss) -> list[tuple[str, str]]:
