@@ -86,11 +86,10 @@ def compare(
     tables = {output.name: output.table.data for output in shown if output.table}
     frame = pd.concat(tables, names=["part"]).reset_index(0, drop=not other)
     click.echo(to_csv(frame), nl=False)
-    for output in [] if other else shown:
-        for (_, a, b, part), number in output.numbers.items():
-            if part == "left_out":
-                pair = f"{output.title}: {a} against {b}"
-                click.echo(f"Note: {pair}: {number} left out for a missing score.", err=True)
+    for output in shown:
+        for (_, a, b), number in output.left_out.items():
+            pair = f"{output.title}: {a} against {b}"
+            click.echo(f"Note: {pair}: {number} left out for a missing score.", err=True)
 
 
 def _study_folder(folder: Path) -> Path:

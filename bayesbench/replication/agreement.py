@@ -47,11 +47,10 @@ def _records(records: pd.DataFrame) -> Figure | None:
     figure, [axes] = style.new_panels(1, aspect=0.9)
     points = {}
     for series, (verdict, own) in enumerate(records.groupby("verdict")):
-        counts = [
-            own[key].str.extract(r"(\d+)/\d+/(\d+)").astype(int) for key in ("published", "ours")
-        ]
+        pairs = [(ruling.printed_record, ruling.our_record) for ruling in own["ruling"]]
+        margins = [[record.win - record.loss for record in pair] for pair in pairs]
         look: dict[str, Any] = style.look(series) | {"linestyle": "", "fillstyle": "none"}
-        [points[verdict]] = axes.plot(*(each[0] - each[1] for each in counts), **look)
+        [points[verdict]] = axes.plot(*zip(*margins, strict=True), **look)
     style.add_diagonal(axes)
     axes.set(title="Wins less losses of each record", xlabel="Printed", ylabel="Ours")
     style.add_legend(figure, list(points.values()), list(points))

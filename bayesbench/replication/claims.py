@@ -1,7 +1,7 @@
 """Judges each printed record and each stated conclusion."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import pandas as pd
@@ -26,8 +26,9 @@ from bayesbench.storage.results import Results
 
 HOLDS, WEAKER, REVERSED = "holds", "weaker", "reversed"
 UNTESTED = "not judged"
-# The pages find these in a ruling's note.
-NOT_CLEAR, MISPRINT = "Ours is not significant.", "Printed as"
+# Of claims.csv.
+COLUMNS = ["claim", "where", "kind", "published", "ours", "verdict"]
+COLUMNS += ["ours_as_stated", "verdict_as_stated", "note", "note_as_stated"]
 _ALPHA = 0.05
 
 
@@ -37,23 +38,46 @@ class Ruling:
     ours: str
     verdict: str
     note: str = ""
+    significant: bool | None = None  # our lead, by a sign test; None if no lead is at issue
+    misprint: bool = False  # the paper's own cells give another record than it prints
+    printed_record: Record | None = None
+    our_record: Record | None = None
+
+    @property
+    def may_be_chance(self) -> bool:
+        """It holds or is reversed, but by a lead that is not significant."""
+        return self.significant is False and self.verdict != WEAKER
 
 
-def judge_record(printed: Record | None, ours: Record, tails: str) -> tuple[str, str]:
-    """The verdict and a remark. With no printed record, the claim is a significant win."""
+def judge_record(printed: Record | None, ours: Record, tails: str) -> Ruling:
+    """With no printed record, the claim is a significant win."""
     lead = printed.lead if printed else 1
-    was_clear = printed.p_of_leader(tails) <= _ALPHA if printed else True
-    is_clear = ours.p_of_leader(tails) <= _ALPHA
-    if ours.lead == -lead != 0 or (lead == 0 and is_clear):
-        return REVERSED, "" if is_clear else NOT_CLEAR
-    if was_clear and not is_clear:
-        return WEAKER, ""
-    if not is_clear:
-        return HOLDS, NOT_CLEAR if lead else ""
-    return HOLDS, "" if was_clear else "Ours is significant."
+    was_significant = printed.p_of_leader(tails) <= _ALPHA if printed else True
+    is_significant = bool(ours.p_of_leader(tails) <= _ALPHA)
+    verdict = WEAKER if was_significant and not is_significant else HOLDS
+    if ours.lead == -lead != 0 or (lead == 0 and is_significant):
+        verdict = REVERSED
+    ruling = Ruling(
+        _record_text(printed, tails),
+        _record_text(ours, tails),
+        verdict,
+        significant=is_significant if lead or is_significant else None,
+        printed_record=printed,
+        our_record=ours,
+    )
+    if ruling.may_be_chance:
+        return replace(ruling, note="Ours is not significant.")
+    if verdict == HOLDS and is_significant and not was_significant:
+        return replace(ruling, note="Ours is significant.")
+    return ruling
+
+
+def _record_text(found: Record | None, tails: str) -> str:
+    return f"{found} ({p_clause(found.p_of_leader(tails))})" if found else ""
 
 
 def judge_claims(paper: Paper, studies: Mapping[str, Results]) -> pd.DataFrame:
+    """A row per claim: the COLUMNS, which are text, and the two rulings behind them."""
     rows = []
     stated = paper.spec.as_stated
     for kind, claim in _claims(paper, studies) if studies else []:
@@ -62,11 +86,8 @@ def judge_claims(paper: Paper, studies: Mapping[str, Results]) -> pd.DataFrame:
         if stated and claim.study == MAIN and _has_all_of(claim, studies[stated.study]):
             other = _rule(paper, claim, studies[stated.study], stated.draw)
         facts = claim.says, claim.where, kind, ruling.printed, ruling.ours, ruling.verdict
-        rows.append((*facts, other.ours, other.verdict, ruling.note, other.note))
-    columns = ["claim", "where", "kind", "published", "ours", "verdict"]
-    return pd.DataFrame(
-        rows, columns=[*columns, "ours_as_stated", "verdict_as_stated", "note", "note_as_stated"]
-    )
+        rows.append((*facts, other.ours, other.verdict, ruling.note, other.note, ruling, other))
+    return pd.DataFrame(rows, columns=[*COLUMNS, "ruling", "ruling_as_stated"])
 
 
 def table_title(name: str) -> str:
@@ -127,21 +148,19 @@ def _record(paper: Paper, claim: RecordClaim, view: View, draw: str | None) -> R
     rule = DrawRule.parse(claim.draw or draw or paper.spec.draw)
     ours = record(view.scores(rule.needs_folds), a, b, rule)
     printed = Record(*map(int, claim.printed.split("/"))) if claim.printed else None
-    rebuilt, misprint = _from_printed_cells(paper, claim, view, printed_rule), ""
-    if printed and rebuilt and str(printed) != str(rebuilt):
-        misprint = f"{MISPRINT} {printed}, but the paper's own cells give {rebuilt}."
-    source = ", counted from its cells" if rebuilt and (misprint or not printed) else ""
-    printed = rebuilt or printed
-    verdict, remark = judge_record(printed, ours, tails)
+    rebuilt = _from_printed_cells(paper, claim, view, printed_rule)
+    ruling = judge_record(rebuilt or printed, ours, tails)
     if claim.kind == "level":
-        verdict, remark = HOLDS if ours.p_of_leader(tails) > _ALPHA else REVERSED, ""
+        verdict, note = HOLDS if ours.p_of_leader(tails) > _ALPHA else REVERSED, ""
         if Record(ours.win + ours.draw + ours.loss, 0, 0).p_value(tails) > _ALPHA:
-            verdict, remark = UNTESTED, "No sign test on so few datasets could be significant."
-
-    def text(found: Record | None) -> str:
-        return f"{found} ({p_clause(found.p_of_leader(tails))})" if found else ""
-
-    return Ruling(text(printed) + source, text(ours), verdict, f"{misprint} {remark}".strip())
+            verdict, note = UNTESTED, "No sign test on so few datasets could be significant."
+        ruling = replace(ruling, verdict=verdict, note=note, significant=None)
+    if printed and rebuilt and replace(rebuilt, left_out=0) != printed:
+        note = f"Printed as {printed}, but the paper's own cells give {rebuilt}. {ruling.note}"
+        ruling = replace(ruling, misprint=True, note=note.strip())
+    if rebuilt and (ruling.misprint or not printed):
+        ruling = replace(ruling, printed=f"{ruling.printed}, counted from its cells")
+    return ruling
 
 
 def _from_printed_cells(

@@ -5,6 +5,7 @@ from pathlib import Path
 from bayesbench._files import write_atomically
 from bayesbench._spreadsheet import to_csv
 from bayesbench.replication.agreement import agreement
+from bayesbench.replication.claims import COLUMNS
 from bayesbench.replication.sections import conclusions, details
 from bayesbench.replication.verdict import Verdict
 from bayesbench.report import style
@@ -16,7 +17,10 @@ def render(verdict: Verdict, folder: Path) -> dict[str, bytes]:
     cells = verdict.cells.copy()
     for column in ("ours", "tolerance"):
         cells[column] = [float(f"{value:.9g}") for value in cells[column]]
-    files = {"cells.csv": to_csv(cells).encode(), "claims.csv": to_csv(verdict.claims).encode()}
+    files = {
+        "cells.csv": to_csv(cells).encode(),
+        "claims.csv": to_csv(verdict.claims[COLUMNS]).encode(),
+    }
     with style.house_style():
         if figure := agreement(verdict.cells, verdict.claims):
             files |= {f"agreement.{kind}": style.to_bytes(figure, kind) for kind in ("pdf", "png")}

@@ -11,7 +11,7 @@ import pandas as pd
 from bayesbench.config.metrics import METRICS
 from bayesbench.config.report import Sensitivity
 from bayesbench.replication.cells import DIFFERS, NOT_COMPARABLE, REPRODUCED, SLACK
-from bayesbench.replication.claims import HOLDS, MISPRINT, NOT_CLEAR, table_title
+from bayesbench.replication.claims import HOLDS, Ruling, table_title
 from bayesbench.replication.verdict import Verdict
 from bayesbench.report.contents import file_name
 from bayesbench.report.item_list import items_of
@@ -56,9 +56,8 @@ def details(verdict: Verdict, folder: Path) -> Iterator[Section]:
     if verdict.paper.spec.notes:
         yield Section("What the paper did", points=verdict.paper.spec.notes)
     records = verdict.claims[verdict.claims["kind"] == "record"]
-    misprints = records[records["note"].astype(str).str.startswith(MISPRINT)]
-    if len(misprints):
-        points = [f"{row.where}, {row.claim}. {row.note}" for row in misprints.itertuples()]
+    misprints = [row for row in records.itertuples() if row.ruling.misprint]
+    if points := [f"{row.where}, {row.claim}. {row.note}" for row in misprints]:
         yield Section("Misprints", "Each is judged as corrected.", points=points)
     yield from _cells(verdict)
     yield from _times(verdict)
@@ -79,26 +78,23 @@ def _claims_table(claims: pd.DataFrame, kind: str) -> FormattedTable | None:
     has_stated = bool(claims["verdict_as_stated"].any())
     rows = []
     for row in claims.itertuples():
-        ruling = Entry(_qualified(row.verdict, row.note), row.verdict != HOLDS)
-        counts = row.ours_as_stated.partition(" ")[0] if "/" in row.ours_as_stated else ""
-        stated = _qualified(row.verdict_as_stated, row.note_as_stated) + (
-            f" ({counts})" if counts else ""
-        )
+        ruling = Entry(_qualified(row.ruling), row.verdict != HOLDS)
+        record = row.ruling_as_stated.our_record
+        stated = _qualified(row.ruling_as_stated) + (f" ({record})" if record else "")
         rows.append([row.claim, row.where, ruling, row.published, row.ours, *[stated] * has_stated])
     header = ["Claim", "Where", "Verdict", "Printed", "Ours", *["As stated"] * has_stated]
     return _table(header, rows, len(header))
 
 
-def _qualified(verdict: str, note: str) -> str:
-    return f"{verdict}, not significantly" if NOT_CLEAR in note else verdict
+def _qualified(ruling: Ruling) -> str:
+    return ruling.verdict + ", not significantly" * ruling.may_be_chance
 
 
 def _firmness(verdict: Verdict) -> Iterator[Section]:
     for results in verdict.studies.values() if verdict.is_complete else []:
         for item in items_of(results):
             if isinstance(item, Sensitivity) and (shown := sensitivity(View(results, item), item)):
-                title = shown.title.replace("Sensitivity:", "Is it firm?")
-                yield Section(title, shown.finding, shown.table)
+                yield Section(shown.question, shown.finding, shown.table)
 
 
 def _cells(verdict: Verdict) -> Iterator[Section]:

@@ -10,7 +10,7 @@ import pandas as pd
 from bayesbench.config.metrics import DECOMPOSITION, TIMES
 from bayesbench.config.paper import MAIN
 from bayesbench.replication.cells import NOT_COMPARABLE, REPRODUCED, judge_cells
-from bayesbench.replication.claims import HOLDS, NOT_CLEAR, REVERSED, WEAKER, judge_claims
+from bayesbench.replication.claims import HOLDS, REVERSED, WEAKER, judge_claims
 from bayesbench.replication.paper import Paper
 from bayesbench.storage.results import Results, with_variants
 
@@ -72,8 +72,8 @@ class Verdict:
             claims = self.claims[self.claims["kind"] == kind]
             if found := claims["verdict"].tolist():
                 holds, weaker, turned = map(found.count, (HOLDS, WEAKER, REVERSED))
-                notes = claims.loc[claims["verdict"] == REVERSED, "note"]
-                unclear = sum(NOT_CLEAR in note for note in notes)
+                rulings = claims.loc[claims["verdict"] == REVERSED, "ruling"]
+                unclear = sum(ruling.may_be_chance for ruling in rulings)
                 rest = f"{weaker} weaker, {turned} reversed"
                 if unclear:
                     rest += f", {unclear} of them not significantly"

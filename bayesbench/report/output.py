@@ -45,4 +45,7 @@ class ReportOutput:
     # What its caption or its figure reports, by key. Those of a table are found from the table.
     numbers: dict[tuple[str, ...], str] = field(default_factory=dict)
     finding: str = ""  # a conclusion for the top of the report
+    question: str = ""  # that the finding answers
+    # The datasets that each (metric, a, b) leaves out for a missing score, if any.
+    left_out: dict[tuple[str, str, str], int] = field(default_factory=dict)
     number: str = ""  # in the paper that it rebuilds

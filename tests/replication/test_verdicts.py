@@ -156,7 +156,22 @@ def test_the_tolerance_has_a_floor():
     ],
 )
 def test_a_record_is_judged_by_direction_and_significance(printed, ours, verdict):
-    assert judge_record(Record(*printed), Record(*ours), "two")[0] == verdict
+    assert judge_record(Record(*printed), Record(*ours), "two").verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("printed", "ours", "significant", "may_be_chance"),
+    [
+        ((20, 0, 2), (19, 0, 3), True, False),
+        ((20, 0, 2), (12, 0, 10), False, False),
+        ((20, 0, 2), (10, 0, 12), False, True),
+        ((12, 0, 10), (13, 0, 9), False, True),
+        ((0, 22, 0), (1, 21, 0), None, False),
+    ],
+)
+def test_a_ruling_says_whether_our_lead_is_significant(printed, ours, significant, may_be_chance):
+    ruling = judge_record(Record(*printed), Record(*ours), "two")
+    assert (ruling.significant, ruling.may_be_chance) == (significant, may_be_chance)
 
 
 def test_an_unknown_paper_gets_a_suggestion():

@@ -51,8 +51,15 @@ def sensitivity(view: View, item: Sensitivity) -> ReportOutput | None:
         f"{rule.describe()}. {finding}"
     )
     table = FormattedTable(["Change", "Setting", "W/D/L", "p"], rows, data, 2)
-    title = f"Sensitivity: {a} against {b} in {metric}"
-    return ReportOutput(f"sensitivity-{a}-{b}", title, caption, table, finding=finding)
+    subject = f"{a} against {b} in {metric}"
+    return ReportOutput(
+        f"sensitivity-{a}-{b}",
+        f"Sensitivity: {subject}",
+        caption,
+        table,
+        finding=finding,
+        question=f"Is it firm? {subject}",
+    )
 
 
 def _seeds(view: View, item: Sensitivity, rule: DrawRule) -> Iterator[_Change]:

@@ -57,8 +57,12 @@ def win_draw_loss(view: View, item: WinDrawLoss) -> ReportOutput | None:
         for part in ("win", "draw", "loss", "left_out")
         if part != "left_out" or found.left_out
     }
+    shown = [(metric, a, b) for metric in titles for a, b in pairs]
+    left_out = {key: records[key].left_out for key in shown if records[key].left_out}
     name = f"win_draw_loss-{'-'.join(titles)}"
-    return ReportOutput(name, f"Win/draw/loss: {metrics}", caption, table, numbers=numbers)
+    return ReportOutput(
+        name, f"Win/draw/loss: {metrics}", caption, table, numbers=numbers, left_out=left_out
+    )
 
 
 def _pairs(learners: list[str], item: WinDrawLoss) -> list[tuple[str, str]]:
