@@ -26,7 +26,7 @@ class Flags:
 
 
 def names(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> list[str]:
-    # A comma within brackets belongs to the name of a table point.
+    # A comma within brackets belongs to the name of a grid point.
     parts = (part.strip() for text in given for part in re.split(r",(?![^(]*\))", text))
     return [part for part in parts if part]
 

@@ -17,8 +17,10 @@ import click
 def report(folder: Path, config: Path | None, check: bool) -> None:
     """Rebuild the tables and figures of a results folder, or a paper's verdict, without fitting."""
     from bayesbench.cli.run import show_results
+    from bayesbench.config.study import load_config
     from bayesbench.report.build import stale_files, write_report
-    from bayesbench.report.reopen import reopen
+    from bayesbench.report.item_list import items_of
+    from bayesbench.report.reopen import adopt_report, reopen
     from bayesbench.storage.results import is_paper_folder, with_variants
 
     verdict = None
@@ -28,14 +30,24 @@ def report(folder: Path, config: Path | None, check: bool) -> None:
         from bayesbench.replication.run import reopen_verdict
 
         verdict = reopen_verdict(load_paper(str(config or folder.resolve().name)), folder)
-    tops = list(verdict.studies.values()) if verdict else [reopen(folder, config)]
+    tops = list(verdict.studies.values()) if verdict else [reopen(folder)]
     studies = with_variants(*tops)
+    origins = adopt_report(tops[0], load_config(config)) if config and not verdict else {}
+    if not origins and (
+        kept := {item.kind: None for study in studies for item in items_of(study) if item.call}
+    ):
+        click.echo(
+            f"Note: this runs no code that a results folder names, so what {', '.join(kept)} made "
+            "is kept as it is, where the folder has it. To rebuild that too, "
+            + ("run `bayesbench replicate`." if verdict else "pass the study's `--config`."),
+            err=True,
+        )
     if check:
-        stale = [path for study in studies for path in stale_files(study)]
+        stale = [path for study in studies for path in stale_files(study, origins.get(study))]
         _end_check(stale + (list(files.stale_files(verdict, folder)) if verdict else []), folder)
         return
     for study in studies:
-        write_report(study)
+        write_report(study, origins.get(study))
     if verdict:
         files.write_verdict(verdict, folder)
         click.echo(f"{verdict.headline()}\nVerdict: {folder / 'verdict.html'}")

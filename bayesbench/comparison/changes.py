@@ -108,8 +108,8 @@ def _scores(old: Results, new: Results, metrics: list[str], scope: MetricItem) -
     ]
     only = table.isna().sum()
     caption = (
-        f"{len(moved):,} of {count(distances.count(), 'shared score')} changed; {only['second']:,} are "
-        f"only in the first run, and {only['first']:,} only in the second."
+        f"{len(moved):,} of {count(distances.count(), 'shared score')} changed; {only['second']:,} "
+        f"are only in the first run, and {only['first']:,} only in the second."
     )
     if len(data) > _MOST_SCORES:
         caption += " The largest changes come first; --format csv lists them all."

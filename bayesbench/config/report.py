@@ -1,14 +1,14 @@
-"""The items of the `report` section."""
+"""The keys of the items of the `report` section, and what each item needs."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, Literal, Protocol, Self
+from typing import Annotated, Any, ClassVar, Literal, Protocol, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
 from bayesbench.document.reader import Place
-from bayesbench.document.section import Count, Label, Name, OneOrMore, Section, config_error
-from bayesbench.errors import BayesbenchError
+from bayesbench.document.section import Count, Label, Name, OneOrMore, Section, Value, config_error
+from bayesbench.errors import BayesbenchError, suggest
 
 
 def _checked_rule(text: str) -> str:
@@ -73,6 +73,11 @@ class Subset(Section):
 
 
 class Item(Section):
+    needs_times: ClassVar[bool] = False  # of every learner, measured in this run
+    needs_sizes: ClassVar[bool] = False  # as a learning curve has
+    shown_in_verdict: ClassVar[bool] = False
+
+    kind: Label = ""
     name: Name | None = None  # of its files
     title: Name | None = None
     number: Name | None = None  # in the paper that it rebuilds, as "Table 2"
@@ -96,7 +101,24 @@ class Item(Section):
             elif value is not None and keys.intersection(place):
                 yield place, value
 
-        return walk(self.model_dump(), ())
+        return walk(self.model_dump(exclude={"params"}), ())
+
+    def draw_rules(self) -> dict[Place, str]:
+        return {}
+
+    def problems(self, learners: Mapping[str, Mapping[str, Any]]) -> Iterator[tuple[Place, str]]:
+        """What it cannot show of learners with these parameters."""
+        yield from ()
+
+    @property
+    def headline(self) -> tuple[str | None, str] | None:
+        """The learner and the draw rule, if the report's opening finding should follow them."""
+        return None
+
+    @property
+    def call(self) -> tuple[str, dict[str, Any]] | None:
+        """The user's function that makes it, and the parameters for that."""
+        return None
 
 
 class MetricItem(Item):
@@ -113,6 +135,15 @@ class MetricsItem(MetricItem):
         return self
 
 
+class RecordsItem(Item):
+    """One that counts wins, draws and losses."""
+
+    draw: Draw = DEFAULT_DRAW
+
+    def draw_rules(self) -> dict[Place, str]:
+        return {("draw",): self.draw}
+
+
 class Marks(Section):
     against: Name
     draw: Draw = "corrected_t_test:0.05"
@@ -123,7 +154,6 @@ class Marks(Section):
 
 
 class ScoreTable(MetricsItem):
-    kind: Literal["table"]
     decimals: Decimals | None = None
     percent: bool = False
     per_example: bool = False
@@ -131,14 +161,11 @@ class ScoreTable(MetricsItem):
     marks: Marks | None = None
     summary: OneOrMore[Literal["mean", "rank"]] = ["mean"]
 
+    def draw_rules(self) -> dict[Place, str]:
+        return {("marks", "draw"): self.marks.draw} if self.marks else {}
 
-class DatasetTable(Item):
-    kind: Literal["datasets"]
 
-
-class WinDrawLoss(MetricsItem):
-    kind: Literal["win_draw_loss"]
-    draw: Draw = DEFAULT_DRAW
+class WinDrawLoss(RecordsItem, MetricsItem):
     tails: Tails = "two"  # of the CSV's column p and of a triangle; a list of pairs shows both
     layout: Literal["pairs", "triangle"] = "pairs"
     learner: Name | None = None  # set against each of the others
@@ -150,6 +177,10 @@ class WinDrawLoss(MetricsItem):
             raise config_error("give only one of `layout: triangle`, `learner` and `pairs`.")
         return self
 
+    @property
+    def headline(self) -> tuple[str | None, str]:
+        return self.learner, self.draw
+
 
 class PairwiseItem(MetricItem):
     """One learner against each of the others."""
@@ -157,78 +188,66 @@ class PairwiseItem(MetricItem):
     learner: Name | None = None  # the last, if not given
 
 
-class Ratios(PairwiseItem):
-    kind: Literal["ratios"]
-    draw: Draw = DEFAULT_DRAW
+class Ratios(RecordsItem, PairwiseItem):
     test: Draw | None = None  # marks the differences that it finds, and gives a second record
     tails: Tails = "two"
 
-
-class GoalDifference(PairwiseItem):
-    kind: Literal["goal_difference"]
-    draw: Draw = DEFAULT_DRAW
+    def draw_rules(self) -> dict[Place, str]:
+        return super().draw_rules() | ({("test",): self.test} if self.test else {})
 
 
-class Scatter(PairwiseItem):
-    kind: Literal["scatter"]
-
-
-class PairedCurves(PairwiseItem):
-    kind: Literal["paired_curves"]
+class GoalDifference(RecordsItem, PairwiseItem):
+    pass
 
 
 class Timing(Item):
-    kind: Literal["timing"]
+    needs_times = True
+
     subsets: list[Subset] = []
     per_example: bool = False
 
 
 class TradeOff(MetricItem):
-    kind: Literal["trade_off"]
+    needs_times = True
 
 
 class LearningCurvePlot(MetricsItem):
-    kind: Literal["learning_curve"]
+    needs_sizes = True
 
 
 class Sweep(MetricsItem):
-    kind: Literal["sweep"]
     parameter: Name
+
+    def problems(self, learners: Mapping[str, Mapping[str, Any]]) -> Iterator[tuple[Place, str]]:
+        known = dict.fromkeys(key for params in learners.values() for key in params)
+        if self.parameter not in known:
+            hint = suggest(self.parameter, known)
+            yield ("parameter",), f"no learner sets '{self.parameter}'. {hint}"
 
 
 class RankTest(MetricItem):
-    kind: Literal["friedman", "critical_difference"]
     alpha: Annotated[float, Field(gt=0, lt=1)] = 0.05
     leave_out: Literal["datasets", "learners"] = "datasets"  # where scores are missing
 
 
 class Wilcoxon(MetricItem):
-    kind: Literal["wilcoxon"]
     learner: Name | None = None  # set against each of the others; if not given, all pairs
 
 
-class Sensitivity(MetricItem):
-    kind: Literal["sensitivity"]
+class Sensitivity(RecordsItem, MetricItem):
+    shown_in_verdict = True
+
     pair: Pair
-    draw: Draw = DEFAULT_DRAW
     tails: Tails = "two"
     repeats: Count = 1  # that make one run with a seed of its own
 
 
-ReportItem = Annotated[
-    ScoreTable
-    | DatasetTable
-    | WinDrawLoss
-    | Ratios
-    | GoalDifference
-    | Scatter
-    | PairedCurves
-    | Timing
-    | TradeOff
-    | LearningCurvePlot
-    | Sweep
-    | RankTest
-    | Wilcoxon
-    | Sensitivity,
-    Field(discriminator="kind"),
-]
+class UserItem(MetricItem):
+    """Its `kind` names a function from the scores to a table or a figure."""
+
+    params: dict[Label, Value] = {}
+    decimals: Decimals = 4
+
+    @property
+    def call(self) -> tuple[str, dict[str, Any]]:
+        return self.kind, self.params

@@ -5,13 +5,13 @@ from typing import Any, Literal
 
 from bayesbench.config.draw import DrawRule
 from bayesbench.config.metrics import DECOMPOSITION
-from bayesbench.config.report import Item, LearningCurvePlot, ReportItem, Sweep
+from bayesbench.config.report import Item
 from bayesbench.document.reader import Origin, Place
 from bayesbench.errors import suggest
 
 
 def check_report(
-    items: list[ReportItem] | None,
+    items: list[Item] | None,
     learners: Mapping[str, Mapping[str, Any]],
     metrics: list[str],
     protocol: str,
@@ -25,13 +25,10 @@ def check_report(
         for within, name in item.named("learner"):
             if item.learners and name not in item.learners:
                 raise origin.error((*place, *within), f"add '{name}' to the item's `learners`.")
-        if isinstance(item, LearningCurvePlot) and protocol != "learning_curve":
+        if item.needs_sizes and protocol != "learning_curve":
             raise origin.error(place, "this item needs `protocol: {kind: learning_curve}`.")
-        if isinstance(item, Sweep):
-            known = dict.fromkeys(key for params in learners.values() for key in params)
-            if item.parameter not in known:
-                message = f"no learner sets '{item.parameter}'. {suggest(item.parameter, known)}"
-                raise origin.error((*place, "parameter"), message)
+        for within, message in item.problems(learners):
+            raise origin.error((*place, *within), message)
         shown = [name for _, name in item.named("metric")] or metrics[:1]
         for within in _tests_on_folds(item):
             for metric in set(DECOMPOSITION).intersection(shown):
@@ -40,7 +37,7 @@ def check_report(
 
 
 def check_report_names(
-    items: list[ReportItem] | None,
+    items: list[Item] | None,
     what: Literal["dataset", "learner", "metric"],
     known: Collection[str],
     origin: Origin,
@@ -58,7 +55,4 @@ def check_name(name: str, known: Collection[str], what: str, place: Place, origi
 
 
 def _tests_on_folds(item: Item) -> Iterator[Place]:
-    rules: dict[Place, str | None] = {(key,): getattr(item, key, None) for key in ("draw", "test")}
-    if marks := getattr(item, "marks", None):
-        rules["marks", "draw"] = marks.draw
-    return (place for place, rule in rules.items() if rule and DrawRule.parse(rule).needs_folds)
+    return (place for place, rule in item.draw_rules().items() if DrawRule.parse(rule).needs_folds)

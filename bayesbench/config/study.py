@@ -14,8 +14,8 @@ from bayesbench.config.learners import ConfiguredLearner, LearnerEntry, expand_l
 from bayesbench.config.metrics import DECOMPOSITION, METRICS, TIMES, MetricEntry
 from bayesbench.config.preprocess import Preparation, Preprocess
 from bayesbench.config.protocol import CrossValidation, Protocol
-from bayesbench.config.report import ReportItem
 from bayesbench.config.report_check import check_report
+from bayesbench.config.report_items import ReportItem
 from bayesbench.document.reader import Origin, Place, read_document
 from bayesbench.document.section import Label, Name, OneOrMore, Section, validate
 from bayesbench.errors import BayesbenchError, suggest

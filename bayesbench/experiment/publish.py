@@ -11,6 +11,7 @@ from bayesbench.experiment.manifest import describe, environment
 from bayesbench.experiment.summarise import summarise
 from bayesbench.planning.plan import Plan, digest
 from bayesbench.report.build import bytes_digest, file_digest, write_report
+from bayesbench.report.user_code import user_code
 from bayesbench.storage.manifest import MANIFEST, Manifest, read_manifest, write_manifest
 from bayesbench.storage.results import (
     CHOICES,
@@ -20,6 +21,7 @@ from bayesbench.storage.results import (
     write_table,
 )
 from bayesbench.storage.store import STORE, Store
+from bayesbench.usercode.identity import identify
 
 
 def earlier_manifest(folder: Path) -> Manifest | None:
@@ -80,6 +82,8 @@ def publish(
     jobs = [(result.task.key, store.revision(result.task.key)) for result in plan.results]
     others: list[object] = [variant.facts.inputs for variant in variants.values()]
     others += [reused.source.results.facts.data_files for reused in plan.reused.values()]
+    functions = user_code(plan.config.study.report, plan.config.origin).values()
+    others += [identify(function.reference) for function in functions]
     inputs = digest([manifest.as_json(), jobs, others, plan.stored_as, _reporting_code()])
     earlier = earlier_manifest(folder)
     if earlier and earlier.inputs == inputs and _is_intact(folder, earlier):
@@ -102,7 +106,7 @@ def publish(
     write_manifest(folder, manifest)
     manifest.inputs = inputs
     results = Results(folder, manifest, variants)
-    write_report(results)
+    write_report(results, plan.config.origin)
     return results
 
 

@@ -20,6 +20,7 @@ from bayesbench.planning.plan import make_plans
 from bayesbench.planning.preflight import check_outside_code
 from bayesbench.planning.schedule import Schedule, make_schedule
 from bayesbench.planning.selection import Selection
+from bayesbench.report.user_code import check_user_items
 from bayesbench.storage.results import Results
 from bayesbench.storage.store import Store, open_store
 
@@ -38,6 +39,7 @@ class StudyRun:
     ) -> None:
         """`said` has the notes that the user has seen already, and gets the new ones."""
         config = source if isinstance(source, Config) else load_config(source)
+        check_user_items(config)
         self.name = config.study.name
         self.out = out or Path("results", safe_name(self.name))
         if config.study.out and not out:

@@ -68,7 +68,7 @@ def sources_of(config: Config, protocol: Protocol) -> Iterator[Source]:
     study = config.study
     asked = [entry.name for entry in study.metrics or []]
     asked += [name for item in study.report or [] for _, name in item.named("metric")]
-    is_timed = any(item.kind in ("timing", "trade_off") for item in study.report or [])
+    is_timed = any(item.needs_times for item in study.report or [])
     for index, name in enumerate(study.reuse):
         folder = shipped_results().get(name) or config.origin.folder / Path(name).expanduser()
         try:

@@ -9,15 +9,12 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from bayesbench.config.metrics import METRICS
-from bayesbench.config.report import Sensitivity
 from bayesbench.replication.cells import DIFFERS, NOT_COMPARABLE, REPRODUCED, SLACK
 from bayesbench.replication.claims import HOLDS, Ruling, table_title
 from bayesbench.replication.verdict import Verdict
-from bayesbench.report.contents import file_name
+from bayesbench.report.contents import build_output, file_name
 from bayesbench.report.item_list import items_of
-from bayesbench.report.items.sensitivity import sensitivity
 from bayesbench.report.output import Entry, FormattedTable
-from bayesbench.report.view import View
 from bayesbench.report.wording import count, fixed
 
 _MOST_GAPS = 15
@@ -93,7 +90,7 @@ def _qualified(ruling: Ruling) -> str:
 def _firmness(verdict: Verdict) -> Iterator[Section]:
     for results in verdict.studies.values() if verdict.is_complete else []:
         for item in items_of(results):
-            if isinstance(item, Sensitivity) and (shown := sensitivity(View(results, item), item)):
+            if item.shown_in_verdict and (shown := build_output(results, item)):
                 yield Section(shown.question, shown.finding, shown.table)
 
 

@@ -1,15 +1,27 @@
 """Renders a report's files from a results folder, and writes or checks them."""
 
 import hashlib
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from bayesbench._files import write_atomically
-from bayesbench.storage.manifest import write_manifest
+from bayesbench.document.reader import Origin
+from bayesbench.report.user_code import user_code
+from bayesbench.storage.manifest import UserOutput, write_manifest
 from bayesbench.storage.results import Results
 
 
-def render(results: Results) -> dict[str, bytes]:
-    """Every file of the report, by its path within the folder."""
+@dataclass
+class Report:
+    files: dict[str, bytes] = field(default_factory=dict)  # by their paths within the folder
+    user_outputs: list[UserOutput] = field(default_factory=list)
+
+
+def render(results: Results, origin: Origin | None) -> Report:
+    """`origin` is the config that the report section came from, if the user has just named it.
+
+    Without one, no user's item is run: a results folder may be a stranger's.
+    """
     # Imported here, since a run that finds its report current should not wait for matplotlib.
     from bayesbench.report import formats, latex, style
     from bayesbench.report.contents import build_outputs
@@ -18,10 +30,10 @@ def render(results: Results) -> dict[str, bytes]:
     from bayesbench.report.numbers import numbers_tex
     from bayesbench.report.page import render_page
 
-    files, items = {}, items_of(results)
+    report, items, shown = Report(), items_of(results), []
+    files, code = report.files, user_code(items, origin) if origin else {}
     with style.house_style():
-        shown = build_outputs(results, items)
-        for output in shown:
+        for output in build_outputs(results, items, code):
             if table := output.table:
                 files[f"tables/{output.name}.tex"] = latex.to_latex(output, table).encode()
                 files[f"tables/{output.name}.md"] = formats.to_markdown(output, table).encode()
@@ -29,24 +41,35 @@ def render(results: Results) -> dict[str, bytes]:
             if output.figure:
                 for kind in ("pdf", "png"):
                     files[f"figures/{output.name}.{kind}"] = style.to_bytes(output.figure, kind)
+            elif output.figure_width:
+                kept = [f"figures/{output.name}.{kind}" for kind in ("pdf", "png")]
+                if not all((results.folder / name).is_file() for name in kept):
+                    continue
+                files |= {name: (results.folder / name).read_bytes() for name in kept}
+            shown.append(output)
+    report.user_outputs = [output.stored for output in shown if output.stored]
     files["numbers.tex"] = numbers_tex(results.facts.config["name"], shown).encode()
     findings = [text for text in (finding(results, items), *(e.finding for e in shown)) if text]
-    return files | {"report.html": render_page(results, findings, shown, files).encode()}
+    files["report.html"] = render_page(results, findings, shown, files).encode()
+    return report
 
 
-def write_report(results: Results) -> None:
-    files = render(results)
+def write_report(results: Results, origin: Origin | None) -> None:
+    report = render(results, origin)
+    files = report.files
     for name, content in files.items():
         if file_digest(results.folder / name) != bytes_digest(content):
             write_atomically(results.folder / name, content)
     for name in _leftovers(results, files):
         (results.folder / name).unlink()
     results.facts.report_files = {name: bytes_digest(content) for name, content in files.items()}
+    if origin and report.user_outputs != results.facts.user_outputs:
+        results.facts.user_outputs = report.user_outputs
     write_manifest(results.folder, results.facts)
 
 
-def stale_files(results: Results) -> list[Path]:
-    files = render(results)
+def stale_files(results: Results, origin: Origin | None) -> list[Path]:
+    files = render(results, origin).files
     changed = [
         n
         for n, content in files.items()

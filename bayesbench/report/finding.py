@@ -2,7 +2,7 @@
 
 from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
 from bayesbench.config.metrics import DECOMPOSITION, TIMES
-from bayesbench.config.report import MetricItem, ReportItem, WinDrawLoss
+from bayesbench.config.report import Item, MetricItem
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, fixed, in_sentence, p_clause, scope_text
 from bayesbench.stats.ranks import mean_ranks
@@ -10,7 +10,7 @@ from bayesbench.stats.records import record
 from bayesbench.storage.results import Results
 
 
-def finding(results: Results, items: list[ReportItem]) -> str:
+def finding(results: Results, items: list[Item]) -> str:
     """Of the first metric. It follows the draw rule and the learner of the report's records."""
     view = View(results, MetricItem())
     values = view.values().dropna(how="all").dropna(axis=1, how="all")
@@ -23,8 +23,8 @@ def finding(results: Results, items: list[ReportItem]) -> str:
         mean = fixed(values.iloc[:, 0].mean(), 5 if view.metric.name in TIMES else 4)
         return f"{values.columns[0]} has a mean {metric} of {mean} on {scope_text(view)}."
     ranks = mean_ranks(values, lower).sort_values(kind="stable")
-    records = next((item for item in items if isinstance(item, WinDrawLoss)), None)
-    focus = str(records.learner if records and records.learner in ranks.index else ranks.index[0])
+    learner, draw = next((item.headline for item in items if item.headline), (None, DEFAULT_DRAW))
+    focus = str(learner if learner in ranks.index else ranks.index[0])
     rival = next(name for name in ranks.index if name != focus)
     place = int(ranks.rank(method="min")[focus])
     standing = "ranks first" if place == 1 else f"takes place {place}"
@@ -34,7 +34,7 @@ def finding(results: Results, items: list[ReportItem]) -> str:
         f"{focus} {standing} of {len(ranks)} in {metric} on {count(len(values), 'dataset')}, "
         f"with a mean rank of {ranks[focus]:.2f}."
     )
-    rule = DrawRule.parse(records.draw if records else DEFAULT_DRAW)
+    rule = DrawRule.parse(draw)
     if view.metric.name in DECOMPOSITION and rule.needs_folds:
         rule = DrawRule.parse(DEFAULT_DRAW)
     found = record(view.scores(rule.needs_folds), focus, rival, rule)

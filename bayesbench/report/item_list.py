@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from pydantic import TypeAdapter, ValidationError
 
 from bayesbench.config.metrics import TIMES
-from bayesbench.config.report import ReportItem
+from bayesbench.config.report import Item
+from bayesbench.config.report_items import ReportItem
 from bayesbench.errors import BayesbenchError
 from bayesbench.storage.manifest import MANIFEST
 from bayesbench.storage.results import Results
 
 
-def items_of(results: Results) -> list[ReportItem]:
+def items_of(results: Results) -> list[Item]:
     given = results.facts.config.get("report")
     try:
         items = list(_default_items(results)) if given is None else given

@@ -70,8 +70,7 @@ def figure_to_latex(output: ReportOutput) -> str:
 
 
 def _width_option(output: ReportOutput) -> str:
-    assert output.figure
-    is_wide = output.figure.get_figwidth() * 72.27 > _LINE
+    is_wide = output.figure_width * 72.27 > _LINE
     return r"[width=\linewidth,height=.8\textheight,keepaspectratio]" if is_wide else ""
 
 

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
+from bayesbench.storage.manifest import UserOutput
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
@@ -49,3 +51,11 @@ class ReportOutput:
     # The datasets that each (metric, a, b) leaves out for a missing score, if any.
     left_out: dict[tuple[str, str, str], int] = field(default_factory=dict)
     number: str = ""  # in the paper that it rebuilds
+    stored: UserOutput | None = None  # of a user's item, for the manifest
+
+    @property
+    def figure_width(self) -> float:
+        """In inches, or 0 for none. A user's figure that is kept as it was has only its files."""
+        if self.stored:
+            return self.stored.figure_width
+        return self.figure.get_figwidth() if self.figure else 0

@@ -3,23 +3,28 @@
 from pathlib import Path
 
 from bayesbench.config.report_check import check_report, check_report_names
-from bayesbench.config.study import Config, load_config
+from bayesbench.config.study import Config
+from bayesbench.document.reader import Origin
 from bayesbench.storage.manifest import MANIFEST
 from bayesbench.storage.results import Results, open_results
 
 
-def reopen(folder: Path, config_file: Path | None = None) -> Results:
+def reopen(folder: Path) -> Results:
     results = open_results(folder)
     for name in results.facts.variants:
         is_inside = (folder / name).resolve().parent == folder.resolve()
         if is_inside and (folder / name / MANIFEST).is_file():
             results.variants[name] = open_results(folder / name)
-    if config_file:
-        config = load_config(config_file)
-        _adopt(results, config)
-        for name, variant in results.variants.items():
-            _adopt(variant, config.variants.get(name, config))
     return results
+
+
+def adopt_report(results: Results, config: Config) -> dict[Results, Origin]:
+    """Gives a study and its variants that config's report sections, and says where each is."""
+    configs = {each: config.variants.get(name, config) for name, each in results.variants.items()}
+    configs[results] = config
+    for each, its_config in configs.items():
+        _adopt(each, its_config)
+    return {each: its_config.origin for each, its_config in configs.items()}
 
 
 def _adopt(results: Results, config: Config) -> None:

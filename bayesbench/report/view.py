@@ -9,6 +9,7 @@ import pandas as pd
 
 from bayesbench.config.metrics import DECOMPOSITION, METRICS
 from bayesbench.config.report import Item, Subset
+from bayesbench.report.user_code import UserCode
 from bayesbench.stats.records import Scores
 from bayesbench.storage.manifest import DatasetFacts, MetricFacts
 from bayesbench.storage.results import Results
@@ -19,6 +20,7 @@ class View:
     results: Results
     item: Item
     metric_name: str | None = None  # in place of the item's
+    code: UserCode | None = None  # of a user's item, if it may be run
 
     @cached_property
     def datasets(self) -> dict[str, DatasetFacts]:
@@ -53,11 +55,11 @@ class View:
         return replace(self, metric_name=metric)
 
     def per_metric(self) -> list["View"]:
-        return [self.of(name) for name in getattr(self.item, "metrics", [])] or [self]
+        return [self.of(name) for _, name in self.item.named("metric")] or [self]
 
-    def focus_and_rivals(self) -> tuple[str, list[str]]:
-        """The item's learner and its rivals; no rivals, if the run left that learner out."""
-        focus = getattr(self.item, "learner", None) or self.learners[-1]
+    def focus_and_rivals(self, learner: str | None) -> tuple[str, list[str]]:
+        """That learner or the last, and its rivals; no rivals, if the run left it out."""
+        focus = learner or self.learners[-1]
         scored = [name for name, values in self.values().items() if values.notna().any()]
         return focus, [name for name in scored if name != focus and focus in scored]
 

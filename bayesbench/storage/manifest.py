@@ -65,6 +65,21 @@ class Failure(_Facts):
     reason: str
 
 
+class StoredTable(_Facts):
+    header: list[str]
+    rows: list[list[int | float | str | None]]
+    n_labels: int  # the first columns, which name the rows
+
+
+class UserOutput(_Facts):
+    """What a user's report item gave: a table, or a figure whose files are in the folder."""
+
+    item: dict[str, Any]  # its keys
+    caption: str
+    table: StoredTable | None = None
+    figure_width: float = 0  # in inches
+
+
 class Manifest(_Facts):
     format_version: int
     config: dict[str, Any]  # resolved, and as plain as in a config file
@@ -82,6 +97,7 @@ class Manifest(_Facts):
     notes: list[str] = []
     data_files: dict[str, str] = {}  # the digest of each, by its path within the folder
     report_files: dict[str, str] = {}
+    user_outputs: list[UserOutput] = []
 
     @field_validator("config")
     @classmethod

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from bayesbench.config.report import DatasetTable
+from bayesbench.config.report import Item
 from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import count
@@ -10,7 +10,7 @@ from bayesbench.report.wording import count
 _FACTS = ["rows", "attributes", "numeric", "classes"]
 
 
-def dataset_table(view: View, item: DatasetTable) -> ReportOutput:
+def dataset_table(view: View, item: Item) -> ReportOutput:
     data = pd.DataFrame(map(dict, view.datasets.values()))[["name", *_FACTS, "missing"]]
     rows = [
         [

@@ -17,7 +17,7 @@ def running_goals(scores: Scores, a: str, b: str, rule: DrawRule, order: list[st
 
 
 def goal_difference(view: View, item: GoalDifference) -> ReportOutput | None:
-    focus, rivals = view.focus_and_rivals()
+    focus, rivals = view.focus_and_rivals(item.learner)
     if not rivals:
         return None
     rule = DrawRule.parse(item.draw)

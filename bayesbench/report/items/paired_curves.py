@@ -1,14 +1,14 @@
 """Two learners' scores over the datasets, sorted so that the curves cross once."""
 
-from bayesbench.config.report import PairedCurves
+from bayesbench.config.report import PairwiseItem
 from bayesbench.report import style
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import in_sentence
 
 
-def paired_curves(view: View, item: PairedCurves) -> ReportOutput | None:
-    focus, rivals = view.focus_and_rivals()
+def paired_curves(view: View, item: PairwiseItem) -> ReportOutput | None:
+    focus, rivals = view.focus_and_rivals(item.learner)
     if not rivals:
         return None
     values, errors = view.values(), view.spread("se").fillna(0)

@@ -61,7 +61,7 @@ def friedman_table(view: View, item: RankTest) -> ReportOutput | None:
 
 def wilcoxon_table(view: View, item: Wilcoxon) -> ReportOutput | None:
     values = view.values() * (-1 if view.metric.lower_is_better else 1)
-    focus, rivals = view.focus_and_rivals()
+    focus, rivals = view.focus_and_rivals(item.learner)
     pairs = [(focus, rival) for rival in rivals]
     if not item.learner:
         pairs = list(combinations(reversed(values.dropna(axis=1, how="all").columns), 2))

@@ -11,7 +11,7 @@ from bayesbench.stats.records import outcomes, ratio, record
 
 
 def ratios(view: View, item: Ratios) -> ReportOutput | None:
-    focus, rivals = view.focus_and_rivals()
+    focus, rivals = view.focus_and_rivals(item.learner)
     if not rivals:
         return None
     rules = {"": DrawRule.parse(item.draw)}

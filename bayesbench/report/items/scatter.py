@@ -1,14 +1,14 @@
 """One learner's scores against each rival's, a point per dataset."""
 
-from bayesbench.config.report import Scatter
+from bayesbench.config.report import PairwiseItem
 from bayesbench.report import style
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import in_sentence
 
 
-def scatter(view: View, item: Scatter) -> ReportOutput | None:
-    focus, rivals = view.focus_and_rivals()
+def scatter(view: View, item: PairwiseItem) -> ReportOutput | None:
+    focus, rivals = view.focus_and_rivals(item.learner)
     if not rivals:
         return None
     values = view.values()
