@@ -44,7 +44,7 @@ def report(folder: Path, config: Path | None, check: bool) -> None:
         )
     if check:
         stale = [path for study in studies for path in stale_files(study, origins.get(study))]
-        _end_check(stale + (list(files.stale_files(verdict, folder)) if verdict else []), folder)
+        _end_check(stale + (files.stale_files(verdict, folder) if verdict else []), folder)
         return
     for study in studies:
         write_report(study, origins.get(study))

@@ -9,11 +9,15 @@ from bayesbench.replication.claims import COLUMNS
 from bayesbench.replication.sections import conclusions, details
 from bayesbench.replication.verdict import Verdict
 from bayesbench.report import style
+from bayesbench.report.figure_files import figure_files
 from bayesbench.report.formats import markdown_table, markdown_text
 from bayesbench.report.page import templates
 
+_DIGEST = "agreement.digest"  # of the plot's data and files
 
-def render(verdict: Verdict, folder: Path) -> dict[str, bytes]:
+
+def render(verdict: Verdict, folder: Path, known: str | None) -> dict[str, bytes]:
+    """The plot is not drawn again if it still has the `known` digest."""
     cells = verdict.cells.copy()
     for column in ("ours", "tolerance"):
         cells[column] = [float(f"{value:.9g}") for value in cells[column]]
@@ -23,7 +27,8 @@ def render(verdict: Verdict, folder: Path) -> dict[str, bytes]:
     }
     with style.house_style():
         if figure := agreement(verdict.cells, verdict.claims):
-            files |= {f"agreement.{kind}": style.to_bytes(figure, kind) for kind in ("pdf", "png")}
+            drawn, digest = figure_files(figure, folder, "agreement", known)
+            files |= drawn | {_DIGEST: f"{digest}\n".encode()}
     environment = templates(Path(__file__).parent / "templates")
     environment.filters |= {"markdown": markdown_text, "markdown_table": markdown_table}
     parts = {
@@ -39,11 +44,17 @@ def render(verdict: Verdict, folder: Path) -> dict[str, bytes]:
     return files
 
 
-def stale_files(verdict: Verdict, folder: Path) -> dict[Path, bytes]:
-    files = {folder / name: content for name, content in render(verdict, folder).items()}
-    return {p: new for p, new in files.items() if not p.is_file() or p.read_bytes() != new}
+def stale_files(verdict: Verdict, folder: Path) -> list[Path]:
+    digest = folder / _DIGEST
+    known = digest.read_text("ascii", "replace").strip() if digest.is_file() else None
+    return [path for path in _changed(render(verdict, folder, known), folder) if path != digest]
 
 
 def write_verdict(verdict: Verdict, folder: Path) -> None:
-    for path, content in stale_files(verdict, folder).items():
+    for path, content in _changed(render(verdict, folder, None), folder).items():
         write_atomically(path, content)
+
+
+def _changed(files: dict[str, bytes], folder: Path) -> dict[Path, bytes]:
+    paths = {folder / name: content for name, content in files.items()}
+    return {p: new for p, new in paths.items() if not p.is_file() or p.read_bytes() != new}

@@ -1,6 +1,7 @@
 """Renders a report's files from a results folder, and writes or checks them."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,17 +15,20 @@ from bayesbench.storage.results import Results
 @dataclass
 class Report:
     files: dict[str, bytes] = field(default_factory=dict)  # by their paths within the folder
+    figures: dict[str, str] = field(default_factory=dict)  # their digests
     user_outputs: list[UserOutput] = field(default_factory=list)
 
 
-def render(results: Results, origin: Origin | None) -> Report:
+def render(results: Results, origin: Origin | None, known: Mapping[str, str]) -> Report:
     """`origin` is the config that the report section came from, if the user has just named it.
 
-    Without one, no user's item is run: a results folder may be a stranger's.
+    Without one, no user's item is run: a results folder may be a stranger's. A figure that still
+    has its `known` digest is not drawn again.
     """
     # Imported here, since a run that finds its report current should not wait for matplotlib.
     from bayesbench.report import formats, latex, style
     from bayesbench.report.contents import build_outputs
+    from bayesbench.report.figure_files import figure_files, read_files
     from bayesbench.report.finding import finding
     from bayesbench.report.item_list import items_of
     from bayesbench.report.numbers import numbers_tex
@@ -38,14 +42,18 @@ def render(results: Results, origin: Origin | None) -> Report:
                 files[f"tables/{output.name}.tex"] = latex.to_latex(output, table).encode()
                 files[f"tables/{output.name}.md"] = formats.to_markdown(output, table).encode()
                 files[f"tables/{output.name}.csv"] = formats.to_csv(table).encode()
+            name = f"figures/{output.name}"
             if output.figure:
-                for kind in ("pdf", "png"):
-                    files[f"figures/{output.name}.{kind}"] = style.to_bytes(output.figure, kind)
+                drawn, report.figures[name] = figure_files(
+                    output.figure, results.folder, name, known.get(name)
+                )
+                files |= drawn
             elif output.figure_width:
-                kept = [f"figures/{output.name}.{kind}" for kind in ("pdf", "png")]
-                if not all((results.folder / name).is_file() for name in kept):
+                if not (kept := read_files(results.folder, name)):
                     continue
-                files |= {name: (results.folder / name).read_bytes() for name in kept}
+                files |= kept
+                if name in results.facts.figures:
+                    report.figures[name] = results.facts.figures[name]
             shown.append(output)
     report.user_outputs = [output.stored for output in shown if output.stored]
     files["numbers.tex"] = numbers_tex(results.facts.config["name"], shown).encode()
@@ -55,7 +63,7 @@ def render(results: Results, origin: Origin | None) -> Report:
 
 
 def write_report(results: Results, origin: Origin | None) -> None:
-    report = render(results, origin)
+    report = render(results, origin, {})
     files = report.files
     for name, content in files.items():
         if file_digest(results.folder / name) != bytes_digest(content):
@@ -63,13 +71,15 @@ def write_report(results: Results, origin: Origin | None) -> None:
     for name in _leftovers(results, files):
         (results.folder / name).unlink()
     results.facts.report_files = {name: bytes_digest(content) for name, content in files.items()}
+    if report.figures != results.facts.figures:
+        results.facts.figures = report.figures
     if origin and report.user_outputs != results.facts.user_outputs:
         results.facts.user_outputs = report.user_outputs
     write_manifest(results.folder, results.facts)
 
 
 def stale_files(results: Results, origin: Origin | None) -> list[Path]:
-    files = render(results, origin).files
+    files = render(results, origin, results.facts.figures).files
     changed = [
         n
         for n, content in files.items()

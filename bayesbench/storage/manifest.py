@@ -97,6 +97,7 @@ class Manifest(_Facts):
     notes: list[str] = []
     data_files: dict[str, str] = {}  # the digest of each, by its path within the folder
     report_files: dict[str, str] = {}
+    figures: dict[str, str] = {}  # the digest of each one's plotted data and files
     user_outputs: list[UserOutput] = []
 
     @field_validator("config")

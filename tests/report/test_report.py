@@ -4,6 +4,8 @@ import pandas as pd
 import pytest
 
 from bayesbench.config.draw import DrawRule
+from bayesbench.report import style
+from bayesbench.report.figure_files import figure_files
 from bayesbench.report.formats import markdown_text
 from bayesbench.report.items.goal_difference import running_goals
 from bayesbench.report.latex import latex_text
@@ -58,6 +60,40 @@ def test_three_files_rebuild_the_report_byte_for_byte(finished, clone):
     assert original["figures/timing.pdf"].startswith(b"%PDF")
     assert original["figures/goal_difference-zero_one_loss.png"].startswith(b"\x89PNG")
     assert bayesbench("report", clone, "--check").exit_code == 0
+
+
+def test_a_check_passes_under_another_renderer_but_not_with_another_file(
+    finished, tmp_path, monkeypatch
+):
+    folder = shutil.copytree(finished.folder, tmp_path / "copy")
+    monkeypatch.setattr(style, "to_bytes", lambda figure, kind: b"drawn elsewhere")
+    assert bayesbench("report", folder, "--check").exit_code == 0
+    shutil.copy(folder / "figures/goal_difference-zero_one_loss.png", folder / "figures/timing.png")
+    done = bayesbench("report", folder, "--check")
+    assert done.exit_code == 1 and "timing.png" in done.stderr and "goal" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    "plot",
+    [
+        lambda axes, y: axes.plot([0, 1], [0.1, y]),
+        lambda axes, y: axes.barh([0, 1], [0.1, y]),
+        lambda axes, y: axes.scatter([0, 1], [0.1, y]),
+        lambda axes, y: axes.errorbar([0, 1], [1, 1], [0.1, y]),
+        lambda axes, y: axes.fill_between([0, 1], [0, 0], [0.1, y]),
+        lambda axes, y: axes.imshow([[0.1, y]]),
+        lambda axes, y: axes.annotate("name", (0, y)),
+        lambda axes, y: axes.set_xticks([0], [f"{y:.5f}"]),
+    ],
+)
+def test_a_figures_digest_follows_its_data_but_not_their_last_digits(plot, tmp_path, monkeypatch):
+    def digest(y):
+        figure = style.new_figure(2, 2)
+        plot(figure.subplots(), y)
+        return figure_files(figure, tmp_path, "figure", None)[1]
+
+    monkeypatch.setattr(style, "to_bytes", lambda figure, kind: b"")
+    assert digest(0.3) == digest(0.1 + 0.2) != digest(0.30001)
 
 
 def test_an_edited_report_replaces_our_files_and_keeps_the_users(clone):
