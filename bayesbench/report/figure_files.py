@@ -81,7 +81,7 @@ def _numbers(axes: Axes) -> Iterator[Any]:
 def _rounded(values: Any) -> bytes:
     """To about seven digits, since processors differ in the last ones."""
     try:
-        numbers = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
+        numbers: np.ndarray = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
     except (TypeError, ValueError):  # a user's annotation at a category or a date
         return str(values).encode()
     single = numbers.round(12).astype("<f4")

@@ -84,13 +84,13 @@ def test_a_function_gives_a_table_or_a_figure(finished):
 
 def test_a_folder_alone_runs_no_code_and_keeps_what_it_made(copy):
     out = copy / "out"
+    before = files_of(out)
     manifest = (out / "manifest.json").read_text("utf-8")
     absolute = json.dumps(f"{copy / 'mine.py'}:hardest")
     (out / "manifest.json").write_text(manifest.replace('"mine.py:hardest"', absolute), "utf-8")
     assert bayesbench("report", out).exit_code == 0
     (out / "manifest.json").write_text(manifest, "utf-8")
 
-    before = files_of(out)
     shutil.rmtree(out / "tables")
     done = bayesbench("report", out)
     assert "mine.py:hardest, mine.py:bars made is kept" in done.stderr and files_of(out) == before
