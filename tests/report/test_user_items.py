@@ -3,6 +3,7 @@ import shutil
 
 import pandas as pd
 import pytest
+from PIL import Image
 
 from bayesbench.config.report_items import ITEMS
 from bayesbench.errors import BayesbenchError
@@ -79,6 +80,9 @@ def test_a_function_gives_a_table_or_a_figure(finished):
     assert rf"sklearn-iris & {prior:.2f} & {bayes:.2f} & 150 \\" in latex
     assert r"\caption{Where all do worst, by 50\%.}" in latex
     assert (finished.folder / "figures/mine.pdf").read_bytes().startswith(b"%PDF")
+    picture = Image.open(finished.folder / "figures/mine.png").convert("L")
+    bottom = picture.crop((0, picture.height - 1, picture.width, picture.height))
+    assert bottom.getextrema()[0] > 240, "the datasets' names run off the figure"
     assert 'alt="Bars: zero-one loss"' in (finished.folder / "report.html").read_text("utf-8")
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubplotParams
 
 from bayesbench.config.report import UserItem
 from bayesbench.report.output import NO_VALUE, Entry, FormattedTable, ReportOutput
@@ -64,6 +64,8 @@ def _call(code: UserCode, view: View) -> pd.DataFrame | Figure:
         if isinstance(made, Figure):
             if pyplot := sys.modules.get("matplotlib.pyplot"):
                 pyplot.close(made)  # or the next function would draw on it
+            if not made.get_layout_engine() and vars(made.subplotpars) == vars(SubplotParams()):
+                made.set_layout_engine("tight")  # the default margins cut off names
             made.draw_without_rendering()  # some errors show only now
     if isinstance(made, pd.Series):
         made = made.to_frame(view.metric.name if made.name is None else made.name)
