@@ -13,10 +13,10 @@ from click.testing import CliRunner
 
 from bayesbench._console import message_console
 from bayesbench.cli import main
-from bayesbench.config.metrics import TIMES
 from bayesbench.executors.executor import Failed, Finished
 from bayesbench.experiment.workflow import StudyRun
 from bayesbench.jobs.worker import Worker
+from bayesbench.metrics.table import TIMES
 from bayesbench.planning.selection import Selection
 
 SMALL = {

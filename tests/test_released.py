@@ -11,6 +11,9 @@ import pandas as pd
 import pytest
 
 from bayesbench.cli import main
+from bayesbench.planning.code import RELEASED
+from bayesbench.storage.results import open_results
+from scripts import certify
 from tests.studies import run, scores
 
 RELEASE = Path(__file__).parent / "fixtures" / "release-0.1.0"
@@ -42,13 +45,26 @@ def test_a_pickled_discretizer_cuts_as_a_new_one_does():
     assert old.transform(X).equals(type(old)().fit_transform(X, Y))
 
 
-def test_a_results_folder_reruns_none_of_our_learners(tmp_path):
+def released_scores():
+    return scores(open_results(RELEASE / "study" / "results"))
+
+
+def test_a_fresh_run_scores_as_the_release_did(tmp_path):
+    fresh = scores(run(RELEASE / "study" / "study.yaml", tmp_path))
+    assert fresh == pytest.approx(released_scores(), abs=1e-9)
+
+
+def test_the_record_of_unchanged_scores_is_current():
+    assert json.loads(RELEASED.read_text()) == certify.current(), "run `make certify`"
+
+
+def test_a_results_folder_reruns_only_outside_code_and_says_why(tmp_path, capsys):
     folder = shutil.copytree(RELEASE / "study", tmp_path / "study")
-    before = pd.read_csv(folder / "results" / "summary.csv", float_precision="round_trip")
-    before = before[~before.metric.str.endswith("_time")]
     results = run(folder / "study.yaml", folder / "results")
-    assert {job.task.learner.attribute for job in results.jobs} <= {"Majority"}
-    assert scores(results) == before.set_index(["dataset", "learner", "metric"]).value.to_dict()
+    assert {job.task.learner.attribute for job in results.jobs} == {"Majority"}
+    assert "Majority: 4 jobs to run, since release 0.1.0 could not" in capsys.readouterr().err
+    assert scores(results) == released_scores()
+    assert not run(folder / "study.yaml", folder / "results").jobs
 
 
 @pytest.mark.parametrize(("path", "options"), INTERFACE["commands"].items())

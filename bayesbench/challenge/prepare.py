@@ -9,7 +9,7 @@ from rich.console import Console
 from bayesbench._files import write_atomically
 from bayesbench.challenge.study import Challenger, as_yaml, challenge_study, partial_study
 from bayesbench.challenge.trial import try_out
-from bayesbench.config.preprocess import Preparation
+from bayesbench.config.preprocess import preparation_of
 from bayesbench.config.study import Config, config_from
 from bayesbench.document.reader import read_text
 from bayesbench.errors import BayesbenchError
@@ -17,10 +17,10 @@ from bayesbench.experiment.publish import check_folder_is_ours, choose_folder
 from bayesbench.experiment.workflow import StudyRun
 from bayesbench.jobs.job import Task
 from bayesbench.learners.registry import SPECS
-from bayesbench.planning.preflight import check_learner
+from bayesbench.planning.code import StudyCode
+from bayesbench.planning.preflight import Importer
 from bayesbench.planning.selection import Selection
 from bayesbench.protocols.splits import SplitSettings
-from bayesbench.usercode.reference import locate
 
 _SEAL = "# While this file is unedited, `challenge` may replace it: "
 
@@ -67,16 +67,15 @@ def prepare(
 
 def _check(config: Config) -> list[str]:
     learner = config.learners[-1]
-    if (spec := SPECS.get(learner.entry.learner)) is None:
-        reference = locate(learner.entry.learner, config.origin.folder)
-        check_learner(learner, reference, config.origin)
-    else:
-        reference = locate(spec.target, config.origin.folder)
-    steps = Preparation.of(config.study.preprocess)
+    code, spec = StudyCode(), SPECS.get(learner.entry.learner)
+    reference = code.find(spec.target if spec else learner.entry.learner, config.origin.folder)
+    if spec is None:
+        Importer(code).check_learner(learner, reference, config.origin)
+    steps = preparation_of(config.study.preprocess)
     task = Task(
-        "", "", SplitSettings("folds", 1), steps, reference, learner.params, learner.entry.input, {}
+        "", SplitSettings("folds", 1), steps, reference, learner.params, learner.entry.input
     )
-    return try_out(learner.name, task)
+    return try_out(learner.name, task, code.snapshots)
 
 
 def _sealed(text: str) -> str:

@@ -7,10 +7,10 @@ from typing import Any
 
 import yaml
 
-from bayesbench.config.metrics import METRICS
 from bayesbench.config.report import MetricItem
 from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.learners.registry import SPECS
+from bayesbench.metrics.table import METRICS
 from bayesbench.planning.plan import Plan
 from bayesbench.planning.reuse import shipped_results
 from bayesbench.report.view import View
@@ -44,7 +44,7 @@ class Challenger:
                 raise BayesbenchError(f"--name: the paper has a learner '{name}'. Choose another.")
             name += "-new"
         if ":" in target:
-            module, attribute = locate(target, Path())
+            module, attribute, _ = locate(target, Path())
             if module.endswith(".py"):
                 target = f"{_relative(Path(module), folder)}:{attribute}"
         elif target not in SPECS:

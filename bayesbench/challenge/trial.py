@@ -1,20 +1,22 @@
 """Tries a classifier on a tiny table, and says what is wrong with it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
 
 from bayesbench._random import frozen_stream
-from bayesbench.data.dataset import Dataset, save_dataset
+from bayesbench.data.dataset import Dataset
 from bayesbench.data.table import MISSING, Schema, Table
 from bayesbench.errors import BayesbenchError
 from bayesbench.executors.executor import Failed, Finished, Limits
 from bayesbench.executors.local import LocalExecutor
 from bayesbench.executors.scratch import scratch_folder
+from bayesbench.executors.staging import stage
 from bayesbench.jobs.job import Job, Task
 from bayesbench.protocols.splits import Split, SplitSettings
+from bayesbench.usercode.snapshot import Snapshot
 
 _ROWS, _SECONDS = 120, 60.0
 _INPUTS = {
@@ -24,18 +26,18 @@ _INPUTS = {
 }
 
 
-def try_out(name: str, task: Task) -> list[str]:
-    """Warnings; a fault is an error. It runs as a job would, so a hang or a crash is caught too."""
+def try_out(name: str, task: Task, snapshots: Mapping[str, Snapshot]) -> list[str]:
+    """Warnings; a failure is an error. It runs as a job, so a hang or a crash is caught too."""
     dataset = _tiny_dataset()
     steps = replace(task.preparation, bins=min(task.preparation.bins, 3))
     settings = SplitSettings("folds", 1, 3, True)
     task = replace(task, data=dataset.fingerprint, settings=settings, preparation=steps, extras={})
     runs = []
     with scratch_folder() as folder:
-        save_dataset(dataset, folder / dataset.fingerprint)
+        stage(folder, [(task, dataset, None)], snapshots)
         executor = LocalExecutor(1, Limits(_SECONDS))
-        with closing(executor.run([[Job(task, Split(0))] * 2], folder)) as news:
-            for event in (event for events in news for event in events):
+        with closing(executor.run([[Job(task, Split(0))] * 2], folder)) as stream:
+            for event in (event for events in stream for event in events):
                 if isinstance(event, Failed):
                     raise BayesbenchError(_explain(name, task, event))
                 if isinstance(event, Finished):
@@ -66,7 +68,7 @@ def _explain(name: str, task: Task, failure: Failed) -> str:
 
 
 def _tiny_dataset() -> Dataset:
-    """Easy to learn, with what real data have: gaps, a constant, and a class with no rows."""
+    """Easy to learn, but with missing values, a constant, and a class that has no rows."""
     stream = frozen_stream("trial")
     y = np.arange(_ROWS, dtype=np.int32) % 3
     noise = np.where(stream.random_sample(_ROWS) < 0.1, MISSING, stream.randint(2, size=_ROWS))

@@ -58,6 +58,7 @@ def show_plan(study: "StudyRun") -> None:
         title = f"{plan.config.study.name}: {', '.join(each.name for each in plan.learners)}"
         header = ["Dataset", "Rows", "Attributes", "Classes", "Jobs", "To run"]
         print_table(title, header, rows, range(1, 6))
+    study.explain(schedule)
     click.echo(f"{study.describe(schedule)}. Results would go to {study.out}.")
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from bayesbench.config.metrics import METRICS
 from bayesbench.data.scores import numbers, read_texts, without_unit
 from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.metrics.table import METRICS
 from bayesbench.storage.manifest import (
     FORMAT_VERSION,
     DatasetFacts,

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from bayesbench.config.draw import DrawRule
-from bayesbench.config.metrics import TIMES
 from bayesbench.config.report import RankTest, Tails, Wilcoxon, WinDrawLoss
 from bayesbench.errors import BayesbenchError, check_known
+from bayesbench.metrics.table import TIMES
 from bayesbench.report.items.rank_tests import friedman_table, wilcoxon_table
 from bayesbench.report.items.win_draw_loss import win_draw_loss
 from bayesbench.report.output import ReportOutput

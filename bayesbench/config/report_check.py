@@ -4,17 +4,18 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any, Literal
 
 from bayesbench.config.draw import DrawRule
-from bayesbench.config.metrics import DECOMPOSITION
 from bayesbench.config.report import Item
 from bayesbench.document.reader import Origin, Place
 from bayesbench.errors import suggest
+from bayesbench.metrics.table import DECOMPOSITION
+from bayesbench.protocols.base import Protocol
 
 
 def check_report(
     items: list[Item] | None,
     learners: Mapping[str, Mapping[str, Any]],
     metrics: list[str],
-    protocol: str,
+    protocol: Protocol,
     origin: Origin,
 ) -> None:
     """`learners` has the parameters of each."""
@@ -25,7 +26,7 @@ def check_report(
         for within, name in item.named("learner"):
             if item.learners and name not in item.learners:
                 raise origin.error((*place, *within), f"add '{name}' to the item's `learners`.")
-        if item.needs_sizes and protocol != "learning_curve":
+        if item.needs_sizes and not protocol.has_sizes:
             raise origin.error(place, "this item needs `protocol: {kind: learning_curve}`.")
         for within, message in item.problems(learners):
             raise origin.error((*place, *within), message)

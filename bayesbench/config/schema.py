@@ -2,9 +2,12 @@
 
 from typing import Any
 
-from bayesbench.config.metrics import METRICS
+from bayesbench.config.preprocess import METHOD_NAMES
 from bayesbench.config.study import Study
 from bayesbench.learners.registry import SPECS
+from bayesbench.metrics.table import METRICS
+from bayesbench.protocols.outside import OutsideProtocol
+from bayesbench.protocols.table import PROTOCOLS
 
 _WORD = {"type": ["string", "number"]}
 # Sections that a bare word can stand for, with the words that an editor should offer.
@@ -12,7 +15,7 @@ _SHORT_FORMS: dict[str, list[str]] = {
     "DatasetEntry": [],
     "LearnerEntry": list(SPECS),
     "MetricEntry": list(METRICS),
-    "Discretize": ["mdl", "equal_width", "equal_frequency", "none"],
+    "Discretize": METHOD_NAMES,
     "Subset": ["all"],
     "Marks": [],
 }
@@ -25,8 +28,12 @@ def json_schema() -> dict[str, Any]:
     sections["DatasetEntry"]["properties"]["header"] = {"type": ["integer", "boolean"]}
     for name, words in _SHORT_FORMS.items():
         sections[name] = {"anyOf": [_WORD | ({"examples": words} if words else {}), sections[name]]}
-    kinds = ["cross_validation", "bias_variance", "learning_curve"]
-    keys["protocol"] = {"anyOf": [{"enum": kinds}, *keys["protocol"]["oneOf"]]}
+    classes = [*PROTOCOLS.values(), OutsideProtocol]
+    forms = [_loosened(each.model_json_schema()) for each in classes]
+    keys["protocol"] = {
+        "anyOf": [{"enum": list(PROTOCOLS)}, {"type": "string", "pattern": ":"}, *forms]
+    }
+    del sections["Protocol"]
     required = {"anyOf": [{"required": schema.pop("required")}, {"required": ["extends"]}]}
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     return dialect | schema | required | {"title": "A bayesbench study"}

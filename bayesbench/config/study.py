@@ -7,18 +7,21 @@ from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, field_validator
+from pydantic import BeforeValidator, Field, SerializeAsAny
 
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.config.learners import ConfiguredLearner, LearnerEntry, expand_learners
-from bayesbench.config.metrics import DECOMPOSITION, METRICS, TIMES, MetricEntry
-from bayesbench.config.preprocess import Preparation, Preprocess
-from bayesbench.config.protocol import CrossValidation, Protocol
+from bayesbench.config.metrics import MetricEntry
+from bayesbench.config.preprocess import METHOD_NAMES, Preprocess, preparation_of
 from bayesbench.config.report_check import check_report
 from bayesbench.config.report_items import ReportItem
 from bayesbench.document.reader import Origin, Place, read_document
 from bayesbench.document.section import Label, Name, OneOrMore, Section, validate
 from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.metrics.table import DECOMPOSITION, METRICS, TIMES
+from bayesbench.preprocess.preparation import NO_CUTS, takes_bins
+from bayesbench.protocols.base import Protocol
+from bayesbench.protocols.table import DEFAULT_KIND, read_protocol
 
 _OWN_FOLDERS = {"tables", "figures", "partial", "logs"}
 _NOT_INHERITED = ("name", "description", "out", "variants", "report")
@@ -32,19 +35,14 @@ class Study(Section):
     seed: int = 1
     datasets: Annotated[OneOrMore[DatasetEntry], Field(min_length=1)]
     preprocess: Preprocess | None = None
-    protocol: Annotated[Protocol, Field(discriminator="kind")] = CrossValidation()
+    protocol: Annotated[SerializeAsAny[Protocol], BeforeValidator(read_protocol)] = Field(
+        default_factory=lambda: read_protocol(DEFAULT_KIND)
+    )
     learners: Annotated[OneOrMore[LearnerEntry], Field(min_length=1)]
     metrics: Annotated[OneOrMore[MetricEntry], Field(min_length=1)] | None = None
     reuse: OneOrMore[Label] = []
     variants: dict[Name, dict[str, Any]] = {}
     report: list[ReportItem] | None = None
-
-    @field_validator("protocol", mode="before")
-    @classmethod
-    def _default_kind(cls, given: Any) -> Any:
-        if isinstance(given, str):
-            return {"kind": given}
-        return {"kind": "cross_validation"} | given if isinstance(given, dict) else given
 
 
 @dataclass(frozen=True)
@@ -115,10 +113,10 @@ def _overlay(base: Any, changes: Any) -> Any:
     """Mappings merge key by key, and anything else is replaced."""
     if not (isinstance(base, dict) and isinstance(changes, dict)):
         return changes
-    if "kind" in changes and changes["kind"] != base.get("kind", "cross_validation"):
+    if "kind" in changes and changes["kind"] != base.get("kind", DEFAULT_KIND):
         return changes
-    if changes.get("method") in ("mdl", "none"):
-        base = base | {"bins": None}
+    if (method := changes.get("method")) and method != base.get("method"):
+        base = base | {"params": None} | ({} if takes_bins(str(method)) else {"bins": None})
     if changes.get("train_size"):
         base = base | {"folds": None}
     return base | {key: _overlay(base.get(key), value) for key, value in changes.items()}
@@ -131,13 +129,13 @@ def _resolve(given: Any, origin: Origin) -> Config:
     _check_discretization(study, origin)
     names = [metric.name for metric in metrics]
     params = {learner.name: learner.params for learner in learners}
-    check_report(study.report, params, names, study.protocol.kind, origin)
+    check_report(study.report, params, names, study.protocol, origin)
     return Config(study, origin, learners, metrics)
 
 
 def _choose_metrics(study: Study, origin: Origin) -> list[MetricEntry]:
     """Those asked for, then those that the report needs, then the times."""
-    decomposes = study.protocol.kind == "bias_variance"
+    decomposes = study.protocol.decomposes
     defaults = ["zero_one_loss", "rmse"] + (list(DECOMPOSITION) if decomposes else [])
     entries = study.metrics or [MetricEntry(metric=name) for name in defaults]
     placed: list[tuple[Place, MetricEntry]] = [(("metrics", i), e) for i, e in enumerate(entries)]
@@ -160,11 +158,11 @@ def _check_discretization(study: Study, origin: Origin) -> None:
     layers: dict[Place, Preprocess | None] = {(): study.preprocess}
     layers |= {("datasets", i): entry.preprocess for i, entry in enumerate(study.datasets)}
     layers |= {("learners", i): entry.preprocess for i, entry in enumerate(study.learners)}
-    if any(Preparation.of(layer).method != "none" for layer in layers.values()):
+    if any(preparation_of(layer).method != NO_CUTS for layer in layers.values()):
         return
     for place, layer in layers.items():
         if layer and layer.discretize and not layer.discretize.method:
             raise origin.error(
                 (*place, "preprocess", "discretize"),
-                "add a `method`: equal_frequency, equal_width, mdl or none.",
+                f"add a `method`: {', '.join(METHOD_NAMES)}.",
             )

@@ -14,8 +14,6 @@ from bayesbench.data.table import Schema, Table
 if TYPE_CHECKING:
     import pandas as pd
 
-TRAIN, TEST = 1, 2
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:

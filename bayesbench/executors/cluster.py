@@ -1,32 +1,23 @@
-"""Runs batches of jobs on a dask cluster, through joblib. This is the client's side."""
+"""Runs batches of jobs on a dask cluster. This is the client's side."""
 
 import hashlib
 import socket
-import zlib
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from distributed import Client, KilledWorker
-from joblib import Parallel, delayed
-from joblib._dask import DaskDistributedBackend
+from distributed import Client, Future, KilledWorker, as_completed
 from rich.console import Console
 
-from bayesbench._source import follow_imports
 from bayesbench.errors import BayesbenchError
-from bayesbench.executors.executor import Event, Events, Failed, Finished, Limits
-from bayesbench.executors.plugin import RunPlugin, relocated, run_there
+from bayesbench.executors.executor import Events, Failed, Limits
+from bayesbench.executors.plugin import RunPlugin, run_there
 from bayesbench.jobs.job import Job
-from bayesbench.usercode.identity import identify, worker_digest
-from bayesbench.usercode.reference import Reference
 
-_ROUNDS = 3  # in a row without a finished batch, before the rest counts as failed
-
-
-class _Backend(DaskDistributedBackend):
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        return max(2, sum(self.client.nthreads().values()))  # with 1, joblib would stay at home
+_TICK = 0.1  # seconds
+_ROUNDS = 3  # times that dask may give up on a batch, before its jobs count as failed
 
 
 class DaskExecutor:
@@ -37,38 +28,34 @@ class DaskExecutor:
         self._name = f"bayesbench-{hashlib.sha256(place).hexdigest()[:16]}"
 
     def run(self, batches: list[list[Job]], data_folder: Path) -> Events:
-        tasks = {job.task for batch in batches for job in batch}
-        references = {r for task in tasks for r in (task.learner, *task.extras.values()) if r}
-        files = {f"data/{f.parent.name}/{f.name}": f for f in data_folder.glob("*/*")}
-        moves: dict[Reference, Reference] = {}
-        for reference in references:
-            moves[reference] = _pack(reference, files)
-        identities = {moves[reference]: identify(reference) for reference in references}
-        packed = {name: zlib.compress(file.read_bytes(), 1) for name, file in files.items()}
-        plugin = RunPlugin(packed, worker_digest(), identities, self._limits)
-        sent = {task: relocated(task, moves.__getitem__) for task in tasks}
+        with self._connected(RunPlugin(data_folder, self._limits)) as client:
+            running: dict[Future, tuple[list[Job], int]] = {}
+            ending = as_completed(loop=client.loop)
 
-        pending, rounds = dict(enumerate(batches)), 0
-        with self._connected(plugin) as client:
-            while pending and rounds < _ROUNDS:
-                rounds += 1
-                calls = [
-                    delayed(run_there)(self._name, number, [Job(sent[t], s) for t, s in batch])
-                    for number, batch in pending.items()
-                ]
-                parallel = Parallel(
-                    n_jobs=-1,
-                    backend=_Backend(client=client),
-                    return_as="generator_unordered",
-                    batch_size=1,
-                    pre_dispatch="all",
-                )
-                with suppress(KilledWorker):  # dask gave up on a batch, and joblib on them all
-                    for number, ends in parallel(calls):
-                        rounds = 0
-                        yield list(map(_at_home, ends, pending.pop(number)))
-        reason = "the cluster's workers kept dying"
-        yield [Failed(job, reason) for batch in pending.values() for job in batch]
+            def submit(batch: list[Job], attempt: int) -> None:
+                future = client.submit(run_there, self._name, batch, pure=False)
+                running[future] = batch, attempt
+                ending.add(future)
+
+            for batch in batches:
+                submit(batch, 1)
+            while running:
+                if not ending.has_ready():
+                    if client.status != "running":
+                        raise ConnectionError("the scheduler has gone")
+                    time.sleep(_TICK)
+                    yield []
+                    continue
+                future = next(ending)
+                batch, attempt = running.pop(future)
+                try:
+                    ends = future.result()
+                except KilledWorker:
+                    if attempt < _ROUNDS:
+                        submit(batch, attempt + 1)
+                        continue
+                    ends = [Failed(job, "the cluster's workers kept dying") for job in batch]
+                yield [replace(end, job=job) for end, job in zip(ends, batch, strict=True)]
 
     @contextmanager
     def _connected(self, plugin: RunPlugin) -> Iterator[Client]:
@@ -97,21 +84,3 @@ class DaskExecutor:
                 if client.status == "running":
                     client.unregister_worker_plugin(self._name)
                 client.close(timeout=1)
-
-
-def _pack(reference: Reference, files: dict[str, Path]) -> Reference:
-    """Add a user's file, with the modules beside it that it imports, and say where it will be."""
-    if not reference.module.endswith(".py"):
-        return reference
-    file = Path(reference.module)
-    home = f"code/{hashlib.sha256(bytes(file.parent)).hexdigest()[:8]}"
-    files |= {
-        f"{home}/{f.relative_to(file.parent).as_posix()}": f
-        for f in follow_imports([file], file.parent)[0]
-        if file.parent in f.parents
-    }
-    return reference._replace(module=f"{home}/{file.name}")
-
-
-def _at_home(end: Finished | Failed, job: Job) -> Event:
-    return replace(end, job=job)

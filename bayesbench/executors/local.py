@@ -4,6 +4,8 @@ Every worker is a joblib (loky) pool of one, since a pool gives up all its work 
 processes dies or has to be killed.
 """
 
+import subprocess
+import sys
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -15,7 +17,7 @@ from pathlib import Path
 
 import psutil
 
-from bayesbench.executors import child
+from bayesbench.executors import child, guard
 from bayesbench.executors.executor import Event, Events, Failed, Finished, Limits, Started
 from bayesbench.jobs.job import Job
 
@@ -55,7 +57,7 @@ class Pool:
                 members.append(_Process(self._data_folder, self._limits))
                 members[-1].give(waiting.popleft())
             wait([process.pipe for process in members], _TICK)
-            events = [event for process in members for event in process.news()]
+            events = [event for process in members for event in process.events()]
             for process in [process for process in members if process.is_lost]:
                 members.remove(process)
                 if process.jobs:
@@ -75,9 +77,10 @@ class _Process:
         from joblib.externals.loky import ProcessPoolExecutor
 
         self.pipe, self._far_end = Pipe()
-        self._pool = ProcessPoolExecutor(
-            1, initializer=child.start, initargs=(self._far_end, data_folder), env=_THREAD_LIMITS
-        )
+        self._pool = ProcessPoolExecutor(1, env=_THREAD_LIMITS)
+        self._future = self._pool.submit(child.serve, self._far_end, data_folder)
+        self._data_folder = data_folder
+        self._guard: subprocess.Popen[bytes] | None = None
         self._limits = limits
         self.jobs: deque[Job] = deque()
         self.is_lost = False
@@ -87,15 +90,11 @@ class _Process:
         self._looked = self._weighed = time.monotonic()
 
     def give(self, batch: list[Job]) -> None:
-        from joblib.externals.loky import BrokenProcessPool
-
         self.jobs.extend(batch)
-        try:
-            self._future = self._pool.submit(child.run_batch, batch)
-        except BrokenProcessPool:  # it died while idle, which is no job's fault
-            self.is_lost = True
+        if self._pid is not None:  # else when it is born, since a full pipe would block
+            self._send_jobs()
 
-    def news(self) -> Iterator[Event]:
+    def events(self) -> Iterator[Event]:
         if self.is_lost:
             return
         now = time.monotonic()
@@ -124,10 +123,19 @@ class _Process:
                 yield Failed(self._end_job(), f"it passed the memory limit of {memory / 1e9:g} GB")
 
     def stop(self) -> None:
+        if self._guard:
+            self._guard.kill()
+            self._guard.communicate()
         # Killed even when idle: it has nothing to save, and a learner's thread could hold it up.
         self._pool.shutdown(wait=True, kill_workers=True)
         self.pipe.close()
         self._far_end.close()
+
+    def _send_jobs(self) -> None:
+        try:
+            self.pipe.send(list(self.jobs))
+        except OSError:  # it died while idle, for which no job is to blame
+            self.is_lost = True
 
     def _messages(self) -> Iterator[Event]:
         while self.pipe.poll():
@@ -135,6 +143,8 @@ class _Process:
             if kind == "born":
                 [self._pid] = content
                 self._far_end.close()  # so that its death ends a read
+                self._guard = _start_guard(content[0], self._data_folder)
+                self._send_jobs()
             elif kind == "waiting":
                 self._is_running = not content[0]
                 if not self._has_started:
@@ -156,3 +166,12 @@ class _Process:
     def _end_job(self) -> Job:
         self._spent, self._is_running, self._has_started, self._is_fresh = 0.0, False, False, False
         return self.jobs.popleft()
+
+
+def _start_guard(worker: int, data_folder: Path) -> subprocess.Popen[bytes]:
+    line = [sys.executable, "-P", guard.__file__, str(worker), str(data_folder)]
+    silent = subprocess.DEVNULL
+    # In a session of its own, so that Ctrl-C does not reach it.
+    return subprocess.Popen(
+        line, stdin=subprocess.PIPE, stdout=silent, stderr=silent, start_new_session=True
+    )

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import bayesbench
-from bayesbench.config.metrics import METRICS, MetricEntry
-from bayesbench.config.preprocess import Preparation
+from bayesbench.config.metrics import MetricEntry
+from bayesbench.config.preprocess import preparation_of
 from bayesbench.data.catalog import catalog
 from bayesbench.executors.executor import Failed
 from bayesbench.jobs.job import Task
@@ -36,7 +36,7 @@ def describe(plan: Plan, failures: list[Failed], variants: list[str]) -> Manifes
     return Manifest(
         format_version=FORMAT_VERSION,
         config=config,
-        preprocess=vars(Preparation.of(study.preprocess)),
+        preprocess=preparation_of(study.preprocess).key(),
         datasets=[_dataset(planned) for planned in plan.datasets],
         learners=[
             LearnerFacts(
@@ -44,15 +44,16 @@ def describe(plan: Plan, failures: list[Failed], variants: list[str]) -> Manifes
                 group=learner.family,
                 learner=learner.entry.learner,
                 params=learner.params,
-                code=plan.code[learner.name],
+                code=plan.identities[learner.name],
             )
             for learner in plan.learners
         ],
         metrics=[_metric(entry) for entry in plan.config.metrics],
-        is_partial=plan.is_narrowed,
+        is_partial=plan.is_partial,
         failures=records,
         result_keys=_result_keys(plan, records),
         variants=variants,
+        worker=plan.code.worker_digest,
     )
 
 
@@ -93,23 +94,20 @@ def _dataset(planned: PlannedDataset) -> DatasetFacts:
         missing=planned.has_missing,
         fingerprint=dataset.fingerprint,
         stand_in=planned.request.entry.dataset in _stand_ins(),
-        own_splits=planned.resampling.settings.kind == "given",
-        train_rows=planned.resampling.mean_sizes[0],
-        test_rows=planned.resampling.mean_sizes[1],
+        own_splits=dataset._splits is not None,
+        train_rows=round(float(planned.resampling.n_train), 3),
+        test_rows=round(float(planned.resampling.n_test), 3),
         test_train_ratio=planned.resampling.test_train_ratio,
         notes=[*dataset.notes, *planned.resampling.notes],
     )
 
 
 def _metric(entry: MetricEntry) -> MetricFacts:
-    if known := METRICS.get(entry.name):
-        return MetricFacts(
-            name=entry.name, title=known.title, lower_is_better=known.lower_is_better
-        )
-    lower = entry.lower_is_better
-    if lower is None:  # scikit-learn's convention
-        lower = entry.name.endswith(("loss", "error", "cost"))
-    return MetricFacts(name=entry.name, title=entry.name, lower_is_better=lower)
+    metric = entry.described
+    facts = MetricFacts(name=entry.name, title=metric.title, lower_is_better=metric.lower_is_better)
+    if entry.pooling:
+        facts.pooling = entry.pooling
+    return facts
 
 
 def _result_keys(plan: Plan, failures: list[Failure]) -> dict[str, dict[str, str]]:
@@ -117,7 +115,7 @@ def _result_keys(plan: Plan, failures: list[Failure]) -> dict[str, dict[str, str
     failed = {(failure.dataset, failure.learner) for failure in failures}
     keys: dict[str, dict[str, str]] = defaultdict(dict)
     for result in plan.results:
-        if (result.planned.dataset.name, result.learner.name) not in failed:
+        if result.names not in failed:
             keys[result.planned.dataset.name][result.learner.name] = result.key
     return dict(keys)
 

@@ -9,7 +9,8 @@ from bayesbench.errors import BayesbenchError, NewerFormat
 from bayesbench.executors.executor import Failed
 from bayesbench.experiment.manifest import describe, environment
 from bayesbench.experiment.summarise import summarise
-from bayesbench.planning.plan import Plan, digest
+from bayesbench.planning.code import digest
+from bayesbench.planning.plan import Plan
 from bayesbench.report.build import bytes_digest, file_digest, write_report
 from bayesbench.report.user_code import user_code
 from bayesbench.storage.manifest import MANIFEST, Manifest, read_manifest, write_manifest
@@ -21,7 +22,7 @@ from bayesbench.storage.results import (
     write_table,
 )
 from bayesbench.storage.store import STORE, Store
-from bayesbench.usercode.identity import identify
+from bayesbench.usercode.snapshot import take_snapshot
 
 
 def earlier_manifest(folder: Path) -> Manifest | None:
@@ -56,7 +57,7 @@ def choose_folder(plans: list[Plan], out: Path) -> Path:
     """`out`, unless a partial run would replace a fuller summary there."""
     for plan in plans:
         earlier = earlier_manifest(out / plan.variant)
-        if not ((plan.is_narrowed or plan.unavailable) and (out / plan.variant / SUMMARY).exists()):
+        if not ((plan.is_partial or plan.unavailable) and (out / plan.variant / SUMMARY).exists()):
             continue
         covers = (
             earlier
@@ -83,19 +84,19 @@ def publish(
     others: list[object] = [variant.facts.inputs for variant in variants.values()]
     others += [reused.source.results.facts.data_files for reused in plan.reused.values()]
     functions = user_code(plan.config.study.report, plan.config.origin).values()
-    others += [identify(function.reference) for function in functions]
+    others += [take_snapshot(function.reference).identity for function in functions]
     inputs = digest([manifest.as_json(), jobs, others, plan.stored_as, _reporting_code()])
     earlier = earlier_manifest(folder)
     if earlier and earlier.inputs == inputs and _is_intact(folder, earlier):
         return Results(folder, earlier, variants)
 
     tables = summarise(plan, store)
-    is_curve = plan.protocol.kind == "learning_curve"
-    write_table(folder / SUMMARY, tables.summary, is_curve)
-    write_table(folder / FOLDS, tables.folds, is_curve)
+    has_sizes = plan.protocol.has_sizes
+    write_table(folder / SUMMARY, tables.summary, has_sizes)
+    write_table(folder / FOLDS, tables.folds, has_sizes)
     written = [SUMMARY, FOLDS, *[CHOICES] * bool(tables.choices)]
     if tables.choices:
-        write_table(folder / CHOICES, tables.choices, is_curve)
+        write_table(folder / CHOICES, tables.choices, has_sizes)
     elif earlier and file_digest(folder / CHOICES) == earlier.data_files.get(CHOICES, ""):
         (folder / CHOICES).unlink()
     manifest = manifest.model_copy(update=environment(workers))

@@ -5,9 +5,9 @@ from contextlib import closing
 
 from rich.console import Console
 
-from bayesbench.data.dataset import save_dataset
 from bayesbench.executors.executor import Executor, Failed, Finished, Started
 from bayesbench.executors.scratch import scratch_folder
+from bayesbench.executors.staging import stage
 from bayesbench.experiment.progress import Forecast, show_progress
 from bayesbench.planning.schedule import Schedule
 from bayesbench.storage.store import Store
@@ -18,17 +18,18 @@ _COMMIT_EVERY = 0.25  # seconds; a commit waits for the disk, and a job may take
 def run_schedule(
     schedule: Schedule, store: Store, executor: Executor, workers: int, console: Console
 ) -> list[Failed]:
+    if not schedule.costs:
+        return []
     store.forget(schedule.replaced)
     failures = []
     forecast = Forecast(schedule, workers)
     committed = 0.0
     with scratch_folder() as folder:
-        datasets = {task.data: result.planned.dataset for task, result in schedule.results.items()}
-        for fingerprint, dataset in datasets.items():
-            save_dataset(dataset, folder / fingerprint)
-        news = executor.run(schedule.batches(workers), folder)
-        with closing(news), show_progress(console, forecast) as display:
-            for events in news:
+        tasks = [(t, r.planned.dataset, r.planned.resampling) for t, r in schedule.results.items()]
+        stage(folder, tasks, schedule.code.snapshots)
+        stream = executor.run(schedule.batches(workers), folder)
+        with closing(stream), show_progress(console, forecast) as display:
+            for events in stream:
                 for event in events:
                     match event:
                         case Started():

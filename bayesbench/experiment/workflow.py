@@ -14,10 +14,17 @@ from bayesbench.data.remote.network import Downloader
 from bayesbench.executors.executor import Executor, Failed
 from bayesbench.executors.options import RunOptions
 from bayesbench.experiment.progress import duration
-from bayesbench.experiment.publish import check_folder_is_ours, choose_folder, publish, write_log
+from bayesbench.experiment.publish import (
+    check_folder_is_ours,
+    choose_folder,
+    earlier_manifest,
+    publish,
+    write_log,
+)
 from bayesbench.experiment.runner import run_schedule
-from bayesbench.planning.plan import make_plans
+from bayesbench.planning.planner import make_plans
 from bayesbench.planning.preflight import check_outside_code
+from bayesbench.planning.reasons import reasons
 from bayesbench.planning.schedule import Schedule, make_schedule
 from bayesbench.planning.selection import Selection
 from bayesbench.report.user_code import check_user_items
@@ -85,6 +92,7 @@ class StudyRun:
                         store.adopt(other, [task.key for task in schedule.results])
                 schedule = self._schedule(store)
             self._console.print(f"{self.name}: {self.describe(schedule)}.")
+            self.explain(schedule)
             failures, workers = [], options.workers
             if schedule.costs:
                 started = time.monotonic()
@@ -97,6 +105,11 @@ class StudyRun:
         counts = f"{len(schedule.costs):,} jobs to run, {schedule.n_stored:,} already stored"
         reused = sum(len(plan.reused) for plan in self.plans)
         return counts + (f", {reused:,} results reused" if reused else "")
+
+    def explain(self, schedule: Schedule) -> None:
+        earlier = {plan: earlier_manifest(self.out / plan.variant) for plan in self.plans}
+        for reason in reasons(schedule, earlier):
+            self._console.print(reason)
 
     def _schedule(self, store: Store) -> Schedule:
         schedule = make_schedule(self.plans, store, self._selection.rerun)

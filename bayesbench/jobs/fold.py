@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bayesbench.config.preprocess import Preparation
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.table import Table
 from bayesbench.preprocess.binning import apply_cuts, fit_cuts
+from bayesbench.preprocess.cuts import Method
 from bayesbench.preprocess.missing import categorise, columns_with_missing, fill, fit_fills
-from bayesbench.protocols.splits import Split, SplitSettings, Splitter
+from bayesbench.preprocess.preparation import NO_CUTS, Preparation
+from bayesbench.protocols.splits import Split, SplitSettings, splitter_for
 
 
 @dataclass(frozen=True)
@@ -29,14 +30,21 @@ class Fold:
 class FoldMaker:
     """Splits and prepares one dataset. Learners that follow each other share the last fold."""
 
-    def __init__(self, dataset: Dataset, settings: SplitSettings, preparation: Preparation) -> None:
-        self._dataset, self._preparation = dataset, preparation
-        self._splitter = Splitter(settings, dataset._y, dataset._splits)
+    def __init__(
+        self,
+        dataset: Dataset,
+        settings: SplitSettings,
+        preparation: Preparation,
+        listing: np.ndarray | None = None,
+        users_method: Method | None = None,
+    ) -> None:
+        self._dataset, self._preparation, self._users_method = dataset, preparation, users_method
+        given = dataset._splits if listing is None else listing
+        self._splitter = splitter_for(settings, dataset._y, given)
         self._table, self.n_folds = dataset._table, settings.folds
         # Like the declared labels, this is a fact of the file that tells nothing of the classes.
-        self._gaps = (
-            columns_with_missing(self._table) if preparation.missing == "category" else None
-        )
+        is_category = preparation.missing == "category"
+        self._has_missing = columns_with_missing(self._table) if is_category else None
         if preparation.fit_on == "all":
             [self._table] = self._prepare([self._table], dataset._y)
         self._last: tuple[Split, Fold] | None = None
@@ -58,7 +66,8 @@ class FoldMaker:
         table, y = self._table.take(rows), self._dataset._y[rows]
         part = replace(self._dataset, _table=table, _y=y, _splits=None)
         steps = self._preparation if self._preparation.fit_on == "train" else Preparation()
-        return FoldMaker(part, SplitSettings("folds", seed, min(folds, len(rows)), True), steps)
+        settings = SplitSettings("folds", seed, min(folds, len(rows)), True)
+        return FoldMaker(part, settings, steps, users_method=self._users_method)
 
     def _prepare(self, tables: list[Table], y: np.ndarray) -> list[Table]:
         """Fit each step on the first table, and apply it to all."""
@@ -66,9 +75,10 @@ class FoldMaker:
         if steps.missing == "impute":
             fills = fit_fills(tables[0])
             tables = [fill(table, *fills) for table in tables]
-        if steps.method != "none":
-            cuts = fit_cuts(tables[0], y, len(self._dataset.classes), steps.method, steps.bins)
+        if steps.method != NO_CUTS:
+            method = self._users_method or steps.method
+            cuts = fit_cuts(tables[0], y, len(self._dataset.classes), method, steps.bins)
             tables = [apply_cuts(table, cuts) for table in tables]
-        if self._gaps is not None:
-            tables = [categorise(table, self._gaps) for table in tables]
+        if self._has_missing is not None:
+            tables = [categorise(table, self._has_missing) for table in tables]
         return tables

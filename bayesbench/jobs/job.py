@@ -1,9 +1,10 @@
 """The small descriptions that pass between the parent and its workers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from bayesbench.config.preprocess import Preparation
+from bayesbench.preprocess.preparation import Preparation
 from bayesbench.protocols.splits import Split, SplitSettings
 from bayesbench.usercode.reference import Reference
 
@@ -21,16 +22,22 @@ class Tuning(NamedTuple):
 class Task:
     """What the jobs of one learner on one dataset share."""
 
-    key: str  # a digest of all that affects their results
     data: str  # the dataset's fingerprint
     settings: SplitSettings
     preparation: Preparation
     learner: Reference
     params: dict[str, Any]
     input: str | None
+    key: str = ""  # a digest of all that affects their results
     # What to store besides the cheap metrics. A user's metric has its function beside its name.
-    extras: dict[str, Reference | None]
+    extras: dict[str, Reference | None] = field(default_factory=dict)
     tuning: Tuning | None = None
+    discretizer: Reference | None = None  # if the preparation's method is a user's
+
+    def references(self) -> dict[str, Reference]:
+        """All the code that it names, by the part that each plays."""
+        parts = {"learner": self.learner, "discretizer": self.discretizer} | self.extras
+        return {part: reference for part, reference in parts.items() if reference}
 
 
 class Job(NamedTuple):
@@ -42,3 +49,8 @@ class Outcome(NamedTuple):
     n_test: int
     scores: dict[str, float | None]  # None where the learner or the fold cannot have the metric
     labels: bytes | None  # the predicted classes, compressed
+
+
+def listing_file(folder: Path, settings: SplitSettings) -> Path | None:
+    """Where a worker finds the rows of splits that were listed in planning."""
+    return folder / "splits" / f"{settings.listing}.npy" if settings.listing else None

@@ -11,6 +11,7 @@ from bayesbench.jobs.fitting import Predictions, fit_and_predict
 from bayesbench.jobs.fold import Fold, FoldMaker
 from bayesbench.jobs.job import Task, Tuning
 from bayesbench.metrics import scores as metrics
+from bayesbench.metrics.table import METRICS
 from bayesbench.protocols.splits import Split
 
 
@@ -38,7 +39,8 @@ def _loss(tuning: Tuning, fold: Fold, predictions: Predictions) -> float:
         if predictions.proba is None:
             raise ValueError(f"`tune_on: {name}` needs predict_proba")
         scores = metrics.probability_scores(y, predictions.proba)
-        if name == "auc":
+        if name in metrics.AUCS:
             scores = metrics.auc_scores(y, predictions.proba)
     value = scores[name] or 0.0  # a fold of one class has no AUC, whatever the candidate
-    return value**2 if name == "rmse" else value if name.endswith("loss") else -value
+    value = value**2 if METRICS[name].pooling == "root" else value
+    return value if METRICS[name].lower_is_better else -value

@@ -1,10 +1,10 @@
 """Refuses a job whose tables could not fit in memory, or that could never end."""
 
 from bayesbench.config.learners import ConfiguredLearner
-from bayesbench.config.preprocess import Preparation
 from bayesbench.data.dataset import Dataset
 from bayesbench.errors import BayesbenchError
 from bayesbench.learners.registry import SPECS
+from bayesbench.preprocess.preparation import Preparation, takes_bins
 
 MAX_TABLE_BYTES = 16 * 2**30
 MAX_DAYS = 100
@@ -28,15 +28,15 @@ def check_footprint(
         )
     }
     if learner.entry.learner not in SPECS and learner.entry.input in (None, "one_hot"):
-        bins = steps.bins if steps.method.startswith("equal") else 1
+        bins = steps.bins if takes_bins(steps.method) else 1
         width = int(schema.n_values.sum()) + bins * len(schema.numeric)
         tables[f"{width:,} one-hot columns"] = (
             len(dataset) * width,
             "Drop any id column, or set `input: codes`",
         )
-    for what, (cells, cure) in tables.items():
-        if 8 * cells > MAX_TABLE_BYTES:
+    for what, (size, hint) in tables.items():
+        if 8 * size > MAX_TABLE_BYTES:
             raise BayesbenchError(
-                f"on {dataset.name}, the {what} would take {8 * cells / 2**30:,.0f} GiB, past the "
-                f"limit of {MAX_TABLE_BYTES // 2**30} GiB for a table. {cure}."
+                f"on {dataset.name}, the {what} would take {8 * size / 2**30:,.0f} GiB, past the "
+                f"limit of {MAX_TABLE_BYTES // 2**30} GiB for a table. {hint}."
             )

@@ -1,8 +1,9 @@
-"""Imports the outside code that is about to run, so that its mistakes show before any work."""
+"""Imports the outside code that is about to run, so that its errors show before any work."""
 
 import inspect
-import traceback
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from bayesbench.config.learners import ConfiguredLearner, grid_points
@@ -10,51 +11,71 @@ from bayesbench.document.reader import Origin, Place
 from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.jobs.job import Task
 from bayesbench.learners.registry import SPECS
+from bayesbench.planning.code import StudyCode
 from bayesbench.planning.plan import Plan
-from bayesbench.usercode.loading import resolve
+from bayesbench.planning.planner import discretizer_place
+from bayesbench.usercode.loading import Module, load
 from bayesbench.usercode.reference import Reference
 
 
 def check_outside_code(plans: list[Plan], pending: set[Task]) -> None:
-    imported: dict[Reference, Any] = {}
+    importer = Importer(plans[0].code)
     for plan in plans:
         origin = plan.config.origin
-        due = {result.learner.name: result for result in plan.results if result.task in pending}
-        for result in due.values():
+        due = [result for result in plan.results if result.task in pending]
+        for result in {(r.learner.name, r.task.discretizer): r for r in due}.values():
+            task = result.task
             for index, metric in enumerate(plan.config.metrics):
-                function = result.task.extras.get(plan.stored_as[metric.name])
-                if function and not callable(
-                    _import(function, ("metrics", index), origin, imported)
-                ):
-                    raise origin.error(("metrics", index), f"{metric.metric} is not a function.")
+                if function := task.extras.get(plan.stored_as[metric.name]):
+                    importer.check_function(function, ("metrics", index), origin, 2)
+            if task.discretizer:
+                place = discretizer_place(result.planned, result.learner)
+                keywords = json.loads(task.preparation.params)
+                importer.check_function(task.discretizer, place, origin, 1, keywords)
             if result.learner.entry.learner not in SPECS:
-                check_learner(result.learner, result.task.learner, origin, imported)
+                importer.check_learner(result.learner, task.learner, origin)
 
 
-def check_learner(
-    learner: ConfiguredLearner,
-    code: Reference,
-    origin: Origin,
-    seen: dict[Reference, Any] | None = None,
-) -> None:
-    factory = _import(code, (*learner.place, "learner"), origin, {} if seen is None else seen)
-    _check_class(factory, learner, origin)
+class Importer:
+    """Runs each file once, from its snapshot."""
 
+    def __init__(self, code: StudyCode) -> None:
+        self._code = code
+        self._modules: dict[str, Module] = {}
 
-def _import(reference: Reference, place: Place, origin: Origin, seen: dict[Reference, Any]) -> Any:
-    try:
-        if reference not in seen:
-            seen[reference] = resolve(reference)
-        return seen[reference]
-    except BayesbenchError as error:
-        raise origin.error(place, str(error)) from None
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [frame.lineno for frame in frames if frame.filename == reference.module]
-        where = f"{reference.module}, line {own[-1]}," if own else reference.module
-        raise origin.error(
-            place, f"{where} fails on import: {type(error).__name__}: {error}"
-        ) from None
+    def check_learner(self, learner: ConfiguredLearner, code: Reference, origin: Origin) -> None:
+        with self._loaded(code, (*learner.place, "learner"), origin) as factory:
+            _check_class(factory, learner, origin)
+
+    def check_function(
+        self,
+        code: Reference,
+        place: Place,
+        origin: Origin,
+        n_arguments: int,
+        keywords: Iterable[str] = (),
+    ) -> None:
+        with self._loaded(code, place, origin) as function:
+            if not callable(function):
+                raise origin.error(place, f"{code.attribute} is not a function. Name one.")
+            try:
+                inspect.signature(function).bind_partial(
+                    *range(n_arguments), **dict.fromkeys(keywords)
+                )
+            except TypeError as error:
+                message = f"{code.attribute} cannot take its arguments: {error}."
+                raise origin.error(place, message) from None
+
+    @contextmanager
+    def _loaded(self, code: Reference, place: Place, origin: Origin) -> Iterator[Any]:
+        if code.snapshot not in self._modules:
+            self._modules[code.snapshot] = Module(code, self._code.snapshots[code.snapshot].sources)
+        with ExitStack() as stack:
+            try:
+                found = stack.enter_context(load(code, self._modules[code.snapshot]))
+            except BayesbenchError as error:
+                raise origin.error(place, str(error)) from None
+            yield found
 
 
 def _check_class(factory: Callable[..., Any], learner: ConfiguredLearner, origin: Origin) -> None:

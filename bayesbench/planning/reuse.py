@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bayesbench._paths import shipped
-from bayesbench.config.metrics import TIMES
-from bayesbench.config.protocol import Protocol
 from bayesbench.config.study import Config
 from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.metrics.table import TIMES
+from bayesbench.protocols.base import Protocol
+from bayesbench.protocols.table import read_protocol
 from bayesbench.storage.manifest import MANIFEST
 from bayesbench.storage.results import Results, open_results
 
@@ -52,9 +53,7 @@ class Source:
         held = manifest.metric_names
         if not all(metric.is_built_in and metric.name in held for metric in wanted):
             return False
-        if protocol.kind == "cross_validation":
-            return protocol.repeats <= self.repeats
-        return protocol.model_dump(exclude_none=True) == manifest.protocol
+        return protocol.is_part_of(read_protocol(manifest.protocol))
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from bayesbench.jobs.job import Job, Task
 from bayesbench.learners.registry import SPECS
+from bayesbench.planning.code import StudyCode
 from bayesbench.planning.plan import Plan, Result
 from bayesbench.planning.selection import is_named
 from bayesbench.protocols.splits import Split
@@ -18,9 +19,13 @@ _BATCHES_EACH = 32
 
 @dataclass
 class Schedule:
+    code: StudyCode
     costs: dict[Job, float] = field(default_factory=dict)  # estimated seconds of each job to run
     results: dict[Task, Result] = field(default_factory=dict)  # the first that needs each task
     replaced: list[Job] = field(default_factory=list)  # stored, but asked to run again
+    causes: dict[Task, str] = field(default_factory=dict)  # why a task's stored jobs are replaced
+    # The extras that a task's stored jobs do not hold.
+    lacking: dict[Task, set[str]] = field(default_factory=lambda: defaultdict(set))
     n_stored: int = 0
 
     def batches(self, workers: int = 1) -> list[list[Job]]:
@@ -45,32 +50,37 @@ class Schedule:
         return sorted(batches, key=lambda batch: -max(self.costs[job] for job in batch))
 
 
-def make_schedule(plans: list[Plan], store: Store, rerun: Sequence[str]) -> Schedule:
-    schedule = Schedule()
+def make_schedule(plans: list[Plan], store: Store, rerun: Sequence[str] = ()) -> Schedule:
+    schedule = Schedule(plans[0].code)
     wanted: dict[Task, dict[Split, Result]] = defaultdict(dict)
-    forced = set()
-    for result in (
-        result for plan in plans for result in plan.results if result not in plan.reused
-    ):
-        wanted[result.task] = (
-            dict.fromkeys(result.planned.resampling.splits, result) | wanted[result.task]
-        )
-        if is_named(result.learner, rerun):
-            forced.add(result.task)
+    for plan in plans:
+        for result in (result for result in plan.results if result not in plan.reused):
+            splits = dict.fromkeys(result.planned.resampling.splits, result)
+            wanted[result.task] = splits | wanted[result.task]
+            if is_named(result.learner, rerun):
+                schedule.causes[result.task] = "--rerun asks for them"
     for task, splits in wanted.items():
-        stored = store.splits_holding(task.key, set(task.extras))
-        estimates: dict[tuple[Result, int], float] = {}
-        for split, result in splits.items():
-            if split in stored and task not in forced:
+        _add_task(schedule, task, splits, store.contents(task.key))
+    return schedule
+
+
+def _add_task(
+    schedule: Schedule, task: Task, splits: dict[Split, Result], stored: dict[Split, frozenset[str]]
+) -> None:
+    estimates: dict[tuple[Result, int], float] = {}
+    for split, result in splits.items():
+        if split in stored:
+            if task in schedule.causes:
+                schedule.replaced.append(Job(task, split))
+            elif lacking := task.extras.keys() - stored[split]:
+                schedule.lacking[task] |= lacking
+            else:
                 schedule.n_stored += 1
                 continue
-            if split in stored:
-                schedule.replaced.append(Job(task, split))
-            schedule.results.setdefault(task, result)
-            if (result, split.size) not in estimates:
-                estimates[result, split.size] = _estimate(result, split)
-            schedule.costs[Job(task, split)] = estimates[result, split.size]
-    return schedule
+        schedule.results.setdefault(task, result)
+        if (result, split.size) not in estimates:
+            estimates[result, split.size] = _estimate(result, split)
+        schedule.costs[Job(task, split)] = estimates[result, split.size]
 
 
 def _estimate(result: Result, split: Split) -> float:

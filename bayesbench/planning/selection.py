@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bayesbench.config.learners import ConfiguredLearner
-from bayesbench.config.protocol import Protocol
 from bayesbench.config.report_check import check_name, check_report_names
 from bayesbench.config.study import Config
 from bayesbench.data.catalog import catalog
 from bayesbench.data.load import Request, check_entry, expand_entry
 from bayesbench.data.remote.network import Downloader
 from bayesbench.errors import BayesbenchError, check_known
+from bayesbench.protocols.base import Protocol
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Selection:
         return bool(self.max_rows and n_rows > self.max_rows)
 
     def protocol(self, given: Protocol) -> Protocol:
-        if self.repeats == 1 and given.kind == "bias_variance":
+        if self.repeats == 1 and given.decomposes:
             raise BayesbenchError("--repeats: bias and variance need at least 2 repeats.")
         return given.model_copy(update={"repeats": self.repeats or given.repeats})
 
@@ -63,7 +63,7 @@ def is_named(item: Request | ConfiguredLearner, names: Sequence[str]) -> bool:
     return item.name in names or item.family in names
 
 
-def requests_of(config: Config, network: Downloader) -> list[Request]:
+def requests_of(config: Config, downloader: Downloader) -> list[Request]:
     entries, origin = list(enumerate(config.study.datasets)), config.origin
     for index, entry in entries:  # before anything is downloaded
         try:
@@ -73,7 +73,7 @@ def requests_of(config: Config, network: Downloader) -> list[Request]:
     placed = [
         replace(request, position=index)
         for index, entry in entries
-        for request in expand_entry(entry, origin.folder, config.study.seed, network)
+        for request in expand_entry(entry, origin.folder, config.study.seed, downloader)
     ]
     uses = Counter(request.name for request in placed)
     named: dict[str, Request] = {}

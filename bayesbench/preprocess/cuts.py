@@ -20,6 +20,7 @@ class Column(NamedTuple):
 
 class Method(NamedTuple):
     cut: Callable[[Column, int], np.ndarray]  # from a column and the number of bins
+    wording: str = ""  # for a report
     takes_bins: bool = True
     reads_classes: bool = False
 
@@ -77,9 +78,15 @@ def mdl(values: np.ndarray, y: np.ndarray, weights: np.ndarray, n_classes: int) 
 
 
 METHODS = {
-    "mdl": Method(lambda column, _: mdl(*column), takes_bins=False, reads_classes=True),
-    "equal_width": Method(lambda column, bins: equal_width(column.values, bins)),
-    "equal_frequency": Method(lambda c, bins: equal_frequency(c.values, c.weights, bins)),
+    "mdl": Method(
+        lambda column, _: mdl(*column), "MDL discretization", takes_bins=False, reads_classes=True
+    ),
+    "equal_width": Method(
+        lambda column, bins: equal_width(column.values, bins), "{bins} equal-width bins"
+    ),
+    "equal_frequency": Method(
+        lambda c, bins: equal_frequency(c.values, c.weights, bins), "{bins} equal-frequency bins"
+    ),
 }
 
 

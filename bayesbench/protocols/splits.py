@@ -1,12 +1,13 @@
 """Which rows train and which test. This depends on no learner and on no order of work."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from bayesbench._random import frozen_stream
-from bayesbench.data.dataset import TEST, TRAIN
+
+TRAIN, TEST = 1, 2  # the roles of a row in an OpenML task's own splits
 
 
 class Split(NamedTuple):
@@ -21,11 +22,18 @@ class Split(NamedTuple):
 class SplitSettings:
     """A protocol without its repeats and sizes, so that adding some keeps the old splits."""
 
-    kind: Literal["folds", "fixed_test", "curve", "given"]
+    kind: str  # a name in _SPLITTERS
     seed: int
     folds: int = 1
     stratified: bool = False
     test_size: int = 0
+    listing: str = ""  # the digest of the rows, where a splitter has listed them
+
+    def key(self) -> dict[str, Any]:
+        """Stored keys hash this, so a new field may enter only when it is set."""
+        key = {"kind": self.kind, "seed": self.seed, "folds": self.folds}
+        key |= {"stratified": self.stratified, "test_size": self.test_size}
+        return key | ({"listing": self.listing} if self.listing else {})
 
 
 def assign_folds(settings: SplitSettings, repeat: int, y: np.ndarray) -> np.ndarray:
@@ -40,40 +48,103 @@ def assign_folds(settings: SplitSettings, repeat: int, y: np.ndarray) -> np.ndar
     return folds
 
 
+def pack_listing(parts: list[np.ndarray]) -> np.ndarray:
+    """One array for the training rows, then the test rows, of each split: bounds, then rows."""
+    bounds = np.cumsum([len(parts) + 1, *map(len, parts)])
+    return np.concatenate([bounds, *parts], dtype="<i4")
+
+
 class Splitter:
-    """The splits of one dataset. It remembers the folds of recent repeats."""
+    """The splits of one dataset. `given` has their rows, where the seed does not decide them."""
 
-    def __init__(
-        self, settings: SplitSettings, y: np.ndarray, given: np.ndarray | None = None
-    ) -> None:
-        self.settings, self.y = settings, y
-        self._given = given if settings.kind == "given" else None
-        self._folds: dict[int, np.ndarray] = {}
-
-    def test_rows(self, split: Split) -> np.ndarray:
-        if self._given is not None:
-            return np.flatnonzero(self._given[split.repeat, split.fold] == TEST)
-        if self.settings.kind == "folds":
-            return np.flatnonzero(self._folds_of(split.repeat) == split.fold)
-        return np.sort(self._order(split.repeat)[: self.settings.test_size])
+    def __init__(self, settings: SplitSettings, y: np.ndarray, given: Any) -> None:
+        self.settings, self.y, self._given = settings, y, given
 
     def training_rows(self, split: Split) -> np.ndarray:
-        if self._given is not None:
-            return np.flatnonzero(self._given[split.repeat, split.fold] == TRAIN)
-        if self.settings.kind == "folds":
-            return np.flatnonzero(self._folds_of(split.repeat) != split.fold)
-        pool = self._order(split.repeat)[self.settings.test_size :]
-        if self.settings.kind == "fixed_test":
-            pool = frozen_stream("sample", self.settings.seed, split.repeat).permutation(pool)
-        return np.sort(pool[: split.size])
+        raise NotImplementedError
 
-    def _order(self, repeat: int) -> np.ndarray:
-        repeat = 0 if self.settings.kind == "fixed_test" else repeat
-        return frozen_stream("split", self.settings.seed, repeat).permutation(len(self.y))
+    def test_rows(self, split: Split) -> np.ndarray:
+        raise NotImplementedError
+
+
+class _Folds(Splitter):
+    def __init__(self, settings: SplitSettings, y: np.ndarray, given: Any) -> None:
+        super().__init__(settings, y, given)
+        self._recent: dict[int, np.ndarray] = {}
+
+    def training_rows(self, split: Split) -> np.ndarray:
+        return np.flatnonzero(self._folds_of(split.repeat) != split.fold)
+
+    def test_rows(self, split: Split) -> np.ndarray:
+        return np.flatnonzero(self._folds_of(split.repeat) == split.fold)
 
     def _folds_of(self, repeat: int) -> np.ndarray:
-        if repeat not in self._folds:
-            if len(self._folds) * len(self.y) > 50_000_000:
-                self._folds.clear()
-            self._folds[repeat] = assign_folds(self.settings, repeat, self.y)
-        return self._folds[repeat]
+        if repeat not in self._recent:
+            if len(self._recent) * len(self.y) > 50_000_000:
+                self._recent.clear()
+            self._recent[repeat] = assign_folds(self.settings, repeat, self.y)
+        return self._recent[repeat]
+
+
+class _Curve(Splitter):
+    """Each repeat has its own test set, and nested training sets."""
+
+    def training_rows(self, split: Split) -> np.ndarray:
+        return np.sort(self._order(split.repeat)[self.settings.test_size :][: split.size])
+
+    def test_rows(self, split: Split) -> np.ndarray:
+        return np.sort(self._order(split.repeat)[: self.settings.test_size])
+
+    def _order(self, repeat: int) -> np.ndarray:
+        return frozen_stream("split", self.settings.seed, repeat).permutation(len(self.y))
+
+
+class _FixedTest(_Curve):
+    """One test set, and a sample of the other rows for each repeat."""
+
+    def training_rows(self, split: Split) -> np.ndarray:
+        pool = self._order(0)[self.settings.test_size :]
+        stream = frozen_stream("sample", self.settings.seed, split.repeat)
+        return np.sort(stream.permutation(pool)[: split.size])
+
+    def test_rows(self, split: Split) -> np.ndarray:
+        return super().test_rows(Split(0))
+
+
+class _Roles(Splitter):
+    """`given[repeat, fold, row]` is TRAIN, TEST or neither."""
+
+    def training_rows(self, split: Split) -> np.ndarray:
+        return np.flatnonzero(self._given[split.repeat, split.fold] == TRAIN)
+
+    def test_rows(self, split: Split) -> np.ndarray:
+        return np.flatnonzero(self._given[split.repeat, split.fold] == TEST)
+
+
+class _Listed(Splitter):
+    """`given` is from `pack_listing`. A row may occur twice, as in a bootstrap sample."""
+
+    def training_rows(self, split: Split) -> np.ndarray:
+        return self._part(split, 0)
+
+    def test_rows(self, split: Split) -> np.ndarray:
+        return self._part(split, 1)
+
+    def _part(self, split: Split, offset: int) -> np.ndarray:
+        part = 2 * (split.repeat * self.settings.folds + split.fold) + offset
+        return np.asarray(self._given[self._given[part] : self._given[part + 1]])
+
+
+_SPLITTERS: dict[str, type[Splitter]] = {
+    "folds": _Folds,
+    "curve": _Curve,
+    "fixed_test": _FixedTest,
+    "given": _Roles,
+    "listed": _Listed,
+}
+
+
+def splitter_for(
+    settings: SplitSettings, y: np.ndarray, given: np.ndarray | None = None
+) -> Splitter:
+    return _SPLITTERS[settings.kind](settings, y, given)

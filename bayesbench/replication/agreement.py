@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from bayesbench.config.metrics import METRICS, TIMES
+from bayesbench.metrics.table import METRICS, TIMES
 from bayesbench.replication.cells import DIFFERS, NOT_COMPARABLE, REPRODUCED
 from bayesbench.report import style
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesbench.config.metrics import DECOMPOSITION, TIMES, is_rate
 from bayesbench.config.report import MetricItem
+from bayesbench.metrics.table import DECOMPOSITION, TIMES, is_rate
 from bayesbench.replication.paper import Paper
 from bayesbench.report.view import View, seed_variants
 from bayesbench.storage.results import Results

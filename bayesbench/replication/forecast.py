@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from bayesbench._paths import shipped
-from bayesbench.config.metrics import TIMES
 from bayesbench.experiment.workflow import StudyRun
+from bayesbench.metrics.table import TIMES
 from bayesbench.storage.manifest import MANIFEST
 from bayesbench.storage.results import open_results
 

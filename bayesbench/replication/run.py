@@ -14,7 +14,7 @@ from bayesbench.data.remote.network import Downloader
 from bayesbench.errors import BayesbenchError, Unavailable, check_known
 from bayesbench.executors.options import RunOptions
 from bayesbench.experiment.workflow import StudyRun
-from bayesbench.planning.plan import NothingToRun
+from bayesbench.planning.planner import NothingToRun
 from bayesbench.planning.selection import Selection, requests_of
 from bayesbench.replication.paper import CELLS, Paper
 from bayesbench.replication.verdict import Verdict

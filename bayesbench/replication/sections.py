@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from bayesbench.config.metrics import METRICS
+from bayesbench.metrics.table import METRICS
 from bayesbench.replication.cells import DIFFERS, NOT_COMPARABLE, REPRODUCED, SLACK
 from bayesbench.replication.claims import HOLDS, Ruling, table_title
 from bayesbench.replication.verdict import Verdict

@@ -7,8 +7,8 @@ from itertools import combinations
 
 import pandas as pd
 
-from bayesbench.config.metrics import DECOMPOSITION, TIMES
 from bayesbench.config.paper import MAIN
+from bayesbench.metrics.table import DECOMPOSITION, TIMES
 from bayesbench.replication.cells import NOT_COMPARABLE, REPRODUCED, judge_cells
 from bayesbench.replication.claims import HOLDS, REVERSED, WEAKER, judge_claims
 from bayesbench.replication.paper import Paper

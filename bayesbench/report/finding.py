@@ -1,8 +1,8 @@
 """What a study found, in a few sentences for the top of its report."""
 
 from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
-from bayesbench.config.metrics import DECOMPOSITION, TIMES
 from bayesbench.config.report import Item, MetricItem
+from bayesbench.metrics.table import DECOMPOSITION, TIMES
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, fixed, in_sentence, p_clause, scope_text
 from bayesbench.stats.ranks import mean_ranks

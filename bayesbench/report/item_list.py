@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from pydantic import TypeAdapter, ValidationError
 
-from bayesbench.config.metrics import TIMES
 from bayesbench.config.report import Item
 from bayesbench.config.report_items import ReportItem
 from bayesbench.errors import BayesbenchError
+from bayesbench.metrics.table import TIMES
 from bayesbench.storage.manifest import MANIFEST
 from bayesbench.storage.results import Results
 

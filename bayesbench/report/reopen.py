@@ -5,6 +5,7 @@ from pathlib import Path
 from bayesbench.config.report_check import check_report, check_report_names
 from bayesbench.config.study import Config
 from bayesbench.document.reader import Origin
+from bayesbench.protocols.table import read_protocol
 from bayesbench.storage.manifest import MANIFEST
 from bayesbench.storage.results import Results, open_results
 
@@ -42,7 +43,7 @@ def _adopt(results: Results, config: Config) -> None:
     datasets += [entry["dataset"] for entry in manifest.config["datasets"] if "dataset" in entry]
     check_report_names(items, "dataset", dict.fromkeys(datasets), origin)
     learners = {learner.name: learner.params for learner in manifest.learners}
-    check_report(items, learners, metrics, manifest.protocol["kind"], origin)
+    check_report(items, learners, metrics, read_protocol(manifest.protocol), origin)
     manifest.config.pop("report", None)
     if items is not None:
         dumps = [item.model_dump(mode="json", exclude_defaults=True) for item in items]

@@ -1,9 +1,10 @@
 """Finds, checks and calls the functions that users name as report items."""
 
 import inspect
+import sys
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,8 +14,9 @@ from bayesbench.config.report import Item
 from bayesbench.config.study import Config
 from bayesbench.document.reader import Origin
 from bayesbench.errors import BayesbenchError, suggest
-from bayesbench.usercode.loading import resolve
+from bayesbench.usercode.loading import Module
 from bayesbench.usercode.reference import Reference, locate
+from bayesbench.usercode.snapshot import take_snapshot
 
 # What a function gets, beside the scores, by naming an argument so.
 OFFERED = ("folds", "summary", "datasets", "metric", "lower_is_better")
@@ -37,10 +39,13 @@ class UserCode:
             raise self.error(str(error), "kind") from None
 
     @cached_property
+    def _module(self) -> Module:
+        return Module(self.reference, take_snapshot(self.reference).sources)
+
+    @cached_property
     def function(self) -> Callable[..., Any]:
-        reference = self.reference
-        with self.blamed("fails on import"):
-            found = resolve(reference)
+        with self.running("fails on import"):
+            found = self._module.find(self.reference.attribute)
         if not callable(found) or inspect.isclass(found):
             raise self.error(f"{self.target} is not a function. Name one.", "kind")
         return found
@@ -79,10 +84,12 @@ class UserCode:
         return self.origin.error(("report", self.index, *place), message)
 
     @contextmanager
-    def blamed(self, what: str) -> Iterator[None]:
-        """Turns an exception into an error that names the user's last line before it."""
+    def running(self, what: str) -> Iterator[None]:
+        """With the file's own imports. An exception becomes an error that names the user's line."""
+        scope = self._module.scope
         try:
-            yield
+            with scope, redirect_stdout(sys.stderr):
+                yield
         except BayesbenchError as error:
             raise self.error(str(error), "kind") from None
         except (Exception, SystemExit) as error:

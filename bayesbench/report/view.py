@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesbench.config.metrics import DECOMPOSITION, METRICS
 from bayesbench.config.report import Item, Subset
+from bayesbench.metrics.table import DECOMPOSITION, METRICS
 from bayesbench.report.user_code import UserCode
 from bayesbench.stats.records import Scores
 from bayesbench.storage.manifest import DatasetFacts, MetricFacts
@@ -99,7 +99,9 @@ class View:
         folds = self.folds()
         folds = folds[folds.index.get_level_values("repeat") < self.repeats // repeats * repeats]
         names, repeat, fold = (folds.index.get_level_values(level) for level in range(3))
-        pooling = METRICS[name].pooling if (name := self.metric.name) in METRICS else "folds"
+        pooling = (
+            METRICS[name].pooling if (name := self.metric.name) in METRICS else self.metric.pooling
+        )
         weights = np.ones(len(folds))
         k = self.results.facts.protocol.get("folds")
         if k and pooling != "folds":  # the first folds hold the rows that are left over

@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+from bayesbench.preprocess.preparation import NO_CUTS, describe_method
+from bayesbench.protocols.table import read_protocol
 from bayesbench.report.output import NO_VALUE, Entry
 from bayesbench.report.view import View
 from bayesbench.storage.manifest import Manifest
@@ -60,30 +62,14 @@ def protocol_text(manifest: Manifest) -> str:
     own_splits = [dataset.own_splits for dataset in manifest.datasets]
     if all(own_splits):
         return "each OpenML task's own splits"
-    study = _splits_text(manifest.protocol)
+    study = read_protocol(manifest.protocol).describe()
     return f"{study}, or an OpenML task's own splits" if any(own_splits) else study
-
-
-def _splits_text(protocol: dict[str, Any]) -> str:
-    repeats = protocol["repeats"]
-    if protocol["kind"] == "learning_curve":
-        return f"learning curves, with {count(repeats, 'random sample')} of each size"
-    if size := protocol.get("train_size"):
-        return f"{repeats} training samples of {size:,} rows for one fixed test set"
-    times = f"{repeats} × " if repeats > 1 else ""
-    kind = "stratified" if protocol["stratified"] else "unstratified"
-    return f"{times}{protocol['folds']}-fold {kind} cross-validation"
 
 
 def preprocess_text(steps: dict[str, Any]) -> str:
     missing = {"keep": "kept", "impute": "imputed", "category": "made a category"}
     parts = [f"missing values {missing[steps['missing']]}"]
-    if steps["method"] == "none":
-        parts.append("numeric columns left to each learner")
-    elif steps["method"] == "mdl":
-        parts.append("MDL discretization")
-    else:
-        parts.append(f"{steps['bins']} {steps['method'].replace('_', '-')} bins")
-    if steps["method"] != "none" or steps["missing"] == "impute":
+    parts.append(describe_method(steps["method"], steps["bins"]))
+    if steps["method"] != NO_CUTS or steps["missing"] == "impute":
         parts.append(f"fitted on {'all' if steps['fit_on'] == 'all' else 'the training'} rows")
     return ", ".join(parts)

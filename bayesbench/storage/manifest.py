@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
@@ -55,6 +55,7 @@ class MetricFacts(_Facts):
     name: str
     title: str
     lower_is_better: bool
+    pooling: Literal["rows", "root", "folds"] = "folds"  # of a user's own
 
 
 class Failure(_Facts):
@@ -91,6 +92,7 @@ class Manifest(_Facts):
     failures: list[Failure]
     result_keys: dict[str, dict[str, str]] = _stored_as("cells", default={})  # by dataset, learner
     variants: list[str] = []
+    worker: str | None = None  # the digest of the code that ran every job; release 0.1.0 had none
     inputs: str | None = None  # the digest of all that the files follow from
     versions: dict[str, str] = {}
     machine: dict[str, Any] = {}

@@ -66,13 +66,16 @@ def open_results(folder: Path) -> Results:
     return Results(folder, read_manifest(folder))
 
 
-def write_table(path: Path, rows: list[Any], with_size: bool) -> None:
+def as_frame(file: str, rows: list[Any], with_size: bool) -> "pd.DataFrame":
     """Each row ends in its training size, which only a learning curve keeps."""
     import pandas as pd
 
-    table = pd.DataFrame(rows, columns=[*_COLUMNS[path.name], "size"])
-    table = table if with_size else table.drop(columns="size")
-    content = to_csv(table).encode()
+    table = pd.DataFrame(rows, columns=[*_COLUMNS[file], "size"])
+    return table if with_size else table.drop(columns="size")
+
+
+def write_table(path: Path, rows: list[Any], with_size: bool) -> None:
+    content = to_csv(as_frame(path.name, rows, with_size)).encode()
     write_atomically(path, gzip.compress(content, 6, mtime=0) if path.name == FOLDS else content)
 
 

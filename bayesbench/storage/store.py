@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 
@@ -32,22 +33,20 @@ COMMIT;
 """
 
 
+@lru_cache(maxsize=64)
+def _names(holds: str) -> frozenset[str]:
+    return frozenset(json.loads(holds))
+
+
 class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
         self.repair = ""  # what was done about damage, for the user
 
-    def splits_holding(self, task: str, extras: set[str]) -> set[Split]:
-        """The stored splits of a task that have all these extras."""
+    def contents(self, task: str) -> dict[Split, frozenset[str]]:
+        """What each stored job of a task holds: the names of its scores, and perhaps LABELS."""
         rows = self._db.execute("SELECT repeat, fold, size, holds FROM jobs WHERE task = ?", [task])
-        enough: dict[str, bool] = {}
-        splits = set()
-        for repeat, fold, size, holds in rows:
-            if holds not in enough:
-                enough[holds] = extras <= set(json.loads(holds))
-            if enough[holds]:
-                splits.add(Split(repeat, fold, size))
-        return splits
+        return {Split(*split): _names(holds) for *split, holds in rows}
 
     def outcomes(self, task: str) -> dict[Split, Outcome]:
         rows = self._db.execute(
@@ -94,7 +93,7 @@ def open_store(folder: Path, *, to_write: bool) -> Iterator[Store]:
     """A writer has the folder to itself. A reader leaves no trace, even where there is no store."""
     path = folder / STORE
     if not to_write:
-        with _explained(path), _connected(path if _is_sound(path) else None) as store:
+        with _explained(path), _connected(path if _is_intact(path) else None) as store:
             yield store
         return
     try:
@@ -108,14 +107,14 @@ def open_store(folder: Path, *, to_write: bool) -> Iterator[Store]:
         raise BayesbenchError(f"{folder}: {error.strerror}. Choose another `--out`.") from None
     with lock, _explained(path):
         damaged = None
-        if path.exists() and not _is_sound(path):
+        if path.exists() and not _is_intact(path):
             aside = (path.with_name(f"{STORE}.damaged-{number}") for number in count(1))
             damaged = path.rename(next(name for name in aside if not name.exists()))
         with _connected(path) as store:
             if damaged:
                 store._insert(intact_rows(damaged))
                 store.repair = (
-                    f"{path} was damaged, and is now {damaged.name}. Its sound jobs are kept."
+                    f"{path} was damaged, and is now {damaged.name}. Its intact jobs are kept."
                 )
             try:
                 yield store
@@ -123,7 +122,7 @@ def open_store(folder: Path, *, to_write: bool) -> Iterator[Store]:
                 store.commit()
 
 
-def _is_sound(path: Path) -> bool:
+def _is_intact(path: Path) -> bool:
     if not path.exists():
         return False
     with path.open("rb") as file:

@@ -1,39 +1,73 @@
 """Imports the class or function that a Reference names."""
 
-import importlib.util
 import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from bayesbench._source import Sources
 from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.usercode.reference import Reference
+from bayesbench.usercode.scope import Scope
+from bayesbench.usercode.snapshot import take_snapshot
 
 
-def resolve(reference: Reference) -> Any:
-    is_file = reference.module.endswith(".py")
-    found = _run_file(Path(reference.module)) if is_file else import_module(reference.module)
-    for part in reference.attribute.split("."):
-        if not hasattr(found, part):
-            public = [name for name in dir(found) if not name.startswith("_")]
-            home = Path(reference.module).name if is_file else reference.module
-            raise BayesbenchError(f"{home} has no '{part}'. {suggest(part, public)}")
-        found = getattr(found, part)
-    return found
+class Module:
+    """The file or module of a reference. Its code may run only within `with module.scope`."""
+
+    def __init__(self, reference: Reference, sources: Sources) -> None:
+        self._reference, file = reference, reference.file
+        self._scope = Scope(file and file.parent, sources) if sources else None
+
+    @property
+    def scope(self) -> Any:
+        return self._scope or nullcontext()
+
+    @property
+    def ran(self) -> Sources:
+        return self._scope.ran if self._scope else {}
+
+    def find(self, attribute: str) -> Any:
+        found = self._module
+        for part in attribute.split("."):
+            if not hasattr(found, part):
+                public = [name for name in dir(found) if not name.startswith("_")]
+                home = Path(self._reference.module).name
+                raise BayesbenchError(f"{home} has no '{part}'. {suggest(part, public)}")
+            found = getattr(found, part)
+        return found
+
+    @cached_property
+    def _module(self) -> ModuleType:
+        if self._scope and (file := self._reference.file):
+            return self._scope.run_file(file)
+        return import_module(self._reference.module)
 
 
-def _run_file(path: Path) -> ModuleType:
-    name = f"_bayesbench_user_{path.stem}"
-    spec = importlib.util.spec_from_file_location(name, path)
-    assert spec
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))  # for the modules beside it
-    # Cached bytecode misses an edit that keeps a file's size and falls in the same second.
-    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+@contextmanager
+def load(reference: Reference, module: Module | None = None) -> Iterator[Any]:
+    """The class or function, for use within this block and in this process."""
+    module = module or Module(reference, take_snapshot(reference).sources)
+    with module.scope, redirect_stdout(sys.stderr):  # standard output is for results
+        with explained(reference, "on import"):
+            found = module.find(reference.attribute)
+        yield found
+
+
+@contextmanager
+def explained(reference: Reference, when: str) -> Iterator[None]:
+    """Turns an error in outside code into one that names its file and line."""
     try:
-        exec(compile(path.read_bytes(), str(path), "exec"), module.__dict__)
-    finally:
-        sys.dont_write_bytecode = before
-    return module
+        yield
+    except BayesbenchError:
+        raise
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame.lineno for frame in frames if frame.filename == reference.module]
+        where = f"{reference.module}, line {own[-1]}," if own else reference.module
+        raise BayesbenchError(f"{where} fails {when}: {type(error).__name__}: {error}") from None

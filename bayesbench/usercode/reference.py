@@ -1,10 +1,12 @@
 """Finds the code that a config names, without importing it."""
 
 import os
+import sysconfig
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from bayesbench._paths import PACKAGE
 from bayesbench.errors import BayesbenchError
 
 
@@ -13,6 +15,19 @@ class Reference(NamedTuple):
 
     module: str  # a dotted name, or the absolute path of a .py file
     attribute: str
+    snapshot: str = ""  # the name of its code's snapshot, once a plan has taken one
+
+    @property
+    def file(self) -> Path | None:
+        return Path(self.module) if self.module.endswith(".py") else None
+
+    @property
+    def is_ours(self) -> bool:
+        return not self.file and self.module.partition(".")[0] == PACKAGE.name
+
+    @property
+    def target(self) -> str:
+        return f"{self.module}.{self.attribute}"
 
 
 def locate(target: str, folder: Path) -> Reference:
@@ -32,6 +47,13 @@ def locate(target: str, folder: Path) -> Reference:
     raise BayesbenchError(
         f"the module '{module}' is not installed. Install it, or write file.py:{attribute}."
     )
+
+
+def is_installed(path: Path) -> bool:
+    """Whether it belongs to Python, to a package that pip has installed, or to us."""
+    if {"site-packages", "dist-packages"} & set(path.parts):
+        return True
+    return PACKAGE in path.parents or Path(sysconfig.get_path("stdlib")) in path.parents
 
 
 def home_of(top: str) -> Path | None:

@@ -59,7 +59,7 @@ def test_the_rivals_run_again_on_other_data_or_for_times(tmp_path, monkeypatch):
     done = challenge("HNB", tmp_path / "b", *flags)
     assert (
         "differ: zoo." in done.stderr
-        and "550 jobs to run, 0 already stored, 9 cells" in done.stdout
+        and "550 jobs to run, 0 already stored, 9 results" in done.stdout
     )
 
 

@@ -4,10 +4,11 @@ import yaml
 
 from bayesbench._paths import shipped
 from bayesbench.config.draw import DrawRule
-from bayesbench.config.preprocess import Preparation
+from bayesbench.config.preprocess import preparation_of
 from bayesbench.config.schema import json_schema
 from bayesbench.config.study import load_config
 from bayesbench.errors import BayesbenchError
+from bayesbench.preprocess.preparation import Preparation
 from tests.studies import write
 
 HEAD = "datasets: [sklearn-iris]\nlearners: [NB, AODE]\n"
@@ -84,7 +85,7 @@ def test_defaults(load):
     config = load(HEAD)
     protocol = config.study.protocol
     assert (protocol.repeats, protocol.folds, protocol.stratified) == (1, 10, True)
-    assert Preparation.of(config.study.preprocess) == Preparation("keep", "none", 10, "train")
+    assert preparation_of(config.study.preprocess) == Preparation("keep", "none", 10, "train")
     assert config.study.name == "study"
 
 
@@ -104,7 +105,7 @@ def test_a_variant_replaces_only_the_keys_that_it_gives(load):
         "  cv: {protocol: {kind: cross_validation}}\n"
     )
     mdl, cv = (config.variants[name].study for name in ("mdl", "cv"))
-    assert Preparation.of(mdl.preprocess) == Preparation("impute", "mdl", 10, "all")
+    assert preparation_of(mdl.preprocess) == Preparation("impute", "mdl", 10, "all")
     assert (mdl.protocol.repeats, cv.protocol.repeats, cv.protocol.folds) == (4, 1, 10)
 
 

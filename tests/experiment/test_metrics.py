@@ -6,9 +6,9 @@ import pytest
 from sklearn import metrics as theirs
 
 from bayesbench.counts._rows import first_best
-from bayesbench.experiment.summarise import pool
 from bayesbench.metrics import scores as metrics
 from bayesbench.metrics.decomposition import bias_and_variance
+from bayesbench.metrics.pooling import pool
 
 
 def predictions(seed, present=4):
@@ -96,6 +96,6 @@ def test_bias_variance_and_their_jackknife_equal_the_plain_formulas():
 
 
 def test_folds_are_pooled_by_their_rows():
-    assert pool("zero_one_loss", [1 / 3, 0.5], [3, 2])[0] == 2 / 5
-    assert pool("rmse", [0.3, 0.4], [1, 3])[0] == pytest.approx(((0.09 + 3 * 0.16) / 4) ** 0.5)
-    assert pool("auc", [0.5, 1.0], [1, 3]) == pytest.approx((0.75, 0.125**0.5))
+    assert pool("counts", [1 / 3, 0.5], [3, 2])[0] == 2 / 5
+    assert pool("root", [0.3, 0.4], [1, 3])[0] == pytest.approx(((0.09 + 3 * 0.16) / 4) ** 0.5)
+    assert pool("folds", [0.5, 1.0], [1, 3]) == pytest.approx((0.75, 0.125**0.5))

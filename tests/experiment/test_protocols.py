@@ -6,11 +6,11 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 import bayesbench
-from bayesbench.config.preprocess import Preparation
 from bayesbench.errors import BayesbenchError
 from bayesbench.jobs.fold import FoldMaker
 from bayesbench.preprocess.outside import present
-from bayesbench.protocols.splits import Split, SplitSettings, Splitter
+from bayesbench.preprocess.preparation import Preparation
+from bayesbench.protocols.splits import Split, SplitSettings, splitter_for
 from tests.studies import SMALL, run, scores, write
 
 
@@ -22,7 +22,7 @@ def test_a_study_equals_a_plain_loop(tmp_path, fit_on):
     results = run(config | {"protocol": {"folds": 3, "repeats": 2}}, tmp_path)
 
     data = bayesbench.load_dataset("sklearn-wine")
-    splitter = Splitter(SplitSettings("folds", 1, 3, True), data.y.cat.codes.to_numpy())
+    splitter = splitter_for(SplitSettings("folds", 1, 3, True), data.y.cat.codes.to_numpy())
     wrong, squares = [], []
     for split in (Split(repeat, fold) for repeat in range(2) for fold in range(3)):
         train, test = splitter.training_rows(split), splitter.test_rows(split)
@@ -92,7 +92,7 @@ def test_imputation_sees_only_the_rows_that_it_may(gappy, fit_on):
     settings = SplitSettings("folds", 1, 2)
     for split in (Split(0, 0), Split(0, 1)):
         fold = FoldMaker(gappy, settings, Preparation("impute", fit_on=fit_on)).fold(split)
-        splitter = Splitter(settings, gappy._y)
+        splitter = splitter_for(settings, gappy._y)
         seen = gappy.X if fit_on == "all" else gappy.X.iloc[splitter.training_rows(split)]
         expected = gappy.X.fillna({"x": seen.x.mean(), "c": seen.c.mode()[0]})
         expected = expected.iloc[splitter.test_rows(split)].reset_index(drop=True)

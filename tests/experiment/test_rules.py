@@ -138,7 +138,7 @@ def test_an_edit_to_a_shared_kernel_changes_the_stored_result_and_one_to_the_rep
 def test_an_outside_packages_version_is_in_the_key(tmp_path, monkeypatch):
     config = SMALL | {"learners": ["NB", RANDOM_TREE]}
     run(config, tmp_path)
-    monkeypatch.setattr("bayesbench.usercode.identity._version", lambda name: "99")
+    monkeypatch.setattr("bayesbench.usercode.snapshot._version", lambda name: "99")
     assert {job.task.learner.attribute for job in run(config, tmp_path).jobs} == {
         "ExtraTreeClassifier"
     }
@@ -285,11 +285,12 @@ def test_every_dependency_is_pinned_without_a_url():
 
 
 def test_imports_point_one_way():
-    order = ["document", "config", "data", "preprocess", "counts", "learners", "jobs", "storage"]
+    order = ["document", "usercode", "protocols", "metrics", "config"]
+    order += ["data", "preprocess", "counts", "learners", "jobs", "storage"]
     order += ["planning", "executors", "stats", "report", "experiment"]
     order += ["replication", "comparison", "challenge", "cli"]
     light = ("bayesbench.learners.registry", "bayesbench.learners.specs")  # tables of names
-    light += ("bayesbench.preprocess.cuts",)
+    light += ("bayesbench.preprocess.cuts", "bayesbench.preprocess.preparation")
     for position, layer in enumerate(order):
         later = tuple(f"bayesbench.{name}" for name in order[position + 1 :])
         for file in (PACKAGE / layer).rglob("*.py"):

@@ -3,14 +3,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bayesbench.protocols.splits import Split, SplitSettings, Splitter, assign_folds
+from bayesbench.protocols.splits import Split, SplitSettings, assign_folds, splitter_for
 
 CLASSES = st.lists(st.integers(0, 4), min_size=10, max_size=80).map(np.array)
 
 
 @given(CLASSES, st.integers(2, 10), st.booleans())
 def test_folds_part_the_rows_evenly(y, folds, stratified):
-    splitter = Splitter(SplitSettings("folds", 1, folds, stratified), y)
+    splitter = splitter_for(SplitSettings("folds", 1, folds, stratified), y)
     tests = [splitter.test_rows(Split(0, fold)) for fold in range(folds)]
     assert sorted(np.concatenate(tests)) == list(range(len(y)))
     assert np.ptp([len(rows) for rows in tests]) <= 1
@@ -42,7 +42,7 @@ def test_the_stream_is_frozen():
 
 @pytest.mark.parametrize("kind", ["fixed_test", "curve"])
 def test_samples_never_hold_a_test_row(kind):
-    splitter = Splitter(SplitSettings(kind, 1, test_size=30), np.zeros(100, int))
+    splitter = splitter_for(SplitSettings(kind, 1, test_size=30), np.zeros(100, int))
     tests = [set(splitter.test_rows(Split(repeat, 0, 40))) for repeat in range(2)]
     samples = [set(splitter.training_rows(Split(repeat, 0, 40))) for repeat in range(2)]
     assert [len(rows) for rows in tests + samples] == [30, 30, 40, 40]

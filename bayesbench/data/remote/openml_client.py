@@ -59,7 +59,7 @@ def _task(key: int | str, folder: Path) -> dict[str, Any]:
     import numpy as np
     import openml
 
-    from bayesbench.data.dataset import TEST, TRAIN
+    from bayesbench.protocols.splits import TEST, TRAIN
 
     task = openml.tasks.get_task(int(key), download_splits=True)
     if not isinstance(task, openml.tasks.OpenMLClassificationTask):

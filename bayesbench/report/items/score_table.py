@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from bayesbench.config.draw import DrawRule
-from bayesbench.config.metrics import DECOMPOSITION, TIMES, is_rate
 from bayesbench.config.report import ScoreTable
+from bayesbench.metrics.table import DECOMPOSITION, TIMES, is_rate
 from bayesbench.report.output import BETTER, NO_VALUE, WORSE, Entry, FormattedTable, ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, fixed, listing, protocol_text, uncapitalised

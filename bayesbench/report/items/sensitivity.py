@@ -6,8 +6,8 @@ from dataclasses import replace
 import pandas as pd
 
 from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
-from bayesbench.config.metrics import is_rate
 from bayesbench.config.report import Sensitivity
+from bayesbench.metrics.table import is_rate
 from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.view import View, seed_variants
 from bayesbench.report.wording import count, in_sentence, listing, p_clause, p_entry, scope_text

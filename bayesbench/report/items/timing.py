@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from bayesbench.config.metrics import TIMES
 from bayesbench.config.report import Timing
+from bayesbench.metrics.table import TIMES
 from bayesbench.report import style
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View

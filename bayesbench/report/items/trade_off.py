@@ -3,8 +3,8 @@
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
-from bayesbench.config.metrics import TIMES
 from bayesbench.config.report import TradeOff
+from bayesbench.metrics.table import TIMES
 from bayesbench.report import style
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View

@@ -58,7 +58,7 @@ def _call(code: UserCode, view: View) -> pd.DataFrame | Figure:
         "lower_is_better": lambda: view.metric.lower_is_better,
     }
     scores, arguments = view.values(), {name: offers[name]() for name in code.wanted()}
-    with code.blamed("fails"):
+    with code.running("fails"):
         made = code.function(scores, **arguments, **code.params)
         made = made.figure if isinstance(made, Axes) else made
         if isinstance(made, Figure):

@@ -1,0 +1,48 @@
+"""Scores plans and returns frames. It writes to the store alone."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+
+from bayesbench.executors.executor import Executor, Failed
+from bayesbench.experiment.runner import run_schedule
+from bayesbench.experiment.summarise import summarise
+from bayesbench.planning.plan import Plan
+from bayesbench.planning.preflight import check_outside_code
+from bayesbench.planning.schedule import make_schedule
+from bayesbench.storage.results import FOLDS, SUMMARY, as_frame
+from bayesbench.storage.store import Store
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Scored:
+    """One plan's `summary` and `folds`, with the columns that a results folder has."""
+
+    summary: "pd.DataFrame"
+    folds: "pd.DataFrame"
+    failures: list[Failed]
+
+
+def score(
+    plans: list[Plan], store: Store, executor: Executor, workers: int, console: Console
+) -> list[Scored]:
+    """Run what the store lacks. The plans must be from one `Planner`."""
+    schedule = make_schedule(plans, store)
+    check_outside_code(plans, set(schedule.results))
+    failures = run_schedule(schedule, store, executor, workers, console)
+    scored = []
+    for plan in plans:
+        tables, has_sizes = summarise(plan, store), plan.protocol.has_sizes
+        tasks = {result.task for result in plan.results}
+        scored.append(
+            Scored(
+                as_frame(SUMMARY, tables.summary, has_sizes),
+                as_frame(FOLDS, tables.folds, has_sizes),
+                [failure for failure in failures if failure.job.task in tasks],
+            )
+        )
+    return scored

@@ -1,0 +1,198 @@
+"""Turns a config into plans. Nothing of ours here imports scikit-learn or numba."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from bayesbench.config.learners import ConfiguredLearner, grid_points
+from bayesbench.config.preprocess import preparation_of
+from bayesbench.config.study import Config
+from bayesbench.data.dataset import Dataset
+from bayesbench.data.load import Request, load
+from bayesbench.data.remote.network import Downloader
+from bayesbench.document.reader import Place
+from bayesbench.errors import BayesbenchError, Unavailable
+from bayesbench.jobs.job import LABELS, Task, Tuning
+from bayesbench.learners.registry import SPECS
+from bayesbench.metrics.table import METRICS
+from bayesbench.planning.code import StudyCode, digest
+from bayesbench.planning.footprint import check_footprint
+from bayesbench.planning.keys import keys_of
+from bayesbench.planning.plan import Plan, PlannedDataset, Result
+from bayesbench.planning.reuse import Reused, sources_of
+from bayesbench.planning.selection import Selection, is_named, requests_of
+from bayesbench.preprocess.missing import columns_with_missing
+from bayesbench.usercode.reference import Reference
+
+MAX_JOBS = 5_000_000
+
+_Extras = dict[str, Reference | None]
+
+
+class NothingToRun(BayesbenchError):
+    """The selection leaves a study empty."""
+
+
+def make_plans(config: Config, selection: Selection, downloader: Downloader) -> list[Plan]:
+    """The study's plan, then its variants'."""
+    configs = {"": config} | config.variants
+    requests = [requests_of(each, downloader) for each in configs.values()]
+    planner = Planner(selection.checked(list(configs.values()), requests), downloader)
+    plans = [
+        planner.plan(*item, group) for item, group in zip(configs.items(), requests, strict=True)
+    ]
+    if not any(plan.results for plan in plans):
+        if missing := {name: why for plan in plans for name, why in plan.unavailable.items()}:
+            lines = (f"\n  {name}: {why}" for name, why in missing.items())
+            raise Unavailable(f"none of the datasets can be had.{''.join(lines)}")
+        raise NothingToRun(
+            f"{config.origin.file}: nothing is left to run. Loosen --datasets, --learners, "
+            "--max-rows or `skip`."
+        )
+    return [plan for plan in plans if plan.results]
+
+
+class Planner:
+    """Its plans share their datasets, and equal results share one Task, so they run once."""
+
+    def __init__(self, selection: Selection, downloader: Downloader) -> None:
+        self._selection, self._downloader = selection, downloader
+        self._code = StudyCode()
+        self._datasets: dict[str, tuple[Dataset, bool]] = {}
+        self._tasks: dict[str, Task] = {}
+
+    def plan(self, variant: str, config: Config, requests: list[Request]) -> Plan:
+        selection = self._selection
+        learners = [c for c in config.learners if is_named(c, selection.learners or [c.name])]
+        protocol = selection.protocol(config.study.protocol)
+        plan = Plan(variant, config, protocol, learners, self._code)
+        references = [self._find_learner(plan, learner) for learner in learners]
+        extras = self._find_extras(plan)
+        _check_size(plan, len(requests))
+        sources = list(sources_of(config, protocol))
+        for planned in self._chosen_datasets(plan, requests) if learners else ():
+            plan.datasets.append(planned)
+            for learner, reference in zip(learners, references, strict=True):
+                if not is_named(planned.request, learner.entry.skip):
+                    plan.results.append(self._result(plan, planned, learner, reference))
+                    plan.results[-1].task.extras.update(_within_reach(extras, learner))
+        for source in sources:
+            for result in plan.results:
+                if result.key in source.names and not is_named(result.learner, selection.rerun):
+                    plan.reused.setdefault(result, Reused(source, source.names[result.key]))
+        plan.is_partial = (
+            len(plan.datasets) + len(plan.unavailable) < len(requests)
+            or len(learners) < len(config.learners)
+            or protocol.repeats < config.study.protocol.repeats
+        )
+        return plan
+
+    def _chosen_datasets(self, plan: Plan, requests: list[Request]) -> Iterator[PlannedDataset]:
+        selection, config = self._selection, plan.config
+        for request in requests:
+            is_chosen = is_named(request, selection.datasets or [request.name])
+            if not is_chosen or selection.is_too_large(request.known_rows):
+                continue
+            try:
+                with _at(config, ("datasets", request.position)):
+                    dataset, has_missing = self._load(request)
+            except Unavailable as error:
+                plan.unavailable[request.name] = str(error)
+                continue
+            if selection.is_too_large(len(dataset)):
+                continue
+            with _at(config, ("protocol",)):
+                splits = plan.protocol.resample(dataset, config.study.seed, config.origin.folder)
+            yield PlannedDataset(request, dataset, splits, has_missing)
+
+    def _load(self, request: Request) -> tuple[Dataset, bool]:
+        keys = request.entry.model_dump_json(exclude={"preprocess"})
+        key = repr((request.name, keys, request.folder, request.entry.generator and request.seed))
+        if key not in self._datasets:
+            dataset = load(request, self._downloader)
+            self._datasets[key] = dataset, bool(columns_with_missing(dataset._table).any())
+        return self._datasets[key]
+
+    def _find(self, plan: Plan, place: Place, target: str) -> Reference:
+        with _at(plan.config, place):
+            return self._code.find(target, plan.config.origin.folder)
+
+    def _find_learner(self, plan: Plan, learner: ConfiguredLearner) -> Reference:
+        spec = SPECS.get(learner.entry.learner)
+        target = spec.target if spec else learner.entry.learner
+        reference = self._find(plan, (*learner.place, "learner"), target)
+        plan.identities[learner.name] = self._code.identity(reference)
+        return reference
+
+    def _find_extras(self, plan: Plan) -> _Extras:
+        extras: _Extras = {LABELS: None} if plan.protocol.decomposes else {}
+        for index, metric in enumerate(plan.config.metrics):
+            name = metric.name
+            if not metric.is_built_in:
+                function = self._find(plan, ("metrics", index), metric.metric)
+                name = f"{function.attribute}@{digest(self._code.identity(function))}"
+                extras[name] = function
+            elif METRICS[name].is_extra:
+                extras[name] = None
+            plan.stored_as[metric.name] = name
+        return extras
+
+    def _result(
+        self, plan: Plan, planned: PlannedDataset, learner: ConfiguredLearner, code: Reference
+    ) -> Result:
+        entry, dataset, resampling = learner.entry, planned.dataset, planned.resampling
+        steps = preparation_of(
+            plan.config.study.preprocess, planned.request.entry.preprocess, entry.preprocess
+        ).effective(len(dataset._table.schema.numeric) > 0, planned.has_missing)
+        with _at(plan.config, learner.place):
+            check_footprint(dataset, int(resampling.n_test), learner, steps)
+        task = Task(
+            dataset.fingerprint, resampling.settings, steps, code, learner.params, entry.input
+        )
+        if entry.tune:
+            tuning = Tuning(grid_points(entry.tune), entry.tune_folds, entry.tune_on)
+            task = replace(task, tuning=tuning)
+        if steps.is_users:
+            place = discretizer_place(planned, learner)
+            task = replace(task, discretizer=self._find(plan, place, steps.method))
+        keys = keys_of(task, learner, self._code)
+        task = self._tasks.setdefault(keys.job, replace(task, key=keys.job))
+        return Result(planned, learner, task, keys.result)
+
+
+def discretizer_place(planned: PlannedDataset, learner: ConfiguredLearner) -> Place:
+    """Where the config names the method that this learner gets on this dataset."""
+    request = planned.request
+    for place, entry in (
+        (learner.place, learner.entry),
+        (("datasets", request.position), request.entry),
+    ):
+        if entry.preprocess and entry.preprocess.discretize and entry.preprocess.discretize.method:
+            return (*place, "preprocess", "discretize")
+    return "preprocess", "discretize"
+
+
+def _check_size(plan: Plan, n_datasets: int) -> None:
+    splits = plan.protocol.repeats * plan.protocol.splits_per_repeat
+    if (jobs := n_datasets * len(plan.learners) * splits) > MAX_JOBS:
+        message = f"{jobs:,} jobs pass the limit of {MAX_JOBS:,}. Split the study."
+        raise plan.config.origin.error(("protocol",), message)
+
+
+def _within_reach(extras: _Extras, learner: ConfiguredLearner) -> _Extras:
+    """Without what one of our learners does not report of itself."""
+    spec = SPECS.get(learner.entry.learner)
+    of_models = {name for name, metric in METRICS.items() if metric.needs == "model"}
+    lacking = of_models - set(spec.measures) if spec else set()
+    return {name: function for name, function in extras.items() if name not in lacking}
+
+
+@contextmanager
+def _at(config: Config, place: Place) -> Iterator[None]:
+    """Lets an error say which line of the config asked for the work."""
+    try:
+        yield
+    except Unavailable:
+        raise  # the config is right
+    except BayesbenchError as error:
+        raise config.origin.error(place, str(error)) from None

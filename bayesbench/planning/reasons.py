@@ -1,0 +1,66 @@
+"""Says why jobs run in a folder that already has results."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+
+from bayesbench.planning.plan import Plan, Result
+from bayesbench.planning.schedule import Schedule
+from bayesbench.storage.manifest import LearnerFacts, Manifest
+
+_MOST_NAMES = 4
+
+
+def reasons(schedule: Schedule, earlier: Mapping[Plan, Manifest | None]) -> Iterator[str]:
+    """A sentence for each reason, from what each plan's last run recorded."""
+    pending = Counter(job.task for job in schedule.costs)
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for plan, manifest in earlier.items():
+        for result in plan.results if manifest else ():
+            if manifest and schedule.results.get(result.task) is result:
+                why = _reason(result, plan, manifest, schedule)
+                counts[why][result.learner.name] += pending[result.task]
+    for why, of_learner in counts.items():
+        names, total = list(of_learner), of_learner.total()
+        who = ", ".join(names) if len(names) <= _MOST_NAMES else f"{len(names)} learners"
+        why = why.replace("{its}", "its" if len(names) == 1 else "their")
+        why = why.replace("{it is}", "it is" if len(names) == 1 else "they are")
+        yield f"{who}: {total:,} job{'s' * (total > 1)} to run, since {why}."
+
+
+def _reason(result: Result, plan: Plan, earlier: Manifest, schedule: Schedule) -> str:
+    dataset, name = result.names
+    learner = next((each for each in earlier.learners if each.name == name), None)
+    fingerprint = next((d.fingerprint for d in earlier.datasets if d.name == dataset), None)
+    if why := schedule.causes.get(result.task):
+        return why
+    if lacking := [
+        m for m, stored in plan.stored_as.items() if stored in schedule.lacking[result.task]
+    ]:
+        return f"the metric {lacking[0]} is new, has changed or has failed"
+    if learner is None:
+        return "{it is} new"
+    if fingerprint != result.task.data:
+        return "the data changed" if fingerprint else "there are new datasets"
+    if why := _change_of_code(result, plan, learner, earlier):
+        return why
+    if any((failure.dataset, failure.learner) == result.names for failure in earlier.failures):
+        return "they failed before"
+    if learner.params != result.learner.params:
+        return "{its} parameters changed"
+    if earlier.result_keys.get(dataset, {}).get(name, result.key) != result.key:
+        return "the splits, the preprocessing or {its} settings changed"
+    if earlier.protocol != plan.protocol.model_dump(exclude_none=True):
+        return "the protocol asks for more"
+    return "the store lacks them"
+
+
+def _change_of_code(result: Result, plan: Plan, then: LearnerFacts, earlier: Manifest) -> str:
+    now = plan.identities[result.learner.name]
+    if earlier.worker is None and not result.task.learner.is_ours:
+        return "release 0.1.0 could not be sure which outside code its jobs ran"
+    for part in sorted(now.keys() | then.code.keys(), key=lambda part: part != "code"):
+        if now.get(part) != then.code.get(part):
+            return "{its} code changed" if part == "code" else f"the package {part} changed"
+    if earlier.worker not in (None, plan.code.worker_digest):
+        return "the code that runs every job changed"
+    return ""

@@ -1,0 +1,44 @@
+"""Nested training sets of growing size."""
+
+from pathlib import Path
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+
+from bayesbench.document.section import Count, OneOrMore
+from bayesbench.protocols.base import Protocol, Rows, too_few
+from bayesbench.protocols.resampling import Resampling
+from bayesbench.protocols.splits import Split, SplitSettings
+
+
+class LearningCurve(Protocol):
+    kind: Literal["learning_curve"]
+    repeats: Count = 10
+    sizes: Annotated[OneOrMore[Count], Field(min_length=1)]
+    test_size: Count | None = None
+
+    has_sizes: ClassVar[bool] = True
+
+    @model_validator(mode="after")
+    def _ascending(self) -> Self:
+        self.sizes = sorted(set(self.sizes))
+        return self
+
+    @property
+    def splits_per_repeat(self) -> int:
+        return len(self.sizes)
+
+    def describe(self) -> str:
+        samples = f"{self.repeats:,} random sample{'s' * (self.repeats > 1)}"
+        return f"learning curves, with {samples} of each size"
+
+    def _resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
+        n_test = self.test_size or max(1, len(rows) // 3)
+        sizes = [size for size in self.sizes if size + n_test <= len(rows)]
+        if not sizes:
+            raise too_few(rows, f"{self.sizes[0]:,} training and {n_test:,} test rows")
+        note = f"there are too few rows for sizes above {sizes[-1]:,}; those are left out."
+        notes = () if sizes == self.sizes else (note,)
+        splits = [Split(repeat, 0, size) for size in sizes for repeat in range(self.repeats)]
+        settings = SplitSettings("curve", seed, test_size=n_test)
+        return Resampling(settings, splits, sizes[-1], n_test, n_test / sizes[-1], notes)

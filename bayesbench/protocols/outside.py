@@ -1,0 +1,107 @@
+"""A protocol whose splits come from an object with scikit-learn's `split(X, y)`.
+
+Its rows are listed while the study is planned. Jobs are keyed by those rows, not by its code.
+"""
+
+import copy
+import hashlib
+import inspect
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from bayesbench._random import derive_seed
+from bayesbench.document.section import Label, Value
+from bayesbench.errors import BayesbenchError
+from bayesbench.protocols.base import Protocol, Rows
+from bayesbench.protocols.cross_validation import all_folds
+from bayesbench.protocols.resampling import Resampling
+from bayesbench.protocols.splits import SplitSettings, pack_listing
+from bayesbench.usercode.loading import explained, load
+from bayesbench.usercode.reference import locate
+
+MAX_LISTED_ROWS = 500_000_000
+
+
+class OutsideProtocol(Protocol):
+    kind: Annotated[str, Field(pattern=":")]
+    params: dict[Label, Value] = {}
+
+    def describe(self) -> str:
+        times = f"{self.repeats} repeats of " if self.repeats > 1 else ""
+        settings = ", ".join(f"{key}={value}" for key, value in self.params.items())
+        name = self.kind.rpartition(":")[2] + (f"({settings})" if settings else "")
+        return f"{times}the splits of {name}"
+
+    def _resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
+        reference = locate(self.kind, folder)
+        parts: list[np.ndarray] = []
+        of_repeats: list[list[np.ndarray]] = []
+        n_listed = 0
+        with load(reference) as factory, explained(reference, f"on {rows.name}"):
+            for repeat in range(self.repeats):
+                start = len(parts)
+                for part in self._parts(factory, rows, derive_seed("split", seed, repeat)):
+                    parts.append(part)
+                    if (n_listed := n_listed + len(part)) > MAX_LISTED_ROWS:
+                        raise BayesbenchError(
+                            f"the splits of {rows.name} list over {MAX_LISTED_ROWS:,} rows, which "
+                            "is the limit. Make fewer splits."
+                        )
+                of_repeats.append(parts[start:])
+        folds = self._count_folds(of_repeats, rows)
+        listing = pack_listing(parts)
+        digest = hashlib.sha256(listing.data).hexdigest()[:32]
+        n_train, n_test = (float(np.mean([*map(len, parts[side::2])])) for side in (0, 1))
+        settings = SplitSettings("listed", seed, folds, listing=digest)
+        splits, notes = all_folds(self.repeats, folds), _leaks(parts, len(rows))
+        return Resampling(settings, splits, n_train, n_test, n_test / n_train, notes, listing)
+
+    def _parts(self, factory: Any, rows: Rows, seed: int) -> Iterator[np.ndarray]:
+        """The training rows, then the test rows, of each split of one repeat."""
+        params, accepted = copy.deepcopy(self.params), inspect.signature(factory).parameters
+        # scikit-learn refuses a seed where nothing is shuffled.
+        shuffles = params.get("shuffle", getattr(accepted.get("shuffle"), "default", True))
+        if "random_state" in accepted and params.get("random_state") is None and shuffles:
+            params["random_state"] = seed
+        splitter = factory(**params)
+        if not hasattr(splitter, "split"):
+            raise BayesbenchError(f"{self.kind} needs the method `split(X, y)`.")
+        for train, test in splitter.split(rows.X.copy(), rows.y.copy()):
+            yield from (self._positions(train, rows), self._positions(test, rows))
+
+    def _positions(self, given: Any, rows: Rows) -> np.ndarray:
+        part = np.asarray(given)
+        if part.dtype == bool and part.shape == (len(rows),):
+            part = np.flatnonzero(part)
+        is_list = part.ndim == 1 and len(part) and part.dtype.kind in "iu"
+        if not (is_list and part.min() >= 0 and part.max() < len(rows)):
+            raise BayesbenchError(
+                f"{self.kind} gave {np.array2string(part, threshold=6)} as rows of {rows.name}. "
+                f"Each side of a split must list at least one position from 0 to {len(rows) - 1}."
+            )
+        return part.astype(np.int32)
+
+    def _count_folds(self, of_repeats: list[list[np.ndarray]], rows: Rows) -> int:
+        first, *others = of_repeats
+        if not first or any(len(other) != len(first) for other in others):
+            raise BayesbenchError(
+                f"{self.kind} must split {rows.name} at least once, and as often in each repeat."
+            )
+        if others and all(all(map(np.array_equal, first, other)) for other in others):
+            raise BayesbenchError(
+                f"{self.kind} gives the same splits in every repeat, which would overstate their "
+                "number in each test. Remove `repeats`, or let it shuffle by an unset "
+                "`random_state`."
+            )
+        return len(first) // 2
+
+
+def _leaks(parts: list[np.ndarray], n_rows: int) -> tuple[str, ...]:
+    for train, test in zip(parts[::2], parts[1::2], strict=True):
+        if np.bincount(train, minlength=n_rows)[test].any():
+            return ("some test rows are training rows too, which flatters every score.",)
+    return ()

@@ -1,0 +1,136 @@
+"""One user file's own view of the import system.
+
+Two files may each import a `helper` of their own, or add to `sys.path`. Each therefore gets its
+modules and its path only while its code runs.
+"""
+
+import sys
+from collections.abc import Iterator, Sequence
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import spec_from_file_location
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from bayesbench._source import Sources, read_source
+from bayesbench.usercode.reference import is_installed
+
+_entered: list["Scope"] = []
+
+
+class Scope:
+    """A context manager. `sources` are served in place of the files, which need not exist."""
+
+    def __init__(self, folder: Path | None, sources: Sources) -> None:
+        self.ran: Sources = {}  # each of the user's files that has been executed
+        self._folder, self._sources = folder, sources
+        self._outer_path = list(sys.path)
+        self._path = sys.path + ([str(folder)] if folder else [])
+        self._modules: dict[str, ModuleType] = {}
+        self._names = set(self._shadowed())  # of the modules that are this scope's alone
+
+    def __enter__(self) -> "Scope":
+        if _entered:
+            _entered[-1]._leave()
+        _entered.append(self)
+        self._arrive()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _entered.pop()._leave()
+        if _entered:
+            _entered[-1]._arrive()
+
+    def run_file(self, file: Path) -> ModuleType:
+        name = f"_bayesbench_user_{file.stem}"
+        self._names.add(name)
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = str(file)
+        exec(self.compile(file), vars(module))
+        return module
+
+    def compile(self, file: Path) -> CodeType:
+        """Never from cached bytecode, which misses an edit of equal size in the same second."""
+        source = self._sources[file] if file in self._sources else read_source(file)
+        self.ran[file] = source
+        return compile(source, str(file), "exec", dont_inherit=True)
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> Any:
+        """Python asks this first, for every import within the scope."""
+        specs = (f.find_spec(name, path) for f in sys.meta_path[1:] if hasattr(f, "find_spec"))
+        usual = next(filter(None, specs), None)
+        if usual and usual.origin and not _is_users(usual.origin):
+            return usual
+        is_own = path is None or name.partition(".")[0] in self._names
+        own = self._find_own(name, path) if is_own else None
+        if own and (own.origin or not usual):
+            self._names.add(name)
+            return own
+        if usual and usual.origin:  # a package under development, which all scopes share
+            return self._spec(name, Path(usual.origin))
+        return usual
+
+    def _find_own(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
+        if path is None:
+            added = [entry for entry in sys.path if entry not in self._outer_path]
+            path = added + ([str(self._folder)] if self._folder else [])
+        places = [Path(folder).resolve() / name.rpartition(".")[2] for folder in path]
+        for place in places:
+            for file in (place / "__init__.py", place.with_name(f"{place.name}.py")):
+                if file in self._sources or file.is_file():
+                    return self._spec(name, file)
+        held = {folder for file in self._sources for folder in file.parents}
+        if folders := [str(place) for place in places if place in held or place.is_dir()]:
+            namespace = ModuleSpec(name, None, is_package=True)
+            namespace.submodule_search_locations = folders
+            return namespace
+        return None
+
+    def _spec(self, name: str, file: Path) -> ModuleSpec | None:
+        return spec_from_file_location(name, file, loader=_Loader(name, file, self))
+
+    def _shadowed(self) -> Iterator[str]:
+        """Modules that the process has imported, under the name of a file beside the user's."""
+        beside = {
+            file.relative_to(self._folder).parts[0].removesuffix(".py")
+            for file in self._sources
+            if self._folder and self._folder in file.parents
+        }
+        for name, module in list(sys.modules.items()):
+            if name.partition(".")[0] in beside and _is_users(getattr(module, "__file__", None)):
+                yield name
+
+    def _arrive(self) -> None:
+        self._hidden = {name: sys.modules.pop(name) for name in self._names if name in sys.modules}
+        self._outside = list(sys.path), sys.dont_write_bytecode
+        sys.modules.update(self._modules)
+        sys.path[:], sys.dont_write_bytecode = self._path, True
+        sys.meta_path.insert(0, self)
+
+    def _leave(self) -> None:
+        sys.meta_path.remove(self)
+        self._path = list(sys.path)
+        self._modules = {name: sys.modules.pop(name) for name in self._names if name in sys.modules}
+        sys.path[:], sys.dont_write_bytecode = self._outside
+        sys.modules.update(self._hidden)
+
+
+class _Loader(SourceFileLoader):
+    def __init__(self, name: str, file: Path, scope: Scope) -> None:
+        super().__init__(name, str(file))
+        self._scope = scope
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self._scope.compile(Path(self.path))
+
+
+def note_execution(event: str, arguments: tuple[Any, ...]) -> None:
+    """An audit hook. It sees the files that are run by `runpy` or by a loader of the user's."""
+    if event == "exec" and _entered and _is_users(name := arguments[0].co_filename):
+        file = Path(name).resolve()
+        if file not in _entered[-1].ran and file.is_file():
+            _entered[-1].ran[file] = read_source(file)
+
+
+def _is_users(file: str | None) -> bool:
+    return bool(file and file.endswith(".py") and not is_installed(Path(file)))

@@ -1,0 +1,132 @@
+"""The code behind a reference, as it was when the study was planned.
+
+Workers run these bytes and not the files, so an edit during a run cannot reach a stored score.
+"""
+
+import hashlib
+import json
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+from bayesbench._paths import PACKAGE
+from bayesbench._source import (
+    Sources,
+    code_digest,
+    follow_imports,
+    imports_of,
+    own_sources,
+    read_source,
+)
+from bayesbench.usercode.reference import Reference, home_of, is_installed
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    identity: dict[str, str]  # for keys: digests of its code, and the versions of its packages
+    sources: Sources  # the user's own files
+    own: dict[str, str]  # the digest of each file of ours that it runs, by its place in the package
+    versions: dict[str, str]  # of the installed packages that it imports
+
+    def mismatch(self) -> str:
+        """A package that is not here as it was in the snapshot, if there is one."""
+        files = (PACKAGE / name for name in self.own)
+        if _own_digests({file: read_source(file) for file in files if file.is_file()}) != self.own:
+            return PACKAGE.name
+        found = versions_of(self.versions)
+        return next((top for top in self.versions if found.get(top) != self.versions[top]), "")
+
+    def save(self, file: Path) -> None:
+        texts = {path.as_posix(): source.decode("latin-1") for path, source in self.sources.items()}
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(vars(self) | {"sources": texts}))
+
+    @classmethod
+    def read(cls, file: Path) -> "Snapshot":
+        fields = json.loads(file.read_text())
+        sources = {Path(path): text.encode("latin-1") for path, text in fields["sources"].items()}
+        return cls(**fields | {"sources": sources})
+
+
+def snapshot_file(folder: Path, name: str) -> Path:
+    return folder / "code" / f"{name}.json"
+
+
+def take_snapshot(reference: Reference) -> Snapshot:
+    """Follows import statements, and imports nothing."""
+    if reference.is_ours:
+        ours = own_sources(reference.target)
+        return Snapshot({"code": code_digest(ours)}, {}, _own_digests(ours), {})
+    identity: dict[str, str] = {}
+    sources: Sources = {}
+    waiting = {reference.module.partition(".")[0]}
+    if file := reference.file:
+        sources, waiting = follow_imports([file], file.parent)
+        identity["code"] = code_digest(sources)
+        # An installed package wins over a file of the same name beside the user's.
+        beside = {f.relative_to(file.parent).parts[0] for f in sources if file.parent in f.parents}
+        waiting -= {name.removesuffix(".py") for name in beside} - versions_of(waiting).keys()
+    while waiting:
+        top = waiting.pop()
+        if top in identity or not (home := _home_outside(top)):
+            continue
+        if version := versions_of([top]).get(top):
+            identity[top] = version
+        else:  # under development, so its version number says nothing
+            files = sorted(home.rglob("*.py")) if home.is_dir() else [home]
+            reached, imported = follow_imports(filter(Path.is_file, files), home.parent)
+            identity[top] = code_digest(reached)
+            sources |= reached
+            waiting |= imported
+    users = {path: source for path, source in sources.items() if PACKAGE not in path.parents}
+    return Snapshot(
+        dict(sorted(identity.items())),
+        users,
+        _own_digests(sources),
+        versions_of(identity.keys() - {"code"}),
+    )
+
+
+def stamp(file: Path, source: bytes) -> str:
+    """Identifies one file that no import statement led to, with the packages that it imports."""
+    imported = sorted(
+        {module.partition(".")[0] for level, module in imports_of(source) if not level}
+    )
+    ours = [module for _, module in imports_of(source) if module.partition(".")[0] == PACKAGE.name]
+    parts = code_digest({file: source} | own_sources(*ours)), versions_of(imported)
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
+
+
+def versions_of(names: Iterable[str]) -> dict[str, str]:
+    """Of those top-level names that belong to an installed package."""
+    homes = ((top, _home_outside(top)) for top in names)
+    found = ((top, _version(top)) for top, home in homes if home and is_installed(home))
+    return {top: version for top, version in found if version}
+
+
+def _home_outside(top: str) -> Path | None:
+    """None for the standard library, for us, and for an optional import that is absent."""
+    return None if top in sys.stdlib_module_names or top == PACKAGE.name else home_of(top)
+
+
+def _own_digests(sources: Sources) -> dict[str, str]:
+    return {
+        file.relative_to(PACKAGE).as_posix(): hashlib.sha256(source).hexdigest()
+        for file, source in sources.items()
+        if PACKAGE in file.parents
+    }
+
+
+def _version(top: str) -> str:
+    try:
+        return metadata.version("scikit-learn" if top == "sklearn" else top)
+    except metadata.PackageNotFoundError:
+        return " ".join(metadata.version(name) for name in _distributions().get(top, []))
+
+
+@cache
+def _distributions() -> Mapping[str, list[str]]:
+    return metadata.packages_distributions()
