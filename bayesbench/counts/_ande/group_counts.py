@@ -152,11 +152,11 @@ def _move(
     table: np.ndarray, offset: int, offsets: np.ndarray, found: np.ndarray, n_found: int
 ) -> int:
     """Vectors that are all 0 are written and then overwritten, which beats a branch."""
-    lanes = load(table, offset)
+    vector = load(table, offset)
     offsets[np.uint64(n_found)] = offset
-    store(found, n_found * LANES, lanes)
+    store(found, n_found * LANES, vector)
     store(table, offset, spread(0.0))
-    return n_found + any_nonzero(lanes)
+    return n_found + any_nonzero(vector)
 
 
 @borrowing_kernel

@@ -21,9 +21,9 @@ def load_small(words: np.ndarray, start: int) -> Vector:
     return words[start : start + LANES].astype(np.float64)
 
 
-def store_small(words: np.ndarray, start: int, lanes: Vector) -> None:
+def store_small(words: np.ndarray, start: int, vector: Vector) -> None:
     """The reverse of `load_small`, for whole numbers below SMALL_LIMIT."""
-    words[start : start + LANES] = lanes
+    words[start : start + LANES] = vector
 
 
 def load_full(words: np.ndarray, start: int) -> Vector:
@@ -31,9 +31,9 @@ def load_full(words: np.ndarray, start: int) -> Vector:
     return words[start : start + FULL_WORDS].copy().view(np.float64)
 
 
-def store_full(words: np.ndarray, start: int, lanes: Vector) -> None:
+def store_full(words: np.ndarray, start: int, vector: Vector) -> None:
     """The reverse of `load_full`."""
-    words[start : start + FULL_WORDS] = lanes.view(np.uint16)
+    words[start : start + FULL_WORDS] = vector.view(np.uint16)
 
 
 def _emit_load_small(context: Any, builder: Any, signature: Any, args: Any) -> Any:

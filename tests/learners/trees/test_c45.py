@@ -86,7 +86,7 @@ def test_heavy_rows_raise_the_least_weight_of_a_numeric_branch(scale):
 
 @pytest.mark.parametrize("n_rows", [2**16 - 1, 2**16])
 def test_ranks_do_not_overflow(n_rows):
-    """Growing a tree on the wider cells would compile every kernel a second time."""
+    """Growing a tree on the wider values would compile every kernel a second time."""
     numbers = np.random.default_rng(0).permutation(n_rows) / 4
     table = Table.from_columns(Schema(("x",), (None,)), [numbers], n_rows)
     data, _, first = make_tree_rows(
