@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesbench.counts._naive import add_logs, weigh_logs
+from bayesbench.counts._naive import add_logs, posterior, weigh_logs
 from bayesbench.counts._networks import log_joints
 from bayesbench.counts._tables import AttributeTables, ProbabilityTable
 from bayesbench.counts._training import checked_codes, require
@@ -126,6 +126,12 @@ def weight_gradient(tables: AttributeTables, codes: Any, slopes: Any) -> np.ndar
             f"slopes must have the shape (rows, classes), here {shape}, not {slopes.shape}."
         )
     return weigh_logs(codes, tables._offsets, tables._logs, slopes)
+
+
+def naive_posterior(prior: ProbabilityTable, tables: AttributeTables, codes: Any) -> np.ndarray:
+    """The normalised `exp(log_product([prior, tables], codes))`, multiplied out with no `exp`."""
+    codes, _ = checked_codes(codes, np.diff(tables._offsets))
+    return posterior(codes, tables._offsets, prior.to_numpy(), tables._values)
 
 
 def _checked_tables(tables: Iterable[AnyTable]) -> list[AnyTable]:

@@ -4,8 +4,6 @@ An order lists the attributes so that each comes after its parents. Parents have
 attribute, strongest first, padded with NONE. Scores within `TIE` of the best are tied.
 """
 
-from typing import Any
-
 import numpy as np
 
 from bayesbench._jit import kernel
@@ -76,27 +74,14 @@ def spanning_tree(strengths: np.ndarray, root: int) -> tuple[np.ndarray, np.ndar
     return order, parents
 
 
-def rerooted(order: np.ndarray, parents: np.ndarray, root: int) -> tuple[np.ndarray, np.ndarray]:
-    """The same tree with its arcs pointing away from `root`: only those above it turn round."""
-    path = [root]
-    while (parent := parents[path[-1], 0]) != NONE:
-        path.append(parent)
-    turned = parents.copy()
-    turned[path, 0] = [NONE, *path[:-1]]
-    elsewhere = np.ones(len(order), dtype=bool)
-    elsewhere[path] = False
-    return np.concatenate([path, order[elsewhere[order]]]), turned
-
-
-def strongest_parents(information: Any, order: np.ndarray, k: int, rule: str) -> np.ndarray:
-    """Up to `k` earlier attributes for each, by I(X_i; X_j | Y); the earliest wins a tie.
+def choose_parents(strengths: np.ndarray, order: np.ndarray, k: int, rule: str) -> np.ndarray:
+    """Up to `k` earlier attributes for each, by `strengths`; the earliest wins a tie.
 
     Under the two ancestor rules, those after the first come from the first one's ancestors.
     """
     n = len(order)
     parents = np.full((n, min(int(k), n - 1)), NONE)
     if parents.size:
-        strengths = information.between_given_class
         _choose(strengths, order, _RULES[rule], np.zeros((n, n), dtype=bool), parents)
     return parents
 

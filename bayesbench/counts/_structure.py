@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from bayesbench.counts._search import NONE, spanning_tree
+from bayesbench.counts._information import Information
+from bayesbench.counts._search import NONE, choose_parents, spanning_tree
 from bayesbench.counts._training import Rows, require
 from bayesbench.errors import BayesbenchError
 
@@ -29,6 +30,17 @@ def as_parents(order: np.ndarray, padded: np.ndarray) -> Parents:
     )
     parents.order = tuple(order.tolist())
     return parents
+
+
+def information_of(rows: Rows) -> Information:
+    """All the measures of the rows, each computed once."""
+    return rows._information
+
+
+def strongest_parents(rows: Rows, order: np.ndarray, k: int, rule: str = "any") -> Parents:
+    """For each attribute, the `k` before it in `order` with the highest I(X_i; X_j | Y)."""
+    strengths = rows._information.between_given_class if k else np.empty((0, 0))
+    return as_parents(order, choose_parents(strengths, order, k, rule))
 
 
 def mutual_information(rows: Rows) -> np.ndarray:

@@ -81,9 +81,12 @@ class ProbabilityTable:
     attributes: tuple[int, ...]
     _shape: Shape
     _logs: np.ndarray | OnDemand  # if dense, a row per combination and a column per class
+    _prior: np.ndarray | None = None  # P(y) before its logarithm rounds it, if that is the table
 
     def to_numpy(self) -> np.ndarray:
         """The probabilities, with an axis for each attribute and a last one for the class."""
+        if self._prior is not None:
+            return self._prior.copy()
         shape = array_shape(self.attributes, self._shape)
         if isinstance(self._logs, np.ndarray):
             return np.exp(self._logs.ravel()[: math.prod(shape)]).reshape(shape)
@@ -160,7 +163,7 @@ def conditional(
         return ProbabilityTable(family, shape, OnDemand(values, terms, bool(back_off)))
     if not family:
         prior = class_prior(values[0], *smoothing._prior_terms)
-        return ProbabilityTable((), shape, np.log(prior)[None])
+        return ProbabilityTable((), shape, np.log(prior)[None], prior)
     fans = [shape[i] for i in family[:-1] if shape[i] > 1] if back_off else []
     logs = values.copy()
     _dense.smooth(logs, shape[family[-1]] or 1, np.array(fans, dtype=np.int64), *terms)

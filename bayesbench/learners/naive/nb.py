@@ -2,22 +2,14 @@
 
 import numpy as np
 
-from bayesbench.counts._naive import (
-    add_counts,
-    class_prior,
-    conditionals,
-    log_joint,
-    posterior,
-    value_offsets,
-    widen,
-)
-from bayesbench.counts._rows import log_shares
+from bayesbench.counts import AttributeCounts, Rows, Smoothing, conditional, count_each, log_product
+from bayesbench.counts._products import naive_posterior
 from bayesbench.data.table import Table
 from bayesbench.learners.base import Incremental
-from bayesbench.learners.smoothed import Smoothed
+from bayesbench.learners.bayesian import BayesianClassifier
 
 
-class NB(Incremental, Smoothed):
+class NB(Incremental, BayesianClassifier):
     """Naive Bayes: P(y | x) is proportional to P(y) times the product of the P(x_i | y).
 
     A missing value is left out of its attribute's counts, and its factor is dropped in
@@ -58,27 +50,21 @@ class NB(Incremental, Smoothed):
     [[8.0, 27.0]]
     """
 
-    def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
-        self._offsets = value_offsets(table.schema.n_values)
-        self._class_counts = np.zeros(self.n_classes_)
-        self._counts = np.zeros((self._offsets[-1], self.n_classes_))
-        self._learn(table, y, weights)
+    def _estimate(self, rows: Rows, smoothing: Smoothing) -> None:
+        self._smooth(count_each(rows), smoothing)
 
     def _update(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
-        offsets = value_offsets(table.schema.n_values)
-        self._counts = widen(self._counts, self._offsets, offsets)
-        self._class_counts = self._class_counts.copy()  # a memory-mapped model's is read-only
-        self._offsets = offsets
-        self._learn(table, y, weights)
+        self._smooth(self._counts + count_each(self._rows(table, y, weights)), self._smoothing())
 
-    def _learn(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
-        add_counts(table.codes, y, weights, self._offsets, self._class_counts, self._counts)
-        terms, prior_terms = self._terms()
-        self._prior = class_prior(self._class_counts, *prior_terms)
-        self._factors = conditionals(self._counts, self._offsets, *terms)
+    def _smooth(self, counts: AttributeCounts, smoothing: Smoothing) -> None:
+        self._counts = counts
+        self._prior = conditional(counts.classes, smoothing)  # P(y)
+        self._likelihoods = conditional(counts, smoothing)  # P(x_i | y), for every i
+
+    def _joint_log_likelihood(self, codes: np.ndarray) -> np.ndarray:
+        return log_product([self._prior, self._likelihoods], codes)
 
     def _proba(self, table: Table) -> np.ndarray:
-        return posterior(table.codes, self._offsets, self._prior, self._factors)
-
-    def _log_proba(self, table: Table) -> np.ndarray:
-        return log_shares(log_joint(table.codes, self._offsets, self._prior, self._factors))
+        if self._overrides(NB, "_joint_log_likelihood"):
+            return super()._proba(table)
+        return naive_posterior(self._prior, self._likelihoods, table.codes)  # the same, sooner

@@ -1,13 +1,10 @@
 """Averaged tree-augmented naive Bayes."""
 
-from typing import Any
-
-from bayesbench.counts._information import Information
-from bayesbench.counts._search import rerooted, spanning_tree
-from bayesbench.learners.networks.base import NetworkPerRoot, Structure
+from bayesbench.counts import Parents, Rows, conditional_mutual_information, maximum_spanning_tree
+from bayesbench.learners.networks.ensemble import NetworkEnsemble
 
 
-class ATAN(NetworkPerRoot):
+class ATAN(NetworkEnsemble):
     """Averaged TAN: the mean posterior of a TAN for each choice of root.
 
     In our reading all members direct the one tree that TAN finds, so they differ only through
@@ -57,29 +54,18 @@ class ATAN(NetworkPerRoot):
     [((), (0,)), ((1,), ())]
     """
 
-    def __init__(
-        self,
-        *,
-        back_off: bool = False,
-        missing: str = "impute",
-        smoothing: str = "m",
-        m: float = 1.0,
-        prior_smoothing: str | None = None,
-        discretize: str = "mdl",
-        bins: int = 10,
-        nominal: Any = None,
-    ) -> None:
-        super().__init__(
-            back_off=back_off,
-            missing=missing,
-            smoothing=smoothing,
-            m=m,
-            prior_smoothing=prior_smoothing,
-            discretize=discretize,
-            bins=bins,
-            nominal=nominal,
-        )
+    def _search(self, rows: Rows) -> list[Parents]:
+        tree = maximum_spanning_tree(conditional_mutual_information(rows), root=0)
+        return [_rerooted(tree, root) for root in range(rows.n_attributes)]
 
-    def _search(self, information: Information) -> list[Structure]:
-        order, parents = spanning_tree(information.between_given_class, 0)
-        return [rerooted(order, parents, root) for root in range(len(order))]
+
+def _rerooted(tree: Parents, root: int) -> Parents:
+    """The same tree with its arcs pointing away from `root`: only those above it turn round."""
+    turned, path = Parents(tree), [root]
+    turned[root] = ()
+    while tree[path[-1]]:
+        (parent,) = tree[path[-1]]
+        turned[parent] = (path[-1],)
+        path.append(parent)
+    turned.order = tuple(dict.fromkeys([*path, *tree.order]))
+    return turned

@@ -1,43 +1,40 @@
-"""What the network classifiers share: all but the search for a structure."""
+"""What the network classifiers share: their parameters, and the structures that they show."""
 
 from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from bayesbench.counts._information import Information
-from bayesbench.counts._naive import class_prior, value_offsets
-from bayesbench.counts._rows import distinct_rows, first_best, normalise_logs
-from bayesbench.counts._search import NONE
-from bayesbench.data.table import MISSING, Table
+from bayesbench.counts import Parents, Rows
+from bayesbench.counts._structure import information_of
 from bayesbench.errors import BayesbenchError, suggest
-from bayesbench.learners.networks.committee import Committee
+from bayesbench.learners.networks.missing import FillsMissing
 from bayesbench.learners.networks.network import Network
-from bayesbench.learners.smoothed import Smoothed
-from bayesbench.preprocess.missing import fit_means
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Structure = tuple[np.ndarray, np.ndarray]  # an order and the parents, as `search` makes them
-
 _MEASURES = ("avg_cmi", "diversity")
 
 
-class NetworkLearner(Smoothed):
-    """The mean posterior of the networks that a subclass's `_search` finds."""
+class NetworkLearner(FillsMissing):
+    """A learner of one network or of several."""
+
+    back_off: bool = False
 
     def __init__(
         self,
         *,
-        back_off: bool,
-        missing: str,
-        smoothing: str,
-        m: float,
-        prior_smoothing: str | None,
-        discretize: str,
-        bins: int,
-        nominal: Any,
+        back_off: bool = False,
+        missing: str = "impute",
+        smoothing: str = "m",
+        m: float = 1.0,
+        prior_smoothing: str | None = None,
+        discretize: str = "mdl",
+        bins: int = 10,
+        nominal: Any = None,
     ) -> None:
         super().__init__(
             smoothing=smoothing,
@@ -49,9 +46,6 @@ class NetworkLearner(Smoothed):
         )
         self.back_off = back_off
         self.missing = missing
-
-    def _search(self, information: Information) -> Sequence[Structure]:
-        raise NotImplementedError
 
     def measure(self, name: str, X: Any = None) -> float:
         """One of the two measures of Duan and Wang (2017), in bits.
@@ -73,112 +67,51 @@ class NetworkLearner(Smoothed):
             raise BayesbenchError(f"{owner} has no measure '{name}'. {suggest(name, _MEASURES)}")
         self._require_fit()
         if name == "avg_cmi":
-            arcs = self._arc_weights[self._parents != NONE]
-            return float(arcs.mean()) if len(arcs) else 0.0
+            families = chain.from_iterable(map(enumerate, self._structures))
+            arcs = [weight for family in families for weight in self._arc_weights[family]]
+            return float(np.mean(arcs)) if arcs else 0.0
         if X is None or not len(table := self._encode(X)):
             raise BayesbenchError("Diversity is measured on rows. Pass at least one as X.")
-        total = 0.0
-        for _, scores in self._committee.log_joints(self._filled(table.codes)):
-            n_members, n_rows, n_classes = scores.shape
-            votes = first_best(normalise_logs(scores.reshape(-1, n_classes))).reshape(n_members, -1)
-            tallies = np.bincount((votes + n_classes * np.arange(n_rows)).ravel())
-            shares = tallies[tallies > 0] / n_members
-            total += (shares * np.log2(1 / shares)).sum()
-        return float(total / len(table))
+        return self._diversity(self._filled(table.codes))
 
-    def _fit_preparation(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
-        self._means = None
-        if self.missing == "impute" and table.numbers.size:
-            self._means = fit_means(table, weights)
-        super()._fit_preparation(self._with_means(table), y, weights)
+    def _diversity(self, codes: np.ndarray) -> float:
+        return 0.0
 
-    def _prepare(self, table: Table) -> Table:
-        return super()._prepare(self._with_means(table))
-
-    def _with_means(self, table: Table) -> Table:
-        if self._means is None:
-            return table
-        numbers = np.where(np.isnan(table.numbers), self._means, table.numbers)
-        return Table(table.schema, table.codes, numbers)
-
-    def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
-        codes, n_values, information = self._survey(table, y, weights)
-        orders, parents = zip(*self._search(information), strict=True)
-        self._keep_structures(np.array(orders), np.array(parents), information)
-
-        terms, prior_terms = self._terms()
-        prior = class_prior(np.bincount(y, weights, self.n_classes_), *prior_terms)
-        committee = Committee(self._parents, n_values, prior, terms, self.back_off)
-        self._committee = committee.fit(codes, y, weights)
-
-    def _survey(
-        self, table: Table, y: np.ndarray, weights: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray, Information]:
-        """Choose the code that stands for missing in each column.
-
-        Returns the codes so filled, each column's number of values, and their information.
-        """
-        codes, declared = table.codes, table.schema.n_values
-        n_values = np.maximum(declared, 1)
-        information = Information(codes, n_values, y, self.n_classes_, weights)
-        self._fills = _modes(information.frequencies, value_offsets(n_values)).astype(codes.dtype)
-        if codes.min(initial=0) == MISSING:
-            if self.missing == "category":
-                gaps = codes.min(axis=0) == MISSING
-                self._fills[gaps], n_values = declared[gaps], declared + gaps
-            codes = self._filled(codes)
-            information = Information(codes, n_values, y, self.n_classes_, weights)
-        return codes, n_values, information
-
-    def _keep_structures(
-        self, orders: np.ndarray, parents: np.ndarray, information: Information
-    ) -> None:
-        self._orders, self._parents = orders, parents
+    def _keep_structure(self, rows: Rows, *structures: Sequence[Sequence[int]]) -> None:
+        """Record each network's parents, for `network_` or `networks_` and for `measure`."""
+        information = information_of(rows)
+        self._structures = [_ordered(parents, rows.n_attributes) for parents in structures]
         self._relevance = information.with_class
-        self._arc_weights = np.zeros(parents.shape)
-        if parents.size:
-            children = np.arange(parents.shape[1])[:, None]
-            self._arc_weights = information.between_given_class[children, parents]
-
-    def _filled(self, codes: np.ndarray) -> np.ndarray:
-        return codes if codes.min(initial=0) >= 0 else np.where(codes < 0, self._fills, codes)
-
-    def _proba(self, table: Table) -> np.ndarray:
-        codes, inverse = self._filled(table.codes), None
-        n_members = self._committee.n_members
-        if n_members * self.n_classes_ >= 16:  # a row then costs far more to score than to hash
-            first, inverse = distinct_rows(codes)
-            codes = codes.take(first, axis=0)
-        proba = np.empty((len(codes), self.n_classes_))
-        for rows, scores in self._committee.log_joints(codes):
-            posteriors = normalise_logs(scores.reshape(-1, self.n_classes_)).reshape(scores.shape)
-            proba[rows] = posteriors[0] if n_members == 1 else posteriors.mean(axis=0)
-        return proba if inverse is None else proba.take(inverse, axis=0)
-
-    def _log_proba(self, table: Table) -> np.ndarray:
-        logs = np.empty((len(table), self.n_classes_))
-        for rows, scores in self._committee.log_joints(self._filled(table.codes)):
-            scores -= np.logaddexp.reduce(scores, axis=2, keepdims=True)
-            logs[rows] = np.logaddexp.reduce(scores, axis=0) - np.log(len(scores))
-        return logs
+        self._arc_weights = {
+            (child, parents): tuple(
+                [information.between_given_class.item(child, i) for i in parents]
+            )
+            for child, parents in dict.fromkeys(chain(*map(enumerate, self._structures)))
+        }
 
     def _network(self, member: int) -> Network:
-        arcs = self._parents[member] != NONE
-
-        def listed(values: np.ndarray) -> tuple[Any, ...]:
-            return tuple(tuple(row[kept].tolist()) for row, kept in zip(values, arcs, strict=True))
-
+        parents = self._structures[member]
         return Network(
             names=self.schema_.names,
-            order=tuple(self._orders[member].tolist()),
-            parents=listed(self._parents[member]),
-            arc_weights=listed(self._arc_weights[member]),
+            order=parents.order,
+            parents=tuple(parents),
+            arc_weights=tuple(self._arc_weights[family] for family in enumerate(parents)),
             class_weights=tuple(self._relevance.tolist()),
         )
 
 
-class SingleNetwork(NetworkLearner):
-    """A learner of one network."""
+class NetworkClassifier(NetworkLearner):
+    """A `BayesianClassifier` that learns one network, in which the class is a parent of all.
+
+    Missing values are filled before the hooks see them. A subclass's `_estimate` calls
+    `self._keep_structure(rows, parents)` with a list of each attribute's parents, and so gains
+    `network_`, `to_dot`, `draw` and `measure`.
+
+    Parameters
+    ----------
+    back_off, missing, smoothing, m, prior_smoothing, discretize, bins, nominal
+        As for `TAN`. A subclass hands `back_off` on to `conditional`.
+    """
 
     @property
     def network_(self) -> Network:
@@ -195,19 +128,17 @@ class SingleNetwork(NetworkLearner):
         return self.network_.draw(ax)
 
 
-class NetworkPerRoot(NetworkLearner):
-    """A learner of one network for each attribute."""
-
-    @property
-    def networks_(self) -> list[Network]:
-        """The members. Member i has column i as its root."""
-        self._require_fit()
-        return [self._network(member) for member in range(len(self._orders))]
-
-
-def _modes(counts: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    """Each attribute's commonest value; the first declared, on a tie."""
-    starts = offsets[:-1]
-    highest = np.maximum.reduceat(counts, starts).repeat(offsets[1:] - starts)
-    candidates = np.flatnonzero(counts >= highest * (1 - 1e-12))
-    return candidates[candidates.searchsorted(starts)] - starts
+def _ordered(parents: Sequence[Sequence[int]], n_attributes: int) -> Parents:
+    """The parents, with an order in which each attribute follows its own."""
+    if isinstance(parents, Parents):
+        return parents
+    listed = Parents(tuple(map(int, its_parents)) for its_parents in parents)
+    if len(listed) != n_attributes or not set(chain(*listed)) <= set(range(n_attributes)):
+        raise BayesbenchError(
+            f"A structure lists column positions for each of the {n_attributes} attributes."
+        )
+    try:
+        listed.order = tuple(TopologicalSorter(dict(enumerate(listed))).static_order())
+    except CycleError as error:
+        raise BayesbenchError(f"The parents form a cycle: {error.args[1]}.") from None
+    return listed

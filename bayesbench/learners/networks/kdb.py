@@ -2,12 +2,23 @@
 
 from typing import Any
 
-from bayesbench.counts._information import Information
-from bayesbench.counts._search import ranking, strongest_parents
-from bayesbench.learners.networks.base import SingleNetwork, Structure
+import numpy as np
+
+from bayesbench.counts import (
+    Parents,
+    Rows,
+    Smoothing,
+    conditional,
+    count,
+    log_product,
+    mutual_information,
+)
+from bayesbench.counts._search import ranking
+from bayesbench.counts._structure import strongest_parents
+from bayesbench.learners.networks.base import NetworkClassifier
 
 
-class KDB(SingleNetwork):
+class KDB(NetworkClassifier):
     """The k-dependence Bayesian classifier: each attribute has up to k others as parents.
 
     The attributes are ordered by I(X_i; Y), from the highest. Each takes the k earlier ones with
@@ -85,6 +96,18 @@ class KDB(SingleNetwork):
         )
         self.k = k
 
-    def _search(self, information: Information) -> list[Structure]:
-        order = ranking(information.with_class)
-        return [(order, strongest_parents(information, order, self.k, "any"))]
+    def _search(self, rows: Rows) -> Parents:
+        order = ranking(mutual_information(rows))  # by I(X_i; Y), from the highest
+        return strongest_parents(rows, order, self.k)  # k earlier ones, by I(X_i; X_j | Y)
+
+    def _estimate(self, rows: Rows, smoothing: Smoothing) -> None:
+        parents = self._search(rows)
+        self._keep_structure(rows, parents)
+        families = [[], *([*its_parents, child] for child, its_parents in enumerate(parents))]
+        self._tables = [  # P(y), and each P(x_i | its parents, y)
+            conditional(count(rows, family), smoothing, back_off=self.back_off)
+            for family in families
+        ]
+
+    def _joint_log_likelihood(self, codes: np.ndarray) -> np.ndarray:
+        return log_product(self._tables, codes)

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from bayesbench.counts._information import Information
-from bayesbench.counts._search import chained_order, ranking, strongest_parents
-from bayesbench.learners.networks.base import SingleNetwork, Structure
+from bayesbench.counts import Parents, Rows, mutual_information
+from bayesbench.counts._search import chained_order, ranking
+from bayesbench.counts._structure import information_of, strongest_parents
+from bayesbench.learners.networks.kdb import KDB
 
 
-class KDBS(SingleNetwork):
+class KDBS(KDB):
     """KDB with the attributes in the order that KDF gives them.
 
     The first is KDB's: the one with the highest I(X_i; Y). Each next one has the highest sum of
@@ -77,6 +78,7 @@ class KDBS(SingleNetwork):
         nominal: Any = None,
     ) -> None:
         super().__init__(
+            k=k,
             back_off=back_off,
             missing=missing,
             smoothing=smoothing,
@@ -86,9 +88,9 @@ class KDBS(SingleNetwork):
             bins=bins,
             nominal=nominal,
         )
-        self.k = k
         self.parent_rule = parent_rule
 
-    def _search(self, information: Information) -> list[Structure]:
-        order = chained_order(information.with_class_given, ranking(information.with_class)[0])
-        return [(order, strongest_parents(information, order, self.k, self.parent_rule))]
+    def _search(self, rows: Rows) -> Parents:
+        gains = information_of(rows).with_class_given  # I(X_j; Y | X_p), at [p, j]
+        order = chained_order(gains, ranking(mutual_information(rows))[0])
+        return strongest_parents(rows, order, self.k, self.parent_rule)

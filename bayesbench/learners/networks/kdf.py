@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from bayesbench.counts._information import Information
-from bayesbench.counts._search import chained_order, strongest_parents
-from bayesbench.learners.networks.base import NetworkPerRoot, Structure
+from bayesbench.counts import Parents, Rows
+from bayesbench.counts._search import chained_order
+from bayesbench.counts._structure import information_of, strongest_parents
+from bayesbench.learners.networks.ensemble import NetworkEnsemble
 
 
-class KDF(NetworkPerRoot):
+class KDF(NetworkEnsemble):
     """The k-dependence forest: the mean posterior of a k-dependence network for each root.
 
     After the root, each next attribute has the highest sum of I(X_j; Y | X_p) over the X_p already
@@ -90,10 +91,7 @@ class KDF(NetworkPerRoot):
         self.k = k
         self.parent_rule = parent_rule
 
-    def _search(self, information: Information) -> list[Structure]:
-        gains = information.with_class_given
-        orders = [chained_order(gains, root) for root in range(len(gains))]
-        return [
-            (order, strongest_parents(information, order, self.k, self.parent_rule))
-            for order in orders
-        ]
+    def _search(self, rows: Rows) -> list[Parents]:
+        gains = information_of(rows).with_class_given  # I(X_j; Y | X_p), at [p, j]
+        orders = [chained_order(gains, root) for root in range(rows.n_attributes)]  # Algorithm 1
+        return [strongest_parents(rows, order, self.k, self.parent_rule) for order in orders]

@@ -1,14 +1,22 @@
 """Tree-augmented naive Bayes."""
 
-from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from bayesbench.counts._information import Information
-from bayesbench.counts._search import spanning_tree
-from bayesbench.learners.networks.base import SingleNetwork, Structure
+import numpy as np
+
+from bayesbench.counts import (
+    Rows,
+    Smoothing,
+    conditional,
+    conditional_mutual_information,
+    count,
+    log_product,
+    maximum_spanning_tree,
+)
+from bayesbench.learners import NetworkClassifier
 
 
-class TAN(SingleNetwork):
+class TAN(NetworkClassifier):
     """Tree-augmented naive Bayes: each attribute but the first has one other as a parent.
 
     The arcs form a spanning tree of the greatest total I(X_i; X_j | Y). The source leaves the root
@@ -61,32 +69,17 @@ class TAN(SingleNetwork):
     [[1.0, 2.0]]
     """
 
-    _exemptions: ClassVar[Mapping[str, str]] = {
+    _exemptions: ClassVar = {
         "test_column_order": "the first column is the root, and smoothing depends on the root"
     }
 
-    def __init__(
-        self,
-        *,
-        back_off: bool = False,
-        missing: str = "impute",
-        smoothing: str = "m",
-        m: float = 1.0,
-        prior_smoothing: str | None = None,
-        discretize: str = "mdl",
-        bins: int = 10,
-        nominal: Any = None,
-    ) -> None:
-        super().__init__(
-            back_off=back_off,
-            missing=missing,
-            smoothing=smoothing,
-            m=m,
-            prior_smoothing=prior_smoothing,
-            discretize=discretize,
-            bins=bins,
-            nominal=nominal,
-        )
+    def _estimate(self, rows: Rows, smoothing: Smoothing) -> None:
+        parents = maximum_spanning_tree(conditional_mutual_information(rows), root=0)
+        self._keep_structure(rows, parents)
+        self._tables = [conditional(count(rows, []), smoothing)]  # P(y)
+        for child, its_parents in enumerate(parents):  # P(x_i | its parent, y)
+            counts = count(rows, [*its_parents, child])
+            self._tables.append(conditional(counts, smoothing, back_off=self.back_off))
 
-    def _search(self, information: Information) -> list[Structure]:
-        return [spanning_tree(information.between_given_class, 0)]
+    def _joint_log_likelihood(self, codes: np.ndarray) -> np.ndarray:
+        return log_product(self._tables, codes)

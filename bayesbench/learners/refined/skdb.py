@@ -4,18 +4,24 @@ from typing import Any
 
 import numpy as np
 
-from bayesbench.counts._naive import class_prior
+from bayesbench.counts import (
+    Rows,
+    Smoothing,
+    conditional,
+    conditional_mutual_information,
+    count,
+    log_product,
+    mutual_information,
+)
 from bayesbench.counts._nested_kdb import kdb_losses
-from bayesbench.counts._rows import collapse
-from bayesbench.counts._search import NONE, ranking, strongest_parents
-from bayesbench.data.table import Table
-from bayesbench.learners.networks.base import SingleNetwork
-from bayesbench.learners.networks.committee import Committee
+from bayesbench.counts._search import NONE, choose_parents, ranking
+from bayesbench.counts._structure import as_parents
+from bayesbench.learners.bayesian import BayesianClassifier
+from bayesbench.learners.networks.base import NetworkClassifier
 from bayesbench.learners.refined.selection import first_lowest
-from bayesbench.learners.smoothed import Smoothed
 
 
-class SKDB(SingleNetwork):
+class SKDB(NetworkClassifier):
     """Selective KDB: leave-one-out chooses how many parents and how many attributes to keep.
 
     The order and the parents are those of `KDB` with `k` parents. That network holds a smaller one
@@ -85,7 +91,7 @@ class SKDB(SingleNetwork):
         nominal: Any = None,
     ) -> None:
         # NetworkLearner's own would store back_off, which is no parameter here.
-        Smoothed.__init__(
+        BayesianClassifier.__init__(
             self,
             smoothing=smoothing,
             m=m,
@@ -98,26 +104,25 @@ class SKDB(SingleNetwork):
         self.exact_leave_one_out = exact_leave_one_out
         self.missing = missing
 
-    def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
-        self._kept, n_classes = np.ones(table.codes.shape[1], dtype=bool), self.n_classes_
-        codes, n_values, information = self._survey(table, y, weights)
-        order = ranking(information.with_class)
-        parents = strongest_parents(information, order, self.k, "any")
-        terms, prior_terms = self._terms()
+    def _estimate(self, rows: Rows, smoothing: Smoothing) -> None:
+        order = ranking(mutual_information(rows))
+        parents = choose_parents(conditional_mutual_information(rows), order, self.k, "any")
 
-        codes, y, weights = collapse(codes, y, weights)
-        settings = terms, prior_terms, bool(self.exact_leave_one_out)
-        self.losses_ = kdb_losses(codes, y, weights, n_values, n_classes, order, parents, *settings)
+        merged = rows.merged()
+        # Copies, since the kernels are compiled for arrays that can be written to.
+        data = merged.codes.copy(), merged.y.copy(), merged.weights.copy(), merged.n_values.copy()
+        settings = *self._terms(), bool(self.exact_leave_one_out)
+        self.losses_ = kdb_losses(*data, rows.n_classes, order, parents, *settings)
         self.k_, n_kept = first_lowest(self.losses_)
         self.attributes_ = tuple(order[:n_kept].tolist())
 
-        # A column that was not chosen becomes a constant, whose factor is 1.
-        self._kept = np.isin(np.arange(len(order)), order[:n_kept])
-        parents = np.where(self._kept[:, None], parents[:, : self.k_], NONE)
-        self._keep_structures(order[None, :n_kept], parents[None], information)
-        prior = class_prior(np.bincount(y, weights, n_classes), *prior_terms)
-        committee = Committee(self._parents, np.where(self._kept, n_values, 1), prior, terms, True)
-        self._committee = committee.fit(codes * self._kept, y, weights)
+        parents[order[n_kept:]] = NONE
+        chosen = as_parents(order[:n_kept], parents[:, : self.k_])
+        self._keep_structure(rows, chosen)
+        families = [[], *([*chosen[child], child] for child in sorted(self.attributes_))]
+        self._tables = [
+            conditional(count(merged, family), smoothing, back_off=True) for family in families
+        ]
 
-    def _filled(self, codes: np.ndarray) -> np.ndarray:
-        return super()._filled(codes) * self._kept
+    def _joint_log_likelihood(self, codes: np.ndarray) -> np.ndarray:
+        return log_product(self._tables, codes)

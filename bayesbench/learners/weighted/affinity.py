@@ -2,33 +2,31 @@
 
 import numpy as np
 
+from bayesbench.counts import Rows, Smoothing
 from bayesbench.counts._naive import number_cells, value_offsets
+from bayesbench.learners.weighted.base import naive_logs
 from bayesbench.learners.weighted.batch import BATCH, ROWS, count_right, posteriors
 from bayesbench.learners.weighted.ranking import pairs_ranked_right
-from bayesbench.learners.weighted.training import Training
 
 
 class Affinity:
-    """Scores `copies` of each of `training`'s rows, with the tables of `training`.
+    """Scores the `held` rows, which must be in class order, with the tables of the `counted`."""
 
-    The rows must be in the order of their classes.
-    """
-
-    def __init__(self, measure: str, training: Training, copies: np.ndarray) -> None:
-        rows = np.flatnonzero(copies)
-        codes, self._y, self._copies = training.codes[rows], training.y[rows], copies[rows]
+    def __init__(self, measure: str, counted: Rows, held: Rows, smoothing: Smoothing) -> None:
+        log_prior, logs = naive_logs(counted, smoothing)
+        self._y, self._copies, n_rows = held.y, held.weights, len(held)
         self._total = self._copies.sum()
         self._measure = measure
-        self._log_prior = training.log_prior - training.log_prior[0]
+        self._log_prior = log_prior - log_prior[0]
         # A missing value, and a row of padding, read a last column of zeros.
-        blank = len(training.logs)
-        self._logs = np.zeros((training.n_classes, blank + 1))
-        self._logs[:, :blank] = training.logs.T - training.logs[:, 0]
-        self._cells = np.full((len(rows) + -len(rows) % ROWS, codes.shape[1]), blank, np.uint32)
-        self._cells[: len(rows)] = number_cells(codes, training.offsets)
+        blank = len(logs)
+        self._logs = np.zeros((held.n_classes, blank + 1))
+        self._logs[:, :blank] = logs.T - logs[:, 0]
+        self._value_ids = np.full((n_rows + -n_rows % ROWS, held.n_attributes), blank, np.uint32)
+        self._value_ids[:n_rows] = number_cells(held.codes, value_offsets(held.n_values))
 
-        self._own, self._totals = np.empty((2, len(rows) * BATCH))
-        self._proba = np.empty((training.n_classes if measure == "auc" else 0, len(rows), BATCH))
+        self._own, self._totals = np.empty((2, n_rows * BATCH))
+        self._proba = np.empty((held.n_classes if measure == "auc" else 0, n_rows, BATCH))
         class_counts = np.bincount(self._y, self._copies)
         self._starts = value_offsets(np.bincount(self._y))
         self._n_present = np.count_nonzero(class_counts)
@@ -47,7 +45,7 @@ class Affinity:
 
     def _accuracy(self, members: np.ndarray, n_used: int) -> np.ndarray:
         model = self._log_prior, self._logs, members
-        return count_right(self._cells, self._y, self._copies, *model)[:n_used] / self._total
+        return count_right(self._value_ids, self._y, self._copies, *model)[:n_used] / self._total
 
     def _cll(self, members: np.ndarray, n_used: int) -> np.ndarray:
         self._predict(members)
@@ -63,4 +61,4 @@ class Affinity:
 
     def _predict(self, members: np.ndarray) -> None:
         model = self._log_prior, self._logs, members
-        posteriors(self._cells, self._y, *model, self._own, self._totals, self._proba.ravel())
+        posteriors(self._value_ids, self._y, *model, self._own, self._totals, self._proba.ravel())

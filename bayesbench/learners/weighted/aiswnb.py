@@ -4,9 +4,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from bayesbench.counts import Rows, Smoothing
 from bayesbench.learners.weighted.affinity import Affinity
-from bayesbench.learners.weighted.base import Weighted
-from bayesbench.learners.weighted.training import Training, stream_of
+from bayesbench.learners.weighted.base import Weighted, stream_of
 
 _DECIMALS = 12  # affinities that differ only by rounding are ties
 _MOST_PIECES = 2**22  # heavier samples are split in pieces of more than one copy
@@ -107,13 +107,15 @@ class AISWNB(Weighted):
         self.threshold = threshold
         self.random_state = random_state
 
-    def _choose(self, training: Training) -> np.ndarray:
+    def _choose(self, rows: Rows, smoothing: Smoothing) -> np.ndarray:
         stream = stream_of(self.random_state)
-        training = training.merged(sort=True)
-        counted, held = _split(training.y, training.copies, self.holdout, stream)
-        affinity = Affinity(self.affinity, training.with_copies(counted), held)
+        rows = rows.merged(sort=True)
+        counted, held = _split(rows.y, rows.weights, self.holdout, stream)
+        affinity = Affinity(
+            self.affinity, rows.with_weights(counted), rows.with_weights(held), smoothing
+        )
 
-        members = 1 - stream.random_sample((self.population, training.n_attributes))
+        members = 1 - stream.random_sample((self.population, rows.n_attributes))
         scores = affinity(members).round(_DECIMALS)
         history = [scores.max()]
         for _ in range(self.generations):

@@ -1,28 +1,36 @@
-"""The model that all forms of weighted naive Bayes share."""
+"""The model that the forms of weighted naive Bayes share."""
 
 import numpy as np
 
-from bayesbench.counts._rows import log_shares, normalise_logs
-from bayesbench.data.table import Table
-from bayesbench.learners.smoothed import Smoothed
-from bayesbench.learners.weighted.training import Training, add_logs
+from bayesbench._random import frozen_stream, seed_of
+from bayesbench.counts import Rows, Smoothing, conditional, count_each, log_product
+from bayesbench.learners.bayesian import BayesianClassifier
 
 
-class Weighted(Smoothed):
+class Weighted(BayesianClassifier):
     """Scores a class by ln P(y) + sum_i w_i ln P(x_i | y). A subclass supplies `_choose`."""
 
-    def _choose(self, training: Training) -> np.ndarray:
+    def _choose(self, rows: Rows, smoothing: Smoothing) -> np.ndarray:
         """A weight for each attribute."""
         raise NotImplementedError
 
-    def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
-        training = Training(table, y, weights, self.n_classes_, *self._terms())
-        self.weights_ = self._choose(training)
-        self._offsets, self._log_prior = training.offsets, training.log_prior
-        self._logs = training.weighted_logs(self.weights_)
+    def _estimate(self, rows: Rows, smoothing: Smoothing) -> None:
+        counts = count_each(rows)
+        self._prior = conditional(counts.classes, smoothing)  # P(y)
+        self._likelihoods = conditional(counts, smoothing)  # P(x_i | y), for every i
+        self.weights_ = self._choose(rows, smoothing)
 
-    def _proba(self, table: Table) -> np.ndarray:
-        return normalise_logs(add_logs(table.codes, self._offsets, self._log_prior, self._logs))
+    def _joint_log_likelihood(self, codes: np.ndarray) -> np.ndarray:
+        return log_product([self._prior, self._likelihoods], codes, [1, self.weights_])
 
-    def _log_proba(self, table: Table) -> np.ndarray:
-        return log_shares(add_logs(table.codes, self._offsets, self._log_prior, self._logs))
+
+def naive_logs(rows: Rows, smoothing: Smoothing) -> tuple[np.ndarray, np.ndarray]:
+    """ln P(y); and ln P(x_i | y), with a row for each value of one attribute after another."""
+    counts = count_each(rows)
+    prior, likelihoods = conditional(counts.classes, smoothing), conditional(counts, smoothing)
+    return np.log(prior.to_numpy()), np.log(likelihoods.to_numpy())
+
+
+def stream_of(random_state: int | None) -> np.random.RandomState:
+    """A stream that no release of numpy changes."""
+    return frozen_stream("attribute weights", seed_of(random_state))

@@ -1,6 +1,6 @@
 """Kernels that score the same rows under a batch of weight vectors, one vector in each lane.
 
-`cells` holds each row's places in `logs`, and is padded to a multiple of ROWS. Scores are relative
+`value_ids` holds each row's places in `logs`, padded to a multiple of ROWS. Scores are relative
 to the first class, which therefore costs nothing. `members` is (attributes, BATCH), flattened.
 """
 
@@ -32,7 +32,7 @@ _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10  # multiples of
 
 @lean
 def _score_rows(
-    cells: np.ndarray,
+    value_ids: np.ndarray,
     row: int,
     log_prior: np.ndarray,
     logs: np.ndarray,
@@ -43,15 +43,15 @@ def _score_rows(
     stride = len(log_prior) * BATCH
     for c in range(1, len(log_prior)):
         p0 = p1 = q0 = q1 = r0 = r1 = s0 = s1 = spread(log_prior[c])
-        for i in range(cells.shape[1]):
+        for i in range(value_ids.shape[1]):
             low, high = load(members, i * BATCH), load(members, i * BATCH + LANES)
-            term = spread(logs[at(c), cells[at(row), i]])
+            term = spread(logs[at(c), value_ids[at(row), i]])
             p0, p1 = p0 + term * low, p1 + term * high
-            term = spread(logs[at(c), cells[at(row + 1), i]])
+            term = spread(logs[at(c), value_ids[at(row + 1), i]])
             q0, q1 = q0 + term * low, q1 + term * high
-            term = spread(logs[at(c), cells[at(row + 2), i]])
+            term = spread(logs[at(c), value_ids[at(row + 2), i]])
             r0, r1 = r0 + term * low, r1 + term * high
-            term = spread(logs[at(c), cells[at(row + 3), i]])
+            term = spread(logs[at(c), value_ids[at(row + 3), i]])
             s0, s1 = s0 + term * low, s1 + term * high
         start = c * BATCH
         store(out, start, p0)
@@ -66,7 +66,7 @@ def _score_rows(
 
 @kernel
 def count_right(
-    cells: np.ndarray,
+    value_ids: np.ndarray,
     y: np.ndarray,
     copies: np.ndarray,
     log_prior: np.ndarray,
@@ -78,7 +78,7 @@ def count_right(
     scores, lead, right = np.zeros(ROWS * n_classes * BATCH), np.zeros(BATCH), np.zeros(BATCH)
     for row in range(len(y)):
         if row % ROWS == 0:
-            _score_rows(cells, row, log_prior, logs, members, scores)
+            _score_rows(value_ids, row, log_prior, logs, members, scores)
         own, start = y[row], row % ROWS * n_classes * BATCH
         low = high = spread(-np.inf)
         for c in range(n_classes):
@@ -106,7 +106,7 @@ def _exp(x: Vector) -> Vector:
 
 @kernel
 def posteriors(
-    cells: np.ndarray,
+    value_ids: np.ndarray,
     y: np.ndarray,
     log_prior: np.ndarray,
     logs: np.ndarray,
@@ -123,7 +123,7 @@ def posteriors(
     scores, odds = np.zeros(ROWS * n_classes * BATCH), np.zeros(n_classes * LANES)
     for row in range(len(y)):
         if row % ROWS == 0:
-            _score_rows(cells, row, log_prior, logs, members, scores)
+            _score_rows(value_ids, row, log_prior, logs, members, scores)
         for half in range(0, BATCH, LANES):
             start, place = row % ROWS * n_classes * BATCH + half, row * BATCH + half
             top = total = spread(0.0)

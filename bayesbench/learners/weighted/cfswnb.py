@@ -5,10 +5,10 @@ from typing import ClassVar
 import numpy as np
 
 from bayesbench._jit import kernel
-from bayesbench.counts._information import Information
+from bayesbench.counts import Rows, Smoothing
 from bayesbench.counts._rows import TIE
+from bayesbench.counts._structure import information_of
 from bayesbench.learners.weighted.base import Weighted
-from bayesbench.learners.weighted.training import Training
 
 
 class CFSWNB(Weighted):
@@ -44,10 +44,8 @@ class CFSWNB(Weighted):
 
     _exemptions: ClassVar = {"test_column_order": "of two equal merits, the first is taken"}
 
-    def _choose(self, training: Training) -> np.ndarray:
-        information = Information(
-            training.codes, training.n_values, training.y, training.n_classes, training.copies
-        )
+    def _choose(self, rows: Rows, smoothing: Smoothing) -> np.ndarray:
+        information = information_of(rows)
         entropy = information.entropy
         relevance = _uncertainty(information.with_class, entropy + information.class_entropy)
         redundancy = _uncertainty(information.between, np.add.outer(entropy, entropy))

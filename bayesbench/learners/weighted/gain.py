@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from bayesbench.counts import Rows, Smoothing, count, count_each
 from bayesbench.counts._entropy_sums import TERMS, single_sums
 from bayesbench.counts._information import per_row
+from bayesbench.counts._naive import value_offsets
 from bayesbench.learners.weighted.base import Weighted
-from bayesbench.learners.weighted.training import Training
 
 
 class MIWNB(Weighted):
@@ -39,8 +40,8 @@ class MIWNB(Weighted):
     [2.0, 0.0]
     """
 
-    def _choose(self, training: Training) -> np.ndarray:
-        self.scores_ = _gain_and_entropy(training)[0]
+    def _choose(self, rows: Rows, smoothing: Smoothing) -> np.ndarray:
+        self.scores_ = _gain_and_entropy(rows)[0]
         return _with_mean_one(self.scores_)
 
 
@@ -77,20 +78,21 @@ class GRWNB(Weighted):
     [1.0, 0.5]
     """
 
-    def _choose(self, training: Training) -> np.ndarray:
-        gain, entropy = _gain_and_entropy(training)
+    def _choose(self, rows: Rows, smoothing: Smoothing) -> np.ndarray:
+        gain, entropy = _gain_and_entropy(rows)
         self.scores_ = gain / np.where(entropy > 0, entropy, np.inf)
         return _with_mean_one(self.scores_)
 
 
-def _gain_and_entropy(training: Training) -> np.ndarray:
-    counts, offsets = training.counts, training.offsets
-    if training.codes.min() < 0:
-        counts = counts.copy()
-        for i in np.flatnonzero(training.codes.min(axis=0) < 0):
+def _gain_and_entropy(rows: Rows) -> np.ndarray:
+    """I(X_i; Y) and H(X_i), with the rows that miss a value shared among the values."""
+    counts, offsets = count_each(rows).to_numpy(), value_offsets(rows.n_values)
+    if rows.codes.min() < 0:
+        class_counts = count(rows, []).to_numpy()
+        for i in np.flatnonzero(rows.codes.min(axis=0) < 0):
             block = counts[offsets[i] : offsets[i + 1]]
             if known := block.sum():
-                missing = np.maximum(training.class_counts - block.sum(axis=0), 0)
+                missing = np.maximum(class_counts - block.sum(axis=0), 0)
                 block += np.outer(block.sum(axis=1) / known, missing)
     xy, x, y, whole, total = single_sums(counts, offsets, TERMS)
     return per_row(np.array([(xy - x) + (whole - y), whole - x]), total)

@@ -4,9 +4,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from bayesbench.counts import Rows, Smoothing
 from bayesbench.learners.weighted.base import Weighted
 from bayesbench.learners.weighted.relief import relief_scores
-from bayesbench.learners.weighted.training import Training
 
 
 class ReFWNB(Weighted):
@@ -80,6 +80,6 @@ class ReFWNB(Weighted):
         self.n_neighbors = n_neighbors
         self.ties = ties
 
-    def _choose(self, training: Training) -> np.ndarray:
-        self.scores_ = relief_scores(training, self.n_neighbors, self.ties == "share")
+    def _choose(self, rows: Rows, smoothing: Smoothing) -> np.ndarray:
+        self.scores_ = relief_scores(rows, self.n_neighbors, self.ties == "share")
         return np.maximum(self.scores_, 0)

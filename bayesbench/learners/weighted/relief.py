@@ -9,38 +9,40 @@ import numpy as np
 from numpy import uint64 as at  # an unsigned index is not checked for counting from the end
 
 from bayesbench._jit import kernel, lean
+from bayesbench.counts import Rows, count
 from bayesbench.counts._entropy_sums import _popcount
 from bayesbench.counts._naive import value_offsets
-from bayesbench.counts._rows import collapse
-from bayesbench.learners.weighted.training import Training
 
 _FAR = 2**31 - 1  # beyond every distance
 _SLACK = 1e-9  # places left for neighbours that are only rounding
 
 
-def relief_scores(training: Training, n_neighbors: int, share_ties: bool) -> np.ndarray:
+def relief_scores(rows: Rows, n_neighbors: int, share_ties: bool) -> np.ndarray:
     """The score of each attribute."""
-    codes, y, copies = collapse(training.codes, training.y, training.copies)
+    merged, class_counts = rows.merged(), count(rows, []).to_numpy()
+    codes, y, copies = merged.codes, merged.y, merged.weights
     order = y.argsort(kind="stable")
     codes, copies = codes.take(order, axis=0).astype(np.int32), copies[order]
-    starts = value_offsets(np.bincount(y, minlength=training.n_classes))
+    starts = value_offsets(np.bincount(y, minlength=rows.n_classes))
 
-    n_values = np.maximum(training.n_values, 1)
-    gaps = np.flatnonzero(codes.min(axis=0) < 0)
+    n_values = np.maximum(rows.n_values, 1)
+    incomplete = np.flatnonzero(codes.min(axis=0) < 0)
     # The unit makes every 1 / v whole, or else is so large that rounding one hardly matters.
-    unit = min(math.lcm(*n_values[gaps].tolist()), (_FAR - 1) // len(n_values))
-    gap_difference = 1 - 1 / n_values
-    gap_distance = np.rint(unit * gap_difference[gaps]).astype(np.int32)
-    gap_distances = np.ascontiguousarray((codes[:, gaps] < 0).T * gap_distance[:, None])
+    unit = min(math.lcm(*n_values[incomplete].tolist()), (_FAR - 1) // len(n_values))
+    missing_difference = 1 - 1 / n_values
+    missing_distance = np.rint(unit * missing_difference[incomplete]).astype(np.int32)
+    missing_distances = np.ascontiguousarray(
+        (codes[:, incomplete] < 0).T * missing_distance[:, None]
+    )
 
-    total = training.class_counts.sum()
-    others = total - training.class_counts
-    factors = training.class_counts / np.where(others > 0, others, np.inf)[:, None]
+    total = class_counts.sum()
+    others = total - class_counts
+    factors = class_counts / np.where(others > 0, others, np.inf)[:, None]
     np.fill_diagonal(factors, -1)
     packed = _pack(codes, n_values)
-    measure = (*packed, unit, gaps, gap_distance, gap_distances)
+    measure = (*packed, unit, incomplete, missing_distance, missing_distances)
     search = starts, copies, float(n_neighbors), share_ties
-    return _relief(codes, *measure, *search, factors, gap_difference) / total
+    return _relief(codes, *measure, *search, factors, missing_difference) / total
 
 
 def _pack(codes: np.ndarray, n_values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -145,15 +147,15 @@ def _relief(
     known: np.ndarray,
     lows: np.ndarray,
     unit: int,
-    gaps: np.ndarray,
-    gap_distance: np.ndarray,
-    gap_distances: np.ndarray,
+    incomplete: np.ndarray,
+    missing_distance: np.ndarray,
+    missing_distances: np.ndarray,
     starts: np.ndarray,
     copies: np.ndarray,
     places: float,
     share_ties: bool,
     factors: np.ndarray,
-    gap_difference: np.ndarray,
+    missing_difference: np.ndarray,
 ) -> np.ndarray:
     """The scores times the number of rows. Class `c` has the rows from `starts[c]`."""
     n_rows, n_attributes = codes.shape
@@ -164,10 +166,10 @@ def _relief(
         while row >= starts[own + 1]:
             own += 1
         _count_differences(row, words, known, lows, unit, distances)
-        for gap in range(len(gaps)):
-            least = gap_distance[gap] if codes[row, gaps[gap]] < 0 else np.int32(0)
+        for place in range(len(incomplete)):
+            least = missing_distance[place] if codes[row, incomplete[place]] < 0 else np.int32(0)
             for other in range(n_rows):
-                distances[other] += max(least, gap_distances[gap, other])
+                distances[other] += max(least, missing_distances[place, other])
 
         weight = copies[row]
         copies[row] = max(weight - 1, 0.0)  # a row is not its own neighbour, but its copies are
@@ -185,7 +187,11 @@ def _relief(
             for n in range(n_kept):
                 neighbour, amount = listed[n], parts[n] * (weight * factors[own, c] / taken)
                 for i in range(n_attributes):
-                    ours, theirs, if_missing = codes[row, i], codes[neighbour, i], gap_difference[i]
+                    ours, theirs, if_missing = (
+                        codes[row, i],
+                        codes[neighbour, i],
+                        missing_difference[i],
+                    )
                     difference = 1.0 if ours != theirs else 0.0
                     scores[i] += amount * (if_missing if ours | theirs < 0 else difference)
         copies[row] = weight

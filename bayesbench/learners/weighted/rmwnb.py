@@ -4,8 +4,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from bayesbench.learners.weighted.base import Weighted
-from bayesbench.learners.weighted.training import Training, stream_of
+from bayesbench.counts import Rows, Smoothing
+from bayesbench.learners.weighted.base import Weighted, stream_of
 
 
 class RMWNB(Weighted):
@@ -60,5 +60,5 @@ class RMWNB(Weighted):
         )
         self.random_state = random_state
 
-    def _choose(self, training: Training) -> np.ndarray:
-        return 1 - stream_of(self.random_state).random_sample(training.n_attributes)
+    def _choose(self, rows: Rows, smoothing: Smoothing) -> np.ndarray:
+        return 1 - stream_of(self.random_state).random_sample(rows.n_attributes)

@@ -5,11 +5,11 @@ from typing import Any, ClassVar
 import numpy as np
 
 from bayesbench._jit import kernel
-from bayesbench.counts._naive import number_cells
+from bayesbench.counts import Rows, Smoothing
+from bayesbench.counts._naive import number_cells, value_offsets
 from bayesbench.counts._rows import TIE
-from bayesbench.learners.weighted.base import Weighted
+from bayesbench.learners.weighted.base import Weighted, naive_logs
 from bayesbench.learners.weighted.depths import sampled_depths
-from bayesbench.learners.weighted.training import Training
 
 
 class SBC(Weighted):
@@ -92,47 +92,48 @@ class SBC(Weighted):
         self.prune = prune
         self.random_state = random_state
 
-    def _choose(self, training: Training) -> np.ndarray:
+    def _choose(self, rows: Rows, smoothing: Smoothing) -> np.ndarray:
         if self.selection == "forward":
-            return _select_forward(training.merged())
+            return _select_forward(rows.merged(), smoothing)
         depths = sampled_depths(
-            training, self.n_trees, self.sample_fraction, self.prune, self.random_state
+            rows, self.n_trees, self.sample_fraction, self.prune, self.random_state
         )
         kept = depths.min(axis=0) <= self.max_depth
         return kept.astype(np.float64) if kept.any() else np.ones(len(kept))
 
 
-def _select_forward(training: Training) -> np.ndarray:
+def _select_forward(rows: Rows, smoothing: Smoothing) -> np.ndarray:
+    log_prior, logs = naive_logs(rows, smoothing)
     # A missing value reads a last row of zeros.
-    logs = np.vstack([training.logs, np.zeros(training.n_classes)])
-    cells = number_cells(training.codes, training.offsets)
-    shares = training.copies / training.copies.sum()
-    scores = np.tile(training.log_prior, (len(cells), 1))
-    all_missing = np.full((len(cells), 1), len(logs) - 1, dtype=cells.dtype)
-    accuracy = _accuracies(scores, all_missing, logs, training.y, shares)[0]
-    chosen = np.zeros(training.n_attributes)
+    logs = np.vstack([logs, np.zeros(rows.n_classes)])
+    value_ids = number_cells(rows.codes, value_offsets(rows.n_values))
+    shares = rows.weights / rows.weights.sum()
+    scores = np.tile(log_prior, (len(value_ids), 1))
+    all_missing = np.full((len(value_ids), 1), len(logs) - 1, dtype=value_ids.dtype)
+    accuracy = _accuracies(scores, all_missing, logs, rows.y, shares)[0]
+    chosen = np.zeros(rows.n_attributes)
     while len(left := np.flatnonzero(chosen == 0)):
-        accuracies = _accuracies(scores, cells.take(left, axis=1), logs, training.y, shares)
+        accuracies = _accuracies(scores, value_ids.take(left, axis=1), logs, rows.y, shares)
         best = (accuracies >= accuracies.max() - TIE).argmax()
         if accuracies[best] < accuracy - TIE:
             break
         accuracy, chosen[left[best]] = accuracies[best], 1
-        scores += logs.take(cells[:, left[best]], axis=0)
+        scores += logs.take(value_ids[:, left[best]], axis=0)
     return chosen
 
 
 @kernel
 def _accuracies(
-    scores: np.ndarray, cells: np.ndarray, logs: np.ndarray, y: np.ndarray, shares: np.ndarray
+    scores: np.ndarray, value_ids: np.ndarray, logs: np.ndarray, y: np.ndarray, shares: np.ndarray
 ) -> np.ndarray:
-    """The accuracy with each column of `cells` in turn added to the scores."""
-    accuracies = np.zeros(cells.shape[1])
-    for row in range(len(cells)):
+    """The accuracy with each column of `value_ids` in turn added to the scores."""
+    accuracies = np.zeros(value_ids.shape[1])
+    for row in range(len(value_ids)):
         own = y[row]
-        for i in range(cells.shape[1]):
-            cell = cells[row, i]
-            score, n_ahead = scores[row, own] + logs[cell, own], 0
+        for i in range(value_ids.shape[1]):
+            value_id = value_ids[row, i]
+            score, n_ahead = scores[row, own] + logs[value_id, own], 0
             for c in range(scores.shape[1]):
-                n_ahead += scores[row, c] + logs[cell, c] - score > (-TIE if c < own else TIE)
+                n_ahead += scores[row, c] + logs[value_id, c] - score > (-TIE if c < own else TIE)
             accuracies[i] += shares[row] * (n_ahead == 0)
     return accuracies

@@ -4,9 +4,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from bayesbench.counts import Rows, Smoothing
 from bayesbench.learners.weighted.base import Weighted
 from bayesbench.learners.weighted.depths import sampled_depths
-from bayesbench.learners.weighted.training import Training
 
 
 class TreeWNB(Weighted):
@@ -72,8 +72,6 @@ class TreeWNB(Weighted):
         self.sample_fraction = sample_fraction
         self.random_state = random_state
 
-    def _choose(self, training: Training) -> np.ndarray:
-        depths = sampled_depths(
-            training, self.n_trees, self.sample_fraction, False, self.random_state
-        )
+    def _choose(self, rows: Rows, smoothing: Smoothing) -> np.ndarray:
+        depths = sampled_depths(rows, self.n_trees, self.sample_fraction, False, self.random_state)
         return (1 / np.sqrt(depths)).mean(axis=0)

@@ -6,15 +6,14 @@ import numpy as np
 from scipy.optimize import Bounds, minimize
 from threadpoolctl import ThreadpoolController
 
-from bayesbench._jit import kernel
-from bayesbench.learners.weighted.base import Weighted
-from bayesbench.learners.weighted.training import Training, add_logs
+from bayesbench.counts import Rows, Smoothing, conditional, count_each, log_product, weight_gradient
+from bayesbench.learners import BayesianClassifier
 
 _STOP = {"ftol": 1e-12, "gtol": 1e-7, "maxcor": 20}  # for the mean over the rows
 _thread_pools = cache(ThreadpoolController)
 
 
-class WANBIA(Weighted):
+class WANBIA(BayesianClassifier):
     """Naive Bayes with the weights in [0, 1] that maximise the training rows' sum of ln P(y | x).
 
     That sum is concave in the weights. L-BFGS-B climbs it from all ones, which is naive Bayes, so
@@ -46,70 +45,34 @@ class WANBIA(Weighted):
     [0.5, 0.5]
     """
 
-    def _choose(self, training: Training) -> np.ndarray:
-        start, rows = np.ones(training.n_attributes), training.merged(sort=True)
+    def _estimate(self, rows: Rows, smoothing: Smoothing) -> None:
+        rows = rows.merged(sort=True)  # so that the order of the rows cannot steer the search
+        counts = count_each(rows)
+        self._prior = conditional(counts.classes, smoothing)  # P(y)
+        self._likelihoods = conditional(counts, smoothing)  # P(x_i | y), for every i
+        start, bounds = np.ones(rows.n_attributes), Bounds(0, 1)
         # The optimiser's matrices are tiny, and waking threads for them costs more than the fit.
         with _thread_pools().limit(limits=1, user_api="blas"):
-            return minimize(
-                _loss, start, (rows,), "L-BFGS-B", jac=True, bounds=Bounds(0, 1), options=_STOP
+            self.weights_ = minimize(
+                self._loss, start, (rows,), "L-BFGS-B", jac=True, bounds=bounds, options=_STOP
             ).x
 
+    def _joint_log_likelihood(self, codes: np.ndarray) -> np.ndarray:
+        return self._weighted_logs(codes, self.weights_)
 
-def _loss(weights: np.ndarray, training: Training) -> tuple[float, np.ndarray]:
-    """The mean of -ln P(y | x), and its gradient."""
-    codes, offsets, y = training.codes, training.offsets, training.y
-    scores = add_logs(codes, offsets, training.log_prior, training.weighted_logs(weights))
-    own = _lower(scores, y)
-    np.exp(scores, out=scores)
-    return _slopes(codes, offsets, y, training.copies, training.logs, scores, own)
+    def _weighted_logs(self, codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """ln P(y) + sum_i w_i ln P(x_i | y)."""
+        return log_product([self._prior, self._likelihoods], codes, [1, weights])
 
+    def _loss(self, weights: np.ndarray, rows: Rows) -> tuple[float, np.ndarray]:
+        """The mean of -ln P(y | x) over the rows, and its gradient in the weights."""
+        scores = self._weighted_logs(rows.codes, weights).T.copy()  # numpy sums columns sooner
+        scores -= scores.max(axis=0)
+        odds, true_class = np.exp(scores), (rows.y, np.arange(len(rows)))
+        totals, n_rows = odds.sum(axis=0), rows.weights.sum()
+        loss = (rows.weights * (np.log(totals) - scores[true_class])).sum()
 
-@kernel
-def _lower(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """Bring each row's highest score to 0, and return the scores of the true classes."""
-    own = np.empty(len(y))
-    for row in range(len(y)):
-        top = -np.inf
-        for c in range(scores.shape[1]):
-            top = max(top, scores[row, c])
-        for c in range(scores.shape[1]):
-            scores[row, c] -= top
-        own[row] = scores[row, y[row]]
-    return own
-
-
-@kernel
-def _slopes(
-    codes: np.ndarray,
-    offsets: np.ndarray,
-    y: np.ndarray,
-    copies: np.ndarray,
-    logs: np.ndarray,
-    odds: np.ndarray,
-    own: np.ndarray,
-) -> tuple[float, np.ndarray]:
-    """Sum the errors of the probabilities by value and class, and weigh them by the logs."""
-    n_classes = logs.shape[1]
-    errors, error = np.zeros((len(logs), n_classes)), np.zeros(n_classes)
-    loss = n_rows = 0.0
-    for row in range(len(y)):
-        total = 0.0
-        for c in range(n_classes):
-            total += odds[row, c]
-        loss += copies[row] * (np.log(total) - own[row])
-        n_rows += copies[row]
-        for c in range(n_classes):
-            error[c] = odds[row, c] * (copies[row] / total)
-        error[y[row]] -= copies[row]
-        for i in range(codes.shape[1]):
-            if codes[row, i] >= 0:
-                value = np.uint64(offsets[i] + codes[row, i])
-                for c in range(n_classes):
-                    errors[value, c] += error[c]
-    gradient = np.zeros(codes.shape[1])
-    for i in range(codes.shape[1]):
-        for cell in range(offsets[i], offsets[i + 1]):
-            for c in range(n_classes):
-                gradient[i] += errors[cell, c] * logs[cell, c]
-        gradient[i] /= n_rows
-    return loss / n_rows, gradient
+        # The slope in a class's score is P(y | x), less 1 for the row's own class.
+        slopes = odds * (rows.weights / totals)
+        slopes[true_class] -= rows.weights
+        return loss / n_rows, weight_gradient(self._likelihoods, rows.codes, slopes.T) / n_rows

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from bayesbench.counts import Rows, Smoothing
 from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.learners.weighted.aiswnb import AISWNB
 from bayesbench.learners.weighted.base import Weighted
@@ -13,11 +14,10 @@ from bayesbench.learners.weighted.gain import GRWNB, MIWNB
 from bayesbench.learners.weighted.refwnb import ReFWNB
 from bayesbench.learners.weighted.rmwnb import RMWNB
 from bayesbench.learners.weighted.sbc import SBC
-from bayesbench.learners.weighted.training import Training
 from bayesbench.learners.weighted.treewnb import TreeWNB
 from bayesbench.learners.weighted.wanbia import WANBIA
 
-_FORMS: dict[str, type[Weighted]] = {
+_FORMS: dict[str, type[Weighted] | type[WANBIA]] = {
     "gain_ratio": GRWNB,
     "mutual_information": MIWNB,
     "cfs": CFSWNB,
@@ -92,19 +92,20 @@ class WeightedNB(Weighted):
         self.weights = weights
         self.random_state = random_state
 
-    def _choose(self, training: Training) -> np.ndarray:
+    def _choose(self, rows: Rows, smoothing: Smoothing) -> np.ndarray:
         if isinstance(self.weights, str):
             form = _FORMS[self.weights]()
             if hasattr(form, "random_state"):
                 form.random_state = self.random_state
-            return form._choose(training)
+            form._estimate(rows, smoothing)
+            return form.weights_
         if self.weights is None:
-            return np.ones(training.n_attributes)
+            return np.ones(rows.n_attributes)
         if hasattr(self.weights, "keys"):
-            return _by_name(dict(self.weights), training.table.schema.names)
-        if len(self.weights) != training.n_attributes:
+            return _by_name(dict(self.weights), self.schema_.names)
+        if len(self.weights) != rows.n_attributes:
             raise BayesbenchError(
-                f"WeightedNB has {len(self.weights)} weights, but X has {training.n_attributes} "
+                f"WeightedNB has {len(self.weights)} weights, but X has {rows.n_attributes} "
                 "columns. Give one for each column, or a dict by name."
             )
         return np.array(self.weights, dtype=np.float64)

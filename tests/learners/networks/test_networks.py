@@ -11,7 +11,6 @@ from sklearn.exceptions import NotFittedError
 
 from bayesbench.errors import BayesbenchError
 from bayesbench.learners import KDB, KDF, NB, TAN, make_learner
-from bayesbench.learners.networks import committee
 from tests.learners.networks.networks_twin import Twin
 from tests.learners.tables import mixed_frames, nominal_table, random_case
 from tests.reference import NOMINAL_SETS, ORACLES, needs_reference, oracle_proba, oracle_split
@@ -58,17 +57,6 @@ def check(name, params, case, weights):
     assert_same(model.measure("diversity", case.test), twin.diversity(case.test_codes))
 
 
-@pytest.fixture(params=["as chosen", "dense", "sparse"])
-def storage(request, monkeypatch):
-    if request.param == "dense":
-        monkeypatch.setattr(committee, "_SMALL_TABLE", np.inf)
-    if request.param == "sparse":
-        for name in ("_SMALL_TABLE", "_DENSE_BUDGET", "_SCORE_BLOCK"):
-            monkeypatch.setattr(committee, name, 0)
-        monkeypatch.setattr(committee, "_SPARSE_BLOCK", 200)
-        monkeypatch.setattr(committee, "_LEAST_ROWS", 4)
-
-
 @pytest.mark.usefixtures("storage")
 @pytest.mark.parametrize(("name", "params"), SETTINGS, ids=str)
 def test_equals_its_twin(name, params):
@@ -99,7 +87,7 @@ def test_more_rows_than_a_block(name):
 
 @pytest.mark.parametrize("name", ["TAN", "KDF"])
 @pytest.mark.parametrize("n_classes", [5, 8, 11])
-def test_more_classes_than_lanes(name, n_classes):
+def test_more_classes_than_a_vector_holds(name, n_classes):
     check(name, {}, random_case(6, n_rows=150, n_classes=n_classes), np.ones(150))
 
 
@@ -158,22 +146,23 @@ def test_measures_refuse_what_they_cannot_answer():
             model.measure("diversity", nothing)
 
 
-def wekas_tan(name, columns):
+def wekas_tree(name, columns):
     listed = pd.read_csv(ORACLES / name / "tan-parents.csv").query("learner.str.contains('entr')")
     parents = columns.get_indexer(listed.set_index("attribute")["parent"][columns])
 
-    class GivenTree(TAN):
-        def _search(self, information):
-            return [(np.arange(len(parents)), parents[:, None])]
-
-    return GivenTree(smoothing="laplace")
+    return [(parent,) if parent >= 0 else () for parent in parents]
 
 
 @needs_reference
 @pytest.mark.parametrize("name", NOMINAL_SETS)
-def test_tan_equals_wekas_given_its_tree_and_finds_one_as_heavy(name):
+def test_tan_equals_wekas_given_its_tree_and_finds_one_as_heavy(name, monkeypatch):
     X, y, X_test, _ = oracle_split(name)
-    given = wekas_tan(name, X.columns).fit(X, y)
+    with monkeypatch.context() as patch:
+        tree = wekas_tree(name, X.columns)
+        patch.setattr(
+            "bayesbench.learners.networks.tan.maximum_spanning_tree", lambda *_, root: tree
+        )
+        given = TAN(smoothing="laplace").fit(X, y)
     expected = oracle_proba(name, "tan-entropy-imputed", given.classes_)
     assert_same(given.predict_proba(X_test), expected)
     assert_same(TAN().fit(X, y).measure("avg_cmi"), given.measure("avg_cmi"))

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from bayesbench.counts import Rows, Smoothing
 from bayesbench.learners import AISWNB
 from bayesbench.learners.weighted.affinity import Affinity
 from bayesbench.learners.weighted.aiswnb import _split
+from bayesbench.learners.weighted.base import stream_of
 from bayesbench.learners.weighted.ranking import pairs_ranked_right
-from bayesbench.learners.weighted.training import Training, stream_of
 from tests.learners.weighted import weighted_twins as twins
 from tests.learners.weighted.weighted_twins import case_of, fit
 
@@ -24,13 +25,11 @@ def test_affinities_equal_the_twin(seed, measure):
     population[0] = 0  # every row ties
     order = case.y.argsort()
     y, scored = case.y[order], case.weights[order] * (rng.random(len(order)) < 0.8)
-    terms = (0.0, 1.0)
-    training = Training(
-        case.train.take(order), y, case.weights[order], case.n_classes, terms, terms
-    )
+    rows = Rows(case.codes[order], case.n_values, y, case.n_classes, case.weights[order])
+    affinity = Affinity(measure, rows, rows.with_weights(scored), Smoothing())
     model = twins.log_terms(case, case.codes[order])
     expected = [twins.affinity(measure, twins.posterior(model, w), y, scored) for w in population]
-    assert_allclose(Affinity(measure, training, scored)(population), expected, rtol=0, atol=1e-9)
+    assert_allclose(affinity(population), expected, rtol=0, atol=1e-9)
 
 
 def test_ranking_copes_with_ties_clusters_and_extremes():
