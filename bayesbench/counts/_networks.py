@@ -94,7 +94,7 @@ def _list_users(used: np.ndarray, n_dense: int) -> tuple[np.ndarray, np.ndarray,
     The dense ones among them start that row off, and so have no users. Returns those, the users
     of one table after another, and where each table's users start.
     """
-    shared = used.all(axis=1, keepdims=True)
+    shared = np.asarray(used.all(axis=1, keepdims=True))
     common = np.flatnonzero(shared[:n_dense])
     used = np.concatenate([used & ~shared, shared], axis=1)
     used[common] = False

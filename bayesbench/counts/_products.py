@@ -120,7 +120,7 @@ def weight_gradient(tables: AttributeTables, codes: Any, slopes: Any) -> np.ndar
     """
     require(tables, AttributeTables, "weight_gradient takes the conditional of count_each")
     codes, _ = checked_codes(codes, np.diff(tables._offsets))
-    slopes, shape = np.require(slopes, np.float64, "CW"), (len(codes), tables._shape[-1])
+    slopes, shape = np.require(slopes, np.float64, ("C", "W")), (len(codes), tables._shape[-1])
     if slopes.shape != shape:
         raise BayesbenchError(
             f"slopes must have the shape (rows, classes), here {shape}, not {slopes.shape}."

@@ -159,7 +159,7 @@ def checked_codes(codes: Any, n_values: np.ndarray) -> tuple[np.ndarray, bool]:
     code_type = np.int16 if n_values.max(initial=0) < 2**15 else np.int32
     if codes.dtype != code_type:  # clipped, so that no code wraps round into the range
         codes = codes.astype(np.float64).clip(-1, np.iinfo(code_type).max)
-    codes = np.require(codes, code_type, "CW")
+    codes = np.require(codes, code_type, ("C", "W"))
     has_missing, too_high = code_range(codes, n_values)
     if too_high:
         row, i = np.argwhere(codes >= n_values)[0]
