@@ -3,7 +3,7 @@ BIN := .venv/bin
 RUNTIME := .venv/installed
 TOOLS := .venv/installed-dev
 
-.PHONY: quickstart replicate-paper test test-bounds test-network test-install benchmark soak check
+.PHONY: certify quickstart replicate-paper test test-bounds test-network test-install benchmark soak check
 
 quickstart: $(RUNTIME)
 	$(BIN)/bayesbench run configs/quickstart.yaml
@@ -29,6 +29,10 @@ test-install: $(TOOLS)
 
 benchmark: $(RUNTIME)
 	$(BIN)/python -m scripts.benchmark $(ARGS)
+
+# After an edit to a learner or to what a job runs: see CONTRIBUTING.md.
+certify: $(TOOLS)
+	$(BIN)/python -m scripts.certify
 
 soak: $(RUNTIME)
 	$(BIN)/python scripts/soak.py

@@ -4,6 +4,7 @@ from typing import Any
 
 from bayesbench.config.preprocess import METHOD_NAMES
 from bayesbench.config.study import Study
+from bayesbench.document.section import Section
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import METRICS
 from bayesbench.protocols.outside import OutsideProtocol
@@ -28,7 +29,7 @@ def json_schema() -> dict[str, Any]:
     sections["DatasetEntry"]["properties"]["header"] = {"type": ["integer", "boolean"]}
     for name, words in _SHORT_FORMS.items():
         sections[name] = {"anyOf": [_WORD | ({"examples": words} if words else {}), sections[name]]}
-    classes = [*PROTOCOLS.values(), OutsideProtocol]
+    classes: list[type[Section]] = [*PROTOCOLS.values(), OutsideProtocol]
     forms = [_loosened(each.model_json_schema()) for each in classes]
     keys["protocol"] = {
         "anyOf": [{"enum": list(PROTOCOLS)}, {"type": "string", "pattern": ":"}, *forms]

@@ -21,7 +21,7 @@ def value_offsets(n_values: np.ndarray) -> np.ndarray:
     return offsets
 
 
-def number_cells(codes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+def table_rows(codes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """Each code as its row of a table. All missing values share one more row, the last."""
     return np.where(codes < 0, offsets[-1], codes + offsets[:-1]).astype(np.uint32)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from bayesbench._jit import borrowing_kernel
 from bayesbench.counts._entropy_sums import by_column, sort_rows
-from bayesbench.counts._naive import number_cells, value_offsets
+from bayesbench.counts._naive import table_rows, value_offsets
 from bayesbench.counts._training import Rows
 
 
@@ -37,7 +37,7 @@ class PairProbabilities(NamedTuple):
 def count_pairs(rows: Rows) -> list[Pairs]:
     """F(y, x_j, x_i) for every i, under each attribute j as the parent."""
     offsets = value_offsets(rows._sizes)
-    value_ids = number_cells(rows._codes, offsets)
+    value_ids = table_rows(rows._codes, offsets)
     return [
         _count_under(column, size, value_ids, offsets[-1], rows._y, rows._weights, rows._by_class)
         for column, size in zip(rows._columns, rows._sizes, strict=True)
@@ -76,7 +76,7 @@ def mix_conditionals(
     Smoothing adds `pseudo_counts[i]` to each count of x_i. The sum for a missing x_i means nothing.
     """
     offsets, owners = value_offsets(n_values), np.arange(len(n_values)).repeat(n_values)
-    value_ids, everyone = number_cells(codes, offsets), np.arange(len(codes))
+    value_ids, everyone = table_rows(codes, offsets), np.arange(len(codes))
     sums = np.zeros((*codes.shape, n_classes))
     layout = value_ids, owners, pseudo_counts, n_values
     scratch = np.zeros((offsets[-1] + 1, n_classes)), np.empty(sums.shape[1:])

@@ -7,7 +7,7 @@ from bayesbench.counts._ande.estimates import Estimates, Models, plan_estimates
 from bayesbench.counts._ande.frequencies import Frequencies
 from bayesbench.counts._ande.nested_sums import NestedRows, Scratch, Sums, add_sets
 from bayesbench.counts._entropy_sums import sort_rows
-from bayesbench.counts._naive import number_cells, value_offsets
+from bayesbench.counts._naive import table_rows, value_offsets
 from bayesbench.counts._scaled import NO_EXPONENT
 from bayesbench.counts._simd import (
     LANES,
@@ -93,7 +93,7 @@ def _lay_out(
     width, children = -(-n_classes // LANES) * LANES, np.flatnonzero(matters)
     columns = np.zeros((codes.shape[1] + 1, len(codes)), dtype=np.int32)
     columns[:-1] = codes.T
-    value_ids = number_cells(codes.take(children, axis=1), value_offsets(n_values[children]))
+    value_ids = table_rows(codes.take(children, axis=1), value_offsets(n_values[children]))
     return NestedRows(
         columns=columns,
         offsets=value_ids * np.uint32(width),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayesbench.counts import Rows, Smoothing
-from bayesbench.counts._naive import number_cells, value_offsets
+from bayesbench.counts._naive import table_rows, value_offsets
 from bayesbench.learners.weighted.base import naive_logs
 from bayesbench.learners.weighted.batch import BATCH, ROWS, count_right, posteriors
 from bayesbench.learners.weighted.ranking import pairs_ranked_right
@@ -23,7 +23,7 @@ class Affinity:
         self._logs = np.zeros((held.n_classes, blank + 1))
         self._logs[:, :blank] = logs.T - logs[:, 0]
         self._value_ids = np.full((n_rows + -n_rows % ROWS, held.n_attributes), blank, np.uint32)
-        self._value_ids[:n_rows] = number_cells(held.codes, value_offsets(held.n_values))
+        self._value_ids[:n_rows] = table_rows(held.codes, value_offsets(held.n_values))
 
         self._own, self._totals = np.empty((2, n_rows * BATCH))
         self._proba = np.empty((held.n_classes if measure == "auc" else 0, n_rows, BATCH))

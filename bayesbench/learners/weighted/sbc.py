@@ -6,7 +6,7 @@ import numpy as np
 
 from bayesbench._jit import kernel
 from bayesbench.counts import Rows, Smoothing
-from bayesbench.counts._naive import number_cells, value_offsets
+from bayesbench.counts._naive import table_rows, value_offsets
 from bayesbench.counts._rows import TIE
 from bayesbench.learners.weighted.base import Weighted, naive_logs
 from bayesbench.learners.weighted.depths import sampled_depths
@@ -106,7 +106,7 @@ def _select_forward(rows: Rows, smoothing: Smoothing) -> np.ndarray:
     log_prior, logs = naive_logs(rows, smoothing)
     # A missing value reads a last row of zeros.
     logs = np.vstack([logs, np.zeros(rows.n_classes)])
-    value_ids = number_cells(rows.codes, value_offsets(rows.n_values))
+    value_ids = table_rows(rows.codes, value_offsets(rows.n_values))
     shares = rows.weights / rows.weights.sum()
     scores = np.tile(log_prior, (len(value_ids), 1))
     all_missing = np.full((len(value_ids), 1), len(logs) - 1, dtype=value_ids.dtype)
