@@ -122,3 +122,22 @@ def test_plans_are_scored_without_a_report(tmp_path):
     assert not results.jobs
     pd.testing.assert_frame_equal(main.summary, results.summary, check_dtype=False)
     pd.testing.assert_frame_equal(other.folds, results.variants["other"].folds, check_dtype=False)
+
+
+def test_one_config_takes_a_users_discretizer_protocol_and_report_item(tmp_path):
+    write(tmp_path / "cuts.py", WIDTH)
+    write(tmp_path / "splits.py", BOOTSTRAP)
+    write(tmp_path / "tables.py", "def worst(scores): return scores.max()")
+    study = """
+        datasets: [sklearn-iris, sklearn-wine]
+        learners: [NB, AODE]
+        preprocess: {discretize: {method: "cuts.py:width", bins: 4}}
+        protocol: {kind: "splits.py:Bootstrap", params: {samples: 3}}
+        report: [{kind: "tables.py:worst", name: worst}]
+    """
+    results = run(write(tmp_path / "study.yaml", study), tmp_path / "out")
+    losses = results.summary.query("metric == 'zero_one_loss'").groupby("learner").value.max()
+    shown = pd.read_csv(tmp_path / "out/tables/worst.csv", index_col=0).squeeze()
+    assert shown.to_dict() == pytest.approx(losses.to_dict())
+    page = (tmp_path / "out/report.html").read_text("utf-8")
+    assert "the splits of Bootstrap(samples=3)" in page and "cuts by cuts.py:width" in page
