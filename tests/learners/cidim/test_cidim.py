@@ -11,7 +11,7 @@ from bayesbench.learners.cidim import growth
 from bayesbench.learners.cidim.cidim import CIDIM
 from bayesbench.learners.cidim.ecidim import ECIDIM
 from bayesbench.learners.cidim.fecidim import FECIDIM
-from bayesbench.learners.cidim.halves import deal, make_rows
+from bayesbench.learners.cidim.halves import deal, make_halves
 from tests.learners.cidim.cidim_twin import Twin
 from tests.learners.tables import nominal_table, random_case
 
@@ -90,7 +90,7 @@ def test_a_factor_of_one_gives_e_cidim():
 def test_the_halves_are_stratified_and_fair():
     y = np.repeat([0, 1, 2], [5, 3, 3]).astype(np.int32)
     weights = np.array([1.0, 1, 3, 1, 1, 1, 1, 1, 2, 1, 2])  # 7, 3 and 5 copies
-    rows = make_rows(nominal_table(np.arange(11)[:, None], [11]), y, weights, 3)
+    rows = make_halves(nominal_table(np.arange(11)[:, None], [11]), y, weights, 3)
     total = np.zeros(11)
     for seed in range(2000):
         with np.errstate(over="ignore"):
