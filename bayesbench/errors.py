@@ -17,6 +17,18 @@ class NewerFormat(BayesbenchError):
     """A later release wrote this, so it must be neither guessed at nor replaced."""
 
 
+def describe_error(error: BaseException) -> str:
+    """As text that any file or terminal takes, whatever the error holds."""
+    try:
+        return printable(f"{type(error).__name__}: {error}")
+    except Exception:
+        return type(error).__name__
+
+
+def printable(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
+
+
 def suggest(word: object, options: Iterable[object]) -> str:
     """A sentence that offers the nearest option, or else lists them."""
     names = [str(option) for option in options]

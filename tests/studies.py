@@ -13,6 +13,7 @@ from click.testing import CliRunner
 
 from bayesbench._console import message_console
 from bayesbench.cli import main
+from bayesbench.errors import describe_error
 from bayesbench.executors.executor import Failed, Finished
 from bayesbench.experiment.workflow import StudyRun
 from bayesbench.jobs.worker import Worker
@@ -40,7 +41,7 @@ class InProcess:
             try:
                 yield [Finished(job, *worker.run(job))]
             except Exception as error:
-                yield [Failed(job, f"{type(error).__name__}: {error}", traceback.format_exc())]
+                yield [Failed(job, describe_error(error), traceback.format_exc())]
 
 
 def run(config, out, **selection):

@@ -18,7 +18,7 @@ from bayesbench.experiment.workflow import StudyRun
 from bayesbench.jobs.job import Task
 from bayesbench.learners.registry import SPECS
 from bayesbench.planning.code import StudyCode
-from bayesbench.planning.preflight import Importer
+from bayesbench.planning.preflight import check_learner
 from bayesbench.planning.selection import Selection
 from bayesbench.protocols.splits import SplitSettings
 
@@ -59,7 +59,9 @@ def prepare(
     rerun = [c for c in plan.results if c not in plan.reused and c.learner.name != name]
     if rerun and not (with_times or selection.rerun):
         datasets = ", ".join(dict.fromkeys(result.planned.dataset.name for result in rerun))
-        console.print(f"The rivals run again where the data or the repeats differ: {datasets}.")
+        console.print(
+            f"The rivals run again where the data, the repeats or a library differ: {datasets}."
+        )
     if not is_dry and choose_folder(study.plans, folder) == folder:
         write_atomically(file, _sealed(as_yaml(partial_study(whole, plan))).encode())
     return study
@@ -70,7 +72,7 @@ def _check(config: Config) -> list[str]:
     code, spec = StudyCode(), SPECS.get(learner.entry.learner)
     reference = code.find(spec.target if spec else learner.entry.learner, config.origin.folder)
     if spec is None:
-        Importer(code).check_learner(learner, reference, config.origin)
+        check_learner(code, learner, reference, config.origin)
     steps = preparation_of(config.study.preprocess)
     task = Task(
         "", SplitSettings("folds", 1), steps, reference, learner.params, learner.entry.input

@@ -15,22 +15,24 @@ from bayesbench.executors.local import LocalExecutor
 from bayesbench.executors.scratch import scratch_folder
 from bayesbench.executors.staging import stage
 from bayesbench.jobs.job import Job, Task
-from bayesbench.protocols.splits import Split, SplitSettings
+from bayesbench.protocols.splits import Split, SplitSettings, splitter_for
 from bayesbench.usercode.snapshot import Snapshot
 
 _ROWS, _SECONDS = 120, 60.0
+_UNSEEN = 200  # a code this far past the training codes overruns a table, however it is laid out
 _INPUTS = {
     "one_hot": "an array of floats, with nominal columns one-hot",
-    "codes": "an array of small integers",
+    "codes": "an array of small integers. A test row may hold a code that no training row has, "
+    "so write `fit(self, X, y, n_values)` to get each column's number of values",
     "frame": "a DataFrame with categoricals and perhaps NaN",
 }
 
 
 def try_out(name: str, task: Task, snapshots: Mapping[str, Snapshot]) -> list[str]:
     """Warnings; a failure is an error. It runs as a job, so a hang or a crash is caught too."""
-    dataset = _tiny_dataset()
     steps = replace(task.preparation, bins=min(task.preparation.bins, 3))
     settings = SplitSettings("folds", 1, 3, True)
+    dataset = _tiny_dataset(settings, _UNSEEN if task.input == "codes" else 0)
     task = replace(task, data=dataset.fingerprint, settings=settings, preparation=steps, extras={})
     runs = []
     with scratch_folder() as folder:
@@ -63,19 +65,26 @@ def _explain(name: str, task: Task, failure: Failed) -> str:
     where = "".join(f"\n{line}" for line in lines[places[-1] :][:2]) if places else ""
     return (
         f"{name} fails on a table of {_ROWS} rows and three classes: {failure.reason}{where}\n"
-        f"Its X is {_INPUTS[task.input or 'one_hot']}; `--input` chooses another form."
+        f"Its X is {_INPUTS[task.input or 'one_hot']}. `--input` chooses another form."
     )
 
 
-def _tiny_dataset() -> Dataset:
+def _tiny_dataset(settings: SplitSettings, n_unseen: int) -> Dataset:
     """Easy to learn, but with missing values, a constant, and a class that has no rows."""
     stream = frozen_stream("trial")
     y = np.arange(_ROWS, dtype=np.int32) % 3
     noise = np.where(stream.random_sample(_ROWS) < 0.1, MISSING, stream.randint(2, size=_ROWS))
     size = np.where(stream.random_sample(_ROWS) < 0.05, np.nan, y + stream.normal(0, 0.2, _ROWS))
+    constant = np.zeros(_ROWS)
+    constant[splitter_for(settings, y).test_rows(Split(0))[0]] = n_unseen
     schema = Schema(
         ("colour", "noise", "constant", "size"),
-        (("red", "green", "blue", "unseen"), ("no", "yes"), ("same",), None),
+        (
+            ("red", "green", "blue", "unseen"),
+            ("no", "yes"),
+            tuple(map(str, range(n_unseen + 1))),
+            None,
+        ),
     )
-    table = Table.from_columns(schema, [y, noise, np.zeros(_ROWS), size], _ROWS)
+    table = Table.from_columns(schema, [y, noise, constant, size], _ROWS)
     return Dataset("trial", table, y, ("c", "a", "b", "absent"), "class")

@@ -7,6 +7,8 @@ import traceback
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from bayesbench.errors import describe_error
+
 
 def serve(pipe: Connection, data_folder: Path) -> None:
     """Run batches for as long as the parent lives.
@@ -34,7 +36,7 @@ def _run_batches(pipe: Connection, data_folder: Path) -> None:
             try:
                 outcome, seconds = worker.run(job)
             except BaseException as error:  # a learner may call exit()
-                pipe.send(("failed", f"{type(error).__name__}: {error}", traceback.format_exc()))
+                pipe.send(("failed", describe_error(error), traceback.format_exc()))
             else:
                 pipe.send(("finished", outcome, seconds))
         batch = pipe.recv()

@@ -136,7 +136,7 @@ def _failures(plan: Plan, failures: list[Failed]) -> list[Failure]:
                 Failure(
                     dataset=result.planned.dataset.name,
                     learner=result.learner.name,
-                    failed=len(own),
+                    failed=len({failure.job.split for failure in own}),
                     jobs=len(splits),
                     reason=own[0].reason.partition("\n")[0][:300],
                 )

@@ -101,6 +101,8 @@ def publish(
         (folder / CHOICES).unlink()
     manifest = manifest.model_copy(update=environment(workers))
     manifest.notes = tables.notes
+    for dataset, learner in tables.unkeyed:
+        manifest.result_keys.get(dataset, {}).pop(learner, None)
     manifest.data_files = {name: bytes_digest((folder / name).read_bytes()) for name in written}
     manifest.report_files = earlier.report_files if earlier else {}
     # Saved before the report too, so that `bayesbench report` works if that is cut short.

@@ -18,6 +18,7 @@ _COMMIT_EVERY = 0.25  # seconds; a commit waits for the disk, and a job may take
 def run_schedule(
     schedule: Schedule, store: Store, executor: Executor, workers: int, console: Console
 ) -> list[Failed]:
+    store.rename(schedule.renamed)
     if not schedule.costs:
         return []
     store.forget(schedule.replaced)
@@ -35,7 +36,7 @@ def run_schedule(
                         case Started():
                             forecast.start(event.job)
                         case Finished():
-                            store.add(event.job, event.outcome)
+                            failures += _keep(event, schedule, store)
                             forecast.end(event.job, event.seconds)
                         case Failed():
                             failures.append(event)
@@ -46,3 +47,15 @@ def run_schedule(
                 display.refresh()
     store.commit()
     return failures
+
+
+def _keep(event: Finished, schedule: Schedule, store: Store) -> list[Failed]:
+    """Stores the job if its code can be trusted, and returns what failed of it."""
+    job, outcome = event.job, event.outcome
+    if file := schedule.code.changed_file(job.task, outcome.about):
+        return [Failed(job, f"{file} was edited during the run. Run again")]
+    store.add(job, outcome)
+    return [
+        Failed(job, f"the metric {name.partition('@')[0]} failed: {reason}", details)
+        for name, (reason, details) in outcome.errors.items()
+    ]

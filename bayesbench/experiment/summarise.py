@@ -7,7 +7,8 @@ from itertools import groupby
 
 import numpy as np
 
-from bayesbench.jobs.job import CHOICE, Outcome
+from bayesbench.experiment.notes import metric_notes, warning_notes
+from bayesbench.jobs.job import CHOICE, About, Outcome
 from bayesbench.jobs.labels import label_type, unpack_labels
 from bayesbench.metrics.decomposition import bias_and_variance
 from bayesbench.metrics.pooling import pool
@@ -23,12 +24,15 @@ class SummaryTables:
     folds: list[tuple[str, str, int, int, str, float, int]] = field(default_factory=list)
     choices: list[tuple[str, str, int, int, str, str, int]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # Results that ran files which their keys do not cover, so that they may not be reused.
+    unkeyed: list[tuple[str, str]] = field(default_factory=list)
 
 
 def summarise(plan: Plan, store: Store) -> SummaryTables:
     """A result that lacks any of its jobs gets no value: a mean over the rest would mislead."""
     tables = SummaryTables()
     lacking: dict[str, dict[str, None]] = defaultdict(dict)
+    about: dict[Result, list[About]] = defaultdict(list)
     for planned, results in groupby(plan.results, lambda result: result.planned):
         resampling = planned.resampling
         splitter = splitter_for(resampling.settings, planned.dataset._y, resampling.given)
@@ -37,11 +41,10 @@ def summarise(plan: Plan, store: Store) -> SummaryTables:
                 _add_reused(tables, plan, result, splitter)
                 continue
             stored = store.outcomes(result.task.key)
-            contents = store.contents(result.task.key).items()
-            done = {split for split, held in contents if held >= result.task.extras.keys()}
             for _, group in groupby(planned.resampling.splits, lambda split: split.size):
-                if done.issuperset(splits := list(group)):
+                if stored.keys() >= set(splits := list(group)):
                     outcomes = {split: stored[split] for split in splits}
+                    about[result] += [outcome.about for outcome in outcomes.values()]
                     _add_choices(tables, result, outcomes)
                     for metric in _add_result(tables, plan, result, outcomes, splitter):
                         lacking[result.learner.name][metric] = None
@@ -52,7 +55,8 @@ def summarise(plan: Plan, store: Store) -> SummaryTables:
             f"{n_taken:,} of {len(plan.results):,} results are from the results of {name}, on the "
             "same data and folds. They have no times."
         )
-    tables.notes = list(dict.fromkeys(tables.notes))
+    tables.notes = list(dict.fromkeys([*tables.notes, *metric_notes(plan), *warning_notes(about)]))
+    tables.unkeyed = [r.names for r, jobs in about.items() if any(job.files for job in jobs)]
     return tables
 
 
@@ -67,13 +71,15 @@ def _add_result(
     names = result.names
     size = next(iter(outcomes)).size
     decomposed = {}
-    if plan.stored_as.keys() & DECOMPOSITION:
+    if plan.stored_as.keys() & DECOMPOSITION and all(each.labels for each in outcomes.values()):
         decomposed = _decompose(outcomes, splitter, len(result.planned.dataset.classes))
     for entry in plan.config.metrics:
         metric, stored_name, described = entry.name, plan.stored_as[entry.name], entry.described
         if metric in decomposed:
             tables.summary.append((*names, metric, *decomposed[metric], size))
             continue
+        if any(stored_name not in outcome.scores for outcome in outcomes.values()):
+            continue  # it failed, or the learner does not report it
         found = ((split, outcome.scores.get(stored_name)) for split, outcome in outcomes.items())
         values = {split: value for split, value in found if value is not None}
         if metric in TIMES:  # further digits are noise, and would double the file

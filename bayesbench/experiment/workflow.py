@@ -13,6 +13,7 @@ from bayesbench.config.study import Config, load_config
 from bayesbench.data.remote.network import Downloader
 from bayesbench.executors.executor import Executor, Failed
 from bayesbench.executors.options import RunOptions
+from bayesbench.experiment.notes import version_note
 from bayesbench.experiment.progress import duration
 from bayesbench.experiment.publish import (
     check_folder_is_ours,
@@ -55,16 +56,14 @@ class StudyRun:
             self.plans = make_plans(config, selection, network)
         self._selection, self._console = selection, console
         notes = (
-            f"Note: {planned.dataset.name}: {note}"
+            f"{planned.dataset.name}: {note}"
             for plan in self.plans
             for planned in plan.datasets
             for note in (*planned.dataset.notes, *planned.resampling.notes)
         )
-        said = set() if said is None else said
-        for note in (*(f"Note: {note}" for note in config.origin.notes), *notes):
-            if note not in said:
-                said.add(note)
-                console.print(note)
+        self._said = set() if said is None else said
+        for note in (*config.origin.notes, *notes, *(n for plan in self.plans for n in plan.notes)):
+            self._say(note)
         for name, why in {n: w for plan in self.plans for n, w in plan.unavailable.items()}.items():
             console.print(f"Missing: {name}: {why}")
 
@@ -93,11 +92,10 @@ class StudyRun:
                 schedule = self._schedule(store)
             self._console.print(f"{self.name}: {self.describe(schedule)}.")
             self.explain(schedule)
-            failures, workers = [], options.workers
+            workers, started = options.workers, time.monotonic()
+            executor = executor or options.executor(self.out, self._console)
+            failures = run_schedule(schedule, store, executor, workers, self._console)
             if schedule.costs:
-                started = time.monotonic()
-                executor = executor or options.executor(self.out, self._console)
-                failures = run_schedule(schedule, store, executor, workers, self._console)
                 self._console.print(f"The jobs took {duration(time.monotonic() - started)}.")
             return self._publish(store, folder, failures, workers)
 
@@ -110,6 +108,17 @@ class StudyRun:
         earlier = {plan: earlier_manifest(self.out / plan.variant) for plan in self.plans}
         for reason in reasons(schedule, earlier):
             self._console.print(reason)
+        # Release 0.1.0 recorded the versions in the manifest alone.
+        recorded = [manifest.versions for manifest in earlier.values() if manifest]
+        then = [*schedule.versions, *(recorded if {} in schedule.versions else [])]
+        sources = {reused.source for plan in self.plans for reused in plan.reused.values()}
+        if note := version_note(then + [source.results.facts.versions for source in sources]):
+            self._say(note)
+
+    def _say(self, note: str) -> None:
+        if note not in self._said:
+            self._said.add(note)
+            self._console.print(f"Note: {note}")
 
     def _schedule(self, store: Store) -> Schedule:
         schedule = make_schedule(self.plans, store, self._selection.rerun)
@@ -119,9 +128,8 @@ class StudyRun:
     def _publish(self, store: Store, folder: Path, failures: list[Failed], workers: int) -> Results:
         log = write_log(failures, self.plans, folder) if failures else None
         published: dict[str, Results] = {}
-        for plan in sorted(
-            self.plans, key=lambda plan: not plan.variant
-        ):  # its report needs theirs
+        # The study itself comes last, since its report needs those of its variants.
+        for plan in sorted(self.plans, key=lambda plan: not plan.variant):
             variants = {} if plan.variant else dict(published)
             results = publish(plan, store, folder / plan.variant, failures, variants, workers)
             published[plan.variant] = results

@@ -1,8 +1,9 @@
 """Fits one learner on one fold, and brings its predictions into the declared class order."""
 
+import copy
 import inspect
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -30,11 +31,12 @@ class Predictions:
 def fit_and_predict(
     factory: Callable[..., Any], task: Task, fold: Fold, seed: int, clock: Clock
 ) -> Predictions:
-    is_ours = factory.__module__.startswith("bayesbench.learners.")
+    is_ours = str(getattr(factory, "__module__", "")).startswith("bayesbench.learners.")
     if not is_ours:
         np.random.seed(seed)  # for code that draws from the global streams
         random.seed(seed)
     model = _build(factory, task.params, seed, is_ours)
+    extras: dict[str, Any] = {}
     if task.input is None and getattr(model, "_takes_tables", False):
         fold = fold if is_ours else fold.copy()
         X_train, X_test = fold.train, fold.test
@@ -42,12 +44,15 @@ def fit_and_predict(
         codes = {label: code for code, label in enumerate(fold.classes)}
     else:
         form = task.input or "one_hot"
-        X_train, X_test = present(form, fold.train, fold.y_train, len(fold.classes), fold.test)
+        rows = present(form, fold.train, fold.y_train, len(fold.classes), fold.test)
+        X_train, X_test = rows.train, rows.test
+        if rows.n_values is not None and "n_values" in inspect.signature(model.fit).parameters:
+            extras["n_values"] = rows.n_values
         y, codes = _classes_for_outsider(fold, form, task.params)
 
     has_proba = hasattr(model, "predict_proba")
     started = clock.now()
-    model.fit(X_train, y)
+    model.fit(X_train, y, **extras)
     fitted = clock.now()
     answer = model.predict_proba(X_test) if has_proba else model.predict(X_test)
     times = fitted - started, clock.now() - fitted
@@ -69,17 +74,31 @@ def _dtype(classes: tuple[str, ...]) -> pd.CategoricalDtype:
 
 
 @cache
-def _is_unseeded(factory: Callable[..., Any]) -> bool:
+def _parameters(factory: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
     try:
-        seed = inspect.signature(factory).parameters.get("random_state")
+        return inspect.signature(factory).parameters
     except ValueError:
-        return False
+        return {}
+
+
+def _is_unseeded(factory: Callable[..., Any]) -> bool:
+    seed = _parameters(factory).get("random_state")
     return seed is not None and seed.default in (None, seed.empty)
+
+
+def _mutable_defaults(factory: Callable[..., Any]) -> dict[str, Any]:
+    return {
+        name: each.default
+        for name, each in _parameters(factory).items()
+        if isinstance(each.default, list | dict | set) and each.kind is not each.POSITIONAL_ONLY
+    }
 
 
 def _build(factory: Callable[..., Any], params: dict[str, Any], seed: int, is_ours: bool) -> Any:
     if _is_unseeded(factory) and params.get("random_state") is None:
         params = params | {"random_state": seed}
+    if not is_ours:  # it may write to a list or a mapping, which the next job must not see
+        params = copy.deepcopy(_mutable_defaults(factory) | params)
     model = factory(**params)
     if not is_ours and hasattr(model, "get_params") and hasattr(model, "set_params"):
         nested = model.get_params(deep=True).items()
@@ -90,7 +109,7 @@ def _build(factory: Callable[..., Any], params: dict[str, Any], seed: int, is_ou
 def _classes_for_outsider(fold: Fold, form: str, params: Any) -> tuple[Any, dict[Any, int]]:
     """The training classes, and each one's position in the declared order.
 
-    They are 0, 1, ... without gaps, which every library takes, unless the learner wants names.
+    They are numbered 0, 1, ..., which every library takes, unless the learner wants names.
     """
     codes: dict[Any, int] = {label: code for code, label in enumerate(fold.classes)}
     if form == "frame":

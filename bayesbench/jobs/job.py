@@ -1,6 +1,9 @@
 """The small descriptions that pass between the parent and its workers."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from importlib import metadata
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,6 +11,7 @@ from bayesbench.preprocess.preparation import Preparation
 from bayesbench.protocols.splits import Split, SplitSettings
 from bayesbench.usercode.reference import Reference
 
+LIBRARIES = ("numpy", "scipy", "numba", "pandas")  # in no key: an upgrade would rerun all
 LABELS = "labels"  # the extra that bias and variance need
 CHOICE = "tuned to"  # among a job's scores: the position of the candidate that was chosen
 
@@ -45,10 +49,27 @@ class Job(NamedTuple):
     split: Split
 
 
+class About(NamedTuple):
+    """How a job ran. Release 0.1.0 recorded none of this."""
+
+    versions: Mapping[str, str] = {}  # of the LIBRARIES
+    # The stamp of each user's file that ran although no import statement led to it: by the part
+    # that its code plays, then by its path from that code's folder.
+    files: Mapping[str, Mapping[str, str]] = {}
+    warnings: Sequence[str] = ()
+
+
 class Outcome(NamedTuple):
     n_test: int
     scores: dict[str, float | None]  # None where the learner or the fold cannot have the metric
     labels: bytes | None  # the predicted classes, compressed
+    about: About = About()
+    errors: Mapping[str, tuple[str, str]] = {}  # the reason and traceback of each failed metric
+
+
+@cache
+def library_versions() -> dict[str, str]:
+    return {name: metadata.version(name) for name in LIBRARIES}
 
 
 def listing_file(folder: Path, settings: SplitSettings) -> Path | None:

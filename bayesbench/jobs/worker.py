@@ -1,7 +1,8 @@
 """Runs a job. The code that this module imports is part of every job's key."""
 
-import inspect
 import math
+import traceback
+import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
@@ -12,19 +13,31 @@ import numpy as np
 
 from bayesbench._random import derive_seed
 from bayesbench.data.dataset import open_dataset
+from bayesbench.errors import describe_error, printable
 from bayesbench.jobs.clock import Clock
 from bayesbench.jobs.code import WorkerCode
 from bayesbench.jobs.fitting import Predictions, fit_and_predict
 from bayesbench.jobs.fold import Fold, FoldMaker
-from bayesbench.jobs.job import CHOICE, LABELS, Job, Outcome, Task, listing_file
+from bayesbench.jobs.job import (
+    CHOICE,
+    LABELS,
+    About,
+    Job,
+    Outcome,
+    Task,
+    library_versions,
+    listing_file,
+)
 from bayesbench.jobs.labels import pack_labels
 from bayesbench.jobs.tuning import choose
+from bayesbench.jobs.users_metric import users_metric
 from bayesbench.metrics import scores as metrics
 from bayesbench.preprocess.preparation import Preparation, users_method
 from bayesbench.protocols.splits import SplitSettings
 from bayesbench.usercode.reference import Reference
 
 _CHEAP_AUC = 20_000  # probabilities that can be sorted without slowing a job much
+_MOST_WARNINGS = 5
 
 
 class Worker:
@@ -40,7 +53,10 @@ class Worker:
     def run(self, job: Job) -> tuple[Outcome, float]:
         """The outcome, and the seconds that it took."""
         task, split = job
-        with self._code.using(task.learner) as factory:
+        with (
+            self._code.using(task.learner) as factory,
+            warnings.catch_warnings(record=True) as seen,
+        ):
             started = self._clock.now()
             maker = self._fold_maker(task.data, task.settings, task.preparation, task.discretizer)
             fold = maker.fold(split)
@@ -53,7 +69,7 @@ class Worker:
                 self._running = False
         if task.tuning:
             outcome.scores[CHOICE] = choice
-        return outcome, self._clock.now() - started
+        return outcome._replace(about=self._about(task, seen)), self._clock.now() - started
 
     def _predict(
         self, factory: Callable[..., Any], job: Job, maker: FoldMaker, fold: Fold
@@ -97,25 +113,31 @@ class Worker:
             if proba.size <= _CHEAP_AUC or task.extras.keys() & metrics.AUCS:
                 scores |= metrics.auc_scores(y, proba)
         scores |= metrics.label_scores(y, predictions.predicted, n_classes)
-        for name, function in task.extras.items():
-            if function:
-                scores[name] = _users_metric(self._code.function(function), fold, predictions)
-            elif name not in scores and name != LABELS:
-                measure = getattr(predictions.model, "measure", None)
-                scores[name] = measure(name, predictions.X_test) if measure else None
+        scores = {name: _finite(value) for name, value in scores.items()}
+        errors = {}
+        for name in (name for name in task.extras if name not in scores and name != LABELS):
+            try:
+                scores[name] = _finite(self._extra(name, task, fold, predictions))
+            except (Exception, SystemExit) as error:  # the other metrics still hold
+                errors[name] = describe_error(error), traceback.format_exc()
         labels = pack_labels(predictions.predicted, n_classes) if LABELS in task.extras else None
-        finite = {
-            k: float(v) if v is not None and math.isfinite(v) else None for k, v in scores.items()
-        }
-        return Outcome(len(y), finite, labels)
+        return Outcome(len(y), scores, labels, errors=errors)
+
+    def _extra(self, name: str, task: Task, fold: Fold, predictions: Predictions) -> Any:
+        if reference := task.extras[name]:
+            with self._code.using(reference) as function:
+                return users_metric(function, fold, predictions)
+        measure = getattr(predictions.model, "measure", None)
+        return measure(name, predictions.X_test) if measure else None
+
+    def _about(self, task: Task, seen: list[warnings.WarningMessage]) -> About:
+        files = {part: self._code.unkeyed_files(code) for part, code in task.references().items()}
+        lines = (f"{w.category.__name__}: {str(w.message).strip()}".splitlines()[0] for w in seen)
+        shown = [printable(line[:300].rstrip(":")) for line in dict.fromkeys(lines)]
+        return About(
+            library_versions(), {p: f for p, f in files.items() if f}, shown[:_MOST_WARNINGS]
+        )
 
 
-def _users_metric(
-    function: Callable[..., float], fold: Fold, predictions: Predictions
-) -> float | None:
-    """The name of its second argument says whether it wants probabilities or labels."""
-    names = list(inspect.signature(function).parameters)
-    wants_proba = len(names) > 1 and any(word in names[1] for word in ("prob", "score"))
-    keywords = {"classes": list(fold.classes)} if "classes" in names[2:] else {}
-    answer = predictions.proba if wants_proba else predictions.predicted
-    return None if answer is None else function(fold.y_test.copy(), answer.copy(), **keywords)
+def _finite(value: Any) -> float | None:
+    return float(value) if value is not None and math.isfinite(value) else None

@@ -13,6 +13,7 @@ class Metric:
     pooling: Pooling = "folds"
     needs: Literal["labels", "probabilities", "model", "clock"] = "labels"
     is_logarithm: bool = False
+    needs_every_class: bool = False  # a fold that lacks one distorts it
     is_costly: bool = False  # on large folds
 
     @property
@@ -24,8 +25,8 @@ class Metric:
 METRICS = {
     "zero_one_loss": Metric("Zero-one loss", True, "counts"),
     "accuracy": Metric("Accuracy", False, "counts"),
-    "balanced_accuracy": Metric("Balanced accuracy", False),
-    "macro_f1": Metric("Macro F1", False),
+    "balanced_accuracy": Metric("Balanced accuracy", False, needs_every_class=True),
+    "macro_f1": Metric("Macro F1", False, needs_every_class=True),
     "rmse": Metric("RMSE", True, "root", "probabilities"),
     "log_loss": Metric("Log loss", True, "rows", "probabilities", is_logarithm=True),
     "cll": Metric("Conditional log-likelihood", False, needs="probabilities", is_logarithm=True),

@@ -2,12 +2,18 @@
 
 import hashlib
 import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from bayesbench._source import read_source
+from bayesbench.jobs.job import About, Task
+from bayesbench.usercode.loading import Module, load
 from bayesbench.usercode.reference import Reference, locate
-from bayesbench.usercode.snapshot import Snapshot, take_snapshot
+from bayesbench.usercode.snapshot import Snapshot, stamp, take_snapshot
 
 WORKER = Reference("bayesbench.jobs.worker", "Worker")
 RELEASED = Path(__file__).with_name("released.json")
@@ -23,6 +29,8 @@ class StudyCode:
     def __init__(self) -> None:
         self.snapshots: dict[str, Snapshot] = {}
         self._names: dict[str, str] = {}
+        self._modules: dict[str, Module] = {}
+        self._stamps: dict[Path, str] = {}
         self._released = json.loads(RELEASED.read_text())
         self._worker = take_snapshot(WORKER)
         self.worker_digest = self._as_released(WORKER, self._worker.identity["code"])
@@ -41,6 +49,36 @@ class StudyCode:
         if reference.is_ours:
             return {"code": self._as_released(reference, identity["code"])}
         return identity
+
+    @contextmanager
+    def loaded(self, reference: Reference) -> Iterator[Any]:
+        """Imports it here, once. Whatever else that runs joins its snapshot."""
+        snapshot = self.snapshots[reference.snapshot]
+        if reference.snapshot not in self._modules:
+            self._modules[reference.snapshot] = Module(reference, snapshot.sources)
+        module = self._modules[reference.snapshot]
+        with load(reference, module) as found:
+            yield found
+        snapshot.found.update({f: s for f, s in module.ran.items() if f not in snapshot.sources})
+
+    def changed_file(self, task: Task, about: About) -> str:
+        """A file that a job ran beyond its key, and that is not what it was then."""
+        references = task.references() if about.files else {}
+        for part in references.keys() & about.files.keys():
+            for path, known in about.files[part].items():
+                if self._stamp(references[part], path) != known:
+                    return path
+        return ""
+
+    def _stamp(self, reference: Reference, path: str) -> str:
+        """As it is when first asked for, so that one run never mixes two versions."""
+        file = Path(os.path.normpath(reference.folder / path))
+        if file not in self._stamps:
+            source = self.snapshots[reference.snapshot].found.get(file)
+            if source is None and file.is_file():
+                source = read_source(file)
+            self._stamps[file] = "" if source is None else stamp(file, source)
+        return self._stamps[file]
 
     def _as_released(self, reference: Reference, current: str) -> str:
         """Code that `make certify` found to score as a release did keeps that release's digest.

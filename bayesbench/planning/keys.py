@@ -13,20 +13,26 @@ _OUTSIDE = "isolated"
 
 class Keys(NamedTuple):
     job: str  # of all that affects a score
-    result: str  # the same without the version of our own code, by which results are reused
+    result: str  # the same without the version of our code or scikit-learn's, for reuse
 
 
 def keys_of(task: Task, learner: ConfiguredLearner, code: StudyCode) -> Keys:
     name, identity = learner.entry.learner, code.identity(task.learner)
-    what = [name, sorted(task.params.items()), task.input, task.tuning]
+    is_built_in = name in SPECS
+    if not is_built_in:  # however the config spells its path
+        name = f"{'' if task.learner.file else task.learner.module}:{task.learner.attribute}"
+    what = [name, list(_sorted(task.params).items()), task.input, task.tuning]
     preparation = task.preparation.key()
     if task.discretizer:
         preparation["method"] = [task.discretizer.attribute, code.identity(task.discretizer)]
     definition: list[Any] = [task.data, task.settings.key(), preparation, what]
-    if name in SPECS:
-        job = digest([code.worker_digest, identity, definition])
-    else:
-        job = digest([code.worker_digest, identity, definition, _OUTSIDE])
-        if not name.startswith("sklearn."):
-            definition.append(identity)
+    job = digest([code.worker_digest, identity, definition] + ([] if is_built_in else [_OUTSIDE]))
+    if not (is_built_in or name.startswith("sklearn.")):
+        definition.append(identity)
     return Keys(job, digest(definition)[:16])
+
+
+def _sorted(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _sorted(value[key]) for key in sorted(value, key=str)}
+    return [_sorted(item) for item in value] if isinstance(value, list) else value

@@ -8,6 +8,7 @@ from bayesbench.data.dataset import Dataset
 from bayesbench.data.load import Request
 from bayesbench.jobs.job import Task
 from bayesbench.planning.code import StudyCode
+from bayesbench.planning.keys import Keys
 from bayesbench.planning.reuse import Reused
 from bayesbench.protocols.base import Protocol
 from bayesbench.protocols.resampling import Resampling
@@ -31,6 +32,7 @@ class Result:
     learner: ConfiguredLearner
     task: Task
     key: str  # another study's result under the same key may stand for it
+    as_written: Keys  # release 0.1.0 kept a default in the keys if the config wrote it out
 
     @property
     def names(self) -> tuple[str, str]:
@@ -52,4 +54,5 @@ class Plan:
     identities: dict[str, dict[str, str]] = field(default_factory=dict)  # of each learner's code
     unavailable: dict[str, str] = field(default_factory=dict)  # dataset name: why
     reused: dict[Result, Reused] = field(default_factory=dict)
+    notes: dict[str, None] = field(default_factory=dict)  # to be said before the run
     is_partial: bool = False  # a flag leaves some of the study out

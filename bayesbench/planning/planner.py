@@ -1,7 +1,8 @@
 """Turns a config into plans. Nothing of ours here imports scikit-learn or numba."""
 
+import inspect
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from bayesbench.config.learners import ConfiguredLearner, grid_points
@@ -16,10 +17,11 @@ from bayesbench.jobs.job import LABELS, Task, Tuning
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import METRICS
 from bayesbench.planning.code import StudyCode, digest
+from bayesbench.planning.defaults import defaults_of, own_params, without_defaults
 from bayesbench.planning.footprint import check_footprint
 from bayesbench.planning.keys import keys_of
 from bayesbench.planning.plan import Plan, PlannedDataset, Result
-from bayesbench.planning.reuse import Reused, sources_of
+from bayesbench.planning.reuse import Reused, Source, sources_of
 from bayesbench.planning.selection import Selection, is_named, requests_of
 from bayesbench.preprocess.missing import columns_with_missing
 from bayesbench.usercode.reference import Reference
@@ -76,10 +78,9 @@ class Planner:
                 if not is_named(planned.request, learner.entry.skip):
                     plan.results.append(self._result(plan, planned, learner, reference))
                     plan.results[-1].task.extras.update(_within_reach(extras, learner))
-        for source in sources:
-            for result in plan.results:
-                if result.key in source.names and not is_named(result.learner, selection.rerun):
-                    plan.reused.setdefault(result, Reused(source, source.names[result.key]))
+        for result in plan.results:
+            if not is_named(result.learner, selection.rerun):
+                _look_for_reuse(plan, result, sources)
         plan.is_partial = (
             len(plan.datasets) + len(plan.unavailable) < len(requests)
             or len(learners) < len(config.learners)
@@ -155,9 +156,36 @@ class Planner:
         if steps.is_users:
             place = discretizer_place(planned, learner)
             task = replace(task, discretizer=self._find(plan, place, steps.method))
+        as_written = keys_of(task, learner, self._code)
+        task = self._without_defaults(task, learner)
         keys = keys_of(task, learner, self._code)
         task = self._tasks.setdefault(keys.job, replace(task, key=keys.job))
-        return Result(planned, learner, task, keys.result)
+        return Result(planned, learner, task, keys.result, as_written)
+
+    def _without_defaults(self, task: Task, learner: ConfiguredLearner) -> Task:
+        if learner.entry.learner in SPECS:
+            return replace(task, params=own_params(task.params, task.learner))
+        if not task.params and task.input != "one_hot":
+            return task
+        # An error on import is reported later, with the other checks of outside code.
+        with suppress(BayesbenchError), self._code.loaded(task.learner) as factory:
+            is_plain = inspect.isclass(factory) and not hasattr(factory, "_takes_tables")
+            form = None if is_plain and task.input == "one_hot" else task.input
+            return replace(
+                task, params=without_defaults(task.params, defaults_of(factory)), input=form
+            )
+        return task
+
+
+def _look_for_reuse(plan: Plan, result: Result, sources: list[Source]) -> None:
+    name = result.learner.name
+    for source in sources:
+        if there := source.names.get(result.key) or source.names.get(result.as_written.result):
+            is_ours = result.learner.entry.learner in SPECS
+            if not (change := source.change_of_code(there[1], plan.identities[name], is_ours)):
+                plan.reused[result] = Reused(source, there)
+                return
+            plan.notes[f"{name} is not taken from {source.name}, which has {change}."] = None
 
 
 def discretizer_place(planned: PlannedDataset, learner: ConfiguredLearner) -> Place:

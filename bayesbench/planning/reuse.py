@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+@cache
 def shipped_results() -> dict[str, Path]:
     """The main study of each paper, and the field, by name."""
     root = shipped("results")
@@ -45,6 +46,18 @@ class Source:
     @property
     def repeats(self) -> int:
         return self.results.facts.protocol["repeats"]
+
+    def change_of_code(self, learner: str, now: dict[str, str], is_ours: bool) -> str:
+        """How that learner's code differs from today's, if it does."""
+        if is_ours and self.name in shipped_results():
+            return ""  # the tests hold the shipped results to this release's learners
+        then = next(each.code for each in self.results.facts.learners if each.name == learner)
+        for part in sorted(now.keys() | then.keys()):
+            if now.get(part) != then.get(part):
+                if part == "code":
+                    return "another version of its code"
+                return f"{part} {then.get(part, 'absent')}, not {now.get(part, 'absent')}"
+        return ""
 
     def serves(self, config: Config, protocol: Protocol) -> bool:
         """Whether it holds every metric and repeat of that study. The result keys say the rest."""

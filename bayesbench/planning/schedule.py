@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bayesbench.jobs.job import Job, Task
@@ -11,7 +11,7 @@ from bayesbench.planning.code import StudyCode
 from bayesbench.planning.plan import Plan, Result
 from bayesbench.planning.selection import is_named
 from bayesbench.protocols.splits import Split
-from bayesbench.storage.store import Store
+from bayesbench.storage.store import Store, Stored
 
 _BATCH_SECONDS = 0.2
 _BATCHES_EACH = 32
@@ -26,6 +26,8 @@ class Schedule:
     causes: dict[Task, str] = field(default_factory=dict)  # why a task's stored jobs are replaced
     # The extras that a task's stored jobs do not hold.
     lacking: dict[Task, set[str]] = field(default_factory=lambda: defaultdict(set))
+    renamed: dict[str, str] = field(default_factory=dict)  # former keys of stored jobs
+    versions: list[Mapping[str, str]] = field(default_factory=list)  # that made the stored jobs
     n_stored: int = 0
 
     def batches(self, workers: int = 1) -> list[list[Job]]:
@@ -53,29 +55,44 @@ class Schedule:
 def make_schedule(plans: list[Plan], store: Store, rerun: Sequence[str] = ()) -> Schedule:
     schedule = Schedule(plans[0].code)
     wanted: dict[Task, dict[Split, Result]] = defaultdict(dict)
+    former: dict[Task, set[str]] = defaultdict(set)
+    forced = set()
     for plan in plans:
         for result in (result for result in plan.results if result not in plan.reused):
             splits = dict.fromkeys(result.planned.resampling.splits, result)
             wanted[result.task] = splits | wanted[result.task]
+            former[result.task] |= {result.as_written.job} - {result.task.key}
             if is_named(result.learner, rerun):
-                schedule.causes[result.task] = "--rerun asks for them"
+                forced.add(result.task)
     for task, splits in wanted.items():
-        _add_task(schedule, task, splits, store.contents(task.key))
+        stored = store.contents(task.key)
+        for key in former[task]:
+            if found := store.contents(key):
+                schedule.renamed[key], stored = task.key, found | stored
+        _add_task(schedule, task, splits, stored, task in forced)
     return schedule
 
 
 def _add_task(
-    schedule: Schedule, task: Task, splits: dict[Split, Result], stored: dict[Split, frozenset[str]]
+    schedule: Schedule,
+    task: Task,
+    splits: dict[Split, Result],
+    stored: dict[Split, Stored],
+    is_forced: bool,
 ) -> None:
     estimates: dict[tuple[Result, int], float] = {}
     for split, result in splits.items():
-        if split in stored:
-            if task in schedule.causes:
+        if job := stored.get(split):
+            changed = schedule.code.changed_file(task, job.about)
+            if is_forced or changed:
+                schedule.causes[task] = f"{changed} changed" if changed else "--rerun asks for it"
                 schedule.replaced.append(Job(task, split))
-            elif lacking := task.extras.keys() - stored[split]:
+            elif lacking := task.extras.keys() - job.holds:
                 schedule.lacking[task] |= lacking
             else:
                 schedule.n_stored += 1
+                if job.about.versions not in schedule.versions:
+                    schedule.versions.append(job.about.versions)
                 continue
         schedule.results.setdefault(task, result)
         if (result, split.size) not in estimates:

@@ -1,22 +1,25 @@
 """The SQLite file of finished jobs. It holds numbers, text and compressed labels: no pickles."""
 
+import hashlib
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
 from bayesbench.errors import BayesbenchError, NewerFormat
-from bayesbench.jobs.job import LABELS, Job, Outcome
+from bayesbench.jobs.job import LABELS, About, Job, Outcome
 from bayesbench.protocols.splits import Split
 from bayesbench.storage.salvage import intact_rows, is_damaged
 
 FORMAT_VERSION = 1
 STORE = "store.sqlite"
+_ABOUT = "about"
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE jobs (
@@ -24,7 +27,7 @@ CREATE TABLE jobs (
     task TEXT NOT NULL, repeat INTEGER NOT NULL, fold INTEGER NOT NULL, size INTEGER NOT NULL,
     holds TEXT NOT NULL,   -- JSON: the names of its scores, and "labels" if it has those
     n_test INTEGER NOT NULL,
-    scores TEXT NOT NULL,  -- JSON: name to number or null
+    scores TEXT NOT NULL,  -- JSON: name to number or null, and "about" how it ran
     labels BLOB,           -- zlib: the predicted classes of the test rows, in row order
     UNIQUE (task, repeat, fold, size)
 );
@@ -33,9 +36,20 @@ COMMIT;
 """
 
 
-@lru_cache(maxsize=64)
-def _names(holds: str) -> frozenset[str]:
-    return frozenset(json.loads(holds))
+class Stored(NamedTuple):
+    """A stored job, without its scores."""
+
+    holds: frozenset[str]  # the names of those, and perhaps LABELS
+    about: About
+
+
+@lru_cache(maxsize=256)
+def _stored(holds: str, about: str | None) -> Stored:
+    return Stored(frozenset(json.loads(holds)), _about(json.loads(about or "{}")))
+
+
+def _about(fields: dict[str, Any]) -> About:
+    return About(**{name: fields[name] for name in About._fields if name in fields})
 
 
 class Store:
@@ -43,29 +57,41 @@ class Store:
         self._db = connection
         self.repair = ""  # what was done about damage, for the user
 
-    def contents(self, task: str) -> dict[Split, frozenset[str]]:
-        """What each stored job of a task holds: the names of its scores, and perhaps LABELS."""
-        rows = self._db.execute("SELECT repeat, fold, size, holds FROM jobs WHERE task = ?", [task])
-        return {Split(*split): _names(holds) for *split, holds in rows}
+    def contents(self, task: str) -> dict[Split, Stored]:
+        columns = f"repeat, fold, size, holds, json_extract(scores, '$.{_ABOUT}')"
+        rows = self._db.execute(f"SELECT {columns} FROM jobs WHERE task = ?", [task])
+        return {Split(*split): _stored(holds, about) for *split, holds, about in rows}
 
     def outcomes(self, task: str) -> dict[Split, Outcome]:
-        rows = self._db.execute(
-            "SELECT repeat, fold, size, n_test, scores, labels FROM jobs WHERE task = ?", [task]
-        )
-        return {Split(*row[:3]): Outcome(row[3], json.loads(row[4]), row[5]) for row in rows}
+        query = "SELECT repeat, fold, size, n_test, scores, labels FROM jobs WHERE task = ?"
+        outcomes = {}
+        for *split, n_test, text, labels in self._db.execute(query, [task]):
+            scores = json.loads(text)
+            about = _about(scores.pop(_ABOUT, {}))
+            outcomes[Split(*split)] = Outcome(n_test, scores, labels, about)
+        return outcomes
 
-    def revision(self, task: str) -> tuple[int, int]:
-        """Changes whenever a job of the task is stored or forgotten."""
-        query = "SELECT count(*), coalesce(max(id), 0) FROM jobs WHERE task = ?"
-        return self._db.execute(query, [task]).fetchone()
+    def revision(self, task: str) -> str:
+        """A digest of the task's scores. Row ids would not do: a new store gives the same ones."""
+        query = "SELECT repeat, fold, size, scores FROM jobs WHERE task = ? ORDER BY 1, 2, 3"
+        return hashlib.sha256(repr(self._db.execute(query, [task]).fetchall()).encode()).hexdigest()
 
     def add(self, job: Job, outcome: Outcome) -> None:
         holds = json.dumps([*outcome.scores, *([] if outcome.labels is None else [LABELS])])
-        values = holds, outcome.n_test, json.dumps(outcome.scores), outcome.labels
+        about = {name: value for name, value in outcome.about._asdict().items() if value}
+        values = holds, outcome.n_test, json.dumps(outcome.scores | {_ABOUT: about}), outcome.labels
         self._db.execute(
             "INSERT OR REPLACE INTO jobs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
             (job.task.key, *job.split, *values),
         )
+
+    def rename(self, keys: Mapping[str, str]) -> None:
+        """Move jobs from each former key to its new one, unless that has the same job."""
+        self._db.executemany(
+            "UPDATE OR IGNORE jobs SET task = ? WHERE task = ?",
+            ((new, old) for old, new in keys.items()),
+        )
+        self._db.executemany("DELETE FROM jobs WHERE task = ?", ([key] for key in keys))
 
     def forget(self, jobs: list[Job]) -> None:
         self._db.executemany(

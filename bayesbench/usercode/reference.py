@@ -26,6 +26,11 @@ class Reference(NamedTuple):
         return not self.file and self.module.partition(".")[0] == PACKAGE.name
 
     @property
+    def folder(self) -> Path:
+        """From which the paths of its other files are recorded."""
+        return self.file.parent if self.file else Path(Path.cwd().anchor)
+
+    @property
     def target(self) -> str:
         return f"{self.module}.{self.attribute}"
 

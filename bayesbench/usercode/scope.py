@@ -6,6 +6,7 @@ modules and its path only while its code runs.
 
 import sys
 from collections.abc import Iterator, Sequence
+from functools import cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import spec_from_file_location
 from pathlib import Path
@@ -63,7 +64,7 @@ class Scope:
             return usual
         is_own = path is None or name.partition(".")[0] in self._names
         own = self._find_own(name, path) if is_own else None
-        if own and (own.origin or not usual):
+        if own and (own.origin or not _outranks_a_folder(usual)):
             self._names.add(name)
             return own
         if usual and usual.origin:  # a package under development, which all scopes share
@@ -124,12 +125,26 @@ class _Loader(SourceFileLoader):
         return self._scope.compile(Path(self.path))
 
 
-def note_execution(event: str, arguments: tuple[Any, ...]) -> None:
-    """An audit hook. It sees the files that are run by `runpy` or by a loader of the user's."""
-    if event == "exec" and _entered and _is_users(name := arguments[0].co_filename):
+@cache
+def watch_executions() -> None:
+    """For workers alone, since an audit hook cannot be removed."""
+    sys.addaudithook(_note_execution)
+
+
+def _note_execution(event: str, arguments: tuple[Any, ...]) -> None:
+    """Sees the files that are run by `runpy` or by a loader of the user's."""
+    if event == "exec" and _entered and _is_users(name := getattr(arguments[0], "co_filename", "")):
         file = Path(name).resolve()
         if file not in _entered[-1].ran and file.is_file():
             _entered[-1].ran[file] = read_source(file)
+
+
+def _outranks_a_folder(spec: ModuleSpec | None) -> bool:
+    """A folder without an __init__.py yields to any real module, and to an installed namespace."""
+    if spec is None:
+        return False
+    folders = spec.submodule_search_locations or []
+    return bool(spec.origin) or any(is_installed(Path(folder)) for folder in folders)
 
 
 def _is_users(file: str | None) -> bool:

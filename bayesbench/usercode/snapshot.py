@@ -30,6 +30,7 @@ class Snapshot:
     sources: Sources  # the user's own files
     own: dict[str, str]  # the digest of each file of ours that it runs, by its place in the package
     versions: dict[str, str]  # of the installed packages that it imports
+    found: Sources  # further files, which were seen to run when it was imported
 
     def mismatch(self) -> str:
         """A package that is not here as it was in the snapshot, if there is one."""
@@ -40,15 +41,19 @@ class Snapshot:
         return next((top for top in self.versions if found.get(top) != self.versions[top]), "")
 
     def save(self, file: Path) -> None:
-        texts = {path.as_posix(): source.decode("latin-1") for path, source in self.sources.items()}
+        texts = {
+            field: {path.as_posix(): source.decode("latin-1") for path, source in files.items()}
+            for field, files in (("sources", self.sources), ("found", self.found))
+        }
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(vars(self) | {"sources": texts}))
+        file.write_text(json.dumps(vars(self) | texts))
 
     @classmethod
     def read(cls, file: Path) -> "Snapshot":
         fields = json.loads(file.read_text())
-        sources = {Path(path): text.encode("latin-1") for path, text in fields["sources"].items()}
-        return cls(**fields | {"sources": sources})
+        for field in ("sources", "found"):
+            fields[field] = {Path(path): t.encode("latin-1") for path, t in fields[field].items()}
+        return cls(**fields)
 
 
 def snapshot_file(folder: Path, name: str) -> Path:
@@ -59,7 +64,7 @@ def take_snapshot(reference: Reference) -> Snapshot:
     """Follows import statements, and imports nothing."""
     if reference.is_ours:
         ours = own_sources(reference.target)
-        return Snapshot({"code": code_digest(ours)}, {}, _own_digests(ours), {})
+        return Snapshot({"code": code_digest(ours)}, {}, _own_digests(ours), {}, {})
     identity: dict[str, str] = {}
     sources: Sources = {}
     waiting = {reference.module.partition(".")[0]}
@@ -87,6 +92,7 @@ def take_snapshot(reference: Reference) -> Snapshot:
         users,
         _own_digests(sources),
         versions_of(identity.keys() - {"code"}),
+        {},
     )
 
 

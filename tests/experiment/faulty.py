@@ -1,7 +1,10 @@
 """Learners for the tests of faults. They run in real workers, and import little."""
 
 import os
+import re
 import signal
+import subprocess
+import sys
 import time
 from contextlib import suppress
 from itertools import count
@@ -75,3 +78,19 @@ class Hogs(Guesses):
     def fit(self, X, y):
         self.hoard = np.ones(100_000_000)
         time.sleep(600)
+
+
+class Stubborn(Guesses):
+    """Starts a process of its own, then holds the interpreter's lock in C code."""
+
+    def fit(self, X, y):
+        self.helper = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+        Path("started").touch()
+        re.match(r"(a+)+$", "a" * 60 + "b")
+
+
+class Prints(Guesses):
+    def fit(self, X, y):
+        print("noise from Python")
+        os.write(1, b"noise from C\n")
+        return super().fit(X, y)

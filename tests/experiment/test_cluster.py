@@ -14,11 +14,14 @@ from bayesbench.storage.results import open_results
 from tests.studies import bayesbench, run, scores, start, wait_until, write
 
 MINE = """
+    import pathlib, sys
+    sys.path.insert(0, str(pathlib.Path(__file__).parent / "lib"))
     from faulty import Dies, Guesses
+    from helper import WEIGHT
 
 
     def errors(y, predicted):
-        return (y != predicted).sum()
+        return WEIGHT * (y != predicted).sum()
 """
 
 
@@ -51,6 +54,7 @@ def test_a_cluster_gives_the_local_summary_although_a_worker_is_killed(tmp_path,
     address, workers = cluster
     code = tmp_path / "code"
     write(code / "mine.py", MINE)
+    write(code / "lib/helper.py", "WEIGHT = 2")
     shutil.copy(Path(__file__).with_name("faulty.py"), code)
     learners = [{"learner": "code/mine.py:Guesses", "params": {"gate": str(tmp_path)}}, "NB"]
     config = {"datasets": ["balance-scale", "sklearn-iris"], "learners": learners, "report": []}

@@ -102,6 +102,35 @@ def test_a_stopped_run_leaves_no_worker_and_resumes_to_the_unbroken_result(tmp_p
     assert scores(resumed) == scores(run(config, tmp_path / "unbroken"))
 
 
+def test_a_busy_worker_and_its_own_process_end_with_a_killed_parent(tmp_path):
+    study(tmp_path, ["Stubborn"])
+    process = start("run", "a.yaml", "--jobs", 1, cwd=tmp_path)
+    wait_until((tmp_path / "started").exists)
+    others = process.children(recursive=True)
+    assert any("sleep(600)" in " ".join(each.cmdline()) for each in others)
+    process.kill()
+    wait_until(lambda: all(map(is_gone, others)), 30)
+    process.communicate()
+
+
+def test_what_a_learner_prints_stays_out_of_the_results(tmp_path):
+    study(tmp_path, ["Prints"])
+    done = command("run", "a.yaml", "--jobs", 1, cwd=tmp_path)
+    assert "noise from C" in done.stderr and "noise" not in done.stdout
+
+
+def test_a_full_scratch_disk_is_named(tmp_path):
+    resource = pytest.importorskip("resource")
+    study(tmp_path, ["Guesses"], datasets=[{"generator": "led", "rows": 20_000}])
+
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    done = command("run", "a.yaml", cwd=tmp_path, preexec_fn=small_disk)
+    assert done.returncode == 2 and "bayesbench-data-" in done.stderr
+    assert "disk is full" in done.stderr and "TMPDIR" in done.stderr
+
+
 def test_a_full_disk_is_named_and_the_run_resumes(tmp_path):
     resource = pytest.importorskip("resource")
     config = study(tmp_path, ["Guesses"], protocol={"folds": 10, "repeats": 30})
@@ -116,7 +145,7 @@ def test_a_full_disk_is_named_and_the_run_resumes(tmp_path):
 
 
 @pytest.mark.parametrize(("share", "is_partly_kept"), [(0.63, True), (0.999, True), (0.001, False)])
-def test_a_store_that_was_cut_off_keeps_its_sound_jobs(tmp_path, capsys, share, is_partly_kept):
+def test_a_store_that_was_cut_off_keeps_its_intact_jobs(tmp_path, capsys, share, is_partly_kept):
     config = study(tmp_path, ["Guesses"], protocol={"folds": 10, "repeats": 10})
     unbroken = scores(run(config, tmp_path))
     for name in ("store.sqlite", "summary.csv", "manifest.json"):
