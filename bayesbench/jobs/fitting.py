@@ -15,6 +15,7 @@ from bayesbench.counts._rows import first_best
 from bayesbench.jobs.clock import Clock
 from bayesbench.jobs.fold import Fold
 from bayesbench.jobs.job import Task
+from bayesbench.preprocess._advice import without_advice
 from bayesbench.preprocess.outside import present
 
 
@@ -28,6 +29,7 @@ class Predictions:
     test_time: float
 
 
+@without_advice()
 def fit_and_predict(
     factory: Callable[..., Any], task: Task, fold: Fold, seed: int, clock: Clock
 ) -> Predictions:

@@ -17,8 +17,17 @@ from bayesbench.errors import BayesbenchError
 from bayesbench.learners.registry import SPECS
 from bayesbench.learners.spec import LearnerSpec
 from bayesbench.preprocess.binning import apply_cuts, cuts_by_column, fit_cuts
-from bayesbench.preprocess.encoding import Encoder
-from bayesbench.preprocess.targets import check_weights, encode_classes, positions_among, sort_order
+from bayesbench.preprocess.encoding import Encoder, advise_on_codes
+from bayesbench.preprocess.targets import (
+    advise_on_absent,
+    advise_on_light,
+    as_copies,
+    check_weights,
+    encode_classes,
+    in_type_of,
+    positions_among,
+    sort_order,
+)
 
 
 class Learner(Versioned, ClassifierMixin, BaseEstimator):
@@ -77,12 +86,13 @@ class Learner(Versioned, ClassifierMixin, BaseEstimator):
         X : DataFrame, array-like or Table of shape (n_rows, n_features)
             Strings, bools and categoricals are nominal, and floats are numeric. Integers are
             numeric in a DataFrame, and nominal codes in an array, where a negative is missing.
+            A sparse matrix is read as its dense array.
         y : array-like of shape (n_rows,)
             The classes. A categorical's order breaks ties.
         sample_weight : array-like of shape (n_rows,), default=None
-            How many times each row counts.
+            How many times each row counts. Weights that sum to one are shares of the rows.
         """
-        return self._start(X, y, sample_weight, None)
+        return self._start(X, y, sample_weight, None, is_whole=True)
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Probabilities of shape (n_rows, n_classes), with columns that follow `classes_`."""
@@ -97,6 +107,11 @@ class Learner(Versioned, ClassifierMixin, BaseEstimator):
         best = first_best(self._proba(self._encode(X)))
         return self._declared[best]
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy of `predict`. The classes may come in another type than in fitting."""
+        self._require_fit()
+        return super().score(X, in_type_of(self.classes_, y), sample_weight)
+
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The parameters, with those that a subclass's constructor hands on as `**kwargs`."""
         cls: type = type(self)
@@ -107,7 +122,9 @@ class Learner(Versioned, ClassifierMixin, BaseEstimator):
         # By name, so that the conversions are no part of any learner's code, or of its key.
         return import_module("bayesbench.learners._format_0").upgrade(self, state)
 
-    def _start(self, X: Any, y: Any, sample_weight: Any, classes: Any) -> Self:
+    def _start(
+        self, X: Any, y: Any, sample_weight: Any, classes: Any, is_whole: bool = False
+    ) -> Self:
         self._fitted = False  # a failed fit must not leave a mix of two models in use
         self._check_params()
         self._encoder, table = Encoder.fit(X, self.nominal)
@@ -116,9 +133,15 @@ class Learner(Versioned, ClassifierMixin, BaseEstimator):
             found = self._declared
             self._declared = _declare(classes, found, y)
             codes = self._recode(found, codes)
+        if is_whole and not isinstance(X, Table):
+            advise_on_absent(self._declared, codes)
+        if self._encoder.coded and self.nominal is None:
+            advise_on_codes(table)
         table, codes, weights = _weigh(table, codes, sample_weight)
         if not len(table):
             raise BayesbenchError("Every sample_weight is zero, so there is nothing to learn from.")
+        if is_whole and sample_weight is not None and not isinstance(X, Table):
+            advise_on_light(weights)
 
         order = sort_order(self._declared)
         self._order = None if order.tolist() == list(range(len(order))) else order
@@ -175,6 +198,7 @@ class Learner(Versioned, ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
+        tags.input_tags.sparse = True
         return tags
 
 
@@ -227,12 +251,14 @@ class Incremental(Learner):
         classes : array-like, default=None
             All the classes. The first call needs it, unless its `y` holds or declares them all.
         sample_weight : array-like of shape (n_rows,), default=None
-            How many times each row counts.
+            How many times each row counts. Weights that sum to one are shares of this batch.
         """
         if not self.__sklearn_is_fitted__():
             return self._start(X, y, sample_weight, classes)
         self._check_params()
-        if classes is not None and set(classes) != set(self.classes_):
+        if classes is not None and set(in_type_of(self.classes_, list(classes))) != set(
+            self.classes_
+        ):
             raise BayesbenchError(
                 f"`classes` must stay as it was on the first call: {self.classes_.tolist()}."
             )
@@ -274,6 +300,8 @@ def _spec_of(cls: type) -> LearnerSpec | None:
 
 def _weigh(table: Table, y: np.ndarray, sample_weight: Any) -> tuple[Table, np.ndarray, np.ndarray]:
     weights = check_weights(sample_weight, len(table))
+    if sample_weight is not None:
+        weights = as_copies(weights)
     if sample_weight is None or weights.all():
         return table, y, weights
     kept = np.flatnonzero(weights)

@@ -1,6 +1,7 @@
 """Takes a user's X apart into columns, and tells the nominal ones from the numeric."""
 
 from collections.abc import Sequence
+from math import prod
 from numbers import Integral
 from typing import Any, TypeAlias
 
@@ -15,6 +16,7 @@ from bayesbench.errors import BayesbenchError, suggest
 Column: TypeAlias = np.ndarray | pd.Series
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "integer-na", "decimal"}
+_MOST_SPARSE_CELLS = 50_000_000  # 400 MB as float64, and encoding makes a copy
 
 
 def as_matrix(X: Any) -> np.ndarray | pd.DataFrame:
@@ -38,7 +40,13 @@ def as_matrix(X: Any) -> np.ndarray | pd.DataFrame:
 
 def _as_array(X: Any) -> np.ndarray:
     if issparse(X):
-        raise BayesbenchError("Sparse input is not supported. Pass X.toarray().")
+        if prod(map(int, X.shape)) > _MOST_SPARSE_CELLS:
+            raise BayesbenchError(
+                f"Sparse input is made dense, up to {_MOST_SPARSE_CELLS:,} cells, but X has shape "
+                f"{X.shape}. Select fewer columns, pass the rows in batches, or pass X.toarray() "
+                "if memory allows."
+            )
+        return X.toarray()
     if isinstance(X, np.ma.MaskedArray):
         if X.dtype.kind in "iu":
             return np.ma.filled(X.astype(np.int64), -1)

@@ -15,7 +15,7 @@ from bayesbench.learners.specs import NOMINAL
 from bayesbench.preprocess.binning import apply_cuts, cuts_by_column, fit_cuts
 from bayesbench.preprocess.cuts import METHODS
 from bayesbench.preprocess.encoding import Encoder
-from bayesbench.preprocess.targets import check_weights, encode_classes
+from bayesbench.preprocess.targets import as_copies, check_weights, encode_classes
 
 _RULES = {"method": NOMINAL["discretize"], "bins": NOMINAL["bins"], "nominal": NOMINAL["nominal"]}
 
@@ -73,7 +73,7 @@ class Discretizer(Versioned, OneToOneFeatureMixin, TransformerMixin, BaseEstimat
         y : array-like of shape (n_rows,), default=None
             The classes, which only MDL reads.
         sample_weight : array-like of shape (n_rows,), default=None
-            How many times each row counts.
+            How many times each row counts. Weights that sum to one are shares of the rows.
         """
         for param, rule in _RULES.items():
             if not rule.accepts(value := getattr(self, param)):
@@ -85,7 +85,7 @@ class Discretizer(Versioned, OneToOneFeatureMixin, TransformerMixin, BaseEstimat
         if METHODS[self.method].reads_classes:
             classes, codes = encode_classes(y, len(table))
             n_classes = len(classes)
-        weights = check_weights(sample_weight, len(table))
+        weights = as_copies(check_weights(sample_weight, len(table)))
         if not weights.any():
             raise BayesbenchError("Every sample_weight is zero, so there is nothing to learn from.")
         cuts = fit_cuts(table, codes, n_classes, self.method, self.bins, weights)
@@ -122,6 +122,7 @@ class Discretizer(Versioned, OneToOneFeatureMixin, TransformerMixin, BaseEstimat
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
+        tags.input_tags.sparse = True
         tags.target_tags.required = self.method in METHODS and METHODS[self.method].reads_classes
         tags.transformer_tags.preserves_dtype = []
         return tags

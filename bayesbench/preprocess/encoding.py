@@ -12,6 +12,8 @@ import pandas as pd
 from bayesbench._jit import kernel
 from bayesbench.data.table import MISSING, Schema, Table
 from bayesbench.errors import BayesbenchError
+from bayesbench.preprocess._advice import advise
+from bayesbench.preprocess._labels import match_labels, misread_as_position
 from bayesbench.preprocess.columns import (
     Column,
     as_matrix,
@@ -26,6 +28,8 @@ from bayesbench.preprocess.columns import (
 
 # A code below this implies all the smaller ones. A larger one is a value only if it is seen.
 _DENSE_CODES = 2**15 - 1
+# Up to this many codes in a column are never suspected of being measurements.
+_FEW_CODES = 32
 
 Labels = Sequence[Hashable]
 
@@ -145,11 +149,12 @@ class Encoder:
                 encoded.append(as_numbers(column, name))
             elif integers and labels and not any(isinstance(v, Number) for v in labels):
                 # These integers cannot be labels, so they are positions among them.
+                _advise_on_positions(name, labels)
                 known = (column >= 0) & (column < len(labels))
                 encoded.append(np.where(known, column.astype(np.int64), MISSING))
             else:
                 codes, values = factorize(column, name)
-                self._require_same_kind(name, labels, values)
+                values = self._match(f"Column '{name}'", labels, values, grow)
                 if grow:
                     labels = _grow_codes(labels, values) if self.coded else _grow(labels, values)
                 encoded.append(translate(codes, values, labels))
@@ -159,17 +164,51 @@ class Encoder:
             encoder = replace(self, schema=Schema(self.schema.names, tuple(all_labels)))
         return encoder, Table.from_columns(encoder.schema, encoded, len(columns[0]))
 
-    def _require_same_kind(self, name: str, labels: Labels, values: Labels) -> None:
-        """Refuse a column that could only ever be read as all missing."""
-        if self.coded and _all_text(values):
-            fitted, given = "integer codes", "text"
-        elif values and _all_text(labels) and all(isinstance(v, Number) for v in values):
-            fitted, given = f"text, such as {labels[0]!r}", "numbers"
-        else:
+    def _match(self, place: str, labels: Labels, values: list[Any], grow: bool) -> list[Any]:
+        """The values in the type of the labels. A column is refused rather than read as missing."""
+        if self.coded and not labels and values and isinstance(values[0], str):
+            labels = range(1)  # no code has come yet, but only codes can
+        values = match_labels(values, labels, place)
+        fraction = next((v for v in values if isinstance(v, float) and v % 1 > 0), None)
+        may_join = grow and not self.coded
+        if fraction and labels and not may_join and all(isinstance(v, int) for v in labels):
+            raise BayesbenchError(
+                f"{place} held whole numbers as categories in fitting, but now holds {fraction}. "
+                "Pass it in the same form, or fit on floats if it is numeric."
+            )
+        return values
+
+
+def advise_on_codes(table: Table) -> None:
+    """Warn if a column of an integer array looks like measurements, though it is read as codes.
+
+    Codes start near zero, leave few gaps, and recur.
+    """
+    schema = table.schema
+    for i in np.flatnonzero(schema.n_values > _FEW_CODES):
+        labels: Any = schema.labels[i]
+        seen = [
+            labels[code] for code in np.bincount(table.codes[:, i] + np.intp(1))[1:].nonzero()[0]
+        ]
+        if len(seen) < 8:
+            continue
+        if min(seen) >= 10 or max(seen) > 4 * len(seen) or 2 * len(seen) > len(table):
+            advise(
+                f"Column {i} of X has {len(seen)} distinct integers in {len(table)} rows, from "
+                f"{min(seen)} to {max(seen)}. They are taken as categories, since X is an integer "
+                "array. If they are measurements, pass floats or set nominal=False. If they are "
+                "codes, set nominal=True.",
+                topic=("codes", i, len(schema.names)),
+            )
             return
-        raise BayesbenchError(
-            f"Column '{name}' held {fitted} in fitting, but now holds {given}. "
-            "Pass it in the same form."
+
+
+def _advise_on_positions(name: str, labels: Labels) -> None:
+    if (label := misread_as_position(labels)) is not None:
+        advise(
+            f"Column '{name}' held text in fitting, so an integer array gives positions among its "
+            f"labels: {labels.index(label)} stands for {label!r}. To give the labels themselves, "
+            "pass a DataFrame."
         )
 
 
@@ -187,10 +226,6 @@ def _is_integer_array(X: Any) -> bool:
 
 def _is_named(X: Any) -> bool:
     return isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns)
-
-
-def _all_text(values: Labels) -> bool:
-    return len(values) > 0 and all(isinstance(value, str) for value in values)
 
 
 def _names(X: Any) -> tuple[str, ...]:

@@ -1,6 +1,5 @@
 """Checks and encodes the classes and the row weights that a user passes to `fit`."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -8,8 +7,12 @@ import pandas as pd
 from sklearn.exceptions import DataConversionWarning
 
 from bayesbench.errors import BayesbenchError
+from bayesbench.preprocess._advice import advise
+from bayesbench.preprocess._labels import match_labels
 
 _MISSING_CLASS = "y has missing values (NaN or None). Drop the rows whose class is unknown."
+# Shares that were held as float32, or printed to six decimals, miss one by a little.
+_SHARES_TOLERANCE = 1e-4
 
 
 def encode_classes(y: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
@@ -45,9 +48,56 @@ def sort_order(classes: np.ndarray) -> np.ndarray:
 
 
 def positions_among(classes: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """Where each of `classes` stands in `known`, or -1."""
+    """Where each of `classes` stands in `known`, or -1. Its type may differ: 1 is "1"."""
     places = {label: place for place, label in enumerate(known.tolist())}
-    return np.array([places.get(label, -1) for label in classes.tolist()], dtype=np.int32)
+    matched = match_labels(classes.tolist(), known.tolist(), "y")
+    return np.array([places.get(label, -1) for label in matched], dtype=np.int32)
+
+
+def in_type_of(known: np.ndarray, y: Any) -> Any:
+    """y, with its classes written as they are in `known`."""
+    codes, found = pd.factorize(np.asarray(y).ravel())
+    matched = match_labels(found.tolist(), known.tolist(), "y")
+    if matched == found.tolist() or codes.min() < 0:
+        return y
+    return np.array(matched)[codes].reshape(np.shape(y))
+
+
+def advise_on_absent(classes: np.ndarray, codes: np.ndarray) -> None:
+    """Warn of declared classes that no row has, which scikit-learn's scorers do not expect."""
+    absent = classes[np.bincount(codes, minlength=len(classes)) == 0].tolist()
+    if absent:
+        named = ", ".join(map(repr, absent[:5])) + (", ..." if len(absent) > 5 else "")
+        advise(
+            f"y declares classes that none of these rows has: {named}. They stay in classes_ and "
+            "in predict_proba, so scorers such as neg_log_loss and roc_auc_ovr fail. To leave "
+            "them out, call load_dataset with drop_absent_classes=True, or pass "
+            "y.cat.remove_unused_categories()."
+        )
+
+
+def as_copies(weights: np.ndarray) -> np.ndarray:
+    """Weights that sum to one are shares of the rows that have any. Others count copies already.
+
+    Examples
+    --------
+    >>> as_copies(np.array([0.75, 0.25, 0])).tolist()
+    [1.5, 0.5, 0.0]
+    """
+    if abs(weights.sum() - 1) > _SHARES_TOLERANCE:
+        return weights
+    relative = weights / weights.max()  # so that equal shares become exactly one copy each
+    return relative * (np.count_nonzero(weights) / relative.sum())
+
+
+def advise_on_light(weights: np.ndarray) -> None:
+    """Warn if many rows together count as hardly one, as coarsely rounded shares do."""
+    if len(weights) >= 10 and (total := weights.sum()) < 2:
+        advise(
+            f"sample_weight counts copies, so these {len(weights)} rows count as {total:.4g} in "
+            "all. If the weights are shares, divide them by their sum.",
+            topic="light weights",
+        )
 
 
 def check_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
@@ -69,7 +119,7 @@ def check_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
 
 def _warn_of_column() -> None:
     message = "A column-vector y was passed when a 1d array was expected. It is read as one."
-    warnings.warn(message, DataConversionWarning, stacklevel=2)
+    advise(message, DataConversionWarning)
 
 
 def _as_vector(y: Any) -> np.ndarray:

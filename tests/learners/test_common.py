@@ -210,6 +210,12 @@ def test_weights_equal_repetition(learner):
     assert_same(weighted, proba(learner, X.iloc[rows], y[rows], X_test))
 
 
+def test_equal_shares_equal_no_weights(learner):
+    X, y, X_test = mixed_frames(17)
+    shared = proba(learner, X, y, X_test, sample_weight=np.full(len(X), 1 / len(X)))
+    assert_array_equal(shared, proba(learner, X, y, X_test))
+
+
 @pytest.mark.parametrize("form", ["codes", "strings"])
 def test_batches_equal_one_fit(learner, form):
     case = random_case(16)

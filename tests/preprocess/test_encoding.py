@@ -123,4 +123,4 @@ def test_a_column_that_changes_kind_is_refused():
     with pytest.raises(BayesbenchError, match="now holds text"):
         Encoder.fit(np.array([[0], [1]]))[0].encode([["a"]], "")
     with pytest.raises(BayesbenchError, match="now holds numbers"):
-        Encoder.fit([["1"], ["2"]])[0].encode(pd.DataFrame([[1]]), "")
+        Encoder.fit([["a"], ["b"]])[0].encode(pd.DataFrame([[1]]), "")

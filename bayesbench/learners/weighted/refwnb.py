@@ -55,6 +55,7 @@ class ReFWNB(Weighted):
     _exemptions: ClassVar = {
         "test_training_row_order": "of two equally distant rows, the first is taken",
         "check_sample_weight_equivalence_on_dense_data": "it also shuffles the rows",
+        "check_sample_weight_equivalence_on_sparse_data": "it also shuffles the rows",
     }
 
     def __init__(
