@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 _DECIMALS = 12  # so that rounding errors break no tie
+_MOST_PERMUTED = 13  # differences; up to here scipy tries every choice of signs, which is slow
 
 
 def mean_ranks(values: pd.DataFrame, lower_is_better: bool) -> pd.Series:
@@ -79,8 +80,18 @@ def wilcoxon(first: pd.Series, second: pd.Series) -> tuple[float, float, float]:
     if differences.empty:
         return 0.0, 0.0, 1.0
     ranks = differences.abs().rank()
-    p = stats.wilcoxon(differences.to_numpy()).pvalue
-    return ranks[differences > 0].sum(), ranks[differences < 0].sum(), float(p)
+    higher, lower = ranks[differences > 0].sum(), ranks[differences < 0].sum()
+    if len(ranks) <= _MOST_PERMUTED:
+        return higher, lower, _exact_p(ranks.to_numpy(), min(higher, lower))
+    return higher, lower, float(stats.wilcoxon(differences.to_numpy()).pvalue)
+
+
+def _exact_p(ranks: np.ndarray, smaller_sum: float) -> float:
+    """Twice the share of all choices of signs that give so small a rank sum."""
+    sums = np.zeros(1)
+    for rank in ranks:
+        sums = np.concatenate([sums, sums + rank])
+    return min(1.0, 2 * float(np.mean(sums <= smaller_sum)))
 
 
 def holm(p_values: list[float]) -> list[float]:

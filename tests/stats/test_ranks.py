@@ -3,6 +3,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from bayesbench.stats.ranks import friedman, holm, mean_ranks, wilcoxon
 
@@ -44,6 +45,25 @@ def test_wilcoxon_equals_a_count_over_all_signs():
     sums = [np.dot(signs, range(1, 7)) for signs in product((0, 1), repeat=6)]
     assert p == pytest.approx(2 * np.mean(np.array(sums) >= 19))
     assert wilcoxon(second, second) == (0, 0, 1)
+
+
+@pytest.mark.parametrize("n", [2, 3, 5, 7, 13, 14, 60])
+@pytest.mark.parametrize("has_ties", [False, True])
+def test_wilcoxon_gives_scipys_p(n, has_ties):
+    random = np.random.default_rng(n)
+    for _ in range(3):
+        sizes = random.integers(1, 4, n) if has_ties else random.permutation(n) + 1
+        differences = sizes * random.choice([-1.0, 1.0, 1.0], n)
+        if n == 13 and has_ties:  # scipy's own test, on all choices of signs at once
+            expected = stats.permutation_test(
+                [np.sign(differences) * stats.rankdata(sizes)],
+                lambda signed, axis: signed.clip(0).sum(axis),
+                permutation_type="samples",
+            )
+        else:
+            expected = stats.wilcoxon(differences)
+        p = wilcoxon(pd.Series(differences), pd.Series(np.zeros(n)))[2]
+        assert p == pytest.approx(expected.pvalue, rel=1e-12)
 
 
 def test_holm_steps_down():
