@@ -80,7 +80,9 @@ def compare(
         metrics = chosen_metrics(results, metric)
         shown = list(statistics(results, metrics, draw, tails, datasets, learners, form != "csv"))
     if form != "csv":
-        for output in shown:
+        from bayesbench.report.latex import labelled
+
+        for output in labelled(shown):
             _show(output, form)
         return
     tables = {output.name: output.table.data for output in shown if output.table}

@@ -37,7 +37,7 @@ def render(results: Results, origin: Origin | None, known: Mapping[str, str]) ->
     report, items, shown = Report(), items_of(results), []
     files, code = report.files, user_code(items, origin) if origin else {}
     with style.house_style():
-        for output in build_outputs(results, items, code):
+        for output in latex.labelled(build_outputs(results, items, code)):
             if table := output.table:
                 files[f"tables/{output.name}.tex"] = latex.to_latex(output, table).encode()
                 files[f"tables/{output.name}.md"] = formats.to_markdown(output, table).encode()

@@ -8,6 +8,7 @@ from bayesbench._files import safe_name
 from bayesbench.config.draw import DEFAULT_DRAW
 from bayesbench.config.report import Item
 from bayesbench.config.report_items import kind_of
+from bayesbench.report.names import distinct
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.user_code import UserCode
 from bayesbench.report.view import View
@@ -25,20 +26,29 @@ def build_outputs(
     results: Results, items: list[Item], code: Mapping[int, UserCode]
 ) -> list[ReportOutput]:
     """Each with its final name and title. `code` has the users' functions that may be run."""
-    built: dict[str, ReportOutput] = {}
-    for index, item in enumerate(items):
-        if not (output := build_output(results, item, code.get(index))):
-            continue
-        name = file_name(item, output.name)
-        numbered = (name if number == 1 else f"{name}-{number}" for number in range(1, 10**6))
-        name = next(candidate for candidate in numbered if candidate.casefold() not in built)
+    built = [
+        (item, output)
+        for index, item in enumerate(items)
+        if (output := build_output(results, item, code.get(index)))
+    ]
+    wanted = [file_name(item, output.name) for item, output in built]
+    precedence = [
+        (name != _plain_name(item, output.name), not item.name)
+        for name, (item, output) in zip(wanted, built, strict=True)
+    ]
+    named = []
+    for name, (item, output) in zip(distinct(wanted, precedence, str.casefold), built, strict=True):
         title = item.title or output.title + (f" ({item.subset.title})" if item.subset else "")
-        built[name.casefold()] = replace(output, name=name, title=title, number=item.number or "")
-    return list(built.values())
+        named.append(replace(output, name=name, title=title, number=item.number or ""))
+    return named
 
 
 def file_name(item: Item, usual: str) -> str:
+    name = safe_name(_plain_name(item, usual))
+    return name.replace(".", "_")  # LaTeX would take a figure's first dot for its extension
+
+
+def _plain_name(item: Item, usual: str) -> str:
     rule = item.draw_rules().get(("draw",), DEFAULT_DRAW)
     parts = [usual, *[rule] * (rule != DEFAULT_DRAW), *([item.subset.title] if item.subset else [])]
-    name = safe_name(item.name or (item.number or "").lower() or "-".join(parts))
-    return name.replace(".", "_")  # LaTeX would take a figure's first dot for its extension
+    return item.name or (item.number or "").lower() or "-".join(parts)

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
+from bayesbench.report.names import distinct
 from bayesbench.report.output import BETTER, WORSE, Entry, FormattedTable, ReportOutput
 
 _ESCAPES = {character: f"\\{character}" for character in "&%$#_{}"} | {
@@ -56,6 +58,17 @@ def label(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9.-]", lambda found: _code(found[0]), name)
 
 
+def labelled(outputs: list[ReportOutput]) -> list[ReportOutput]:
+    """With labels that differ, as those of a_b and a-b would not."""
+    is_changed = [label(output.name) != output.name for output in outputs]
+    labels = distinct([_label_of(output) for output in outputs], is_changed)
+    return [replace(output, label=own) for output, own in zip(outputs, labels, strict=True)]
+
+
+def _label_of(output: ReportOutput) -> str:
+    return output.label or f"{'tab' if output.table else 'fig'}:{label(output.name)}"
+
+
 def _code(character: str) -> str:
     return "-" if character.isascii() else f"u{ord(character):x}"
 
@@ -64,7 +77,7 @@ def figure_to_latex(output: ReportOutput) -> str:
     return (
         "\\begin{figure}[htbp]\n\\centering\n"
         f"\\includegraphics{_width_option(output)}{{figures/{output.name}.pdf}}\n"
-        f"\\caption{{{latex_text(output.caption)}}}\\label{{fig:{label(output.name)}}}\n"
+        f"\\caption{{{latex_text(output.caption)}}}\\label{{{_label_of(output)}}}\n"
         "\\end{figure}\n"
     )
 
@@ -88,7 +101,7 @@ def to_latex(output: ReportOutput, table: FormattedTable) -> str:
     is_long = len(everything) > _ROWS_ON_A_PAGE
     lines = [rf"% Needs \usepackage{{booktabs{',longtable' if is_long else ''}}}"]
     for number, columns in enumerate(blocks):
-        caption = rf"\caption{{{latex_text(output.caption)}}}\label{{tab:{label(output.name)}}}"
+        caption = rf"\caption{{{latex_text(output.caption)}}}\label{{{_label_of(output)}}}"
         if number:
             caption = rf"\caption{{{latex_text(output.title)}, continued.}}"
         shape = "".join("l" if column < table.n_labels else "r" for column in columns)

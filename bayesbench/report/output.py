@@ -51,6 +51,7 @@ class ReportOutput:
     # The datasets that each (metric, a, b) leaves out for a missing score, if any.
     left_out: dict[tuple[str, str, str], int] = field(default_factory=dict)
     number: str = ""  # in the paper that it rebuilds
+    label: str = ""  # in LaTeX, where its name does not give one of its own
     stored: UserOutput | None = None  # of a user's item, for the manifest
 
     @property

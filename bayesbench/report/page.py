@@ -7,6 +7,7 @@ from pathlib import Path
 import jinja2
 
 from bayesbench.report.latex import figure_to_latex
+from bayesbench.report.names import distinct
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.wording import count, preprocess_text, protocol_text
 from bayesbench.storage.results import Results
@@ -33,6 +34,7 @@ def render_page(
     overriding = [
         entry for entry in config["datasets"] + config["learners"] if entry.get("preprocess")
     ]
+    anchors = [*(output.name for output in outputs), "how-it-was-run"]
     template = templates().get_template("report.html.j2")
     return template.render(
         manifest=manifest,
@@ -40,6 +42,7 @@ def render_page(
         findings=findings,
         outputs=outputs,
         files=files,
+        last_anchor=distinct(anchors, range(len(anchors)))[-1],
         scope=f"{count(len(manifest.learners), 'learner')} on "
         f"{count(len(manifest.datasets), 'dataset')}",
         protocol=protocol_text(manifest),
