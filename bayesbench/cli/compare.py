@@ -55,14 +55,19 @@ def compare(
     from bayesbench._spreadsheet import to_csv
     from bayesbench.comparison.changes import changes
     from bayesbench.comparison.foreign import read_scores
-    from bayesbench.comparison.statistics import check_flag, chosen_metrics, statistics
+    from bayesbench.comparison.statistics import (
+        check_flag,
+        chosen_metrics,
+        learner_choices,
+        statistics,
+    )
     from bayesbench.config.report import MetricItem
     from bayesbench.storage.results import open_results
 
     if other:
         runs = [open_results(_study_folder(folder)) for folder in (scores, other)]
         check_flag("--datasets", datasets, [n for run in runs for n in run.facts.dataset_names])
-        check_flag("--learners", learners, [n for run in runs for n in run.facts.learner_names])
+        check_flag("--learners", learners, learner_choices(*runs))
         metrics = list(dict.fromkeys(m for run in runs for m in chosen_metrics(run, metric)))
         scope = MetricItem(datasets=datasets or None, learners=learners or None)
         shown = changes(runs[0], runs[1], metrics, draw, scope)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bayesbench.config.draw import DrawRule
-from bayesbench.config.report import RankTest, Tails, Wilcoxon, WinDrawLoss
+from bayesbench.config.report import RankTest, Tails, Wilcoxon, WinDrawLoss, learners_named
 from bayesbench.errors import BayesbenchError, check_known
 from bayesbench.metrics.table import TIMES
 from bayesbench.report.items.rank_tests import friedman_table, wilcoxon_table
@@ -21,6 +21,11 @@ def chosen_metrics(results: Results, wanted: str | None) -> list[str]:
     return [wanted] if wanted else [name for name in known if name not in TIMES] or known
 
 
+def learner_choices(*runs: Results) -> list[str]:
+    """What `--learners` may name: a learner or a grid."""
+    return list(dict.fromkeys(n for run in runs for pair in run.facts.grids.items() for n in pair))
+
+
 def check_flag(flag: str, given: Sequence[str], known: Sequence[str]) -> None:
     check_known(given, known, f"{flag}: the scores have no")
 
@@ -36,8 +41,8 @@ def statistics(
 ) -> Iterator[ReportOutput]:
     manifest, rule = results.facts, DrawRule.parse(draw)
     check_flag("--datasets", datasets, manifest.dataset_names)
-    check_flag("--learners", learners, manifest.learner_names)
-    if len(set(learners) or manifest.learners) < 2:
+    check_flag("--learners", learners, learner_choices(results))
+    if len(learners_named(learners or manifest.grids, manifest.grids)) < 2:
         raise BayesbenchError("there is only one learner. A comparison needs two.")
     if rule.needs_folds:
         _check_folds(results, metrics, rule)

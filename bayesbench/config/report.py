@@ -1,6 +1,6 @@
 """The keys of the items of the `report` section, and what each item needs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any, ClassVar, Literal, Protocol, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -29,6 +29,14 @@ _SELECTORS = {
     "fewest_attributes": "lowest-dimensional",
     "most_attributes": "highest-dimensional",
 }
+
+
+def learners_named(names: Iterable[str], grids: Mapping[str, str]) -> list[str]:
+    """`grids` has each learner's grid. Its name stands for them all, unless a learner has it."""
+    found = []
+    for name in names:
+        found += [name] if name in grids else [n for n, grid in grids.items() if grid == name]
+    return list(dict.fromkeys(found))
 
 
 class Shape(Protocol):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any, Literal
 
 from bayesbench.config.draw import DrawRule
-from bayesbench.config.report import Item
+from bayesbench.config.report import Item, learners_named
 from bayesbench.document.reader import Origin, Place
 from bayesbench.errors import suggest
 from bayesbench.metrics.table import DECOMPOSITION
@@ -14,17 +14,27 @@ from bayesbench.protocols.base import Protocol
 def check_report(
     items: list[Item] | None,
     learners: Mapping[str, Mapping[str, Any]],
+    grids: Mapping[str, str],
     metrics: list[str],
     protocol: Protocol,
     origin: Origin,
 ) -> None:
-    """`learners` has the parameters of each."""
-    check_report_names(items, "learner", learners, origin)
+    """`learners` has the parameters of each, and `grids` the name of its grid."""
+    check_report_names(items, "learner", dict.fromkeys([*learners, *grids.values()]), origin)
     check_report_names(items, "metric", metrics, origin)
     for index, item in enumerate(items or []):
         place = ("report", index)
+        chosen = learners_named(item.learners or grids, grids)
         for within, name in item.named("learner"):
-            if item.learners and name not in item.learners:
+            if within[0] == "learners":
+                continue
+            if name not in learners:
+                raise origin.error(
+                    (*place, *within),
+                    f"'{name}' is the name of a grid, and one learner is needed here. Name one "
+                    f"of its points, such as '{learners_named([name], grids)[0]}'.",
+                )
+            if name not in chosen:
                 raise origin.error((*place, *within), f"add '{name}' to the item's `learners`.")
         if item.needs_sizes and not protocol.has_sizes:
             raise origin.error(place, "this item needs `protocol: {kind: learning_curve}`.")

@@ -129,7 +129,8 @@ def _resolve(given: Any, origin: Origin) -> Config:
     _check_discretization(study, origin)
     names = [metric.name for metric in metrics]
     params = {learner.name: learner.params for learner in learners}
-    check_report(study.report, params, names, study.protocol, origin)
+    grids = {learner.name: learner.family for learner in learners}
+    check_report(study.report, params, grids, names, study.protocol, origin)
     return Config(study, origin, learners, metrics)
 
 

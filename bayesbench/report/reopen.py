@@ -43,7 +43,7 @@ def _adopt(results: Results, config: Config) -> None:
     datasets += [entry["dataset"] for entry in manifest.config["datasets"] if "dataset" in entry]
     check_report_names(items, "dataset", dict.fromkeys(datasets), origin)
     learners = {learner.name: learner.params for learner in manifest.learners}
-    check_report(items, learners, metrics, read_protocol(manifest.protocol), origin)
+    check_report(items, learners, manifest.grids, metrics, read_protocol(manifest.protocol), origin)
     manifest.config.pop("report", None)
     if items is not None:
         dumps = [item.model_dump(mode="json", exclude_defaults=True) for item in items]

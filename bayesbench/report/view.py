@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesbench.config.report import Item, Subset
+from bayesbench.config.report import Item, Subset, learners_named
 from bayesbench.metrics.table import DECOMPOSITION, METRICS
 from bayesbench.report.user_code import UserCode
 from bayesbench.stats.records import Scores
@@ -41,8 +41,8 @@ class View:
 
     @cached_property
     def learners(self) -> list[str]:
-        known = self.results.facts.learner_names
-        return [name for name in dict.fromkeys(self.item.learners or known) if name in known]
+        grids = self.results.facts.grids
+        return learners_named(self.item.learners or grids, grids)
 
     @cached_property
     def metric(self) -> MetricFacts:

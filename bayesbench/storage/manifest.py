@@ -122,6 +122,11 @@ class Manifest(_Facts):
         return [learner.name for learner in self.learners]
 
     @property
+    def grids(self) -> dict[str, str]:
+        """By learner, the name that it shares with the other points of its grid."""
+        return {learner.name: learner.group for learner in self.learners}
+
+    @property
     def metric_names(self) -> list[str]:
         return [metric.name for metric in self.metrics]
 
