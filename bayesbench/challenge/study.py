@@ -7,12 +7,13 @@ from typing import Any
 
 import yaml
 
-from bayesbench.config.report import MetricItem
+from bayesbench.config.report import GoalDifference, MetricItem
 from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import METRICS
 from bayesbench.planning.plan import Plan
 from bayesbench.planning.reuse import shipped_results
+from bayesbench.report.contents import file_name
 from bayesbench.report.view import View
 from bayesbench.stats.ranks import mean_ranks
 from bayesbench.storage.results import Results, open_results
@@ -122,12 +123,15 @@ def _report(name: str, metrics: list[str], shipped: Results, with_times: bool) -
         ranks = mean_ranks(view.values(), view.metric.lower_is_better)
         plotted["learners"] = [*ranks.nsmallest(_MOST_PLOTTED // 2).index, name]
     records = {"kind": "win_draw_loss", "learner": name, **rule, **scope}
+    goals = {"kind": "goal_difference", **plotted, **rule, **scope}
+    if scope:  # which would rename the files that users' papers include
+        goals["name"] = file_name(GoalDifference(**rule), f"goal_difference-{metrics[0]}")
     return [
         {"kind": "table", "summary": ["mean", "rank"]},
         records,
         {"kind": "wilcoxon", "learner": name, **scope},
         {"kind": "critical_difference", **scope},
-        {"kind": "goal_difference", **plotted, **rule},
+        goals,
         {"kind": "scatter", **plotted},
         *({"kind": "table", "metric": metric} for metric in metrics[1:]),
         *(records | {"metric": metric} for metric in metrics[1:]),

@@ -66,16 +66,17 @@ def show_results(results: "Results") -> None:
     """The main table, and where the reports are."""
     from bayesbench.cli.terminal import print_formatted
     from bayesbench.config.report import ScoreTable
-    from bayesbench.report.finding import finding
+    from bayesbench.report.finding import finding, finding_metric
     from bayesbench.report.item_list import items_of
     from bayesbench.report.items.score_table import score_table
     from bayesbench.report.view import View
 
-    item = ScoreTable(kind="table")
+    items = items_of(results)
+    item = ScoreTable(kind="table", metric=finding_metric(results, items))
     output = score_table(View(results, item), item)
     if table := output.table:
         print_formatted(output.title, table)
-    if text := finding(results, items_of(results)):
+    if text := finding(results, items):
         click.echo(click.wrap_text(text, 100) + "\n")
     for each in (*results.variants.values(), results):
         click.echo(f"Report: {each.folder / 'report.html'}")

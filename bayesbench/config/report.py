@@ -119,8 +119,8 @@ class Item(Section):
         yield from ()
 
     @property
-    def headline(self) -> tuple[str | None, str] | None:
-        """The learner and the draw rule, if the report's opening finding should follow them."""
+    def ranks_without(self) -> Literal["datasets", "learners"] | None:
+        """If it shows mean ranks, what they leave out where scores are missing."""
         return None
 
     @property
@@ -172,6 +172,10 @@ class ScoreTable(MetricsItem):
     def draw_rules(self) -> dict[Place, str]:
         return {("marks", "draw"): self.marks.draw} if self.marks else {}
 
+    @property
+    def ranks_without(self) -> Literal["datasets"] | None:
+        return "datasets" if "rank" in self.summary else None
+
 
 class WinDrawLoss(RecordsItem, MetricsItem):
     tails: Tails = "two"  # of the CSV's column p and of a triangle; a list of pairs shows both
@@ -184,10 +188,6 @@ class WinDrawLoss(RecordsItem, MetricsItem):
         if (self.layout == "triangle") + bool(self.learner) + bool(self.pairs) > 1:
             raise config_error("give only one of `layout: triangle`, `learner` and `pairs`.")
         return self
-
-    @property
-    def headline(self) -> tuple[str | None, str]:
-        return self.learner, self.draw
 
 
 class PairwiseItem(MetricItem):
@@ -236,6 +236,10 @@ class Sweep(MetricsItem):
 class RankTest(MetricItem):
     alpha: Annotated[float, Field(gt=0, lt=1)] = 0.05
     leave_out: Literal["datasets", "learners"] = "datasets"  # where scores are missing
+
+    @property
+    def ranks_without(self) -> Literal["datasets", "learners"]:
+        return self.leave_out
 
 
 class Wilcoxon(MetricItem):

@@ -138,6 +138,14 @@ def _by_size(view: View, column: str) -> pd.DataFrame:
     return wide.loc[index].reindex(columns=view.learners)
 
 
+def _ranked_datasets(panels: list[_Panel]) -> str:
+    sizes = [len(panel.values.dropna(axis=1, how="all").dropna()) for panel in panels]
+    if len(set(sizes)) == 1:
+        return f"Ranks are over the {count(sizes[0], 'dataset')} that all learners have."
+    each = [f"{n} in {uncapitalised(p.title)}" for n, p in zip(sizes, panels, strict=True)]
+    return f"Ranks are over the datasets that all learners have: {listing(each)}."
+
+
 def _caption(title: str, panels: list[_Panel], view: View, item: ScoreTable) -> str:
     spread = f", ± {_SPREADS[item.spread]}" if item.spread else ""
     best = "lowest" if view.metric.lower_is_better else "highest"
@@ -157,8 +165,7 @@ def _caption(title: str, panels: list[_Panel], view: View, item: ScoreTable) -> 
             f"A dash ({NO_VALUE}) marks a value that was skipped, failed or does not apply."
         )
         if "Mean rank" in panels[0].footer:
-            complete = len(panels[0].values.dropna(axis=1, how="all").dropna())
-            parts.append(f"Ranks are over the {count(complete, 'dataset')} that all learners have.")
+            parts.append(_ranked_datasets(panels))
     if stand_ins := view.stand_ins:
         parts.append(f"Generated stand-ins for data that cannot be had: {', '.join(stand_ins)}.")
     return " ".join(parts)

@@ -1,0 +1,77 @@
+import pytest
+
+from bayesbench.challenge.study import Challenger, challenge_study
+from tests.report.made_up import headline_of, results_of, texts_of
+
+RMSE = {
+    "d": {"A": 0.10, "B": 0.20, "C": 0.9},
+    "copy": {"A": 0.10, "B": 0.20, "C": 0.9},
+    "e": {"A": 0.31, "B": 0.30, "C": 0.9},
+}
+OTHER = {name: {"A": 1 - row["A"], "B": 1 - row["B"], "C": 0.99} for name, row in RMSE.items()}
+RECORDS = {"kind": "win_draw_loss", "learner": "A", "name": "records"}
+DISTINCT = {"subset": {"name": "distinct", "without": ["copy"]}}
+
+
+@pytest.mark.parametrize(
+    ("keys", "record", "words"),
+    [
+        ({}, "2/0/1", "first of 3 in RMSE on 3 datasets,"),
+        (DISTINCT, "1/0/1", "on 2 of the 3 datasets (distinct), with a mean rank of 1.50"),
+        ({"datasets": ["e"]}, "0/0/1", "on 1 of the 3 datasets,"),
+        ({"learners": ["A", "C"]}, "3/0/0", "first of 2 chosen learners"),
+        ({"metric": "other"}, "1/0/2", "in other on"),
+        ({"draw": "absolute:0.05"}, "2/1/0", "0.05"),
+    ],
+)
+def test_the_finding_counts_as_its_table_does(tmp_path, keys, record, words):
+    texts = texts_of(results_of(tmp_path, [RECORDS | keys], rmse=RMSE, other=OTHER))
+    assert f"| {record} |" in texts["tables/records.md"] and words in headline_of(texts)
+    assert "wins on {}, draws on {} and loses on {},".format(*record[::2]) in headline_of(texts)
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        [RECORDS | {"metric": "other", "name": "first"}, RECORDS | {"draw": "absolute:0.05"}],
+        [{"kind": "ratios", "learner": "A", "draw": "absolute:0.05"}],
+        [{"kind": "sensitivity", "pair": ["A", "B"], "draw": "absolute:0.05"}],
+    ],
+)
+def test_the_draw_rule_is_that_of_the_records_in_the_same_metric(tmp_path, report):
+    texts = texts_of(results_of(tmp_path, report, rmse=RMSE, other=OTHER))
+    assert "wins on 2, draws on 1 and loses on 0" in headline_of(texts)
+
+
+def test_ranks_and_records_each_follow_their_own_table(tmp_path):
+    texts = texts_of(results_of(tmp_path, [RECORDS, {"kind": "friedman"} | DISTINCT], rmse=RMSE))
+    assert "| A | 1.50 |" in texts["tables/friedman-rmse-distinct.md"]
+    assert "(distinct), with a mean rank of 1.50" in headline_of(texts)
+    assert "wins on 2, draws on 0 and loses on 1, counted on 3 datasets" in headline_of(texts)
+
+
+def test_missing_scores_are_left_out_as_in_the_tables(tmp_path):
+    lacking = {"rmse": RMSE | {"copy": {"A": 0.1, "B": 0.2}}, "other": OTHER}
+    table = {"kind": "table", "metrics": ["rmse", "other"], "summary": "rank", "name": "t"}
+    texts = texts_of(results_of(tmp_path, [table], **lacking))
+    assert "2 in RMSE and 3 in other" in texts["tables/t.md"]
+    assert "of 3 in RMSE on 2 datasets" in headline_of(texts)
+    assert "counted on 3 datasets" in headline_of(texts)
+    texts = texts_of(
+        results_of(tmp_path, [{"kind": "friedman", "leave_out": "learners"}], **lacking)
+    )
+    assert "of 2 in RMSE on 3 datasets" in headline_of(texts)
+
+
+def test_a_lone_learners_mean_counts_the_datasets_that_it_has(tmp_path):
+    results = results_of(
+        tmp_path, [], rmse={"d": {"A": 0.1}, "e": {"A": 0.3}}, other={"f": {"A": 1}}
+    )
+    assert headline_of(texts_of(results)) == "A has a mean RMSE of 0.2000 on 2 datasets."
+
+
+def test_a_field_challenge_counts_wins_on_the_same_datasets_throughout(tmp_path):
+    study = challenge_study(Challenger("NB", "Mine", {}, None), "field", tmp_path, False)
+    counting = [item for item in study["report"] if item["kind"] not in ("table", "scatter")]
+    assert {"goal_difference", "win_draw_loss"} < {item["kind"] for item in counting}
+    assert all("house-votes-84" in item["subset"]["without"] for item in counting)
