@@ -76,7 +76,7 @@ def compare(
             results = open_results(_study_folder(scores))
             if lower_is_better is not None:
                 for facts in results.facts.metrics:
-                    facts.lower_is_better = lower_is_better
+                    facts.lower_is_better, facts.direction_assumed = lower_is_better, False
         else:
             results, notes = read_scores(scores, metric, lower_is_better)
             metric = None  # the reader has kept that alone

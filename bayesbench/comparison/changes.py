@@ -13,7 +13,7 @@ from bayesbench.config.draw import DrawRule
 from bayesbench.config.report import MetricItem
 from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.view import View
-from bayesbench.report.wording import count, fixed, p_clause
+from bayesbench.report.wording import count, direction_note, fixed, p_clause
 from bayesbench.stats.records import Record, record
 from bayesbench.storage.manifest import Manifest
 from bayesbench.storage.results import Results
@@ -36,6 +36,8 @@ def changes(
     caption = (
         f"{count(len(records), 'change')}, over the datasets and learners that both runs have."
     )
+    notes = (direction_note(View(run, scope, metric)) for metric in both for run in (old, new))
+    caption += "".join(dict.fromkeys(notes)) if records else ""
     return [*shown, _scores(old, new, metrics, scope), _output("Records", caption, records)]
 
 

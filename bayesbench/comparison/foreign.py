@@ -56,6 +56,11 @@ def read_scores(
         lower = _direction(name) if lower_is_better is None else lower_is_better
         if lower is None:
             notes.append(f"A lower {name} counts as better. If it is not, pass --higher-is-better.")
+        elif lower_is_better is None and without_unit(name)[0] not in METRICS:
+            taken, other = ("lower", "higher") if lower else ("higher", "lower")
+            notes.append(
+                f"A {taken} {name} counts as better. If it is not, pass --{other}-is-better."
+            )
         title = METRICS[name].title if name in METRICS else name
         metrics.append(MetricFacts(name=name, title=title, lower_is_better=lower is not False))
     for key in ("repeat", "fold"):

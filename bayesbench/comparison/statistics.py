@@ -10,6 +10,7 @@ from bayesbench.report.items.rank_tests import friedman_table, wilcoxon_table
 from bayesbench.report.items.win_draw_loss import win_draw_loss
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View
+from bayesbench.report.wording import with_direction_note
 from bayesbench.storage.results import Results
 
 
@@ -61,7 +62,7 @@ def statistics(
             if len(view.learners) > 2:
                 found.append(friedman_table(view, RankTest(kind="friedman")))
             found.append(wilcoxon_table(view, Wilcoxon(kind="wilcoxon")))
-        yield from filter(None, found)
+        yield from (with_direction_note(output, view) for output in found if output)
 
 
 def _check_folds(results: Results, metrics: list[str], rule: DrawRule) -> None:

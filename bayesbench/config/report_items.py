@@ -12,12 +12,13 @@ class ItemKind(NamedTuple):
     keys: type[Item]
     # In bayesbench.report.items. It is named, not imported, since planning must not load plotting.
     builder: str
+    uses_direction: bool = True  # of its metrics, to say what is better
 
 
 _USERS = "file.py:Name"
 ITEMS = {
     "table": ItemKind(report.ScoreTable, "score_table:score_table"),
-    "datasets": ItemKind(report.Item, "dataset_table:dataset_table"),
+    "datasets": ItemKind(report.Item, "dataset_table:dataset_table", False),
     "win_draw_loss": ItemKind(report.WinDrawLoss, "win_draw_loss:win_draw_loss"),
     "ratios": ItemKind(report.Ratios, "ratios:ratios"),
     "friedman": ItemKind(report.RankTest, "rank_tests:friedman_table"),
@@ -26,12 +27,12 @@ ITEMS = {
     "critical_difference": ItemKind(report.RankTest, "critical_difference:critical_difference"),
     "goal_difference": ItemKind(report.GoalDifference, "goal_difference:goal_difference"),
     "scatter": ItemKind(report.PairwiseItem, "scatter:scatter"),
-    "paired_curves": ItemKind(report.PairwiseItem, "paired_curves:paired_curves"),
-    "timing": ItemKind(report.Timing, "timing:timing"),
+    "paired_curves": ItemKind(report.PairwiseItem, "paired_curves:paired_curves", False),
+    "timing": ItemKind(report.Timing, "timing:timing", False),
     "trade_off": ItemKind(report.TradeOff, "trade_off:trade_off"),
-    "learning_curve": ItemKind(report.LearningCurvePlot, "learning_curve:learning_curve"),
-    "sweep": ItemKind(report.Sweep, "sweep:sweep"),
-    _USERS: ItemKind(report.UserItem, "user_item:user_item"),
+    "learning_curve": ItemKind(report.LearningCurvePlot, "learning_curve:learning_curve", False),
+    "sweep": ItemKind(report.Sweep, "sweep:sweep", False),
+    _USERS: ItemKind(report.UserItem, "user_item:user_item", False),
 }
 
 

@@ -12,6 +12,7 @@ from bayesbench.report.names import distinct
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.user_code import UserCode
 from bayesbench.report.view import View
+from bayesbench.report.wording import with_direction_note
 from bayesbench.storage.results import Results
 
 
@@ -19,7 +20,8 @@ def build_output(results: Results, item: Item, code: UserCode | None = None) -> 
     """None where the run has too little to show, as a partial one may."""
     view = View(results, item, code=code)
     builder = resolve_name(f"bayesbench.report.items.{kind_of(item).builder}")
-    return builder(view, item) if view.datasets and view.learners else None
+    output = builder(view, item) if view.datasets and view.learners else None
+    return with_direction_note(output, view) if output and kind_of(item).uses_direction else output
 
 
 def build_outputs(

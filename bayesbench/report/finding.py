@@ -9,7 +9,14 @@ from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
 from bayesbench.config.report import Item, MetricItem, RecordsItem, WinDrawLoss
 from bayesbench.metrics.table import TIMES
 from bayesbench.report.view import View
-from bayesbench.report.wording import count, fixed, in_sentence, p_clause, scope_text
+from bayesbench.report.wording import (
+    count,
+    direction_note,
+    fixed,
+    in_sentence,
+    p_clause,
+    scope_text,
+)
 from bayesbench.stats.ranks import mean_ranks
 from bayesbench.stats.records import record
 from bayesbench.storage.results import Results
@@ -55,6 +62,7 @@ def finding(results: Results, items: list[Item]) -> str:
         f"({ranks[rival]:.2f}), it wins on {found.win}, draws on {found.draw} and loses on "
         f"{found.loss}{f', counted on {counted_on}' * (counted_on != ranked_on)}, where a draw is "
         f"{rule.describe()}. A two-tailed sign test {verdict} ({p_clause(p)})."
+        f"{direction_note(ranked)}"
     )
 
 

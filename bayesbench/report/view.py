@@ -51,6 +51,17 @@ class View:
         wanted = self.metric_name or (listed or [metrics[0].name])[0]
         return next(metric for metric in metrics if metric.name == wanted)
 
+    @property
+    def is_direction_assumed(self) -> bool:
+        if self.metric.direction_assumed is not None:
+            return self.metric.direction_assumed
+        return any(  # release 0.1.0 recorded only the config
+            ":" in entry["metric"]
+            and entry.get("name") == self.metric.name
+            and entry.get("lower_is_better") is None
+            for entry in self.results.facts.config.get("metrics") or []
+        )
+
     def of(self, metric: str) -> "View":
         return replace(self, metric_name=metric)
 

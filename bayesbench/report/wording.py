@@ -1,11 +1,12 @@
 """Numbers and settings, as a report words them."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 from bayesbench.preprocess.preparation import NO_CUTS, describe_method
 from bayesbench.protocols.table import read_protocol
-from bayesbench.report.output import NO_VALUE, Entry
+from bayesbench.report.output import NO_VALUE, Entry, ReportOutput
 from bayesbench.report.view import View
 from bayesbench.storage.manifest import Manifest
 
@@ -36,6 +37,22 @@ def listing(names: list[str]) -> str:
 
 def metrics_text(views: list[View]) -> str:
     return listing([in_sentence(view.metric.title) for view in views])
+
+
+def direction_note(*views: View) -> str:
+    """Sentences to append, on each metric whose direction was assumed."""
+    return "".join(
+        f" A {'lower' if metric.lower_is_better else 'higher'} {metric.name} is assumed to be "
+        f"better, going by its name; set lower_is_better on the metric to say which is."
+        for metric in (view.metric for view in views if view.is_direction_assumed)
+    )
+
+
+def with_direction_note(output: ReportOutput, view: View) -> ReportOutput:
+    note = direction_note(*view.per_metric())
+    return replace(
+        output, caption=output.caption + note, finding=output.finding and output.finding + note
+    )
 
 
 def scope_text(view: View) -> str:

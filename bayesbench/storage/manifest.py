@@ -56,6 +56,7 @@ class MetricFacts(_Facts):
     title: str
     lower_is_better: bool
     pooling: Literal["rows", "root", "folds"] = "folds"  # of a user's own
+    direction_assumed: bool | None = None  # from a user's metric's name; release 0.1.0 had none
 
 
 class Failure(_Facts):
