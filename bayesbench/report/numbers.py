@@ -52,7 +52,8 @@ def _numbers(output: ReportOutput) -> Iterator[_Number]:
             labels = [entry.value for entry in row[: table.n_labels]]
             for column, entry in list(zip(table.header, row, strict=True))[table.n_labels :]:
                 parts, in_body = (output.name, *labels, column), place < len(table.rows)
-                yield _Number(parts, entry.value, in_body)
+                if entry.value:
+                    yield _Number(parts, entry.value, in_body)
                 if has_spreads:
                     yield _Number((*parts, "spread"), entry.spread, in_body)
 

@@ -49,3 +49,9 @@ def test_files_labels_and_anchors_go_to_the_name_that_needs_no_change(tmp_path):
         assert rf"\label{{tab:{label}}}" in texts[f"tables/{file}.tex"]
     anchors = re.findall('<section id="(.*?)"', texts["report.html"])
     assert anchors == [*files, "how-it-was-run-2"]
+
+
+def test_a_blank_of_a_triangle_holds_no_key(tmp_path):
+    report = [{"kind": "win_draw_loss", "layout": "triangle", "name": "t"}]
+    results = results_of(tmp_path, report, rmse={"d": {"NB*": 2, "NB": 1, "AODE": 3}})
+    assert numbers_of(results)["t/NB/NB"] == "1/0/0"
