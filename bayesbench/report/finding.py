@@ -91,7 +91,8 @@ def _complete(view: View) -> pd.DataFrame:
     """Without the datasets or the learners that lack a score: as its item says, or the fewer."""
     values = view.values().dropna(how="all").dropna(axis=1, how="all")
     without = {"datasets": values.dropna(), "learners": values.dropna(axis=1)}
-    return without[view.item.ranks_without or max(without, key=lambda what: without[what].size)]
+    fewer = max(without, key=lambda what: without[what].size)
+    return without[view.item.ranks_without or fewer]
 
 
 def _standing(ranks: pd.Series, learner: str) -> str:
