@@ -35,7 +35,14 @@ def decode(
 def _detect(content: bytes, file: str, hint: str) -> str:
     # All the bytes must decode, but only the first are judged, and so leniently that little
     # fails but UTF-16 read a byte at a time.
-    matches = from_bytes(content, steps=1, chunk_size=64, threshold=3, cp_isolation=list(_RANKS))
+    matches = from_bytes(
+        content,
+        steps=1,
+        chunk_size=64,
+        threshold=3,
+        cp_isolation=list(_RANKS),
+        preemptive_behaviour=False,  # a config's `encoding: cp1252` speaks of another file
+    )
     if not matches:
         raise BayesbenchError(f"{file} is not UTF-8, UTF-16 or Western Windows text. {hint}")
     return min((match.encoding for match in matches), key=_RANKS.__getitem__).replace("_", "-")

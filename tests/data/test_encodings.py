@@ -92,3 +92,10 @@ def test_a_config_and_the_one_it_extends_are_noted(tmp_path):
     own, inherited = load_config(tmp_path / "study.yaml").origin.notes
     assert "study.yaml" in own and "utf-16" in own
     assert "base.yaml" in inherited and "cp1252" in inherited
+
+
+def test_the_key_in_a_config_does_not_apply_to_the_config(tmp_path):
+    text = "datasets: [{encoding: cp1252, path: é.csv}]\nlearners: [NB]\n"
+    (tmp_path / "study.yaml").write_bytes(text.encode())
+    config = load_config(tmp_path / "study.yaml")
+    assert config.study.datasets[0].path == "é.csv" and not config.origin.notes
