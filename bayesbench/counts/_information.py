@@ -76,7 +76,7 @@ class Information:
     def class_entropy(self) -> float:
         """H(Y)."""
         present = self._class_counts[self._class_counts > 0]
-        shares = present / present.sum()
+        shares = np.maximum(present / present.sum(), np.finfo(float).tiny)
         return float((shares * np.log2(1 / shares)).sum())
 
     @cached_property

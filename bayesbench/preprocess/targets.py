@@ -10,6 +10,7 @@ from bayesbench.errors import BayesbenchError
 from bayesbench.preprocess._advice import advise
 from bayesbench.preprocess._labels import match_labels
 
+_MOST_WEIGHT = 1e100  # so that a product of a few counts cannot overflow
 _MISSING_CLASS = "y has missing values (NaN or None). Drop the rows whose class is unknown."
 # Shares that were held as float32, or printed to six decimals, miss one by a little.
 _SHARES_TOLERANCE = 1e-4
@@ -114,6 +115,11 @@ def check_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
         raise BayesbenchError(f"sample_weight has shape {weights.shape}, but X has {n_rows} rows.")
     if not np.isfinite(weights.sum()) or weights.min(initial=0) < 0:
         raise BayesbenchError("sample_weight must be finite and not negative.")
+    if weights.sum() > _MOST_WEIGHT:
+        raise BayesbenchError(
+            f"sample_weight adds up to {weights.sum():.3g}, and the limit is {_MOST_WEIGHT:g}. "
+            "A weight counts copies of its row, so scale the weights down."
+        )
     return weights
 
 

@@ -18,10 +18,10 @@ _LEFT, _RIGHT, _LEFT_TERM, _RIGHT_TERM = range(4)
 
 @lean
 def n_log_n(weight: float) -> float:
+    if not weight > 0:  # a difference may round below 0, and that of huge weights far below
+        return 0.0
     whole = int(min(weight, _TABULATED - 1.0))
-    if whole == weight:
-        return _N_LOG_N[at(whole)]
-    return weight * math.log2(weight) if weight > 0 else 0.0  # a difference may round below 0
+    return _N_LOG_N[at(whole)] if whole == weight else weight * math.log2(weight)
 
 
 @lean

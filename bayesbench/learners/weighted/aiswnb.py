@@ -161,7 +161,7 @@ def _split(
     """
     if not holdout:
         return copies, copies
-    pieces = np.ceil(copies / max(copies.sum() / _MOST_PIECES, 1))
+    pieces = np.ceil(copies / max(copies.sum() / _MOST_PIECES, 1)).clip(min=1)
     owners = stream.permutation(np.arange(len(y)).repeat(pieces.astype(np.int64)))
     owners = owners[y[owners].argsort(kind="stable")]
     taken = np.diff(np.floor(np.arange(len(owners) + 1) * holdout + 0.5)) > 0

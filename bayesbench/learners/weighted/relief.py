@@ -15,6 +15,7 @@ from bayesbench.counts._naive import value_offsets
 
 _FAR = 2**31 - 1  # beyond every distance
 _SLACK = 1e-9  # places left for neighbours that are only rounding
+_LEAST_TAKEN = 1e-100
 
 
 def relief_scores(rows: Rows, n_neighbors: int, share_ties: bool) -> np.ndarray:
@@ -184,6 +185,10 @@ def _relief(
             for n in range(n_listed):
                 listed[at(n_kept)], parts[at(n_kept)] = listed[n], parts[n]
                 n_kept += parts[n] > 0
+            if taken < _LEAST_TAKEN:  # or the division below would overflow
+                for n in range(n_kept):
+                    parts[n] /= taken
+                taken = 1.0
             for n in range(n_kept):
                 neighbour, amount = listed[n], parts[n] * (weight * factors[own, c] / taken)
                 for i in range(n_attributes):
