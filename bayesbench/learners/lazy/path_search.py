@@ -17,6 +17,8 @@ _NODE, _SIZE, _N_RANKED, _NEXT, _WINNER, _TESTS_KEY = range(6)
 # The columns of a memo. An entry counts only if it is stamped with the current test row.
 _STAMP, _KEY, _FOUND = range(3)
 
+_TABLE_BYTES = 2**25  # for all the tables of a path, unless one alone takes more
+
 
 def search_paths(
     data: Training, codes: np.ndarray, near_best: float, max_nodes: int
@@ -27,9 +29,10 @@ def search_paths(
     leaves, limited = np.empty((len(own), data.n_classes)), np.zeros(len(own), dtype=np.bool_)
     stream = shake_128(b"keys").digest(8 * (n_rows + data.width))
     keys = np.frombuffer(stream, dtype="<i8").astype(np.int64)
+    most_tables = max(_TABLE_BYTES // (8 * data.n_classes * data.width), 1)
     done, depth, room = 0, 16, 256
     while done < len(own):
-        tables = np.zeros((depth, data.n_classes * data.width))
+        tables = np.zeros((min(depth, most_tables), data.n_classes * data.width))
         add_rows(data, np.arange(n_rows), 1.0, tables[0])
         n_done, too_deep = _search(
             data,
@@ -71,6 +74,8 @@ def _search(
 
     `outcomes` has the best leaf so far of each node. `by_rows` finds a node by its rows.
     `by_tests` may forget: it only saves a pass over the rows when the same tests come reordered.
+    Each depth has a table while `tables` lasts. Deeper nodes take their dropped rows out of the
+    last one, and put them back on the way up, which is exact because the weights are summable.
     """
     n_rows, n_attributes = data.value_ids.shape
     n_classes, width, mask = data.n_classes, data.width, len(by_rows) - 1
@@ -78,19 +83,20 @@ def _search(
     for row in range(n_rows):
         rows[row] = row
     work, gains, scores = np.zeros(3 * width), np.zeros(n_attributes), np.zeros(len(stack))
-    child = np.zeros(n_classes)
+    child, last = np.zeros(n_classes), len(tables) - 1
 
     for test_row in range(len(own)):
         depth, n_nodes, size, tests_key = 0, 0, n_rows, 0
         entering = True
         while depth >= 0:
+            level = min(depth, last)
             if entering:
                 for c in range(n_classes):
-                    outcomes[n_nodes, c] = tables[depth, c * width + width - 1]
+                    outcomes[n_nodes, c] = tables[level, c * width + width - 1]
                 stack[depth, _NODE], stack[depth, _SIZE] = n_nodes, size
                 stack[depth, _NEXT], stack[depth, _TESTS_KEY] = 0, tests_key
                 stack[depth, _N_RANKED] = rank_tests(
-                    data, tables[depth], own[test_row], near_best, work, gains, ranked[depth]
+                    data, tables[level], own[test_row], near_best, work, gains, ranked[depth]
                 )
                 scores[depth], entering = -1.0, False
                 n_nodes += 1
@@ -105,13 +111,17 @@ def _search(
                 depth -= 1
                 if depth < 0:
                     break
+                level = min(depth, last)
+                if level == last:
+                    dropped = rows[stack[depth + 1, _SIZE] : stack[depth, _SIZE]]
+                    add_rows(data, dropped, 1.0, tables[last])
 
             i = ranked[depth, stack[depth, _NEXT]]
             value_id = ranked[depth, n_attributes + i]
             n_present = 0
             for c in range(n_classes):
                 child[c] = (
-                    tables[depth, c * width + width - 1] - tables[depth, c * width + value_id]
+                    tables[level, c * width + width - 1] - tables[level, c * width + value_id]
                 )
                 n_present += child[c] > 0
             if found < 0 and n_present > 1:
@@ -134,7 +144,10 @@ def _search(
                             return test_row, depth + 1 == len(stack)
                         by_rows[bucket, _STAMP], by_rows[bucket, _KEY] = test_row, key
                         by_rows[bucket, _FOUND] = found
-                        _descend(data, rows, size, before, tables[depth], tables[depth + 1])
+                        if level == last:
+                            add_rows(data, rows[size:before], -1.0, tables[last])
+                        else:
+                            _descend(data, rows, size, before, tables[level], tables[level + 1])
                         depth += 1
                         continue
 

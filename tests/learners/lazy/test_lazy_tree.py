@@ -1,8 +1,11 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
 from bayesbench.learners import LazyTree
+from bayesbench.learners.lazy import path_search
 from tests.learners.lazy import twins
 from tests.learners.lazy.cases import assert_same, tangled_case, weights_for
 
@@ -45,6 +48,26 @@ def test_a_path_that_outgrows_its_first_stack():
     X = np.repeat(np.arange(50), 2)[:, None]
     model = LazyTree().fit(X, [0, 1] * 50, sample_weight=np.arange(1, 101))
     assert_same(model.predict_proba(np.array([[0], [7]])), [[1 / 3, 2 / 3], [15 / 31, 16 / 31]])
+
+
+@pytest.mark.parametrize("room", [0, 1500, 3000])
+def test_paths_that_outgrow_their_tables(room, monkeypatch):
+    monkeypatch.setattr(path_search, "_TABLE_BYTES", room)
+    case = tangled_case(3, n_test=8)
+    compare(case, case.weights, 0.5, 20)
+
+
+def test_a_long_path_keeps_few_tables(monkeypatch):
+    monkeypatch.setattr(path_search, "_TABLE_BYTES", 2**20)
+    X, y = np.arange(600)[:, None] // 2, np.arange(600) % 40
+    model = LazyTree(nominal=True).fit(X, y)
+    model.predict(X[:1])  # compiles
+    tracemalloc.start()
+    proba = model.predict_proba(X[:1])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert_same(proba, [[0.5, 0.5] + [0] * 38])
+    assert peak < 4e6  # a table for each of the 299 tests would take 29 MB
 
 
 def test_other_rows_change_nothing():
