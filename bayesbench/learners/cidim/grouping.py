@@ -55,9 +55,12 @@ def find_split(
         n_segments = sum_construction(rows, search, column, n_places)
         search.run_stop[0] = n_segments
         _best_cut(search, zero, n_places, tie)
-        gain, n_runs = 0.0, 1
+        gain, n_runs, start = 0.0, 1, zero
         while True:
-            start = _best_run(search, n_segments, tie)
+            if controlled:
+                start = _best_run(search, n_segments, tie)
+            else:  # every cut will be made, so their order does not matter
+                start = _next_run(search, start, n_segments)
             if start < 0:
                 break
             cut, stop = search.run_cut[start], search.run_stop[start]
@@ -125,6 +128,14 @@ def _best_run(search: Search, n_segments: int, tie: float) -> int:
             best, best_gain = segment, search.run_gain[at(segment)]
         segment = search.run_stop[at(segment)]
     return best
+
+
+@lean
+def _next_run(search: Search, segment: int, n_segments: int) -> int:
+    """The first segment of the first run from `segment` on that can be cut, or -1."""
+    while segment < n_segments and search.run_gain[at(segment)] == 0:
+        segment = search.run_stop[at(segment)]
+    return segment if segment < n_segments else -1
 
 
 @lean

@@ -26,6 +26,17 @@ class _Node:
     branches: dict[int, tuple[int, float]] = field(default_factory=dict)
 
 
+def _branch_rows(values: np.ndarray, branches: list[int]) -> Iterator[tuple[int, np.ndarray]]:
+    """Each branch that gets rows, and their positions: those with its value, or with none."""
+    order = values.argsort(kind="stable")
+    ordered = values[order]
+    missing = order[: ordered.searchsorted(0)]
+    starts, stops = ordered.searchsorted(branches), ordered.searchsorted(branches, "right")
+    for value, start, stop in zip(branches, starts.tolist(), stops.tolist(), strict=True):
+        if stop > start or len(missing):
+            yield value, np.sort(np.concatenate([order[start:stop], missing]))
+
+
 class BT(BayesianClassifier):
     """A decision tree with naive Bayes at its leaves: Zheng and Webb's version of NBTree.
 
@@ -132,10 +143,9 @@ class BT(BayesianClassifier):
 
         def add_node(path: list[int], rows: np.ndarray, shares: np.ndarray) -> int:
             present = weights[rows] * shares
-            class_counts, counts = self._bayes.count(codes.take(rows, axis=0), y[rows], present)
-            places = np.flatnonzero(counts)
-            self._nodes.append(_Node(path, class_counts, places, counts.take(places)))
-            if class_counts.sum() >= self.min_split - data.slack:
+            counted = self._bayes.count_sparsely(codes.take(rows, axis=0), y[rows], present)
+            self._nodes.append(_Node(path, *counted))
+            if self._nodes[-1].class_counts.sum() >= self.min_split - data.slack:
                 pending.append((self._nodes[-1], rows, shares))
             return len(self._nodes) - 1
 
@@ -152,9 +162,10 @@ class BT(BayesianClassifier):
             values = codes[rows, i]
             missing = values < 0
             sizes = np.bincount(values[~missing], (weights[rows] * shares)[~missing])
-            for value in np.flatnonzero(sizes).tolist():
-                share, kept = sizes[value] / sizes.sum(), missing | (values == value)
-                kept_shares = np.where(missing, shares * share, shares)[kept]
+            known = sizes.sum()
+            for value, kept in _branch_rows(values, np.flatnonzero(sizes).tolist()):
+                share = sizes[value] / known
+                kept_shares = shares[kept] * np.where(missing[kept], share, 1.0)
                 node.branches[value] = add_node([*node.path, i], rows[kept], kept_shares), share
 
     def _proba(self, table: Table) -> np.ndarray:
@@ -167,17 +178,15 @@ class BT(BayesianClassifier):
                 values = codes[rows, node.attribute]
                 missing = values < 0
                 stranded = ~missing
-                for value, (child, share) in node.branches.items():
-                    kept = missing | (values == value)
-                    if kept.any():
-                        stranded &= ~kept
-                        kept_shares = np.where(missing, shares * share, shares)[kept]
-                        pending.append((self._nodes[child], rows[kept], kept_shares))
+                for value, kept in _branch_rows(values, list(node.branches)):
+                    child, share = node.branches[value]
+                    stranded[kept] = False
+                    kept_shares = shares[kept] * np.where(missing[kept], share, 1.0)
+                    pending.append((self._nodes[child], rows[kept], kept_shares))
                 rows, shares = rows[stranded], shares[stranded]
             if len(rows):
-                counts = np.zeros(self._bayes.shape)
-                counts.put(node.places, node.counts)
-                local = self._bayes.proba(node.class_counts, counts, codes[rows], node.path)
+                counted = node.class_counts, node.places, node.counts
+                local = self._bayes.proba_sparsely(*counted, codes[rows], node.path)
                 proba[rows] += shares[:, None] * local
         return proba
 

@@ -86,12 +86,10 @@ def _count(
 ) -> None:
     """Fill the tables afresh, but only at the values that these rows have."""
     value_ids, counts, seen, classes = data.value_ids, tables.counts, tables.seen, tables.classes
-    width = len(classes)
-    for value_id in range(len(seen)):
-        if seen[value_id]:
-            seen[value_id] = False
-            for block in range(0, width, LANES):
-                store(counts, value_id * width + block, spread(0.0))
+    listed, width = tables.listed, len(classes)
+    for k in range(listed[-1]):
+        for block in range(0, width, LANES):
+            store(counts, listed[np.uint64(k)] * width + block, spread(0.0))
     for c in range(width):
         classes[c] = 0.0
     for j in range(len(rows)):
@@ -104,34 +102,43 @@ def _count(
             seen[value] = True
     for c in range(width):
         tables.priors[c] = np.log(classes[c] + data.pseudo_prior)
+    n_listed = np.int64(0)
     for i in attributes:
-        first, stop = data.offsets[i], data.offsets[i + 1] - 1
-        pseudo, pseudo_total = data.pseudo[i], data.pseudo_total[i]
-        tabulate(tables, i, first, stop, pseudo, pseudo_total)
+        start, first, missing = n_listed, data.offsets[i], data.offsets[i + 1] - 1
+        seen[missing] = False
+        # Through the values or the rows, whichever are fewer: an id column has a value per row.
+        by_value = missing - first <= len(rows)
+        for k in range(missing - first if by_value else len(rows)):
+            value = np.uint64(first + k if by_value else value_ids[rows[k], i])
+            listed[np.uint64(n_listed)] = value
+            n_listed += seen[value]
+            seen[value] = False
+        tabulate(tables, i, start, n_listed, data.pseudo[i], data.pseudo_total[i])
+        listed[n_listed] = missing
+        n_listed += 1
+    listed[-1] = n_listed
 
 
 @kernel
 def tabulate(
     tables: Tables, i: int, first: int, stop: int, pseudo: float, pseudo_total: float
 ) -> None:
-    """Turn the counts of attribute `i`, whose values have the ids `first:stop`, into logs."""
-    counts, seen, width = tables.counts, tables.seen, len(tables.classes)
+    """Turn the counts of attribute `i`, whose value ids are `listed[first:stop]`, into logs."""
+    counts, listed, width = tables.counts, tables.listed, len(tables.classes)
     zero, one, extra = spread(0.0), spread(1.0), spread(pseudo)
     for block in range(0, width, LANES):
         known = zero
-        for value_id in range(first, stop):
-            if seen[value_id]:
-                known = known + load(counts, value_id * width + block)
+        for k in range(first, stop):
+            known = known + load(counts, listed[np.uint64(k)] * width + block)
         store(tables.known, i * width + block, known)
         scale = one / (known + spread(pseudo_total))
         own_scale = one / (larger(known - one, zero) + spread(pseudo_total))
-        for value_id in range(first, stop):
-            if seen[value_id]:
-                place = value_id * width + block
-                count = load(counts, place)
-                store(tables.logs, place, vector_log((count + extra) * scale))
-                others = larger(count - one, zero)
-                store(tables.own_logs, place, vector_log((others + extra) * own_scale))
+        for k in range(first, stop):
+            place = listed[np.uint64(k)] * width + block
+            count = load(counts, place)
+            store(tables.logs, place, vector_log((count + extra) * scale))
+            others = larger(count - one, zero)
+            store(tables.own_logs, place, vector_log((others + extra) * own_scale))
 
 
 @kernel

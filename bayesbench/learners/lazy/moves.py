@@ -83,7 +83,7 @@ def _best_pair(
         n_ids = _number_pairs(data, columns, g, h, value_ids)
         # Id 0 is for missing values, and its logarithms stay 0.
         for value_id in range(n_ids):
-            joint.seen[value_id] = True
+            joint.listed[value_id] = value_id
             for block in range(0, width, LANES):
                 store(joint_counts, value_id * width + block, spread(0.0))
         if n_ids > 1:

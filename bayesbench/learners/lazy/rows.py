@@ -34,7 +34,8 @@ class Tables(NamedTuple):
     logs: np.ndarray  # log P(x_i | y), and 0 for a missing value
     own_logs: np.ndarray  # the same without one unit of weight
     known: np.ndarray  # per attribute, the weight of each class where it is not missing
-    seen: np.ndarray  # per value, whether it has counts
+    seen: np.ndarray  # per value, a flag that is False between uses
+    listed: np.ndarray  # the ids that have counts, attribute by attribute; last, how many
     classes: np.ndarray  # the weight of each class
     priors: np.ndarray  # log P(y), up to a constant
 
@@ -101,6 +102,7 @@ def make_tables(data: LeaveOneOutRows, n_ids: int | None = None) -> Tables:
         own_logs=np.zeros(n_ids * width),
         known=np.zeros(len(data.offsets) * width),
         seen=np.zeros(n_ids, dtype=np.bool_),
+        listed=np.zeros(n_ids + 1, dtype=np.int64),
         classes=np.zeros(width),
         priors=np.zeros(width),
     )

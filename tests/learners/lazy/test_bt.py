@@ -4,10 +4,18 @@ import pytest
 from sklearn.exceptions import NotFittedError
 
 from bayesbench.learners import BT
+from bayesbench.learners.lazy.local import LocalBayes
 from tests.learners.lazy import twins
 from tests.learners.lazy.cases import SMOOTHINGS, assert_same, tangled_case, weights_for
 
 
+@pytest.fixture(params=["whole tables", "only the values seen"])
+def counting(request, monkeypatch):
+    if request.param != "whole tables":
+        monkeypatch.setattr("bayesbench.learners.lazy.local._FEW_VALUES", -np.inf)
+
+
+@pytest.mark.usefixtures("counting")
 @pytest.mark.parametrize("kind", ["none", "whole", "parts"])
 @pytest.mark.parametrize(
     ("seed", "min_split", "min_reduction"), [(0, 30, 0.05), (1, 8, 0), (2, 15, 0.1)]
@@ -31,6 +39,16 @@ def test_equals_its_twin(seed, min_split, min_reduction, kind):
 def test_thirty_rows_are_enough_to_split(last, leaves):
     X = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
     assert BT().fit(X, [0, 1, 1, 0], sample_weight=[8, 8, 8, last]).n_leaves_ == leaves
+
+
+def test_an_id_column_needs_no_whole_table_per_leaf(monkeypatch):
+    rng = np.random.default_rng(0)
+    X = np.c_[rng.integers(3, size=(3000, 2)), np.arange(3000)]
+    y = X[:, :2].sum(axis=1) % 3
+    model = BT(nominal=True).fit(X, y)
+    monkeypatch.delattr(LocalBayes, "proba")
+    assert model.n_leaves_ == 3
+    assert model.predict(X[:20]).tolist() == y[:20].tolist()
 
 
 def test_the_text():
