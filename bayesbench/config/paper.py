@@ -20,11 +20,12 @@ class Statement(MetricItem):
 
 
 class RecordClaim(Statement):
-    """`record`: the first beats the second. `level`: a sign test does not separate them."""
+    """`record`: the first beats the second. `level`: they differ by less than `margin`."""
 
     kind: Literal["record", "level"]
     pair: Pair
     draw: Draw | None = None
+    margin: Annotated[float, Field(gt=0)] | None = None
     printed: Annotated[Label, Field(pattern=r"^\d+/\d+/\d+$")] | None = None
 
 
@@ -79,6 +80,24 @@ class AsStated(Section):
 
     study: Name
     draw: Draw | None = None
+    others: dict[Name, Name] = {}  # the same for further studies: {as fitted: as stated}
+
+    @property
+    def studies(self) -> dict[str, str]:
+        return {MAIN: self.study} | self.others
+
+
+class Reason(Section):
+    """Why some cells differ. A list that is not given stands for all."""
+
+    says: Label
+    datasets: OneOrMore[Name] = []
+    learners: OneOrMore[Name] = []
+    metrics: OneOrMore[Name] = []
+
+    def covers(self, dataset: str, learner: str, metric: str) -> bool:
+        lists = (dataset, self.datasets), (learner, self.learners), (metric, self.metrics)
+        return all(name in names or not names for name, names in lists)
 
 
 class PaperSpec(Section):
@@ -93,6 +112,8 @@ class PaperSpec(Section):
     subsets: dict[Name, Subset] = {}
     not_comparable: dict[Name, Label] = {}  # dataset: why
     claims: list[Annotated[Claim, Field(discriminator="kind")]] = []
+    fitted: list[Label] = []  # the readings that were chosen by looking at the printed numbers
+    reasons: list[Reason] = []
     notes: list[Label] = []
     left_out: dict[Name, Label] = {}  # table or figure: why
 
