@@ -27,6 +27,7 @@ def main(parts: list[str]) -> None:
                 show("A whole job", studies.whole_job(weka("whole-job", "letter")))
         if "scaling" in parts:
             show("More rows and attributes", scaling.growth())
+            show("Id columns", scaling.growth_with_ids())
     if "studies" in parts:
         show("Workers and reruns", studies.workers_and_rerun())
 
