@@ -22,13 +22,20 @@ class LazyTree(NominalLearner):
     has the largest share of its majority class's rows in the child entered. A path ends where the
     rows are of one class or no test divides them. The probabilities are the leaf's frequencies.
 
-    Zheng and Webb give no details of their LazyTree, so this follows the defaults of LazyDT in
-    its authors' library, MLC++. These points are ours. Ties go to the first value, attribute and
-    class. The search can be exponential, so it has a limit: tests are followed best first, and
-    past `max_nodes` no node follows another beyond its best.
+    This follows LazyDT in its authors' library, MLC++, and has its defaults. These points are
+    ours. Ties go to the first value, attribute and class. The search can be exponential, so it has
+    a limit: tests are followed best first, and past `max_nodes` no node follows another beyond its
+    best.
+
+    The default tests lean against a class that is marked by particular values among many, as in
+    DNA. A test gains much by excluding such a value where the row lacks it, and little by excluding
+    one of the other values where the row has it. `tests="equal"` leans less, and is quicker.
 
     Parameters
     ----------
+    tests : {"not_equal", "equal"}, default="not_equal"
+        With "equal", a test is `attribute == value`, for the test row's own value. As in MLC++,
+        its gain is divided by log2 of the attribute's number of values.
     near_best : float, default=0.9
         The fraction of the best gain that a test needs to be followed.
     max_nodes : int, default=2000
@@ -63,9 +70,12 @@ class LazyTree(NominalLearner):
     [[1.0, 2.0]]
     """
 
+    tests = "not_equal"  # for models pickled before it was a parameter
+
     def __init__(
         self,
         *,
+        tests: str = "not_equal",
         near_best: float = 0.9,
         max_nodes: int = 2000,
         discretize: str = "mdl",
@@ -73,6 +83,7 @@ class LazyTree(NominalLearner):
         nominal: Any = None,
     ) -> None:
         super().__init__(discretize=discretize, bins=bins, nominal=nominal)
+        self.tests = tests
         self.near_best = near_best
         self.max_nodes = max_nodes
 
@@ -88,7 +99,8 @@ class LazyTree(NominalLearner):
         return self._search(codes)[1] if known is None else known
 
     def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
-        self._data = make_training(table.codes, y, weights, table.schema.n_values, self.n_classes_)
+        n_values, equal = table.schema.n_values, self.tests == "equal"
+        self._data = make_training(table.codes, y, weights, n_values, self.n_classes_, equal)
         self._recall = Recall()
 
     def _proba(self, table: Table) -> np.ndarray:

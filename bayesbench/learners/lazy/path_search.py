@@ -120,9 +120,8 @@ def _search(
             value_id = ranked[depth, n_attributes + i]
             n_present = 0
             for c in range(n_classes):
-                child[c] = (
-                    tables[level, c * width + width - 1] - tables[level, c * width + value_id]
-                )
+                cell = tables[level, c * width + value_id]
+                child[c] = cell if data.equal else tables[level, c * width + width - 1] - cell
                 n_present += child[c] > 0
             if found < 0 and n_present > 1:
                 tests_key = stack[depth, _TESTS_KEY] ^ keys[n_rows + value_id]
@@ -131,7 +130,9 @@ def _search(
                     found = by_tests[hint, _FOUND]
                 else:
                     before = stack[depth, _SIZE]
-                    size, key = _partition(data.columns[i], value_id, keys, rows, before)
+                    size, key = _partition(
+                        data.columns[i], value_id, data.equal, keys, rows, before
+                    )
                     bucket = key & mask
                     while by_rows[bucket, _STAMP] == test_row and by_rows[bucket, _KEY] != key:
                         bucket = (bucket + 1) & mask
@@ -172,14 +173,14 @@ def _search(
 
 @kernel
 def _partition(
-    column: np.ndarray, value_id: int, keys: np.ndarray, rows: np.ndarray, size: int
+    column: np.ndarray, value_id: int, equal: bool, keys: np.ndarray, rows: np.ndarray, size: int
 ) -> tuple[int, int]:
     """Move to the front those of the first `size` rows that pass. Returns their number and key."""
     n_kept, key = 0, 0
     for j in range(size):
         row = rows[j]
         value = column[np.uint64(row)]
-        passes = int((value >= 0) & (value != value_id))
+        passes = int((value >= 0) & ((value == value_id) == equal))
         rows[j] = rows[np.uint64(n_kept)]
         rows[np.uint64(n_kept)] = row
         n_kept += passes

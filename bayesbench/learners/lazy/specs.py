@@ -1,6 +1,6 @@
 """The names of the lazy and selective learners."""
 
-from bayesbench.learners.spec import LearnerSpec, integer, number
+from bayesbench.learners.spec import LearnerSpec, choice, integer, number
 from bayesbench.learners.specs import BAYESIAN, NOMINAL
 
 _PAZZANI = "Pazzani (1996). Constructive induction of Cartesian product attributes. ISIS."
@@ -54,11 +54,16 @@ SPECS = [
     LearnerSpec(
         name="LazyTree",
         target="bayesbench.learners.lazy.lazy_tree:LazyTree",
-        summary="A lazy decision tree: the best path of exclusions for each test row",
+        summary="A lazy decision tree: the best path of tests for each test row",
         citation="Friedman, Kohavi and Yun (1996). Lazy decision trees. AAAI.",
-        params={"near_best": number(0, 1), "max_nodes": integer(1), **NOMINAL},
+        params={
+            "tests": choice("not_equal", "equal"),
+            "near_best": number(0, 1),
+            "max_nodes": integer(1),
+            **NOMINAL,
+        },
         cost=lambda train, test, attributes, classes, params: (
-            1e-3 + 1e-8 * train * test * attributes
+            1e-3 + (1e-9 if params.get("tests") == "equal" else 1e-8) * train * test * attributes
         ),
         measures=("node_limit_rate",),
     ),

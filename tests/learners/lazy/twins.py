@@ -169,7 +169,7 @@ def backward(bayes, data, joins):
         current = best
 
 
-def lazy_tree(case, data, x, near_best, max_nodes):
+def lazy_tree(case, data, x, near_best, max_nodes, equal):
     """The probabilities for one row, and whether the limit cut the search short."""
     outcomes, limited = {}, False
 
@@ -192,10 +192,12 @@ def lazy_tree(case, data, x, near_best, max_nodes):
         for i, n_values in enumerate(case.n_values):
             tests = []
             for v in range(n_values):
-                child = tuple(j for j in rows if data[j][0][i] not in (None, v))
-                if x[i] not in (None, v) and 0 < len(child) < len(rows):
+                passing = {v} if equal else set(range(n_values)) - {v}
+                child = tuple(j for j in rows if data[j][0][i] in passing)
+                if x[i] in passing and n_values > 1 and 0 < len(child) < len(rows):
                     q = [Fraction(a, b) for a, b in zip(classes(child), counts, strict=True) if a]
                     gain = log2(n_present) + sum(p / sum(q) * log2(p / sum(q)) for p in q)
+                    gain /= log2(n_values) if equal else 1
                     tests.append((-round(gain, 11), i, v, child))
             offers += sorted(tests)[:1]
         paths = []
