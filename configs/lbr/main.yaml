@@ -41,7 +41,7 @@ learners:
   - {learner: BT, params: *shared}
   - {learner: BSEJ, params: *shared}
   - {learner: BSE, params: *shared}
-  - LazyTree
+  - {learner: LazyTree, name: LazyTree, params: {tests: equal}}
   - {learner: LBR, params: *shared}
 metrics: [zero_one_loss, rmse, rule_length, node_limit_rate]
 report:

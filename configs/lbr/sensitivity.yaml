@@ -8,10 +8,6 @@ learners:
   - {learner: LBR, params: *shared}
 metrics: [zero_one_loss]
 variants:
-  seed-2: {seed: 2, report: []}
-  seed-3: {seed: 3, report: []}
-  seed-4: {seed: 4, report: []}
-  seed-5: {seed: 5, report: []}
   cuts-on-all-rows: {preprocess: {discretize: {fit_on: all}}, report: []}
   ten-bins: {preprocess: {discretize: {method: equal_width, bins: 10}}, report: []}
 report:
