@@ -1,5 +1,7 @@
 """How the network classifiers replace missing values."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from bayesbench.counts import Rows
@@ -12,15 +14,20 @@ from bayesbench.preprocess.missing import fit_means
 
 
 class FillsMissing(BayesianClassifier):
-    """Its hooks see no missing value. One becomes the mode or the mean, or a value of its own."""
+    """A missing value becomes the mode or the mean, or a value of its own.
+
+    The hooks see one only under "skip", which a subclass must add to `_missing_options`.
+    """
 
     missing: str = "impute"
+    _missing_options: ClassVar[tuple[str, ...]] = ("impute", "category")
 
     def _check_params(self) -> None:
         super()._check_params()
-        if self.missing not in ("impute", "category"):  # a user's subclass has no spec to say so
+        if self.missing not in self._missing_options:  # a user's subclass has no spec to say so
+            options = " | ".join(self._missing_options)
             raise BayesbenchError(
-                f"{type(self).__name__}'s missing must be impute | category, not {self.missing!r}."
+                f"{type(self).__name__}'s missing must be {options}, not {self.missing!r}."
             )
 
     def _fit_preparation(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
@@ -45,7 +52,7 @@ class FillsMissing(BayesianClassifier):
         rows = Rows._unchecked(codes, n_values, y, self.n_classes_, weights)
         frequencies = information_of(rows).frequencies
         self._fills = _modes(frequencies, value_offsets(n_values)).astype(codes.dtype)
-        if codes.min(initial=0) != MISSING:
+        if self.missing == "skip" or codes.min(initial=0) != MISSING:
             return rows
         if self.missing == "category":
             has_missing = codes.min(axis=0) == MISSING
@@ -57,7 +64,9 @@ class FillsMissing(BayesianClassifier):
         return super()._scores(self._filled(codes))
 
     def _filled(self, codes: np.ndarray) -> np.ndarray:
-        return codes if codes.min(initial=0) >= 0 else np.where(codes < 0, self._fills, codes)
+        if self.missing == "skip" or codes.min(initial=0) >= 0:
+            return codes
+        return np.where(codes < 0, self._fills, codes)
 
 
 def _modes(counts: np.ndarray, offsets: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from bayesbench.learners.spec import FLAG, LearnerSpec, Rule, choice, integer
+from bayesbench.learners.spec import FLAG, LearnerSpec, Rule, choice, integer, number
 from bayesbench.learners.specs import BAYESIAN
 
 _TAN_PAPER = (
@@ -20,6 +20,7 @@ _KDB_PAPER = (
 _KDF_PAPER = "Duan and Wang (2017). K-dependence Bayesian classifier ensemble. Entropy 19."
 
 _TREE = {"back_off": FLAG, "missing": choice("impute", "category"), **BAYESIAN}
+_TAN = {"shrinkage": number(0), **_TREE, "missing": choice("impute", "category", "skip")}
 _KDB = {"k": integer(0), **_TREE}
 _KDF = {**_KDB, "parent_rule": choice("any", "ancestors", "ancestors_literal")}
 
@@ -51,7 +52,7 @@ def _spec(
 
 
 SPECS = [
-    _spec("TAN", "Naive Bayes with a tree of arcs between the attributes", _TAN_PAPER, _TREE),
+    _spec("TAN", "Naive Bayes with a tree of arcs between the attributes", _TAN_PAPER, _TAN),
     _spec("ATAN", "Averages a TAN for each choice of root", _ATAN_PAPER, _TREE, tables=2),
     _spec("KDB", "Each attribute has up to k others as parents", _KDB_PAPER, _KDB),
     _spec("KDBS", "KDB with the attributes in KDF's order", _KDF_PAPER, _KDF),

@@ -1,6 +1,6 @@
 """Tree-augmented naive Bayes."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -21,16 +21,23 @@ class TAN(NetworkClassifier):
 
     The arcs form a spanning tree of the greatest total I(X_i; X_j | Y). The source leaves the root
     and ties open. Ours grows from the first column; a tie keeps the parent that joined first and
-    takes the leftmost child; arcs of weight 0 stay. The smoothing is our choice too.
+    takes the leftmost child; arcs of weight 0 stay. The default smoothing is our choice too.
+
+    With `shrinkage` or `missing="skip"` every table is held whole, so an attribute's values times
+    its parent's times the classes may be at most 134,217,728.
 
     Parameters
     ----------
+    shrinkage : float, default=0.0
+        The source's N0, for which it takes 5. Above 0, a value seen f times in n has the estimate
+        (f + N0 P(x_i)) / (n + N0), and `smoothing` applies only to P(x_i) and P(y).
     back_off : bool, default=False
         If the parent's value never occurred in training, use P(x_i | y). Otherwise the factor is
         the same for every class.
-    missing : {"impute", "category"}, default="impute"
+    missing : {"impute", "category", "skip"}, default="impute"
         Replace a missing value by the training mode (or mean, before cutting), or count it as one
-        more value. A column that had none in training takes its mode either way.
+        more value. A column that had none in training takes its mode either way. "skip" leaves it
+        out of the counts and drops its factor; a child of it takes P(x_i | y).
     smoothing : {"m", "laplace"}, default="m"
         For one of v outcomes, seen f times in n: (f + m / v) / (n + m), or (f + 1) / (n + v).
     m : float, default=1.0
@@ -72,14 +79,68 @@ class TAN(NetworkClassifier):
     _exemptions: ClassVar = {
         "test_column_order": "the first column is the root, and smoothing depends on the root"
     }
+    _missing_options = ("impute", "category", "skip")
+    shrinkage: float = 0.0
+    _arrays: dict[tuple[int, ...], np.ndarray] = {}  # noqa: RUF012 - for a pickle that has none
+
+    def __init__(
+        self,
+        *,
+        shrinkage: float = 0.0,
+        back_off: bool = False,
+        missing: str = "impute",
+        smoothing: str = "m",
+        m: float = 1.0,
+        prior_smoothing: str | None = None,
+        discretize: str = "mdl",
+        bins: int = 10,
+        nominal: Any = None,
+    ) -> None:
+        super().__init__(
+            back_off=back_off,
+            missing=missing,
+            smoothing=smoothing,
+            m=m,
+            prior_smoothing=prior_smoothing,
+            discretize=discretize,
+            bins=bins,
+            nominal=nominal,
+        )
+        self.shrinkage = shrinkage
 
     def _estimate(self, rows: Rows, smoothing: Smoothing) -> None:
         parents = maximum_spanning_tree(conditional_mutual_information(rows), root=0)
         self._keep_structure(rows, parents)
         self._tables = [conditional(count(rows, []), smoothing)]  # P(y)
+        self._arrays = {}
         for child, its_parents in enumerate(parents):  # P(x_i | its parent, y)
-            counts = count(rows, [*its_parents, child])
-            self._tables.append(conditional(counts, smoothing, back_off=self.back_off))
+            family = (*its_parents, child)
+            if self.shrinkage or self.missing == "skip":
+                self._arrays[family] = self._logs(rows, family, smoothing)
+            else:
+                counts = count(rows, family)
+                self._tables.append(conditional(counts, smoothing, back_off=self.back_off))
+
+    def _logs(self, rows: Rows, family: tuple[int, ...], smoothing: Smoothing) -> np.ndarray:
+        """ln P(x_i | its parent, y). Code -1, a missing value, reads an axis's extra last place."""
+        counts = count(rows, family).to_numpy()
+        if self.shrinkage:
+            child = rows.codes[:, family[-1:]]
+            classless = Rows(child, [counts.shape[-2]], 0 * rows.y, 1, rows.weights)
+            marginal = conditional(count(classless, [0]), smoothing).to_numpy()
+            shrunk = counts + self.shrinkage * marginal
+            table = shrunk / shrunk.sum(axis=-2, keepdims=True)
+        else:
+            table = conditional(count(rows, family), smoothing).to_numpy()
+        logs = np.pad(np.log(table), [(0, 1)] * len(family) + [(0, 0)])
+        if len(family) == 2:
+            logs[-1] = self._logs(rows, family[1:], smoothing)
+            if self.back_off:
+                logs[:-1][~counts.any(axis=(1, 2))] = logs[-1]
+        return logs
 
     def _joint_log_likelihood(self, codes: np.ndarray) -> np.ndarray:
-        return log_product(self._tables, codes)
+        scores = log_product(self._tables, codes)
+        for family, logs in self._arrays.items():
+            scores += logs[tuple(codes[:, i] for i in family)]
+        return scores

@@ -19,7 +19,9 @@ class Twin:
         self.fills = []
         for i in self.attributes:
             column = case.codes[:, i].tolist()
-            if missing == "category" and -1 in column:
+            if missing == "skip":
+                self.fills.append(-1)
+            elif missing == "category" and -1 in column:
                 self.fills.append(self.n_values[i])
                 self.n_values[i] += 1
             else:
@@ -39,19 +41,31 @@ class Twin:
     def _counts(self, items):
         counts = Counter()
         for row, weight in zip(self.rows, self.weights, strict=True):
-            counts[tuple(row[i] for i in items)] += weight
+            if all(row[i] >= 0 for i in items):
+                counts[tuple(row[i] for i in items)] += weight
         return counts
 
     def count(self, row, *items):
         return self.counts(items)[tuple(row[i] for i in items)]
 
     def _information(self, a, b, *given):
+        counts = self.counts((a, b, *given))
+        with_a, with_b, with_neither = Counter(), Counter(), Counter()
+        for (u, v, *rest), f in counts.items():
+            with_a[u, *rest] += f
+            with_b[v, *rest] += f
+            with_neither[*rest,] += f
         total = 0
-        for row, weight in zip(self.rows, self.weights, strict=True):
-            together = self.count(row, a, b, *given) * self.count(row, *given)
-            apart = self.count(row, a, *given) * self.count(row, b, *given)
-            total += weight * math.log2(together / apart)
-        return total / sum(self.weights)
+        for (u, v, *rest), f in counts.items():
+            total += f * math.log2(f * with_neither[*rest,] / (with_a[u, *rest] * with_b[v, *rest]))
+        return total / (counts.total() or 1)
+
+    def count_known(self, row, child, *items):
+        """The count among the rows that do not miss `child`."""
+        if self.fills[child] >= 0:
+            return self.count(row, *items)
+        counts, values = self.counts((child, *items)), [row[i] for i in items]
+        return sum(counts[v, *values] for v in range(self.n_values[child]))
 
     # A member is {attribute: its parents}, in the order in which the attributes were added.
 
@@ -118,6 +132,16 @@ class Twin:
         m = self.params.get("m", 1)
         return (f + m / outcomes) / (n + m)
 
+    def factor(self, row, child, parents):
+        while self.back_off and parents and not self.count_known(row, child, *parents):
+            parents = parents[:-1]
+        f, n = self.count(row, child, *parents, -1), self.count_known(row, child, *parents, -1)
+        outcomes = self.n_values[child]
+        if n0 := self.params.get("shrinkage"):
+            marginal = self.estimate(self.count(row, child), self.count_known(row, child), outcomes)
+            return (f + n0 * marginal) / (n + n0)
+        return self.estimate(f, n, outcomes)
+
     def posterior(self, network, x):
         joints = []
         for y in range(self.n_classes):
@@ -125,10 +149,8 @@ class Twin:
             smoothing = self.params.get("prior_smoothing")
             joint = self.estimate(self.count(row, -1), self.count(row), self.n_classes, smoothing)
             for child, parents in network.items():
-                while self.back_off and not self.count(row, *parents):
-                    parents = parents[:-1]
-                f, n = self.count(row, child, *parents, -1), self.count(row, *parents, -1)
-                joint *= self.estimate(f, n, self.n_values[child])
+                if row[child] >= 0:
+                    joint *= self.factor(row, child, [i for i in parents if row[i] >= 0])
             joints.append(joint)
         return [joint / sum(joints) for joint in joints]
 

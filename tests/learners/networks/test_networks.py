@@ -19,6 +19,9 @@ NAMES = ["TAN", "ATAN", "KDB", "KDBS", "KDF"]
 SETTINGS = [
     *((name, {}) for name in NAMES),
     ("TAN", {"back_off": True, "smoothing": "laplace"}),
+    ("TAN", {"shrinkage": 5, "missing": "skip"}),
+    ("TAN", {"shrinkage": 0.5, "missing": "category", "back_off": True, "smoothing": "laplace"}),
+    ("TAN", {"missing": "skip", "back_off": True, "m": 2.5}),
     ("ATAN", {"back_off": True, "missing": "category"}),
     ("KDB", {"k": 0}),
     ("KDB", {"k": 1, "m": 2.5, "prior_smoothing": "laplace"}),
@@ -89,6 +92,21 @@ def test_more_rows_than_a_block(name):
 @pytest.mark.parametrize("n_classes", [5, 8, 11])
 def test_more_classes_than_a_vector_holds(name, n_classes):
     check(name, {}, random_case(6, n_rows=150, n_classes=n_classes), np.ones(150))
+
+
+@pytest.mark.parametrize("back_off", [False, True])
+def test_shrunken_tan_with_unseen_values_and_an_empty_column(back_off):
+    case = random_case(8, n_rows=12, max_values=9)
+    codes = case.codes.copy()
+    codes[:, 1] = -1
+    case = case._replace(codes=codes, train=nominal_table(codes, case.n_values))
+    check("TAN", {"shrinkage": 5, "missing": "skip", "back_off": back_off}, case, case.weights)
+
+
+def test_only_tan_skips_missing_values():
+    case = random_case(4)
+    with pytest.raises(BayesbenchError, match=r"impute.*category"):
+        KDB(missing="skip").fit(case.train, case.target)
 
 
 def test_k_of_zero_is_naive_bayes():
