@@ -86,8 +86,15 @@ splice-with-id:
   rows: 3190
   attributes: 61
   classes: 3
-  about: The instance's name stays an attribute, as in the AnDE and AISWNB papers.
+  about: The instance's name stays an attribute, as the AnDE and AISWNB papers count them.
   recipe: {dataset: splice, keep_ids: true}
+
+tae-nominal:
+  rows: 151
+  attributes: 5
+  classes: 3
+  about: The instructor and the course are nominal, which fits the AnDE paper's numbers.
+  recipe: {dataset: tae, nominal: [Course_instructor, Course]}
 
 waveform-5000-20pct:
   rows: 1000

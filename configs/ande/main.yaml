@@ -1,7 +1,8 @@
 name: ande-main
 description: >-
   The AnDE paper's study as it was run. The paper says three bins of equal frequency, but its
-  numbers come from three bins of equal width.
+  numbers come from three bins of equal width. TAN's estimates and the columns of splice and tae
+  are fitted to them too.
 seed: 1
 datasets:                     # with the paper's names
   - abalone
@@ -56,9 +57,9 @@ datasets:                     # with the paper's names
   - sign
   - sonar                     # Sonar Classification
   - spambase                  # SPAM E-mail
-  - splice-with-id            # Splice-junction Gene Sequences
+  - splice                    # Splice-junction Gene Sequences
   - syncon
-  - tae                       # Teaching Assistant Evaluation
+  - {dataset: tae-nominal, name: tae}  # Teaching Assistant Evaluation
   - tic-tac-toe               # Tic-Tac-Toe Endgame
   - vehicle
   - volcanoes
@@ -70,7 +71,16 @@ preprocess:
   missing: keep
   discretize: {method: equal_width, bins: 3, fit_on: all}
 protocol: {kind: bias_variance, repeats: 50, folds: 2}
-learners: [NB, AODE, A2DE, PA2DE, FA2DE, TAN, MAPLMG, RF10, RF100]
+learners:
+  - NB
+  - AODE
+  - A2DE
+  - PA2DE
+  - FA2DE
+  - {learner: TAN, name: TAN, params: {shrinkage: 5, missing: skip}}
+  - MAPLMG
+  - RF10
+  - RF100
 metrics: [zero_one_loss, rmse, bias, variance]
 report:
   - {number: Table 1, kind: datasets, order: name}
