@@ -18,6 +18,7 @@ from bayesbench.learners.naive.nb import NB
 from bayesbench.learners.networks.base import NetworkLearner
 from bayesbench.learners.networks.ensemble import NetworkEnsemble
 from bayesbench.learners.refined.hnb import HNB
+from bayesbench.learners.trees.forest import RFn
 from bayesbench.learners.weighted.base import Weighted
 from bayesbench.learners.weighted.wanbia import WANBIA
 
@@ -25,7 +26,7 @@ State = dict[str, Any]
 
 
 def upgrade(model: object, state: State) -> State:
-    """Convert `state` in place, and return it. An unfitted model's needs no change."""
+    """Convert `state` in place, and return it. The model may be unfitted."""
     if isinstance(model, NB) and "_factors" in state:
         _naive(state)
     elif isinstance(model, Weighted | WANBIA) and "_logs" in state:
@@ -39,6 +40,8 @@ def upgrade(model: object, state: State) -> State:
         state["_training"] = state.pop("_sample")
     elif isinstance(model, HNB) and "_log_prior" in state:
         _hidden(state)
+    elif isinstance(model, RFn):
+        state["one_per"] = "attribute"
     return state
 
 

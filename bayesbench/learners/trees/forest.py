@@ -51,6 +51,7 @@ class RandomForest(_Forest):
     trees' unsmoothed class frequencies.
 
     The papers that this replicates give only the number of trees, so the rest is our reading of
+    Weka. One difference is known: a number equal to a threshold goes below it here, and above it in
     Weka. A row's weight is a number of copies: a sample has as many rows as the weights add up to.
     scikit-learn's forest, which splits in two on ordered codes, is a different learner.
 
@@ -147,10 +148,12 @@ class RF100(_Forest):
 
 
 class RFn(_Forest):
-    """A `RandomForest` with as many trees as there are attributes.
+    """A `RandomForest` with as many trees as there are attributes, or classes.
 
     Parameters
     ----------
+    one_per : {"attribute", "class"}, default="attribute"
+        What has a tree each. Duan and Wang say attributes, but their printed errors fit classes.
     max_features, random_state, nominal
         As for `RandomForest`.
 
@@ -164,5 +167,16 @@ class RFn(_Forest):
     2
     """
 
+    def __init__(
+        self,
+        *,
+        one_per: str = "attribute",
+        max_features: int | None = None,
+        random_state: int | None = None,
+        nominal: Any = None,
+    ) -> None:
+        super().__init__(max_features=max_features, random_state=random_state, nominal=nominal)
+        self.one_per = one_per
+
     def _size(self) -> int:
-        return len(self.schema_.names)
+        return self.n_classes_ if self.one_per == "class" else len(self.schema_.names)

@@ -5,7 +5,7 @@ from functools import partial
 from math import log2
 from typing import Any
 
-from bayesbench.learners.spec import FLAG, NONE, LearnerSpec, Rule, integer, number
+from bayesbench.learners.spec import FLAG, NONE, LearnerSpec, Rule, choice, integer, number
 from bayesbench.learners.specs import COMMON
 
 _FOREST_PAPER = "Breiman (2001). Random forests. Machine Learning 45."
@@ -26,10 +26,11 @@ _C45: dict[str, Rule] = {
 def _forest_cost(
     n: int | None, train: int, test: int, attributes: int, classes: int, params: Mapping[str, Any]
 ) -> float:
-    """`n` is the default number of trees, or None for one per attribute."""
+    """`n` is the default number of trees, or None to follow `one_per`."""
+    n = n or (classes if params.get("one_per") == "class" else attributes)
     drawn = min(params.get("max_features") or log2(attributes + 1) + 1, attributes)
     per_tree = 3e-5 + 2.5e-8 * train * drawn + 5e-8 * test
-    return 5e-4 + params.get("n_trees", n or attributes) * per_tree
+    return 5e-4 + params.get("n_trees", n) * per_tree
 
 
 def _c45_cost(
@@ -55,7 +56,12 @@ def _forest(name: str, n: int | None, summary: str, /, **params: Rule) -> Learne
 SPECS = [
     _forest("RF10", 10, "A random forest of 10 trees"),
     _forest("RF100", 100, "A random forest of 100 trees"),
-    _forest("RFn", None, "A random forest with as many trees as attributes"),
+    _forest(
+        "RFn",
+        None,
+        "A random forest with as many trees as attributes",
+        one_per=choice("attribute", "class"),
+    ),
     _forest("RandomForest", 100, "Averages random trees with a branch per nominal value", **_SIZE),
     LearnerSpec(
         name="C4.5",

@@ -34,6 +34,14 @@ def test_named_forests(named, n_trees):
     assert_array_equal(case.fit(named(random_state=4)).predict_proba(case.test), expected)
 
 
+def test_rfn_can_grow_a_tree_per_class():
+    X, y = np.arange(60.0).reshape(12, 5), np.arange(12) % 3
+    model = RFn(one_per="class", random_state=4).fit(X, y)
+    assert model.n_trees_ == 3
+    expected = RandomForest(3, random_state=4).fit(X, y).predict_proba(X)
+    assert_array_equal(model.predict_proba(X), expected)
+
+
 @pytest.mark.parametrize("seeds", [(0, 1), (None, None)])
 def test_forests_differ_by_seed(seeds):
     case = mixed_case(0)
