@@ -4,11 +4,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from bayesbench._jit import kernel
 from bayesbench.counts import Rows, Smoothing
-from bayesbench.counts._rows import TIE
-from bayesbench.counts._structure import information_of
 from bayesbench.learners.weighted.base import Weighted
+from bayesbench.learners.weighted.cfs import cfs_ranks
 
 
 class CFSWNB(Weighted):
@@ -45,31 +43,4 @@ class CFSWNB(Weighted):
     _exemptions: ClassVar = {"test_column_order": "of two equal merits, the first is taken"}
 
     def _choose(self, rows: Rows, smoothing: Smoothing) -> np.ndarray:
-        information = information_of(rows)
-        entropy = information.entropy
-        relevance = _uncertainty(information.with_class, entropy + information.class_entropy)
-        redundancy = _uncertainty(information.between, np.add.outer(entropy, entropy))
-        return 1 / np.sqrt(_ranks(relevance, np.ascontiguousarray(redundancy)))
-
-
-def _uncertainty(shared: np.ndarray, entropies: np.ndarray) -> np.ndarray:
-    return 2 * shared / np.where(entropies > 0, entropies, np.inf)
-
-
-@kernel
-def _ranks(relevance: np.ndarray, redundancy: np.ndarray) -> np.ndarray:
-    n_attributes = len(relevance)
-    ranks, overlap = np.zeros(n_attributes), np.zeros(n_attributes)
-    above = below = 0.0
-    for rank in range(1, n_attributes + 1):
-        best, top = 0, -1.0
-        for i in range(n_attributes):
-            merit = (above + relevance[i]) / np.sqrt(below + 1 + 2 * overlap[i])
-            if ranks[i] == 0 and merit > top + TIE:
-                best, top = i, merit
-        ranks[best] = rank
-        above += relevance[best]
-        below += 1 + 2 * overlap[best]
-        for i in range(n_attributes):
-            overlap[i] += redundancy[best, i]
-    return ranks
+        return 1 / np.sqrt(cfs_ranks(rows))

@@ -9,6 +9,7 @@ from bayesbench.counts import Rows, Smoothing
 from bayesbench.counts._naive import table_rows, value_offsets
 from bayesbench.counts._rows import TIE
 from bayesbench.learners.weighted.base import Weighted, naive_logs
+from bayesbench.learners.weighted.cfs import cfs_subset
 from bayesbench.learners.weighted.depths import sampled_depths
 
 
@@ -16,16 +17,19 @@ class SBC(Weighted):
     """The selective Bayesian classifier: naive Bayes on a subset of the attributes.
 
     Wu et al. cite Langley and Sage's forward selection, but describe a filter of bagged decision
-    trees. The default follows the description, and its numbers are our reading. So is keeping
-    every attribute when the samples are too small for any tree to make a test. A row's weight is a
-    number of copies.
+    trees. Their printed accuracies fit neither, but correlation-based selection. The default
+    follows the description, and its numbers are our reading. So is keeping every attribute when
+    the trees or the correlations select none. A row's weight is a number of copies.
 
     Parameters
     ----------
-    selection : {"trees", "forward"}, default="trees"
+    selection : {"trees", "forward", "cfs"}, default="trees"
         "trees" keeps the attributes that any of some C4.5 trees tests near its root. "forward"
         starts from none, and adds the one that gives the best training accuracy for as long as
-        that does not fall; of equally good ones it takes the first. It ignores the next five.
+        that does not fall; of equally good ones it takes the first. "cfs" adds attributes in the
+        order of `CFSWNB` while the merit rises. Then, from the most correlated with the class down,
+        it adds each that is no more correlated with a kept one than with the class. Only "trees"
+        uses the next five.
     n_trees : int, default=5
         The number of trees.
     sample_fraction : float, default=0.1
@@ -95,10 +99,13 @@ class SBC(Weighted):
     def _choose(self, rows: Rows, smoothing: Smoothing) -> np.ndarray:
         if self.selection == "forward":
             return _select_forward(rows.merged(), smoothing)
-        depths = sampled_depths(
-            rows, self.n_trees, self.sample_fraction, self.prune, self.random_state
-        )
-        kept = depths.min(axis=0) <= self.max_depth
+        if self.selection == "cfs":
+            kept = cfs_subset(rows)
+        else:
+            depths = sampled_depths(
+                rows, self.n_trees, self.sample_fraction, self.prune, self.random_state
+            )
+            kept = depths.min(axis=0) <= self.max_depth
         return kept.astype(np.float64) if kept.any() else np.ones(len(kept))
 
 

@@ -38,6 +38,8 @@ def _search_cost(rows: int, attributes: int, classes: int, params: Mapping[str, 
 
 
 def _selection_cost(rows: int, attributes: int, classes: int, params: Mapping[str, Any]) -> float:
+    if params.get("selection") == "cfs":
+        return _COSTS["cfs"](rows, attributes, classes, params)
     if params.get("selection") == "forward":
         return 5e-4 + 3e-10 * rows * attributes**2 * (classes + 4)
     return 5e-4 + params.get("n_trees", 5) * (1e-4 + 4e-9 * rows * (attributes + 10))
@@ -93,10 +95,10 @@ SPECS = [
     _spec(
         "sbc:SBC",
         "selective",
-        "Naive Bayes on the attributes that trees test first, or that forward selection finds",
+        "Naive Bayes on the attributes that trees, forward selection or correlations choose",
         "Langley and Sage (1994). Induction of selective Bayesian classifiers. "
         "Proceedings of the Tenth Conference on Uncertainty in Artificial Intelligence.",
-        selection=choice("trees", "forward"),
+        selection=choice("trees", "forward", "cfs"),
         max_depth=integer(1),
         prune=FLAG,
         **_TREES,

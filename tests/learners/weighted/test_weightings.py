@@ -51,6 +51,17 @@ def test_cfs_equals_the_twin(seed):
     assert_same(fit(CFSWNB(), case).weights_, twins.cfs_weights(case))
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_selection_by_cfs_equals_the_twin(seed):
+    case = case_of(seed, n_attributes=7)
+    assert_array_equal(fit(SBC(selection="cfs"), case).weights_, twins.cfs_selection(case))
+
+
+def test_selection_by_cfs_keeps_all_where_none_tells_the_class():
+    X, y = [["a", "a"], ["a", "b"], ["b", "a"], ["b", "b"]], [0, 1, 1, 0]
+    assert SBC(selection="cfs").fit(X, y).weights_.tolist() == [1, 1]
+
+
 @needs_reference
 def test_cfs_ranks_first_what_weka_selects():
     X, y, weka = weka_scores("kr-vs-kp")  # the one with no missing values

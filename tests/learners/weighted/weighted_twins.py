@@ -80,7 +80,9 @@ def gain_and_ratio(case, i):
     return gain, gain / split
 
 
-def cfs_weights(case):
+def cfs_search(case):
+    """The greedy order, and the two measures that it rests on."""
+
     def joint(columns, among):
         counts = Counter()
         for row in range(len(case.y)):
@@ -102,7 +104,24 @@ def cfs_weights(case):
         order.append(
             max((i for i in attributes if i not in order), key=lambda i: merit([*order, i]))
         )
-    return [1 / sqrt(order.index(i) + 1) for i in attributes]
+    return order, merit, uncertainty
+
+
+def cfs_weights(case):
+    order, _, _ = cfs_search(case)
+    return [1 / sqrt(order.index(i) + 1) for i in sorted(order)]
+
+
+def cfs_selection(case):
+    order, merit, uncertainty = cfs_search(case)
+    kept, columns = order[:1], case.codes.T
+    while kept != order and merit(order[: len(kept) + 1]) > merit(kept):
+        kept = order[: len(kept) + 1]
+    for i in sorted(order, key=lambda i: -uncertainty(columns[i], case.y)):
+        relevance = uncertainty(columns[i], case.y)
+        if all(uncertainty(columns[i], columns[j]) <= relevance for j in kept):
+            kept = [*kept, i]
+    return [i in kept for i in sorted(order)]
 
 
 def distinct(case):
