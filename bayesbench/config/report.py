@@ -196,6 +196,10 @@ class PairwiseItem(MetricItem):
     learner: Name | None = None  # the last, if not given
 
 
+class Scatter(PairwiseItem):
+    axis: Literal["x", "y"] = "y"  # of the one learner
+
+
 class Ratios(RecordsItem, PairwiseItem):
     test: Draw | None = None  # marks the differences that it finds, and gives a second record
     tails: Tails = "two"

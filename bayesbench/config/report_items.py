@@ -26,7 +26,7 @@ ITEMS = {
     "sensitivity": ItemKind(report.Sensitivity, "sensitivity:sensitivity"),
     "critical_difference": ItemKind(report.RankTest, "critical_difference:critical_difference"),
     "goal_difference": ItemKind(report.GoalDifference, "goal_difference:goal_difference"),
-    "scatter": ItemKind(report.PairwiseItem, "scatter:scatter"),
+    "scatter": ItemKind(report.Scatter, "scatter:scatter"),
     "paired_curves": ItemKind(report.PairwiseItem, "paired_curves:paired_curves", False),
     "timing": ItemKind(report.Timing, "timing:timing", False),
     "trade_off": ItemKind(report.TradeOff, "trade_off:trade_off"),

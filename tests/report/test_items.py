@@ -5,8 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bayesbench.config.report import MetricItem, Sensitivity, Subset
+from bayesbench.config.report import MetricItem, Scatter, Sensitivity, Subset
 from bayesbench.errors import BayesbenchError
+from bayesbench.report.items.scatter import scatter
 from bayesbench.report.items.sensitivity import _conclusion
 from bayesbench.report.view import View
 from bayesbench.stats.records import Record
@@ -107,6 +108,20 @@ def test_percentages_errors_and_marks(study):
     assert row(study, "full", "tic-tac-toe")[2] == f"◦ {mean:.2f} ± {100 * folds.sem():.2f}"
     assert row(study, "full", "sklearn-wine")[3:] == ["–", "–"]
     assert row(study, "full", "Mean")[3:] == ["–", "–"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "x", "y", "side"),
+    [({}, "NB", "AODE", "below"), ({"axis": "x"}, "AODE", "NB", "above")],
+)
+def test_a_scatter_puts_its_learner_on_either_axis(study, keys, x, y, side):
+    item = Scatter(learners=["NB", "AODE"], **keys)
+    output = scatter(View(study, item), item)
+    axes = output.figure.axes[0]
+    assert (axes.get_xlabel(), axes.get_ylabel()) == (x, y)
+    points = [[scores(study)[d, name, "zero_one_loss"] for name in (x, y)] for d in DATASETS]
+    assert axes.lines[0].get_xydata() == pytest.approx(np.array(points))
+    assert f"AODE is better {side} the line" in output.caption
 
 
 def test_a_repeats_value_pools_its_rows(study):

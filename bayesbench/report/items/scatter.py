@@ -1,24 +1,25 @@
 """One learner's scores against each rival's, a point per dataset."""
 
-from bayesbench.config.report import PairwiseItem
+from bayesbench.config.report import Scatter
 from bayesbench.report import style
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import in_sentence
 
 
-def scatter(view: View, item: PairwiseItem) -> ReportOutput | None:
+def scatter(view: View, item: Scatter) -> ReportOutput | None:
     focus, rivals = view.focus_and_rivals(item.learner)
     if not rivals:
         return None
     values = view.values()
     figure, panels = style.new_panels(len(rivals), widest=4, aspect=0.95)
     for axes, rival in zip(panels, rivals, strict=True):
-        axes.plot(values[rival], values[focus], "o", color=style.look(0)["color"], fillstyle="none")
+        x, y = (focus, rival) if item.axis == "x" else (rival, focus)
+        axes.plot(values[x], values[y], "o", color=style.look(0)["color"], fillstyle="none")
         style.add_diagonal(axes)
-        axes.set(xlabel=style.shorten(rival, 22), ylabel=style.shorten(focus, 22))
+        axes.set(xlabel=style.shorten(x, 22), ylabel=style.shorten(y, 22))
     metric = view.metric.title
-    side = "below" if view.metric.lower_is_better else "above"
+    side = "below" if view.metric.lower_is_better == (item.axis == "y") else "above"
     caption = (
         f"{metric} of {focus} against that of each rival, a point per dataset. "
         f"{focus} is better {side} the line."
