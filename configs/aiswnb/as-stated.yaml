@@ -1,6 +1,7 @@
 name: aiswnb-as-stated
 description: >-
-  The AISWNB paper's study of accuracy as it is stated: on all rows, and with the search as written.
+  The AISWNB paper's study of accuracy as it is stated: on all rows, with the search as written,
+  and with SBC as described.
 extends: main.yaml
 datasets: [
   anneal, anneal-orig, audiology, autos, balance-scale, breast-cancer, breast-w, colic,

@@ -5,7 +5,7 @@ description: >-
 extends: main.yaml
 learners:
   - {learner: NB, params: &laplace {smoothing: laplace}}
-  - {learner: SBC, params: *laplace}
+  - {learner: SBC, params: {smoothing: laplace, selection: cfs}}
   - {learner: CFSWNB, params: *laplace}
   - {learner: GRWNB, params: *laplace}
   - {learner: MIWNB, params: *laplace}
@@ -16,6 +16,6 @@ learners:
 metrics: [auc_declared_pairs, auc]
 report:
   - {number: Table 4, kind: table, percent: true, spread: sd, marks: AISWNB, summary: [mean, rank]}
-  - {number: Figure 4, kind: scatter}
+  - {number: Figure 4, kind: scatter, axis: x}
   - {kind: table, metric: auc, percent: true, marks: AISWNB, summary: [mean, rank]}
   - {kind: win_draw_loss, metrics: [auc_declared_pairs, auc], learner: AISWNB, draw: "corrected_t_test:0.05"}

@@ -3,7 +3,7 @@ description: AISWNB searching for conditional log-likelihood.
 extends: main.yaml
 learners:
   - {learner: NB, params: &laplace {smoothing: laplace}}
-  - {learner: SBC, params: *laplace}
+  - {learner: SBC, params: {smoothing: laplace, selection: cfs}}
   - {learner: CFSWNB, params: *laplace}
   - {learner: GRWNB, params: *laplace}
   - {learner: MIWNB, params: *laplace}

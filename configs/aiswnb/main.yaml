@@ -1,7 +1,8 @@
 name: aiswnb-main
 description: >-
   The AISWNB paper's study of accuracy, as it seems to have been run: on samples of the three
-  largest datasets, and with a search that takes full steps and scores on all training rows.
+  largest datasets, with a search that takes full steps and scores on all training rows, and with
+  an SBC that selects by correlation.
 seed: 1
 datasets:                     # with the paper's names
   - anneal
@@ -46,7 +47,7 @@ preprocess:
 protocol: {kind: cross_validation, repeats: 10, folds: 10, stratified: true}
 learners:
   - {learner: NB, params: &laplace {smoothing: laplace}}
-  - {learner: SBC, params: *laplace}
+  - {learner: SBC, params: {smoothing: laplace, selection: cfs}}
   - {learner: CFSWNB, params: *laplace}
   - {learner: GRWNB, params: *laplace}
   - {learner: MIWNB, params: *laplace}
@@ -58,7 +59,7 @@ metrics: [accuracy, rmse]
 report:
   - {number: Table 2, kind: datasets}
   - {number: Table 3, kind: table, percent: true, spread: sd, marks: AISWNB, summary: [mean, rank]}
-  - {number: Figure 3, kind: scatter}
+  - {number: Figure 3, kind: scatter, axis: x}
   - {kind: win_draw_loss, learner: AISWNB, draw: "corrected_t_test:0.05"}
   - {kind: critical_difference}
   - {kind: timing}

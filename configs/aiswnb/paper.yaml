@@ -1,7 +1,8 @@
 title: Self-adaptive attribute weighting for naive Bayes classification
 citation: Wu, Pan, Zhu, Cai, Zhang and Zhang (2015). Expert Systems with Applications 42.
-studies: [main, as-stated, auc, cll, sensitivity]
-as_stated: {study: as-stated}
+studies: [main, as-stated, auc, auc-as-stated, cll, cll-as-stated, sensitivity]
+printed_repeats: {auc: 1}
+as_stated: {study: as-stated, others: {auc: auc-as-stated, cll: cll-as-stated}}
 draw: "corrected_t_test:0.05"
 tables:
   4: {study: auc}
@@ -36,6 +37,15 @@ claims:
   - {where: Abstract, says: AISWNB estimates probabilities better than TreeWNB., kind: record, study: cll, pair: [AISWNB, TreeWNB]}
   - {where: Abstract, says: AISWNB estimates probabilities better than RMWNB., kind: record, study: cll, pair: [AISWNB, RMWNB]}
 
+fitted:
+  - AISWNB's search takes full steps, and scores on all the training rows.
+  - SBC selects attributes by correlation, where the paper describes bagged trees.
+  - Letter, mushroom and waveform-5000 are samples of a fifth of the rows.
+  - AUC is the mean over all declared pairs of classes, where the paper gives Hand and Till's.
+  - The table of AUC comes from one cross-validation, not ten.
+  - Probabilities are Laplace's estimates, which our copy of the paper does not name.
+  - The formulas of the rival weightings, which the paper only names, were chosen for their fit.
+
 notes:
   - >-
     Letter, mushroom and waveform-5000 were evidently samples of about a fifth, which the paper does
@@ -44,8 +54,13 @@ notes:
   - >-
     The search as written, with a step of 1 less the affinity and a fifth of the training rows held
     out to score on, falls short of the printed accuracies. Full steps, scored on all the training
-    rows, fit them best of the readings that we tried. That choice looked at the printed numbers;
-    the study as-stated has the search as written.
+    rows, fit them best of the readings that we tried. The three studies as stated have the
+    search as written; those of AUC and log-likelihood keep the samples, to save time.
+  - >-
+    Its SBC column fits correlation-based feature selection, with the locally predictive attributes
+    added. Over the 33 datasets that we can compare, the median gap from its accuracies is 0.2
+    points, against 1.6 for the bagged trees that it describes. Nine other settings of the trees,
+    and Langley and Sage's forward selection, leave 0.6 or more.
   - >-
     Its AUC is not Hand and Till's, but the mean over all declared pairs of classes, with 1 for a
     pair that lacks one class and 0.5 for one that lacks both. That is why it prints 84.17 for NB on
@@ -58,8 +73,8 @@ notes:
 left_out:
   Table 1 and Figures 1 and 2: They explain the method, and hold no results.
   The study of images: >-
-    Its six Corel feature sets are not available. The config images.yaml runs its protocol on your
-    own feature files.
+    Its six Corel feature sets are not available, so the abstract's claims are judged on the 36
+    other datasets alone. The config images.yaml runs its protocol on your own feature files.
   All after Table 4: >-
     Our copy of the paper ends there. The study cll reports conditional log-likelihood all the same,
     with no printed numbers beside it.

@@ -1,7 +1,8 @@
 name: kdf-as-stated
 description: >-
-  The KDF paper's study as it is stated: every learner sees the discretized data, and a draw is a
-  difference that is not significant. We read that as a paired t-test.
+  The KDF paper's study as it is stated: every learner sees the discretized data, RFn has a tree per
+  attribute, and a draw is a difference that is not significant. We read that as a paired
+  t-test.
 extends: main.yaml
 protocol: {repeats: 1}
 learners:

@@ -1,7 +1,7 @@
 name: kdf-main
 description: >-
-  The KDF paper's study as it was run: a draw is a difference of at most 5%, and the forests see
-  undiscretized data. The paper ran one cross-validation; more show how far chance moves a cell.
+  The KDF paper's study as it was run: a draw is a difference of at most 5%, the forests see
+  undiscretized data, and RFn has a tree per class. The paper ran one cross-validation.
 seed: 1
 datasets:                     # with the paper's names
   - postoperative
@@ -55,7 +55,7 @@ learners:
   - KDB
   - ATAN
   - &forest {learner: RF100, preprocess: {discretize: none}, skip: [covertype, poker-hand]}
-  - {<<: *forest, learner: RFn}
+  - {<<: *forest, learner: RFn, params: {one_per: class}}
   - KDBS
   - KDF
 metrics: [zero_one_loss, rmse, avg_cmi]

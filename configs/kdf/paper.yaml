@@ -17,14 +17,39 @@ claims:
   - {where: Abstract, says: KDF has lower error than AODE., kind: record, pair: [KDF, AODE]}
   - {where: Abstract, says: KDF has lower error than ATAN., kind: record, pair: [KDF, ATAN]}
   - {where: Section 4.3, says: AODE has far lower error than NB., kind: record, pair: [AODE, NB]}
-  - {where: Section 4.3, says: Averaging does not make ATAN better than TAN., kind: level, pair: [ATAN, TAN]}
+  - {where: Section 4.3, says: Averaging does not make ATAN better than TAN., kind: level, margin: 0.01, pair: [ATAN, TAN]}
   - {where: Section 4.1, says: KDF's order of attributes improves KDB., kind: record, pair: [KDBS, KDB]}
   - {where: Section 4.2, says: KDF's arcs carry more information than KDB's., kind: record, study: avg-cmi, pair: [KDF, KDB], printed: 35/1/4}
-  - {where: Section 4.3.1, says: KDF has lower error than a forest with as many trees., kind: record, pair: [KDF, RFn]}
+  - {where: Section 4.3.1, says: KDF's error is close to that of a forest of 100 trees., kind: level, margin: 0.01, pair: [KDF, RF100]}
+  - {where: Section 4.3.1, says: "KDF has lower error than RFn, a forest said to have as many trees.", kind: record, pair: [KDF, RFn]}
   - {where: Section 4.3.2, says: KDF has lower bias than AODE., kind: record, study: bias-variance, metric: bias, pair: [KDF, AODE]}
   - {where: Section 4.3.3, says: KDF has lower variance than KDB., kind: record, study: bias-variance, metric: variance, pair: [KDF, KDB]}
   - {where: Figure 10, says: "Past 4,096 poker hands, KDF's members grow less diverse.", kind: falls, study: poker-curves, metric: diversity, learner: KDF, sizes: [4096, 524288]}
-  - {where: Figure 10, says: KDF's error goes on falling meanwhile., kind: falls, study: poker-curves, metric: zero_one_loss, learner: KDF, sizes: [4096, 524288]}
+  - {where: Figure 10, says: "KDF's error is lower with 524,288 poker hands than with 4,096.", kind: falls, study: poker-curves, metric: zero_one_loss, learner: KDF, sizes: [4096, 524288]}
+
+fitted:
+  - A draw is a difference of at most 5% of the larger value.
+  - The forests see undiscretized data.
+  - RFn has a tree per class, where the paper says one per attribute.
+  - Probabilities are m-estimates with m = 1, and folds are not stratified.
+  - A node drops its weakest parent when the parents' values never occurred together.
+  - Bias and variance come from one test set and ten training samples, all of 1,000 rows.
+  - The attributes of breast-w are nominal.
+
+reasons:
+  - datasets: anneal
+    learners: [RF100, RFn]
+    says: >-
+      The paper's forests seem to have seen the version of anneal that has missing values. On that
+      one, a cross-validation of ours gives 0.043 for RF100 and 0.066 for RFn, where it prints
+      0.0479 and 0.0568. On this one we get 0.004 and 0.010.
+  - datasets: [nursery, spambase, thyroid]
+    learners: KDBS
+    says: >-
+      The paper's KDBS may have chosen parents by step 2(e) of its Algorithm 2. With `parent_rule:
+      ancestors_literal`, a cross-validation of ours comes within 0.003 on nursery, spambase and
+      thyroid, where KDB's rule is off by 0.032, 0.006 and 0.013. That rule does not mend kr-vs-kp,
+      and fits sign worse.
 
 notes:
   - >-
@@ -33,9 +58,8 @@ notes:
     is a difference that is not significant; for 'as stated' we take a paired t-test over the folds
     of one cross-validation.
   - >-
-    Its errors come from one cross-validation, and ours are the mean of five. It gives no protocol
-    for bias and variance, so Tables 4, 5, A2 and A3 rest on our guess: one test set and ten training
-    samples, all of 1,000 rows.
+    Its errors come from one cross-validation, so on a small dataset a printed cell owes much to
+    chance. It gives no protocol for bias and variance, so Tables 4, 5, A2 and A3 rest on our guess.
   - >-
     It calls KDF close to RF100 on most datasets. By its own rule, its own cells give KDF 6 wins, 9
     draws and 23 losses against RF100.
@@ -44,8 +68,17 @@ notes:
     parent when the parents' values never occurred together.
   - >-
     Its forests seem to have seen undiscretized data: it prints 0.0172 for RF100 on vowel, where
-    every other learner but RFn is above 0.12. Its RFn column is implausible: 0.3208 with 57 trees on
-    promoters, against 0.0943 with 100.
+    every other learner but RFn is above 0.12.
+  - >-
+    Its RFn seems to have had a tree per class: it prints 0.3208 on promoters, which has 57
+    attributes and two classes, against 0.0943 for RF100. On the 33 datasets of up to 20,000 rows,
+    the median gap from its errors is 0.006 with a tree per class and 0.019 with one per attribute.
+    So only the result as stated sets KDF against a forest with as many trees.
+  - >-
+    We found no reading of KDBS that fits clearly better than the one it words. We tried seven
+    orders of the attributes, with KDB's and KDF's rules for parents, on the same 33 datasets. The
+    mean gap from its errors is 0.016 as worded, and from 0.013 to 0.017 otherwise. On kr-vs-kp
+    every reading errs at least 0.02 less than it prints.
   - >-
     Its errors on Waveform, about 0.02, are far below the least possible error on Breiman's
     generator, about 0.14, so that was some other data. Our waveform and poker-hand are generated
@@ -55,6 +88,13 @@ notes:
     for KDB, so its count of wins may rest on another computation for KDB.
   - >-
     It names no base for the logarithm in its entropy diversity, whose peak it gives as about 0.48.
-    Ours is in bits.
+    Ours is in bits, and peaks at 1.28.
+  - >-
+    It says of Figure 10 that KDF's error improves with more hands. Ours falls from 0.42 at 4,096
+    hands to 0.20 at 32,768, and then stays between 0.19 and 0.22, near the 0.2204 that it prints
+    for the whole dataset. The claim compares the two ends alone.
 left_out:
+  The abstract's claim that KDF's members are diverse and complementary: >-
+    It names no rival and no level to test against. We judge what the paper offers in support: the
+    curves of Figure 10, and KDF's lead over a single KDB.
   Figures 1 to 6: They are diagrams, and hold no results.
