@@ -3,7 +3,7 @@ BIN := .venv/bin
 RUNTIME := .venv/installed
 TOOLS := .venv/installed-dev
 
-.PHONY: certify quickstart replicate-paper test test-bounds test-network test-install benchmark soak check
+.PHONY: calibrate certify quickstart replicate-paper test test-bounds test-network test-install benchmark soak check
 
 quickstart: $(RUNTIME)
 	$(BIN)/bayesbench run configs/quickstart.yaml
@@ -33,6 +33,9 @@ benchmark: $(RUNTIME)
 # After an edit to a learner or to what a job runs: see CONTRIBUTING.md.
 certify: $(TOOLS)
 	$(BIN)/python -m scripts.certify
+
+calibrate: $(RUNTIME)
+	$(BIN)/python -m scripts.calibrate $(ARGS)
 
 soak: $(RUNTIME)
 	$(BIN)/python scripts/soak.py

@@ -22,6 +22,7 @@ def replicate(papers: tuple[str, ...], flags: Flags) -> None:
     from bayesbench.replication.forecast import forecast
     from bayesbench.replication.paper import load_paper, shipped_papers
     from bayesbench.replication.run import Replication
+    from bayesbench.replication.sections import doubts
     from bayesbench.storage.results import with_variants
 
     console = message_console()
@@ -36,15 +37,13 @@ def replicate(papers: tuple[str, ...], flags: Flags) -> None:
     if jobs := sum(row[2] for row in left):
         time = duration(sum(row[3] for row in left) / workers)
         console.print(f"{jobs:,} jobs to run: roughly {time} with {workers} at a time.")
-    is_flawed = replication.lacks_data
+    is_flawed = False
     for verdict, folder in [] if flags.dry_run else replication.run(flags.options):
         write_verdict(verdict, folder)
         click.echo(click.style(f"{verdict.paper.name}: {verdict.paper.spec.title}", bold=True))
-        click.echo(verdict.headline())
-        for claim in verdict.claims.query(
-            "kind == 'conclusion' and verdict != 'holds'"
-        ).itertuples():
-            click.echo(f"  {claim.verdict}: {claim.claim} Ours: {claim.ours}")
+        click.echo("\n".join(verdict.headlines()))
+        for line in doubts(verdict):
+            click.echo(f"  {line}")
         click.echo(f"Verdict: {folder / 'verdict.html'}\n")
         is_flawed |= any(each.failures for each in with_variants(*verdict.studies.values()))
-    raise SystemExit(int(is_flawed))
+    raise SystemExit(int(is_flawed or replication.is_flawed))

@@ -34,15 +34,14 @@ def score(
     schedule = make_schedule(plans, store)
     check_outside_code(plans, set(schedule.results))
     failures = run_schedule(schedule, store, executor, workers, console)
-    scored = []
-    for plan in plans:
-        tables, has_sizes = summarise(plan, store), plan.protocol.has_sizes
-        tasks = {result.task for result in plan.results}
-        scored.append(
-            Scored(
-                as_frame(SUMMARY, tables.summary, has_sizes),
-                as_frame(FOLDS, tables.folds, has_sizes),
-                [failure for failure in failures if failure.job.task in tasks],
-            )
-        )
-    return scored
+    return [scored(plan, store, failures) for plan in plans]
+
+
+def scored(plan: Plan, store: Store, failures: list[Failed]) -> Scored:
+    tables, has_sizes = summarise(plan, store), plan.protocol.has_sizes
+    tasks = {result.task for result in plan.results}
+    return Scored(
+        as_frame(SUMMARY, tables.summary, has_sizes),
+        as_frame(FOLDS, tables.folds, has_sizes),
+        [failure for failure in failures if failure.job.task in tasks],
+    )

@@ -23,7 +23,9 @@ from bayesbench.experiment.publish import (
     write_log,
 )
 from bayesbench.experiment.runner import run_schedule
-from bayesbench.planning.planner import make_plans
+from bayesbench.experiment.scoring import Scored, scored
+from bayesbench.planning.plan import Plan
+from bayesbench.planning.planner import Further, make_plans
 from bayesbench.planning.preflight import check_outside_code
 from bayesbench.planning.reasons import reasons
 from bayesbench.planning.schedule import Schedule, make_schedule
@@ -44,6 +46,7 @@ class StudyRun:
         console: Console,
         offline: bool = False,
         said: set[str] | None = None,
+        further: Further | None = None,
     ) -> None:
         """`said` has the notes that the user has seen already, and gets the new ones."""
         config = source if isinstance(source, Config) else load_config(source)
@@ -52,8 +55,10 @@ class StudyRun:
         self.out = out or Path("results", safe_name(self.name))
         if config.study.out and not out:
             self.out = config.origin.folder / Path(config.study.out).expanduser()
-        with Downloader(console, offline) as network:
-            self.plans = make_plans(config, selection, network)
+        with Downloader(console, offline) as downloader:
+            self.all_plans = make_plans(config, selection, downloader, further)
+        self.plans = [plan for plan in self.all_plans if not plan.is_further]
+        self.further: dict[Plan, Scored] = {}  # filled by the run
         self._selection, self._console = selection, console
         notes = (
             f"{planned.dataset.name}: {note}"
@@ -97,6 +102,7 @@ class StudyRun:
             failures = run_schedule(schedule, store, executor, workers, self._console)
             if schedule.costs:
                 self._console.print(f"The jobs took {duration(time.monotonic() - started)}.")
+            self.further = {p: scored(p, store, failures) for p in self.all_plans if p.is_further}
             return self._publish(store, folder, failures, workers)
 
     def describe(self, schedule: Schedule) -> str:
@@ -121,12 +127,12 @@ class StudyRun:
             self._console.print(f"Note: {note}")
 
     def _schedule(self, store: Store) -> Schedule:
-        schedule = make_schedule(self.plans, store, self._selection.rerun)
-        check_outside_code(self.plans, set(schedule.results))
+        schedule = make_schedule(self.all_plans, store, self._selection.rerun)
+        check_outside_code(self.all_plans, set(schedule.results))
         return schedule
 
     def _publish(self, store: Store, folder: Path, failures: list[Failed], workers: int) -> Results:
-        log = write_log(failures, self.plans, folder) if failures else None
+        log = write_log(failures, self.all_plans, folder) if failures else None
         published: dict[str, Results] = {}
         # The study itself comes last, since its report needs those of its variants.
         for plan in sorted(self.plans, key=lambda plan: not plan.variant):

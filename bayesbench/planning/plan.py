@@ -55,4 +55,5 @@ class Plan:
     unavailable: dict[str, str] = field(default_factory=dict)  # dataset name: why
     reused: dict[Result, Reused] = field(default_factory=dict)
     notes: dict[str, None] = field(default_factory=dict)  # to be said before the run
+    is_further: bool = False  # its jobs run with the study's, but it gets no results folder
     is_partial: bool = False  # a flag leaves some of the study out

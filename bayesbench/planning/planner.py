@@ -1,7 +1,7 @@
 """Turns a config into plans. Nothing of ours here imports scikit-learn or numba."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
@@ -28,6 +28,7 @@ from bayesbench.usercode.reference import Reference
 
 MAX_JOBS = 5_000_000
 
+Further = Callable[["Planner", Plan], Iterable[Plan]]
 _Extras = dict[str, Reference | None]
 
 
@@ -35,8 +36,10 @@ class NothingToRun(BayesbenchError):
     """The selection leaves a study empty."""
 
 
-def make_plans(config: Config, selection: Selection, downloader: Downloader) -> list[Plan]:
-    """The study's plan, then its variants'."""
+def make_plans(
+    config: Config, selection: Selection, downloader: Downloader, further: Further | None = None
+) -> list[Plan]:
+    """The study's plan, then its variants', then any that `further` derives from the first."""
     configs = {"": config} | config.variants
     requests = [requests_of(each, downloader) for each in configs.values()]
     planner = Planner(selection.checked(list(configs.values()), requests), downloader)
@@ -51,6 +54,8 @@ def make_plans(config: Config, selection: Selection, downloader: Downloader) -> 
             f"{config.origin.file}: nothing is left to run. Loosen --datasets, --learners, "
             "--max-rows or `skip`."
         )
+    if further and plans[0].results:
+        plans += [replace(plan, is_further=True) for plan in further(planner, plans[0])]
     return [plan for plan in plans if plan.results]
 
 

@@ -43,6 +43,11 @@ class Protocol(Section):
         """As far as that is known without the data."""
         return 1
 
+    @property
+    def grows_by_repeats(self) -> bool:
+        """Whether more repeats show what chance does to a run. If not, it takes more seeds."""
+        return True
+
     def describe(self) -> str:
         """In the words of a caption."""
         raise NotImplementedError

@@ -40,6 +40,11 @@ class BiasVariance(Protocol):
     def splits_per_repeat(self) -> int:
         return self.folds or 1
 
+    @property
+    def grows_by_repeats(self) -> bool:
+        """Not on one fixed test set; and the jackknife of bias and variance needs many repeats."""
+        return not self.train_size and self.repeats >= 10
+
     def describe(self) -> str:
         if not (size := self.train_size):
             return self._as_cross_validation().describe()

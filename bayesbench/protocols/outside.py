@@ -30,6 +30,10 @@ class OutsideProtocol(Protocol):
     kind: Annotated[str, Field(pattern=":")]
     params: dict[Label, Value] = {}
 
+    @property
+    def grows_by_repeats(self) -> bool:
+        return False  # it may refuse repeats
+
     def describe(self) -> str:
         times = f"{self.repeats} repeats of " if self.repeats > 1 else ""
         settings = ", ".join(f"{key}={value}" for key, value in self.params.items())

@@ -7,6 +7,8 @@ from matplotlib.figure import Figure
 
 from bayesbench.metrics.table import METRICS, TIMES
 from bayesbench.replication.cells import DIFFERS, NOT_COMPARABLE, REPRODUCED
+from bayesbench.replication.claims import JudgedClaim
+from bayesbench.replication.rulings import Ruling
 from bayesbench.report import style
 
 _LOOKS: dict[str, dict[str, Any]] = {
@@ -21,13 +23,13 @@ _LOOKS: dict[str, dict[str, Any]] = {
 }
 
 
-def agreement(cells: pd.DataFrame, claims: pd.DataFrame) -> Figure | None:
+def agreement(cells: pd.DataFrame, claims: list[JudgedClaim]) -> Figure | None:
     """A panel per metric. Of a paper that prints no cells, its records' wins less losses."""
     cells = cells[~cells["metric"].isin(TIMES)].dropna(subset="ours")
     sizes = cells.groupby("metric")["metric"].transform("size")
     cells = cells[sizes >= 0.02 * len(cells)]  # a figure or two from the prose make no panel
     if cells.empty:
-        return _records(claims[claims["kind"] == "record"])
+        return _records([judged.ruling for judged in claims if judged.printed_record])
     figure, panels = style.new_panels(cells["metric"].nunique(), widest=2, aspect=0.9)
     points = {}
     for axes, (metric, own) in zip(panels, cells.groupby("metric", sort=False), strict=True):
@@ -41,16 +43,21 @@ def agreement(cells: pd.DataFrame, claims: pd.DataFrame) -> Figure | None:
     return figure
 
 
-def _records(records: pd.DataFrame) -> Figure | None:
-    if records.empty:
-        return None
+def _records(rulings: list[Ruling]) -> Figure | None:
     figure, [axes] = style.new_panels(1, aspect=0.9)
     points = {}
-    for series, (verdict, own) in enumerate(records.groupby("verdict")):
-        pairs = [(ruling.printed_record, ruling.our_record) for ruling in own["ruling"]]
-        margins = [[record.win - record.loss for record in pair] for pair in pairs]
-        look: dict[str, Any] = style.look(series) | {"linestyle": "", "fillstyle": "none"}
-        [points[verdict]] = axes.plot(*zip(*margins, strict=True), **look)
+    for ruling in rulings:
+        if ruling.expectation and ruling.printed_value is not None:
+            verdict = REPRODUCED if ruling.reproduced else DIFFERS
+            look: dict[str, Any] = _LOOKS[verdict] | {"markersize": 5}
+            axes.plot(
+                [ruling.printed_value] * 2, ruling.expectation.range, color=look["color"], lw=0.5
+            )
+            [points[verdict]] = axes.plot(
+                ruling.printed_value, ruling.expectation.interval.centre, ls="", **look
+            )
+    if not points:
+        return None
     style.add_diagonal(axes)
     axes.set(title="Wins less losses of each record", xlabel="Printed", ylabel="Ours")
     style.add_legend(figure, list(points.values()), list(points))

@@ -1,106 +1,170 @@
 """Sets each printed cell beside ours, and says whether chance can explain the gap."""
 
 import math
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from bayesbench.config.report import MetricItem
+from bayesbench.data.catalog import catalog
 from bayesbench.metrics.table import DECOMPOSITION, TIMES, is_rate
+from bayesbench.replication.evidence import Evidence
 from bayesbench.replication.paper import Paper
-from bayesbench.report.view import View, seed_variants
-from bayesbench.storage.results import Results
+from bayesbench.replication.runs import DatasetRuns
+from bayesbench.stats.prediction import POWER_80, Interval
+from bayesbench.storage.manifest import DatasetFacts
 
 REPRODUCED, DIFFERS, NOT_COMPARABLE = "reproduced", "differs", "not comparable"
-COLUMNS = ["table", "dataset", "learner", "metric", "published", "ours", "tolerance", "verdict"]
-SLACK = 1e-12
-_RATE_FLOOR, _SIZE_FLOOR = 0.005, 0.1
+UNEXPLAINED = "unexplained"
+# Two sound programs for one learner differ in ties and details, so a smaller gap is no finding.
+RATE_FLOOR, SIZE_FLOOR = 0.005, 0.1
 
 
-def tolerance(metric: str, published: float, error: float) -> float:
-    """Three standard errors of the difference between two runs, or the floor if that is more."""
-    floor = _RATE_FLOOR if is_rate(metric) else _SIZE_FLOOR * abs(published)
-    return float(np.fmax(floor, 3 * math.sqrt(2) * error))
+class Cell(NamedTuple):
+    table: str
+    dataset: str
+    learner: str
+    metric: str
+    published: float
+    ours: float = math.nan
+    tolerance: float = math.nan
+    verdict: str = NOT_COMPARABLE
+    reason: str = ""
+    detectable: float = math.nan
+    repeats_table: str = ""  # that of an earlier copy of the same result, which alone is counted
+    deviation: float = math.nan  # of the gap, by chance and rounding; not written
 
 
-def judge_cells(paper: Paper, studies: Mapping[str, Results], is_whole: bool) -> pd.DataFrame:
-    """A row for each printed cell; of a partial run, for those that it covers."""
-    rows: list[tuple[Any, ...]] = []
+def tolerance(metric: str, published: float, interval: Interval) -> float:
+    return max(RATE_FLOOR if is_rate(metric) else SIZE_FLOOR * abs(published), interval.reach)
+
+
+def judge_cell(cell: Cell, interval: Interval) -> Cell:
+    allowed = tolerance(cell.metric, cell.published, interval)
+    return cell._replace(
+        tolerance=allowed,
+        verdict=REPRODUCED if abs(cell.ours - cell.published) <= allowed + 1e-12 else DIFFERS,
+        detectable=allowed + POWER_80 * interval.deviation,
+        deviation=math.hypot(interval.deviation, interval.widening / math.sqrt(3)),
+    )
+
+
+def judge_cells(paper: Paper, studies: Mapping[str, Evidence], is_whole: bool) -> pd.DataFrame:
+    """A row for each printed cell of these studies; of a partial run, for those that it covers."""
+    by_line: dict[int, tuple[Cell, object]] = {}
     groups = paper.cells.groupby(["study", "table", "metric"], sort=False)
     for (study, table, metric), printed in groups:
-        if study in studies:
-            judge = _Judge(paper, study, table, View(studies[study], MetricItem(metric=metric)))
-            rows += judge.rows(printed, is_whole)
-    rows.sort()
-    return pd.DataFrame([row[1:] for row in rows], columns=[*COLUMNS, "reason"])
+        if study in studies and metric in studies[study].results.facts.metric_names:
+            judge = _Judge(paper, studies[study], table, metric, printed)
+            by_line |= {line: (cell, result) for line, cell, result in judge.rows(is_whole)}
+    cells = []
+    first_tables: dict[object, str] = {}
+    for cell, result in (by_line[line] for line in sorted(by_line)):
+        copy = result, cell.metric, cell.published
+        cells.append(cell._replace(repeats_table=first_tables.get(copy, "")))
+        first_tables.setdefault(copy, cell.table)
+    return pd.DataFrame(cells, columns=Cell._fields)
 
 
-def seed_errors(view: View, printed_repeats: int) -> pd.DataFrame:
-    """The standard deviation over seeds of a run with the paper's repeats."""
-    if others := seed_variants(view.results).values():
-        runs = [view.values(), *(View(other, view.item).values() for other in others)]
-        spread = pd.concat(runs).groupby("dataset").std().reindex(list(view.datasets))
-    elif view.metric.name in DECOMPOSITION:
-        spread = view.values("sd")
-    else:
-        return view.spread("sd_repeats") / math.sqrt(printed_repeats)
-    return spread * math.sqrt(view.repeats / printed_repeats)
+def compared(cells: pd.DataFrame) -> pd.DataFrame:
+    """Those that count: each result once."""
+    return cells[(cells["verdict"] != NOT_COMPARABLE) & (cells["repeats_table"] == "")]
+
+
+def printed_unit(values: Iterable[float], least_decimals: int = 0) -> float:
+    """One in the last place that any of them uses, since a table drops no digit but a final 0."""
+    numbers = np.array(list(values))
+    fitting = (
+        d for d in range(least_decimals, 9) if np.allclose(numbers.round(d), numbers, 0, 1e-11)
+    )
+    return 10.0 ** -next(fitting, 9)
+
+
+def why_data_differ(paper: Paper, dataset: DatasetFacts) -> str:
+    if dataset.stand_in:
+        return "Our data are a generated stand-in."
+    return paper.spec.not_comparable.get(
+        dataset.name, paper.spec.not_comparable.get(dataset.group, "")
+    )
+
+
+def names_in(names: Iterable[str], known: Collection[str]) -> dict[str, str]:
+    """Each name or, where a study lacks it, that of its one other version of the same data."""
+
+    def base(name: str) -> str:
+        return catalog()[name].base().name if name in catalog() else name
+
+    found = {}
+    for name in dict.fromkeys(names):
+        versions = [] if name in known else [each for each in known if base(each) == base(name)]
+        found[name] = versions[0] if len(versions) == 1 else name
+    return found
 
 
 class _Judge:
     """Of one metric in one printed table."""
 
-    def __init__(self, paper: Paper, study: str, table: str, view: View) -> None:
-        self._paper, self._view, self._metric = paper, view, view.metric.name
-        usual = paper.configs[study].study.protocol.repeats
-        self._printed_repeats = paper.spec.printed_repeats.get(study, usual)
-        self._values = view.values()
-        if paper.spec.table(table).per_example:
-            self._values = view.per_example(self._values)
-        self._errors = self._values * np.nan
-        if self._metric not in TIMES:
-            self._errors = seed_errors(view, self._printed_repeats)
-        # A generator's name stands for the mean of its copies, which vary as samples do.
-        families = pd.Series({name: facts.group for name, facts in view.datasets.items()})
-        for family, copies in self._values.groupby(families):
-            if family not in view.datasets:
-                self._values.loc[family] = copies.mean(skipna=False)
-                several = len(copies) > 1
-                self._errors.loc[family] = (
-                    copies.sem() if several else self._errors.loc[copies.index[0]]
-                )
+    def __init__(
+        self, paper: Paper, evidence: Evidence, table: str, metric: str, printed: pd.DataFrame
+    ) -> None:
+        self._paper, self._evidence, self._printed = paper, evidence, printed
+        self._runs, self._facts = evidence.runs(metric), evidence.results.facts
+        self._rounding = printed_unit(printed["value"], 2 if is_rate(metric) else 0) / 2
+        self._per_example = paper.spec.table(table).per_example and metric in TIMES
+        self._datasets = {facts.name: facts for facts in self._facts.datasets}
 
-    def rows(self, printed: pd.DataFrame, is_whole: bool) -> Iterator[tuple[Any, ...]]:
-        for cell in printed.itertuples():
-            was_run = cell.dataset in self._values.index and cell.learner in self._values
-            if not (was_run or is_whole):
+    def rows(self, is_whole: bool) -> Iterator[tuple[int, Cell, object]]:
+        """Each cell's line, its verdict, and what identifies its result."""
+        names = names_in(self._printed["dataset"], self._datasets)
+        for row in self._printed.itertuples():
+            cell = Cell(row.table, row.dataset, row.learner, row.metric, row.value)
+            dataset, runs = names[row.dataset], self._runs_of(names[row.dataset])
+            if runs and row.learner in self._runs.learners:
+                cell = self._judged(cell, runs)
+            elif not is_whole:
                 continue
-            names = cell.Index, cell.table, cell.dataset, cell.learner, cell.metric, cell.value
-            ours = self._values.at[cell.dataset, cell.learner] if was_run else math.nan
-            if reason := self._why_not(cell.dataset, cell.learner, ours):
-                yield *names, ours, math.nan, NOT_COMPARABLE, reason
-                continue
-            error = self._errors.at[cell.dataset, cell.learner]
-            allowed = tolerance(self._metric, cell.value, error)
-            if abs(ours - cell.value) <= allowed + SLACK:
-                yield *names, ours, allowed, REPRODUCED, ""
-            elif math.isnan(error):
-                yield *names, ours, math.nan, NOT_COMPARABLE, "Too few repeats to tell chance."
-            else:
-                yield *names, ours, allowed, DIFFERS, ""
+            if math.isnan(cell.ours):
+                cell = cell._replace(reason=self._why_missing(dataset, row.learner))
+            key = self._facts.result_keys.get(dataset, {}).get(row.learner)
+            yield row.Index, cell, key or (row.study, dataset, row.learner)
 
-    def _why_not(self, dataset: str, learner: str, ours: float) -> str:
-        if math.isnan(ours):
-            for failure in self._view.results.facts.failures:
-                if failure.dataset == dataset and failure.learner in (None, learner):
-                    return f"Missing: {failure.reason}"
-            return "The study leaves this cell out."
-        if self._metric in TIMES:
+    def _runs_of(self, name: str) -> DatasetRuns | None:
+        """A generator's name stands for the mean of its copies, which vary as samples do."""
+        runs = self._runs.datasets
+        copies = [
+            runs[n] for n, facts in self._datasets.items() if facts.group == name and n in runs
+        ]
+        if name in runs or len(copies) < 2:
+            return runs.get(name, copies[0] if copies else None)
+        means = np.array([copy.mean for copy in copies])
+        return DatasetRuns.of_repeats(copies[0].name, means, len(copies), 0.0)
+
+    def _judged(self, cell: Cell, runs: DatasetRuns) -> Cell:
+        facts, column = self._datasets[runs.name], self._runs.position(cell.learner)
+        rows = facts.train_rows if cell.metric == "train_time" else facts.test_rows
+        cell = cell._replace(ours=runs.mean[column] / (rows if self._per_example else 1))
+        interval = runs.interval(column, self._rounding)
+        if reason := self._why_not(cell.metric, facts, interval):
+            return cell._replace(reason=reason)
+        cell = judge_cell(cell, interval)
+        if cell.verdict == DIFFERS:
+            reasons = (r for r in self._paper.spec.reasons if r.covers(*cell[1:4]))
+            cell = cell._replace(reason=next((reason.says for reason in reasons), UNEXPLAINED))
+        return cell
+
+    def _why_not(self, metric: str, dataset: DatasetFacts, interval: Interval) -> str:
+        if metric in TIMES:
             return "The times are of another machine and program."
-        if dataset in self._view.stand_ins:
-            return "Our data are a generated stand-in."
-        if self._metric in DECOMPOSITION and self._view.repeats != self._printed_repeats:
+        if reason := why_data_differ(self._paper, dataset):
+            return reason
+        if metric in DECOMPOSITION and not self._evidence.has_printed_repeats:
             return "Bias and variance depend on the number of repeats, which is not the paper's."
-        return self._paper.spec.not_comparable.get(dataset, "")
+        # A close cell is not counted either, or only the close ones would be.
+        return "Too few repeats to tell chance." if math.isnan(interval.deviation) else ""
+
+    def _why_missing(self, dataset: str, learner: str) -> str:
+        for failure in self._facts.failures:
+            if failure.dataset == dataset and failure.learner in (None, learner):
+                return f"Missing: {failure.reason}"
+        return "The study leaves this cell out."

@@ -1,14 +1,13 @@
-"""Judges each printed record and each stated conclusion."""
+"""Lists a paper's printed records and stated conclusions, and has each one ruled on."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import pandas as pd
 
 from bayesbench.config.draw import DrawRule
 from bayesbench.config.paper import (
-    MAIN,
     BestClaim,
     Claim,
     FallsClaim,
@@ -17,87 +16,60 @@ from bayesbench.config.paper import (
     RecordClaim,
     ZerosClaim,
 )
+from bayesbench.metrics.table import TIMES
+from bayesbench.replication import rulings
+from bayesbench.replication.cells import names_in, printed_unit, why_data_differ
+from bayesbench.replication.evidence import Evidence
 from bayesbench.replication.paper import Paper
-from bayesbench.report.style import plain_number
+from bayesbench.replication.rulings import RecordTerms, Ruling
+from bayesbench.replication.runs import Runs
+from bayesbench.replication.truth import NOT_JUDGED
 from bayesbench.report.view import View
-from bayesbench.report.wording import in_sentence, p_clause
-from bayesbench.stats.records import Record, Scores, ratio, record
-from bayesbench.storage.results import Results
+from bayesbench.report.wording import in_sentence
+from bayesbench.stats.records import Record, Scores, outcomes, record
 
-HOLDS, WEAKER, REVERSED = "holds", "weaker", "reversed"
-UNTESTED = "not judged"
-# Of claims.csv.
-COLUMNS = ["claim", "where", "kind", "published", "ours", "verdict"]
-COLUMNS += ["ours_as_stated", "verdict_as_stated", "note", "note_as_stated"]
-_ALPHA = 0.05
+CONCLUSION, RECORD = "conclusion", "record"
 
 
 @dataclass(frozen=True)
-class Ruling:
-    printed: str
-    ours: str
-    verdict: str
-    note: str = ""
-    significant: bool | None = None  # our lead, by a sign test; None if no lead is at issue
-    misprint: bool = False  # the paper's own cells give another record than it prints
-    printed_record: Record | None = None
-    our_record: Record | None = None
+class JudgedClaim:
+    kind: str  # CONCLUSION or RECORD
+    claim: Claim
+    metric: str
+    ruling: Ruling
+    as_stated: Ruling  # empty unless a study follows the paper's words
 
     @property
-    def may_be_chance(self) -> bool:
-        """It holds or is reversed, but by a lead that is not significant."""
-        return self.significant is False and self.verdict != WEAKER
+    def printed_record(self) -> tuple[object, ...] | None:
+        """What makes it the same printed record as another, if it is one."""
+        claim = self.claim
+        if not isinstance(claim, RecordClaim) or not claim.printed:
+            return None
+        scope = claim.model_dump_json(include={"study", "datasets", "subset", "draw"})
+        return scope, self.metric, frozenset(claim.pair)
 
 
-def judge_record(printed: Record | None, ours: Record, tails: str) -> Ruling:
-    """With no printed record, the claim is a significant win."""
-    lead = printed.lead if printed else 1
-    was_significant = printed.p_of_leader(tails) <= _ALPHA if printed else True
-    is_significant = bool(ours.p_of_leader(tails) <= _ALPHA)
-    verdict = WEAKER if was_significant and not is_significant else HOLDS
-    if ours.lead == -lead != 0 or (lead == 0 and is_significant):
-        verdict = REVERSED
-    ruling = Ruling(
-        _record_text(printed, tails),
-        _record_text(ours, tails),
-        verdict,
-        significant=is_significant if lead or is_significant else None,
-        printed_record=printed,
-        our_record=ours,
-    )
-    if ruling.may_be_chance:
-        return replace(ruling, note="Ours is not significant.")
-    if verdict == HOLDS and is_significant and not was_significant:
-        return replace(ruling, note="Ours is significant.")
-    return ruling
-
-
-def _record_text(found: Record | None, tails: str) -> str:
-    return f"{found} ({p_clause(found.p_of_leader(tails))})" if found else ""
-
-
-def judge_claims(paper: Paper, studies: Mapping[str, Results]) -> pd.DataFrame:
-    """A row per claim: the COLUMNS, which are text, and the two rulings behind them."""
-    rows = []
-    stated = paper.spec.as_stated
-    for kind, claim in _claims(paper, studies) if studies else []:
-        ruling = _rule(paper, claim, studies[claim.study], None)
-        other = Ruling("", "", "")
-        if stated and claim.study == MAIN and _has_all_of(claim, studies[stated.study]):
-            other = _rule(paper, claim, studies[stated.study], stated.draw)
-        facts = claim.says, claim.where, kind, ruling.printed, ruling.ours, ruling.verdict
-        rows.append((*facts, other.ours, other.verdict, ruling.note, other.note, ruling, other))
-    return pd.DataFrame(rows, columns=[*COLUMNS, "ruling", "ruling_as_stated"])
+def judge_claims(paper: Paper, studies: Mapping[str, Evidence]) -> list[JudgedClaim]:
+    stated, judged = paper.spec.as_stated, []
+    for kind, claim in _claims(paper, studies):
+        metric = claim.metric or paper.configs[claim.study].metrics[0].name
+        ruling, other = _rule(paper, claim, metric, studies[claim.study], None), Ruling()
+        if stated and claim.study in stated.studies and metric not in TIMES:
+            evidence = studies[stated.studies[claim.study]]
+            if _has_all_of(claim, metric, evidence):
+                other = _rule(paper, claim, metric, evidence, stated.draw)
+        judged.append(JudgedClaim(kind, claim, metric, ruling, other))
+    return judged
 
 
 def table_title(name: str) -> str:
     return name if " " in name else f"Table {name}"
 
 
-def _claims(paper: Paper, studies: Mapping[str, Results]) -> Iterator[tuple[str, Claim]]:
-    yield from (("conclusion", claim) for claim in paper.spec.claims)
+def _claims(paper: Paper, studies: Mapping[str, Evidence]) -> Iterator[tuple[str, Claim]]:
+    yield from ((CONCLUSION, claim) for claim in paper.spec.claims)
     for row in paper.records.itertuples():
-        metrics = studies[row.study].facts.metrics
+        metrics = studies[row.study].results.facts.metrics
         title = next(metric.title for metric in metrics if metric.name == row.metric)
         details = [in_sentence(title), row.subset, row.rule and f"draws by {row.rule}"]
         claim = RecordClaim(
@@ -111,99 +83,101 @@ def _claims(paper: Paper, studies: Mapping[str, Results]) -> Iterator[tuple[str,
             draw=row.rule or None,
             printed=f"{row.win:g}/{row.draw:g}/{row.loss:g}",
         )
-        yield "record", claim
+        yield RECORD, claim
 
 
-def _has_all_of(claim: Claim, results: Results) -> bool:
-    held = results.facts.learner_names + results.facts.metric_names
-    return all(name in held for what in ("learner", "metric") for _, name in claim.named(what))
+def _has_all_of(claim: Claim, metric: str, evidence: Evidence) -> bool:
+    facts = evidence.results.facts
+    has_learners = all(name in facts.learner_names for _, name in claim.named("learner"))
+    return has_learners and metric in facts.metric_names
 
 
-def _rule(paper: Paper, claim: Claim, results: Results, draw: str | None) -> Ruling:
-    view = View(results, claim, claim.metric or paper.configs[claim.study].metrics[0].name)
+def _rule(paper: Paper, claim: Claim, metric: str, evidence: Evidence, draw: str | None) -> Ruling:
+    view, tails = View(evidence.results, claim, metric), paper.spec.tails
+    learners = list(dict.fromkeys(name for _, name in claim.named("learner")))
+    if isinstance(claim, BestClaim):
+        learners = list(dict.fromkeys([claim.learner, *view.learners]))
+    if metric in TIMES:
+        return _shown(claim, view, learners)
+    if isinstance(claim, FallsClaim):
+        runs = evidence.at_sizes(metric, claim.learner, claim.sizes[::-1])
+        learners = list(runs.learners)
+    else:
+        runs = evidence.runs(metric, getattr(claim, "size", None))
+    runs = runs.shared_by(learners, list(view.datasets))
+    if not runs.datasets:
+        return Ruling(NOT_JUDGED).noting("No dataset has a score of each of these learners.")
+    if not runs.knows_spread(learners):
+        return Ruling(NOT_JUDGED).noting("There are too few seeds: run `bayesbench replicate`.")
     match claim:
         case RecordClaim():
-            return _record(paper, claim, view, draw)
-        case OrderClaim():
-            return _order(claim, view)
+            return _record(paper, claim, view, runs, draw)
+        case OrderClaim() | FallsClaim():
+            return rulings.rule_on_order(runs, learners, tails)
         case BestClaim():
-            means = _best_first(view.values(), view)
-            verdict = HOLDS if means[claim.learner] == means.iloc[0] else REVERSED
-            return Ruling("", _means_text(means), verdict)
-        case FallsClaim():
-            first, last = (view.values(size=size)[claim.learner].mean() for size in claim.sizes)
-            ours = f"from {plain_number(first)} to {plain_number(last)}"
-            return Ruling("", ours, HOLDS if last < first else REVERSED)
+            return rulings.rule_on_best(runs, claim.learner, learners[1:], tails)
         case RatioClaim():
-            return _ratio(claim, view)
+            pair, rounding = (claim.pair[0], claim.pair[1]), printed_unit([claim.printed], 2) / 2
+            return rulings.rule_on_ratio(runs, pair, claim.printed, rounding, tails)
         case ZerosClaim():
-            zeros = int((view.values()[claim.learner] == 0).sum())
-            verdict = HOLDS if zeros >= claim.printed else WEAKER if zeros else REVERSED
-            return Ruling(str(claim.printed), str(zeros), verdict)
+            return rulings.rule_on_zeros(runs, claim.learner, claim.printed)
 
 
-def _record(paper: Paper, claim: RecordClaim, view: View, draw: str | None) -> Ruling:
-    (a, b), tails = claim.pair, paper.spec.tails
-    printed_rule = DrawRule.parse(claim.draw or paper.spec.draw)
-    rule = DrawRule.parse(claim.draw or draw or paper.spec.draw)
-    ours = record(view.scores(rule.needs_folds), a, b, rule)
+def _shown(claim: Claim, view: View, learners: list[str]) -> Ruling:
+    """Our kernels' times say nothing of the authors' programs."""
+    values, unit = view.values(size=getattr(claim, "size", None))[learners].dropna(), " s"
+    if getattr(claim, "per_example", False):
+        values, unit = view.per_example(values) * 1e6, " microseconds per example"
+    ours = rulings.best_first(values.mean(), True) + unit
+    return Ruling(NOT_JUDGED, ours=ours).noting("The times are of our programs, not the paper's.")
+
+
+def _record(paper: Paper, claim: RecordClaim, view: View, runs: Runs, draw: str | None) -> Ruling:
+    pair, printed_rule = (
+        (claim.pair[0], claim.pair[1]),
+        DrawRule.parse(claim.draw or paper.spec.draw),
+    )
     printed = Record(*map(int, claim.printed.split("/"))) if claim.printed else None
-    rebuilt = _from_printed_cells(paper, claim, view, printed_rule)
-    ruling = judge_record(rebuilt or printed, ours, tails)
+    cells = _printed_scores(paper, claim, view.metric.name, runs, printed_rule)
+    rebuilt = record(cells, *pair, printed_rule) if cells else None
+    theirs = outcomes(cells, *pair, printed_rule) if cells else pd.Series()
+    others = {
+        name: theirs.get(name, math.nan)
+        for name in runs.datasets
+        if why_data_differ(paper, view.datasets[name])
+    }
+    judged = rebuilt or printed
+    terms = RecordTerms(
+        pair,
+        DrawRule.parse(claim.draw or draw or paper.spec.draw),
+        paper.spec.tails,
+        judged,
+        judged.lead if judged and printed else 1,
+        others,
+    )
     if claim.kind == "level":
-        verdict, note = HOLDS if ours.p_of_leader(tails) > _ALPHA else REVERSED, ""
-        if Record(ours.win + ours.draw + ours.loss, 0, 0).p_value(tails) > _ALPHA:
-            verdict, note = UNTESTED, "No sign test on so few datasets could be significant."
-        ruling = replace(ruling, verdict=verdict, note=note, significant=None)
-    if printed and rebuilt and replace(rebuilt, left_out=0) != printed:
-        note = f"Printed as {printed}, but the paper's own cells give {rebuilt}. {ruling.note}"
-        ruling = replace(ruling, misprint=True, note=note.strip())
+        ruling = rulings.rule_on_level(runs, terms, claim.margin)
+    else:
+        ruling = rulings.rule_on_record(runs, terms)
+    if printed and rebuilt and rebuilt != printed:
+        note = f"Printed as {printed}, but the paper's own cells give {rebuilt}."
+        ruling = replace(ruling, misprint=True, notes=(note, *ruling.notes))
+    elif printed and (n := printed.win + printed.draw + printed.loss) != len(runs.datasets):
+        note = f"The printed record counts {n} datasets, and we have {len(runs.datasets)}."
+        ruling = replace(ruling, printed_value=None, detectable=math.nan).noting(note)
     if rebuilt and (ruling.misprint or not printed):
         ruling = replace(ruling, printed=f"{ruling.printed}, counted from its cells")
     return ruling
 
 
-def _from_printed_cells(
-    paper: Paper, claim: RecordClaim, view: View, rule: DrawRule
-) -> Record | None:
-    """The record that the paper's own cells give, if it prints all those that we have."""
-    cells = paper.cells
-    cells = cells[(cells["study"] == claim.study) & (cells["metric"] == view.metric.name)]
+def _printed_scores(
+    paper: Paper, claim: RecordClaim, metric: str, runs: Runs, rule: DrawRule
+) -> Scores | None:
+    """The pair's printed cells, if the paper prints all those that we have."""
+    cells = paper.cells[(paper.cells["study"] == claim.study) & (paper.cells["metric"] == metric)]
+    cells = cells.assign(dataset=cells["dataset"].map(names_in(cells["dataset"], runs.datasets)))
     values = cells.pivot_table("value", "dataset", "learner", "first")
-    values = values.reindex(index=view.values()[claim.pair].dropna().index, columns=claim.pair)
+    values = values.reindex(index=list(runs.datasets), columns=claim.pair)
     if rule.needs_folds or values.isna().any(axis=None):
         return None
-    scores = Scores(values, view.metric.lower_is_better)
-    return record(scores, claim.pair[0], claim.pair[1], rule)
-
-
-def _order(claim: OrderClaim, view: View) -> Ruling:
-    values = view.values(size=claim.size)
-    means = _best_first(view.per_example(values) * 1e6 if claim.per_example else values, view)
-    losses = means[claim.learners] * (1 if view.metric.lower_is_better else -1)
-    verdict = WEAKER if losses.iloc[0] < losses.iloc[-1] else REVERSED
-    if all(better < worse for better, worse in pairwise(losses)):
-        verdict = HOLDS
-    unit = " microseconds per example" if claim.per_example else ""
-    return Ruling(", ".join(claim.learners), _means_text(means) + unit, verdict)
-
-
-def _ratio(claim: RatioClaim, view: View) -> Ruling:
-    """It holds unless its 95% interval over the datasets lies wholly nearer to 1."""
-    from scipy.stats import t
-
-    ratios = ratio(view.scores(), claim.pair[0], claim.pair[1]).dropna()
-    margin = t.ppf(0.975, len(ratios) - 1) * ratios.sem()
-    effect, claimed = ratios.mean() - 1, claim.printed - 1
-    verdict = HOLDS if abs(effect) + margin >= abs(claimed) and abs(effect) > margin else WEAKER
-    ours = f"{ratios.mean():.2f} ± {margin:.2f}"
-    return Ruling(f"{claim.printed:g}", ours, verdict if effect * claimed > 0 else REVERSED)
-
-
-def _best_first(values: pd.DataFrame, view: View) -> pd.Series:
-    return values.dropna().mean().sort_values(ascending=view.metric.lower_is_better, kind="stable")
-
-
-def _means_text(means: pd.Series) -> str:
-    digits = 4 if means.abs().between(0.01, 1).all() else 3
-    return ", ".join(f"{name} {plain_number(mean, digits=digits)}" for name, mean in means.items())
+    return Scores(values, runs.lower_is_better)

@@ -5,8 +5,9 @@ from pathlib import Path
 from bayesbench._files import write_atomically
 from bayesbench._spreadsheet import to_csv
 from bayesbench.replication.agreement import agreement
-from bayesbench.replication.claims import COLUMNS
+from bayesbench.replication.answers import MEANINGS, answers, opening
 from bayesbench.replication.sections import conclusions, details
+from bayesbench.replication.tables import csv_tables
 from bayesbench.replication.verdict import Verdict
 from bayesbench.report import style
 from bayesbench.report.figure_files import figure_files
@@ -18,13 +19,7 @@ _DIGEST = "agreement.digest"  # of the plot's data and files
 
 def render(verdict: Verdict, folder: Path, known: str | None) -> dict[str, bytes]:
     """The plot is not drawn again if it still has the `known` digest."""
-    cells = verdict.cells.copy()
-    for column in ("ours", "tolerance"):
-        cells[column] = [float(f"{value:.9g}") for value in cells[column]]
-    files = {
-        "cells.csv": to_csv(cells).encode(),
-        "claims.csv": to_csv(verdict.claims[COLUMNS]).encode(),
-    }
+    files = {name: to_csv(table).encode() for name, table in csv_tables(verdict).items()}
     with style.house_style():
         if figure := agreement(verdict.cells, verdict.claims):
             drawn, digest = figure_files(figure, folder, "agreement", known)
@@ -33,7 +28,11 @@ def render(verdict: Verdict, folder: Path, known: str | None) -> dict[str, bytes
     environment.filters |= {"markdown": markdown_text, "markdown_table": markdown_table}
     parts = {
         "spec": verdict.paper.spec,
-        "headline": verdict.headline(),
+        "headlines": verdict.headlines(),
+        "opening": opening(verdict),
+        "answers": answers(verdict),
+        "readings": [tally.reading for tally in verdict.tallies],
+        "meanings": MEANINGS,
         "conclusions": conclusions(verdict),
         "picture": files.get("agreement.png"),
         "picture_width": int(figure.get_figwidth() * 145) if figure else 0,

@@ -25,7 +25,7 @@ def forecast(paper: str, runs: Mapping[str, StudyRun]) -> Iterator[tuple[str, in
             for job, cost in schedule.costs.items()
             if (job.task.key, job.split) not in seen
         ]
-        for result in (result for plan in run.plans for result in plan.results):
+        for result in (result for plan in run.all_plans for result in plan.results):
             seen.update((result.task.key, split) for split in result.planned.resampling.splits)
         yield study, len(seconds), sum(seconds)
 

@@ -15,6 +15,7 @@ from bayesbench.data.scores import numbers, read_texts, without_unit
 from bayesbench.document.reader import Origin, read_document
 from bayesbench.document.section import validate
 from bayesbench.errors import BayesbenchError, check_known, suggest
+from bayesbench.metrics.table import TIMES
 
 SPEC, CELLS, RECORDS = "paper.yaml", "printed-cells.csv", "printed-records.csv"
 
@@ -27,6 +28,26 @@ class Paper:
     configs: dict[str, Config]
     cells: pd.DataFrame  # table, dataset, learner, metric, value, study; in our units, by line
     records: pd.DataFrame  # table, metric, a, b, win, draw, loss, subset, rule, study; by line
+
+    def printed_repeats(self, study: str) -> int:
+        """Those of one run of the paper's protocol."""
+        fitted = self._fitted_twin(study)
+        given = self.spec.printed_repeats
+        return given.get(study) or given.get(fitted) or self.configs[study].study.protocol.repeats
+
+    def judged_metrics(self, study: str) -> set[str]:
+        """Those in which the study is set against the paper. Times never are."""
+        twins = {study, self._fitted_twin(study)}
+        metrics = {
+            m for table in (self.cells, self.records) for m in table[table.study.isin(twins)].metric
+        }
+        for claim in (claim for claim in self.spec.claims if claim.study in twins):
+            metrics.add(claim.metric or self.configs[claim.study].metrics[0].name)
+        return metrics - set(TIMES)
+
+    def _fitted_twin(self, study: str) -> str:
+        twins = self.spec.as_stated.studies.items() if self.spec.as_stated else ()
+        return next((fitted for fitted, stated in twins if stated == study), study)
 
 
 def shipped_papers() -> dict[str, Path]:
@@ -62,9 +83,16 @@ def _check_spec(spec: PaperSpec, configs: dict[str, Config], origin: Origin) -> 
     studies |= {("claims", index, "study"): claim.study for index, claim in enumerate(spec.claims)}
     if spec.as_stated:
         studies["as_stated", "study"] = spec.as_stated.study
+        for fitted, stated in spec.as_stated.others.items():
+            studies |= {("as_stated", "others", fitted): stated, ("as_stated", fitted): fitted}
     for place, study in studies.items():
         if study not in configs:
             raise origin.error(place, f"`studies` lacks '{study}'. {suggest(study, configs)}")
+    for index, reason in enumerate(spec.reasons):
+        for what, names in (("learner", _learners), ("metric", _metrics)):
+            known = dict.fromkeys(name for config in configs.values() for name in names(config))
+            for name in getattr(reason, f"{what}s"):
+                check_name(name, known, what, ("reasons", index, f"{what}s"), origin)
     for index, claim in enumerate(spec.claims):
         config = configs[claim.study]
         for within, name in claim.named("learner"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from rich.console import Console
@@ -17,6 +18,7 @@ from bayesbench.experiment.workflow import StudyRun
 from bayesbench.planning.planner import NothingToRun
 from bayesbench.planning.selection import Selection, requests_of
 from bayesbench.replication.paper import CELLS, Paper
+from bayesbench.replication.seeds import further_plans, write_seeds
 from bayesbench.replication.verdict import Verdict
 from bayesbench.report.reopen import reopen
 from bayesbench.report.wording import count
@@ -30,12 +32,13 @@ class Replication:
     def __init__(
         self, papers: list[Paper], out: Path, selection: Selection, console: Console, offline: bool
     ) -> None:
-        self._out = out
+        self._out, self._console = out, console
         requests = []
-        with Downloader(console, offline) as network:
+        with Downloader(console, offline) as downloader:
             for paper in papers:
                 own = {
-                    study: requests_of(config, network) for study, config in paper.configs.items()
+                    study: requests_of(config, downloader)
+                    for study, config in paper.configs.items()
                 }
                 _check_datasets(paper, own)
                 requests += [request for group in own.values() for request in group]
@@ -51,8 +54,11 @@ class Replication:
             runs = {}
             for study, config in paper.configs.items():
                 folder = out / paper.name / study
+                further = None
+                if paper.judged_metrics(study) and not selection.repeats:
+                    further = partial(further_plans, printed_repeats=paper.printed_repeats(study))
                 try:
-                    runs[study] = StudyRun(config, folder, shared, console, offline, said)
+                    runs[study] = StudyRun(config, folder, shared, console, offline, said, further)
                 except NothingToRun:
                     continue
                 except Unavailable as error:
@@ -60,7 +66,7 @@ class Replication:
                     console.print(f"Left out: {paper.name}: {study}: {error}")
             if runs:
                 self.runs.append((paper, runs))
-        self.lacks_data = unavailable is not None
+        self.is_flawed = unavailable is not None
         if not self.runs:
             raise unavailable or NothingToRun(
                 "nothing is left to run. Loosen --datasets, --learners or --max-rows."
@@ -74,11 +80,19 @@ class Replication:
             for study, run in runs.items():
                 others = [home / other for other in paper.configs if other != study]
                 studies[study] = run.run(options, neighbours=others)
+                self._keep_seeds(run, studies[study].folder, paper.judged_metrics(study))
             is_partial = any(results.folder != home / study for study, results in studies.items())
             hides_one = any(
                 (home / s / SUMMARY).exists() for s in paper.configs.keys() - runs.keys()
             )
             yield Verdict(paper, studies), home / "partial" if is_partial or hides_one else home
+
+    def _keep_seeds(self, run: StudyRun, folder: Path, metrics: set[str]) -> None:
+        write_seeds(folder, run.further, metrics)
+        if failed := {failure for each in run.further.values() for failure in each.failures}:
+            self.is_flawed = True
+            reason = next(iter(failed)).reason.partition("\n")[0]
+            self._console.print(f"Failed: {count(len(failed), 'job')} of further seeds: {reason}")
 
 
 def reopen_verdict(paper: Paper, folder: Path) -> Verdict:
@@ -104,6 +118,9 @@ def _check_datasets(paper: Paper, requests: dict[str, list[Request]]) -> None:
                 name, known[claim.study], "dataset", ("claims", index, *within), paper.origin
             )
     everywhere = {name: None for names in known.values() for name in names}
+    for index, reason in enumerate(paper.spec.reasons):
+        for name in reason.datasets:
+            check_name(name, everywhere, "dataset", ("reasons", index, "datasets"), paper.origin)
     for name in paper.spec.not_comparable:
         check_name(name, everywhere, "dataset", ("not_comparable", name), paper.origin)
 

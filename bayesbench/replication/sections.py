@@ -1,5 +1,6 @@
 """The parts of a verdict's page, before they take the form of HTML or Markdown."""
 
+import math
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,13 +10,24 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from bayesbench.metrics.table import METRICS
-from bayesbench.replication.cells import DIFFERS, NOT_COMPARABLE, REPRODUCED, SLACK
-from bayesbench.replication.claims import HOLDS, Ruling, table_title
+from bayesbench.replication.cells import (
+    DIFFERS,
+    NOT_COMPARABLE,
+    RATE_FLOOR,
+    REPRODUCED,
+    SIZE_FLOOR,
+    compared,
+)
+from bayesbench.replication.claims import CONCLUSION, RECORD, JudgedClaim, table_title
+from bayesbench.replication.strips import Strip, strip_of
+from bayesbench.replication.tables import expected, shift, yes_or_no
+from bayesbench.replication.truth import HOLDS, NOT_JUDGED
 from bayesbench.replication.verdict import Verdict
 from bayesbench.report.contents import build_output, file_name
 from bayesbench.report.item_list import items_of
 from bayesbench.report.output import Entry, FormattedTable
-from bayesbench.report.wording import count, fixed
+from bayesbench.report.wording import count, fixed, in_sentence, listing
+from bayesbench.stats.prediction import LEVEL
 
 _MOST_GAPS = 15
 
@@ -26,6 +38,19 @@ class Link(NamedTuple):
     file: str  # for a code-hosting site
 
 
+class ClaimRow(NamedTuple):
+    says: str
+    details: str
+    verdict: str
+    share: str
+    strip: Strip | None
+    statistic: str
+    reproduced: str
+    power: str
+    verdict_as_stated: str
+    reproduced_as_stated: str
+
+
 @dataclass
 class Section:
     title: str
@@ -33,34 +58,53 @@ class Section:
     table: FormattedTable | None = None
     points: list[str] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
+    claims: list[ClaimRow] = field(default_factory=list)  # a page shows these in place of the table
 
 
 def conclusions(verdict: Verdict) -> Section | None:
     text = (
-        "A claim holds, is weaker (the same direction, but no longer significant, or true only in "
-        "part), or is reversed. Records are wins, draws and losses, with "
-        f"{verdict.paper.spec.tails}-tailed sign tests for whichever learner is ahead. "
-        "Times are those of our implementations."
+        "A conclusion holds if it is significant over the datasets, on the mean of all our seeds. "
+        "It is reversed if the opposite is, weaker if we can rule out only what the paper prints, "
+        "and else undecided. A printed figure is reproduced if it lies in the range that holds 99% "
+        "of the runs of the paper's protocol. Records are wins, draws and losses."
     )
-    if stated := verdict.paper.spec.as_stated:
-        text += f" 'As stated' follows the paper's words, in the study {stated.study}."
-    table = _claims_table(verdict.claims, "conclusion")
-    return Section("Conclusions", text, table) if table else None
+    return _claims(verdict, CONCLUSION, "Conclusions", text)
 
 
 def details(verdict: Verdict, folder: Path) -> Iterator[Section]:
+    spec = verdict.paper.spec
+    if spec.fitted:
+        text = "We chose these by looking at the printed numbers, which flatters the fit."
+        if spec.as_stated:
+            text += (
+                f" 'As stated' follows the paper: {listing([*spec.as_stated.studies.values()])}."
+            )
+        yield Section("Fitted readings", text, points=spec.fitted)
+    if spec.notes:
+        yield Section("What the paper did", points=spec.notes)
     yield from _firmness(verdict)
-    if verdict.paper.spec.notes:
-        yield Section("What the paper did", points=verdict.paper.spec.notes)
-    records = verdict.claims[verdict.claims["kind"] == "record"]
-    misprints = [row for row in records.itertuples() if row.ruling.misprint]
-    if points := [f"{row.where}, {row.claim}. {row.note}" for row in misprints]:
+    misprints = [each for each in verdict.claims if each.kind == RECORD and each.ruling.misprint]
+    if points := [f"{j.claim.where}, {j.claim.says}. {j.ruling.notes[0]}" for j in misprints]:
         yield Section("Misprints", "Each is judged as corrected.", points=points)
     yield from _cells(verdict)
+    yield from _columns(verdict)
+    yield from _differing(verdict)
     yield from _times(verdict)
-    if table := _claims_table(verdict.claims, "record"):
-        yield Section("Printed records", table=table)
+    text = "The verdict is on whether the learner that the record favours is the better one."
+    if records := _claims(verdict, RECORD, "Printed records", text):
+        yield records
     yield _outputs(verdict, folder)
+
+
+def doubts(verdict: Verdict) -> Iterator[str]:
+    """For the terminal: each conclusion that is not confirmed, and each column that leans."""
+    for judged in verdict.claims:
+        if judged.kind == CONCLUSION and judged.ruling.verdict not in (HOLDS, NOT_JUDGED):
+            yield f"{judged.ruling.verdict}: {judged.claim.says} Ours: {judged.ruling.ours}"
+    leaning = verdict.columns[verdict.columns["leans"] != ""]
+    for (metric, side), own in leaning.groupby(["metric", "leans"], sort=False):
+        learners = listing(list(dict.fromkeys(own["learner"])))
+        yield f"leans {side}: the printed {in_sentence(_title(metric))} of {learners}"
 
 
 def _table(header: list[str], rows: list[list[Any]], n_labels: int) -> FormattedTable:
@@ -68,23 +112,45 @@ def _table(header: list[str], rows: list[list[Any]], n_labels: int) -> Formatted
     return FormattedTable(header, entries, pd.DataFrame(), n_labels)
 
 
-def _claims_table(claims: pd.DataFrame, kind: str) -> FormattedTable | None:
-    claims = claims[claims["kind"] == kind]
-    if claims.empty:
+def _claims(verdict: Verdict, kind: str, title: str, text: str) -> Section | None:
+    claims = [judged for judged in verdict.claims if judged.kind == kind]
+    if not claims:
         return None
-    has_stated = bool(claims["verdict_as_stated"].any())
+    shown = [_claim_row(judged) for judged in claims]
+    has_stated = any(row.verdict_as_stated for row in shown)
+    header = ["Claim", "Where", "Verdict", "Drawn in", "Printed", "Ours", "Expected", "Reproduced"]
+    header += ["Detectable", *["As stated"] * has_stated]
     rows = []
-    for row in claims.itertuples():
-        ruling = Entry(_qualified(row.ruling), row.verdict != HOLDS)
-        record = row.ruling_as_stated.our_record
-        stated = _qualified(row.ruling_as_stated) + (f" ({record})" if record else "")
-        rows.append([row.claim, row.where, ruling, row.published, row.ours, *[stated] * has_stated])
-    header = ["Claim", "Where", "Verdict", "Printed", "Ours", *["As stated"] * has_stated]
-    return _table(header, rows, len(header))
+    for judged, row in zip(claims, shown, strict=True):
+        ruling, reproduced = judged.ruling, Entry(row.reproduced, row.reproduced == "no")
+        stated = row.verdict_as_stated + "; not reproduced" * (row.reproduced_as_stated == "no")
+        cells = [row.says, judged.claim.where, Entry(row.verdict, row.verdict != HOLDS), row.share]
+        cells += [ruling.printed, ruling.ours, expected(ruling), reproduced]
+        rows.append([*cells, shift(ruling.detectable), *[stated] * has_stated])
+    return Section(title, text, _table(header, rows, len(header)), claims=shown)
 
 
-def _qualified(ruling: Ruling) -> str:
-    return ruling.verdict + ", not significantly" * ruling.may_be_chance
+def _claim_row(judged: JudgedClaim) -> ClaimRow:
+    ruling, stated = judged.ruling, judged.as_stated
+    facts = {"": judged.claim.where, "Printed: ": ruling.printed, "Ours: ": ruling.ours}
+    details = [f"{label}{fact}." for label, fact in facts.items() if fact] + list(ruling.notes)
+    least, power = shift(ruling.detectable), ""
+    if ruling.expectation and ruling.reproduced is None:
+        power = f"nothing to compare; a gap of {least} would be significant" if least else ""
+    elif ruling.expectation:
+        power = f"would catch a gain of {least}" if least else "cannot catch a further gain"
+    return ClaimRow(
+        judged.claim.says,
+        " ".join(details),
+        ruling.verdict,
+        "" if math.isnan(ruling.share) else f"{ruling.share:.0%}",
+        strip_of(ruling),
+        f"{ruling.expectation.label}: {expected(ruling)}" if ruling.expectation else "",
+        yes_or_no(ruling),
+        power,
+        stated.verdict,
+        yes_or_no(stated),
+    )
 
 
 def _firmness(verdict: Verdict) -> Iterator[Section]:
@@ -98,52 +164,70 @@ def _cells(verdict: Verdict) -> Iterator[Section]:
     cells = verdict.cells.assign(gap=(verdict.cells["ours"] - verdict.cells["published"]).abs())
     if cells.empty:
         return
-    compared = cells[cells["verdict"] != NOT_COMPARABLE]
-    gaps = compared.pivot_table("gap", "learner", "metric", "median", sort=False)
+    counted = compared(cells)
     rows = [
-        [
-            learner,
-            *(int((own["verdict"] == each).sum()) for each in (REPRODUCED, DIFFERS)),
-            *(fixed(gap, 2 if gap >= 1 else 4) for gap in gaps.loc[learner]),
-        ]
-        for learner, own in compared.groupby("learner", sort=False)
+        [learner, _title(metric)]
+        + [int((own["verdict"] == each).sum()) for each in (REPRODUCED, DIFFERS)]
+        + [shift(own["gap"].median()), shift(own["detectable"].median())]
+        for (metric, learner), own in counted.groupby(["metric", "learner"], sort=False)
     ]
-    header = ["Learner", "Reproduced", "Differ", *map(_title, gaps.columns)]
+    header = ["Learner", "Metric", "Reproduced", "Differ", "Median gap", "Median detectable"]
     text = (
-        "A cell is reproduced when its gap is within 3 × √2 standard errors of the paper's "
-        "protocol over seeds, or within 0.005 for a rate and 10% for a size. Under each metric "
-        "stands the median gap. cells.csv has every cell."
+        "A cell is reproduced if it lies in the range that holds 99% of the runs of the paper's "
+        f"protocol, or within {RATE_FLOOR} of ours for a rate and {SIZE_FLOOR:.0%} for a size. A "
+        "detectable shift would be caught four times in five. cells.csv has every cell."
     )
     points = [
         f"{count(len(own), 'cell')} not compared. {reason}"
         for reason, own in cells[cells["verdict"] == NOT_COMPARABLE].groupby("reason")
     ]
-    if (both := verdict.cells_as_stated) is not None:
-        as_run, as_stated = (
-            ((both[key] - both["published"]).abs() <= both["tolerance"] + SLACK).sum()
-            for key in ("ours", "stated")
-        )
-        points.append(
-            f"Of {count(len(both), 'cell')} that both have, the study as it was run reproduces "
-            f"{as_run:,}, and the study as it is stated {as_stated:,}."
-        )
-    yield Section("Cells", text, _table(header, rows, 1) if rows else None, points)
+    if copies := (cells["verdict"] != NOT_COMPARABLE).sum() - len(counted):
+        points.append(f"{count(copies, 'cell')} not counted, as copies of others.")
+    yield Section("Cells", text, _table(header, rows, 2) if rows else None, points)
 
-    differing = cells[cells["verdict"] == DIFFERS]
-    if len(differing):
-        worst = differing.loc[
-            (differing["gap"] / differing["tolerance"]).nlargest(_MOST_GAPS).index
+
+def _columns(verdict: Verdict) -> Iterator[Section]:
+    columns = verdict.columns
+    if columns.empty:
+        return
+    rows = [
+        [
+            table_title(c.table),
+            c.learner,
+            _title(c.metric),
+            c.leans,
+            c.above,
+            c.below,
+            *map(shift, (c.median_gap, c.detectable)),
         ]
-        rows = [
-            [table_title(r.table), r.dataset, r.learner, _title(r.metric)]
-            + [fixed(v, 2 if r.published > 1 else 4) for v in (r.published, r.ours, r.tolerance)]
-            for r in worst.itertuples()
-        ]
-        header = ["Where", "Dataset", "Learner", "Metric", "Printed", "Ours", "Tolerance"]
-        most = differing["dataset"].value_counts().head(5)
-        text = f"The {len(worst)} that pass their tolerance furthest. The datasets with the most: "
-        text += ", ".join(f"{name} ({n})" for name, n in most.items()) + "."
-        yield Section("Cells that differ", text, _table(header, rows, 4))
+        for c in columns[columns["leans"] != ""].itertuples()
+    ]
+    header = ["Where", "Learner", "Metric", "Leans", "Above ours", "Below", "Median gap"]
+    text = (
+        f"In {len(rows)} of {count(len(columns), 'column')} the printed cells lean one way; chance "
+        f"alone would make up to {(1 - LEVEL) * len(columns):.1f} do so. A lean may come from a "
+        "detail of either program. columns.csv has every column."
+    )
+    yield Section("Columns", text, _table([*header, "Detectable"], rows, 4) if rows else None)
+
+
+def _differing(verdict: Verdict) -> Iterator[Section]:
+    cells = compared(verdict.cells)
+    cells = cells[cells["verdict"] == DIFFERS]
+    if cells.empty:
+        return
+    excess = (cells["ours"] - cells["published"]).abs() / cells["tolerance"]
+    rows = [
+        [table_title(r.table), r.dataset, r.learner, _title(r.metric)]
+        + [fixed(v, 2 if r.published > 1 else 4) for v in (r.published, r.ours, r.tolerance)]
+        for r in cells.loc[excess.nlargest(_MOST_GAPS).index].itertuples()
+    ]
+    header = ["Where", "Dataset", "Learner", "Metric", "Printed", "Ours", "Tolerance"]
+    text = f"The {len(rows)} that pass their tolerance furthest, then the reasons for all."
+    points = [
+        f"{count(n, 'cell')}: {reason}" for reason, n in cells["reason"].value_counts().items()
+    ]
+    yield Section("Cells that differ", text, _table(header, rows, 4), points)
 
 
 def _times(verdict: Verdict) -> Iterator[Section]:

@@ -1,18 +1,54 @@
 """All that is judged of one paper."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
 import pandas as pd
 
-from bayesbench.config.paper import MAIN
-from bayesbench.metrics.table import DECOMPOSITION, TIMES
-from bayesbench.replication.cells import NOT_COMPARABLE, REPRODUCED, judge_cells
-from bayesbench.replication.claims import HOLDS, REVERSED, WEAKER, judge_claims
+from bayesbench.metrics.table import TIMES
+from bayesbench.replication.cells import REPRODUCED, compared, judge_cells
+from bayesbench.replication.claims import CONCLUSION, JudgedClaim, judge_claims
+from bayesbench.replication.columns import judge_columns
+from bayesbench.replication.evidence import Evidence
 from bayesbench.replication.paper import Paper
+from bayesbench.replication.truth import HOLDS, REVERSED, UNDECIDED, WEAKER
+from bayesbench.stats.prediction import LEVEL
 from bayesbench.storage.results import Results, with_variants
+
+VERDICTS = (HOLDS, WEAKER, UNDECIDED, REVERSED)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The counts under one reading of the paper."""
+
+    reading: str  # "As fitted", "As stated", or empty if nothing was fitted
+    conclusions: Counter[str]  # by verdict
+    records: tuple[int, int]  # reproduced, of all
+    cells: tuple[int, int]
+
+    def sentences(self) -> Iterator[str]:
+        if total := self.conclusions.total():
+            rest = [
+                f"{n} {verdict}" for verdict in VERDICTS[1:] if (n := self.conclusions[verdict])
+            ]
+            others = f" ({', '.join(rest)})" if rest else ""
+            yield f"{self.conclusions[HOLDS]} of {total} stated conclusions hold{others}."
+        if total := self.records[1]:
+            yield (
+                f"{self.records[0]} of {total} printed records are reproduced; chance alone would "
+                f"miss up to {(1 - LEVEL) * total:.1f}."
+            )
+        if total := self.cells[1]:
+            share = self.cells[0] / total
+            yield f"{self.cells[0]:,} of {total:,} comparable cells are reproduced ({share:.0%})."
+
+    def text(self) -> str:
+        said = " ".join(self.sentences())
+        return f"{self.reading}: {said}" if self.reading and said else said
 
 
 @dataclass(frozen=True)
@@ -32,26 +68,60 @@ class Verdict:
         return not self.is_partial and not any(r.failures for r in self.studies.values())
 
     @cached_property
+    def evidence(self) -> dict[str, Evidence]:
+        studies = self.studies.items()
+        return {name: Evidence(each, self.paper.printed_repeats(name)) for name, each in studies}
+
+    @cached_property
     def cells(self) -> pd.DataFrame:
-        return judge_cells(self.paper, self.studies, not self.is_partial)
+        return judge_cells(self.paper, self.evidence, not self.is_partial)
 
     @cached_property
-    def cells_as_stated(self) -> pd.DataFrame | None:
-        """The main study's compared cells, with `stated`: the value as the paper words it."""
+    def cells_as_stated(self) -> pd.DataFrame:
+        """Those of the studies that have a twin which follows the paper's words."""
         stated = self.paper.spec.as_stated
-        if stated is None or not {MAIN, stated.study} <= self.studies.keys():
-            return None
-        cells = self.cells[self.cells["verdict"] != NOT_COMPARABLE]
-        cells = cells[[self.paper.spec.table(name).study == MAIN for name in cells["table"]]]
-        repeats = {self.studies[s].facts.protocol["repeats"] for s in (MAIN, stated.study)}
-        if len(repeats) > 1:  # bias and variance move with the repeats
-            cells = cells[~cells["metric"].isin(DECOMPOSITION)]
-        values = self.studies[stated.study].summary.rename(columns={"value": "stated"})
-        return cells.merge(values, on=["dataset", "learner", "metric"]) if len(cells) else None
+        twins = stated.studies.items() if stated else ()
+        evidence = {study: self.evidence[twin] for study, twin in twins if twin in self.evidence}
+        return judge_cells(self.paper, evidence, is_whole=False)
 
     @cached_property
-    def claims(self) -> pd.DataFrame:
-        return judge_claims(self.paper, self.studies if self.is_complete else {})
+    def columns(self) -> pd.DataFrame:
+        return judge_columns(compared(self.cells))
+
+    @cached_property
+    def claims(self) -> list[JudgedClaim]:
+        return judge_claims(self.paper, self.evidence) if self.is_complete else []
+
+    @cached_property
+    def tallies(self) -> list[Tally]:
+        spec = self.paper.spec
+        reading = "As fitted" if spec.fitted or spec.as_stated else ""
+        tallies = [self._tally(reading, "ruling", self.cells)]
+        if spec.as_stated:
+            tallies.append(self._tally("As stated", "as_stated", self.cells_as_stated))
+        return [tally for tally in tallies if tally.text()]
+
+    def _tally(self, reading: str, side: str, cells: pd.DataFrame) -> Tally:
+        ruled = [(judged, getattr(judged, side)) for judged in self.claims]
+        verdicts = [ruling.verdict for judged, ruling in ruled if judged.kind == CONCLUSION]
+        records = {
+            judged.printed_record: ruling.reproduced
+            for judged, ruling in ruled
+            if judged.printed_record and ruling.reproduced is not None
+        }
+        fits = compared(cells)["verdict"] == REPRODUCED
+        conclusions = Counter(verdict for verdict in verdicts if verdict in VERDICTS)
+        counts = (sum(records.values()), len(records)), (int(fits.sum()), len(fits))
+        return Tally(reading, conclusions, *counts)
+
+    def headlines(self) -> list[str]:
+        lines = [tally.text() for tally in self.tallies]
+        if not self.is_complete:
+            lines.append("This run lacks some of the paper's results, so it judges no claims.")
+        return lines
+
+    def headline(self) -> str:
+        return " ".join(self.headlines())
 
     def time_orders(self) -> list[tuple[str, str, list[str], list[str], int, int]]:
         """(table, metric, printed order, our order, pairs alike, pairs), fastest first by mean."""
@@ -65,22 +135,3 @@ class Verdict:
                 alike = [ours.index(a) < ours.index(b) for a, b in combinations(printed, 2)]
                 orders.append((table, metric, printed, ours, sum(alike), len(alike)))
         return orders
-
-    def headline(self) -> str:
-        parts = []
-        for kind, noun in (("conclusion", "stated conclusions"), ("record", "printed records")):
-            claims = self.claims[self.claims["kind"] == kind]
-            if found := claims["verdict"].tolist():
-                holds, weaker, turned = map(found.count, (HOLDS, WEAKER, REVERSED))
-                rulings = claims.loc[claims["verdict"] == REVERSED, "ruling"]
-                unclear = sum(ruling.may_be_chance for ruling in rulings)
-                rest = f"{weaker} weaker, {turned} reversed"
-                if unclear:
-                    rest += f", {unclear} of them not significantly"
-                parts.append(f"{holds} of {len(found)} {noun} hold ({rest}).")
-        if not self.is_complete:
-            parts.append("This run lacks some of the paper's results, so it judges no claims.")
-        if compared := self.cells.loc[self.cells["verdict"] != NOT_COMPARABLE, "verdict"].tolist():
-            n, total = compared.count(REPRODUCED), len(compared)
-            parts.append(f"{n:,} of {total:,} comparable cells are reproduced ({n / total:.0%}).")
-        return " ".join(parts)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bayesbench.config.report import Item, Subset, learners_named
+from bayesbench.metrics.pooling import Pooling
 from bayesbench.metrics.table import DECOMPOSITION, METRICS
 from bayesbench.report.user_code import UserCode
 from bayesbench.stats.records import Scores
@@ -99,20 +100,25 @@ class View:
             return values
         return values.div([getattr(self.datasets[name], key) for name in values.index], axis=0)
 
-    def folds(self) -> pd.DataFrame:
+    def folds(self, size: int | None = None, table: pd.DataFrame | None = None) -> pd.DataFrame:
         """A row per (dataset, repeat, fold), and a column per learner."""
-        rows = self._at_largest_size(self.rows(self.results.folds))
+        rows = self.rows(self.results.folds if table is None else table)
+        rows = rows[rows["size"] == size] if size else self._at_largest_size(rows)
         wide = rows.pivot(index=["dataset", "repeat", "fold"], columns="learner", values="value")
         return wide.reindex(columns=self.learners).sort_index()
 
-    def runs(self, repeats: int = 1) -> pd.DataFrame:
+    @property
+    def pooling(self) -> Pooling:
+        name = self.metric.name
+        return METRICS[name].pooling if name in METRICS else self.metric.pooling
+
+    def runs(self, repeats: int = 1, folds: pd.DataFrame | None = None) -> pd.DataFrame:
         """The values of each disjoint run of so many repeats, by (dataset, run)."""
-        folds = self.folds()
-        folds = folds[folds.index.get_level_values("repeat") < self.repeats // repeats * repeats]
+        if folds is None:
+            folds, whole = self.folds(), self.repeats // repeats * repeats
+            folds = folds[folds.index.get_level_values("repeat") < whole]
         names, repeat, fold = (folds.index.get_level_values(level) for level in range(3))
-        pooling = (
-            METRICS[name].pooling if (name := self.metric.name) in METRICS else self.metric.pooling
-        )
+        pooling = self.pooling
         weights = np.ones(len(folds))
         k = self.results.facts.protocol.get("folds")
         if k and pooling != "folds":  # the first folds hold the rows that are left over

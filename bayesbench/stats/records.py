@@ -55,7 +55,7 @@ def outcomes(scores: Scores, a: str, b: str, rule: DrawRule) -> pd.Series:
     if rule.needs_folds:
         signs = np.array([_tested_sign(scores, name, a, b, rule) for name in scores.values.index])
     else:
-        signs = np.where(_is_draw(first, second, rule), 0.0, np.sign(first - second))
+        signs = np.where(is_draw(first, second, rule), 0.0, np.sign(first - second))
     signs = np.where(np.isnan(first - second), np.nan, signs)
     return pd.Series(0.0 - signs if scores.lower_is_better else signs, index=scores.values.index)
 
@@ -72,7 +72,9 @@ def ratio(scores: Scores, a: str, b: str) -> pd.Series:
     return (first / second.where(second != 0)).mask(first == second, 1.0)
 
 
-def _is_draw(first: np.ndarray, second: np.ndarray, rule: DrawRule) -> np.ndarray:
+def is_draw(first: np.ndarray, second: np.ndarray, rule: DrawRule) -> np.ndarray:
+    if rule.kind == "decimals" and first.ndim > 1:  # simulated runs, which nobody prints
+        return first.round(int(rule.amount)) == second.round(int(rule.amount))
     if rule.kind == "decimals":  # Python's rounding, which is that of the printed tables
         pairs = zip(first.tolist(), second.tolist(), strict=True)
         return np.array(
@@ -93,6 +95,21 @@ def _tested_sign(scores: Scores, dataset: str, a: str, b: str, rule: DrawRule) -
     ratio = scores.test_train_ratios[dataset] if rule.kind == "corrected_t_test" else 0.0
     p = paired_t_test(differences, ratio) / (2 if rule.one_tailed else 1)
     return float(np.sign(differences.mean())) if p <= rule.amount else 0.0
+
+
+def t_test_signs(
+    n: np.ndarray, total: np.ndarray, squares: np.ndarray, rule: DrawRule, test_train_ratio: float
+) -> np.ndarray:
+    """As `outcomes` tests one set of differences, for many, from their count, sum and squares."""
+    from scipy.special import stdtrit
+
+    ratio = test_train_ratio if rule.kind == "corrected_t_test" else 0.0
+    counts, places = np.unique(n, return_inverse=True)
+    critical = stdtrit(counts - 1, 1 - rule.amount / (1 if rule.one_tailed else 2))[places]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        mean = total / n
+        error = np.sqrt(np.maximum(squares - total * mean, 0) / (n - 1) * (1 / n + ratio))
+        return np.where(abs(mean) > np.maximum(critical * error, _SLACK), np.sign(mean), 0.0)
 
 
 def paired_t_test(differences: np.ndarray, test_train_ratio: float = 0.0) -> float:

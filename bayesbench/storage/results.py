@@ -16,10 +16,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SUMMARY, FOLDS, CHOICES = "summary.csv", "folds.csv.gz", "choices.csv"
+SEEDS = "seeds.csv.gz"  # what `replicate` ran beyond a study's own repeats
 _NAMES = {"dataset": str, "learner": str}
 _COLUMNS: dict[str, dict[str, type]] = {
     SUMMARY: _NAMES | {"metric": str, "value": float, "sd": float},
     FOLDS: _NAMES | {"repeat": int, "fold": int, "metric": str, "value": float},
+    SEEDS: _NAMES | {"seed": int, "repeat": int, "fold": int, "metric": str, "value": float},
     CHOICES: _NAMES | {"repeat": int, "fold": int, "parameter": str, "value": str},
 }
 
@@ -37,11 +39,11 @@ class Results:
 
     @cached_property
     def summary(self) -> "pd.DataFrame":
-        return _read_table(self.folder / SUMMARY)
+        return read_table(self.folder / SUMMARY)
 
     @cached_property
     def folds(self) -> "pd.DataFrame":
-        return _read_table(self.folder / FOLDS)
+        return read_table(self.folder / FOLDS)
 
     @property
     def failures(self) -> list[dict[str, Any]]:
@@ -79,7 +81,7 @@ def write_table(path: Path, rows: list[Any], with_size: bool) -> None:
     write_atomically(path, gzip.compress(content, 6, mtime=0) if path.name == FOLDS else content)
 
 
-def _read_table(path: Path) -> "pd.DataFrame":
+def read_table(path: Path) -> "pd.DataFrame":
     import pandas as pd
 
     columns = _COLUMNS[path.name]

@@ -7,11 +7,7 @@ from threadpoolctl import threadpool_limits
 from bayesbench.experiment.manifest import environment
 from scripts.benchmark import peers, scaling, studies
 from scripts.benchmark.weka import start_weka
-
-
-def show(title: str, rows: list[list[str]]) -> None:
-    lines = [rows[0], [":--"] + ["--:"] * (len(rows[0]) - 1), *rows[1:]]
-    print(f"\n## {title}\n", *(f"| {' | '.join(line)} |" for line in lines), sep="\n", flush=True)
+from scripts.markdown import show
 
 
 def main(parts: list[str]) -> None:

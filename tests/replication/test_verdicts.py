@@ -1,21 +1,16 @@
 """A sixth paper, made of data files alone."""
 
-import math
-
 import pandas as pd
 import pytest
 
-from bayesbench.replication.cells import tolerance
-from bayesbench.replication.claims import judge_record
 from bayesbench.replication.paper import load_paper
-from bayesbench.stats.records import Record
 from bayesbench.storage.results import open_results
 from tests.studies import bayesbench, run, scores, write
 
 STUDY = """
     datasets: [tic-tac-toe, sklearn-iris, balance-scale]
     learners: [NB, AODE]
-    protocol: {repeats: 4, folds: 2}
+    protocol: {repeats: 10, folds: 2}
     metrics: [zero_one_loss, accuracy]
     report: [{number: Table 1, kind: table}]
 """
@@ -30,6 +25,7 @@ SPEC = """
       - {where: Text, says: NB is best., kind: best, learner: NB, datasets: tic-tac-toe}
       - {where: Text, says: In order., kind: order, learners: [AODE, NB], datasets: tic-tac-toe}
       - {where: Text, says: Alike., kind: level, pair: [AODE, NB]}
+      - {where: Text, says: Faster., kind: order, metric: train_time, learners: [NB, AODE]}
       - {where: Text, says: Never errs., kind: zeros, learner: NB, printed: 2}
 """  # noqa: E501
 
@@ -46,8 +42,8 @@ def paper(tmp_path_factory):
     nb, aode = (found["tic-tac-toe", name, "zero_one_loss"] for name in ("NB", "AODE"))
     cells = f"""
         table,dataset,learner,metric,value
-        1,tic-tac-toe,NB,zero_one_loss,{nb + 4.2 * spread["NB"]}
-        1,tic-tac-toe,AODE,zero_one_loss,{aode - 4.3 * spread["AODE"]}
+        1,tic-tac-toe,NB,zero_one_loss,{nb + 3.3 * spread["NB"]}
+        1,tic-tac-toe,AODE,zero_one_loss,{aode - 3.5 * spread["AODE"]}
         1,balance-scale,NB,zero_one_loss,0.5
         2,sklearn-iris,NB,accuracy_percent,{100 * found["sklearn-iris", "NB", "accuracy"]:.2f}
         3,sklearn-iris,NB,train_time_ms,5
@@ -55,7 +51,7 @@ def paper(tmp_path_factory):
     write(folder / "printed-cells.csv", cells)
     write(
         folder / "printed-records.csv",
-        "table,metric,a,b,win,draw,loss\n4,accuracy,NB,AODE,30,0,0\n",
+        "table,metric,a,b,win,draw,loss\n4,accuracy,NB,AODE,3,0,0\n",
     )
     return folder
 
@@ -77,15 +73,11 @@ def test_cells_and_claims_are_judged(paper):
     ]
     assert cells.published[4] == 0.005 and cells.ours.notna().all()
     claims = pd.read_csv(out / "claims.csv")
-    assert claims.verdict.tolist() == [
-        "holds",
-        "reversed",
-        "holds",
-        "not judged",
-        "reversed",
-        "weaker",
-    ]
-    assert "2 of 5 stated conclusions hold" in done.stdout
+    verdicts = ["holds", "reversed", "holds", "undecided", "not judged", "reversed", "weaker"]
+    assert claims.verdict.tolist() == verdicts
+    assert claims.reproduced.fillna("").tolist() == ["yes", "", "", "", "", "no", "no"]
+    assert "2 of 5 stated conclusions hold (1 undecided, 2 reversed)" in done.stdout
+    assert (out / "verdict.html").read_text("utf-8").count("<svg") == 6
     assert "A &lt;made-up&gt; paper" in (out / "verdict.html").read_text("utf-8")
     text = (out / "verdict.md").read_text("utf-8")
     assert "[Table 1](main/tables/table-1.md)" in text and "It is a diagram." in text
@@ -107,7 +99,7 @@ def test_a_part_of_the_datasets_judges_cells_but_no_claims_and_replaces_nothing(
 
 def test_studies_share_their_jobs(tmp_path):
     write(tmp_path / "p/paper.yaml", "title: T\ncitation: C\nstudies: [main, again]\n")
-    write(tmp_path / "p/main.yaml", STUDY.replace("4, folds", "1, folds"))
+    write(tmp_path / "p/main.yaml", STUDY.replace("10, folds", "1, folds"))
     write(tmp_path / "p/again.yaml", "extends: main.yaml\nlearners: [AODE]\nreport: []\n")
     done = replicate(tmp_path / "p", "--jobs", 1)
     assert (
@@ -135,43 +127,61 @@ def test_a_faulty_printed_cell_is_named(tmp_path, row, words):
     assert done.exit_code == 2 and words in done.stderr
 
 
-def test_the_tolerance_has_a_floor():
-    assert tolerance("rmse", 0.3, 0.0001) == tolerance("bias", 0.3, math.nan) == 0.005
-    assert tolerance("rmse", 0.3, 0.01) == pytest.approx(0.03 * 2**0.5)
-    assert tolerance("leaves", 50, 0.1) == 5
+def one_run_paper(folder, cells, study="", spec=""):
+    main = "datasets: [sklearn-iris, tic-tac-toe]\nlearners: [NB]\nreport: []\n"
+    write(folder / "p/main.yaml", main + (study or "metrics: [accuracy]"))
+    write(folder / "p/paper.yaml", f"title: T\ncitation: C\n{spec}")
+    write(folder / "p/printed-cells.csv", f"table,dataset,learner,metric,value\n{cells}")
+    return folder / "p"
 
 
-@pytest.mark.parametrize(
-    ("printed", "ours", "verdict"),
-    [
-        ((20, 0, 2), (18, 1, 3), "holds"),
-        ((2, 0, 20), (3, 1, 18), "holds"),
-        ((20, 0, 2), (12, 0, 10), "weaker"),
-        ((20, 0, 2), (11, 0, 11), "weaker"),
-        ((20, 0, 2), (10, 0, 12), "reversed"),
-        ((12, 0, 10), (20, 0, 2), "holds"),
-        ((12, 0, 10), (10, 0, 12), "reversed"),
-        ((0, 22, 0), (1, 21, 0), "holds"),
-        ((0, 22, 0), (20, 2, 0), "reversed"),
-    ],
-)
-def test_a_record_is_judged_by_direction_and_significance(printed, ours, verdict):
-    assert judge_record(Record(*printed), Record(*ours), "two").verdict == verdict
+FAR_AND_NEAR = "1,sklearn-iris,NB,accuracy_percent,10.00\n1,tic-tac-toe,NB,accuracy_percent,70.01\n"
 
 
-@pytest.mark.parametrize(
-    ("printed", "ours", "significant", "may_be_chance"),
-    [
-        ((20, 0, 2), (19, 0, 3), True, False),
-        ((20, 0, 2), (12, 0, 10), False, False),
-        ((20, 0, 2), (10, 0, 12), False, True),
-        ((12, 0, 10), (13, 0, 9), False, True),
-        ((0, 22, 0), (1, 21, 0), None, False),
-    ],
-)
-def test_a_ruling_says_whether_our_lead_is_significant(printed, ours, significant, may_be_chance):
-    ruling = judge_record(Record(*printed), Record(*ours), "two")
-    assert (ruling.significant, ruling.may_be_chance) == (significant, may_be_chance)
+def test_a_paper_of_one_repeat_gets_nine_more(tmp_path):
+    copy = "2,tic-tac-toe,NB,accuracy_percent,70.01"
+    paper = one_run_paper(tmp_path, FAR_AND_NEAR + copy, spec="fitted: [Our bins.]")
+    done, out = replicate(paper, "--jobs", 1), tmp_path / "out/p"
+    assert "200 jobs to run" in done.stderr
+    assert "As fitted: 1 of 2 comparable cells are reproduced" in done.stdout
+    cells = pd.read_csv(out / "cells.csv").fillna("")
+    assert cells.verdict.tolist() == ["differs", "reproduced", "reproduced"]
+    assert cells.reason[0] == "unexplained" and cells.repeats_table.tolist() == ["", "", 1]
+    assert open_results(out / "main").folds.repeat.max() == 0
+    ten = scores(run(paper / "main.yaml", out / "main", repeats=10))
+    assert cells.ours[1] == pytest.approx(ten["tic-tac-toe", "NB", "accuracy"])
+
+
+def test_without_a_spread_no_cell_counts_and_seeds_of_another_study_are_not_used(tmp_path):
+    paper, out = one_run_paper(tmp_path, FAR_AND_NEAR), tmp_path / "out/p"
+    replicate(paper, "--jobs", 1)
+    run(
+        one_run_paper(tmp_path, FAR_AND_NEAR, "metrics: [accuracy]\nseed: 2") / "main.yaml",
+        out / "main",
+    )
+    done = bayesbench("report", out, "--config", paper)
+    assert "reproduced" not in done.stdout
+    assert set(pd.read_csv(out / "cells.csv").reason) == {"Too few repeats to tell chance."}
+
+
+def test_a_fixed_test_set_gets_whole_runs_with_other_seeds(tmp_path):
+    study = "metrics: [bias]\nprotocol: {kind: bias_variance, repeats: 3, train_size: 50}"
+    spec = "reasons: [{datasets: sklearn-iris, says: A misprint.}]"
+    paper = one_run_paper(tmp_path, "1,sklearn-iris,NB,bias,0.9", study, spec)
+    replicate(paper, "--jobs", 1)
+    seeds = pd.read_csv(tmp_path / "out/p/main/seeds.csv.gz").query("dataset == 'sklearn-iris'")
+    [cell] = pd.read_csv(tmp_path / "out/p/cells.csv").itertuples()
+    assert seeds.seed.tolist() == list(range(1, 11)) and cell.reason == "A misprint."
+    assert cell.ours == pytest.approx(seeds.value.mean())
+
+
+def test_the_paper_as_stated_stands_beside_the_fitted_one(tmp_path):
+    spec = "studies: [main, words]\nas_stated: {study: words}"
+    paper = one_run_paper(tmp_path, "1,sklearn-iris,NB,accuracy,0.93", spec=spec)
+    words = "extends: main.yaml\npreprocess: {discretize: {method: equal_width, bins: 2}}"
+    write(paper / "words.yaml", f"{words}\nreport: []")
+    done = replicate(paper, "--jobs", 1)
+    assert "As fitted: 1 of 1" in done.stdout and "As stated: 0 of 1" in done.stdout
 
 
 def test_an_unknown_paper_gets_a_suggestion():

@@ -1,0 +1,134 @@
+"""Gathers a study's own repeats and its further seeds into the runs that verdicts rest on."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesbench.config.report import MetricItem
+from bayesbench.metrics.table import DECOMPOSITION, TIMES, is_rate
+from bayesbench.protocols.table import read_protocol
+from bayesbench.replication.runs import DatasetRuns, Runs
+from bayesbench.replication.seeds import read_seeds
+from bayesbench.report.view import View, seed_variants
+from bayesbench.storage.manifest import DatasetFacts
+from bayesbench.storage.results import Results
+
+
+class Evidence:
+    """Of one study, for a paper that ran `printed_repeats` of its repeats."""
+
+    def __init__(self, results: Results, printed_repeats: int) -> None:
+        self.results, self.printed_repeats = results, printed_repeats
+        self._protocol = read_protocol(results.facts.protocol)
+        self._runs: dict[tuple[str, int | None], Runs] = {}
+
+    def runs(self, metric: str, size: int | None = None) -> Runs:
+        if (metric, size) not in self._runs:
+            view = View(self.results, MetricItem(metric=metric))
+            if metric in TIMES or not self._protocol.grows_by_repeats:
+                datasets = self._whole_runs(view, size)
+            elif metric in DECOMPOSITION:
+                datasets = self._jackknifed(view)
+            else:
+                datasets = self._repeats(view, size)
+            ratios = {name: self._overlap(facts) for name, facts in view.datasets.items()}
+            by_name = {each.name: each for each in datasets}
+            self._runs[metric, size] = Runs(
+                by_name, view.learners, view.metric.lower_is_better, ratios
+            )
+        return self._runs[metric, size]
+
+    def at_sizes(self, metric: str, learner: str, sizes: list[int]) -> Runs:
+        """One learner's curve, with each training size in the place of a learner. Lower wins."""
+        each = [self.runs(metric, size) for size in sizes]
+        column, datasets = each[0].position(learner), {}
+        for name, first in each[0].datasets.items():
+            points = [runs.datasets[name] for runs in each if name in runs.datasets]
+            if len(points) == len(sizes):
+                arrays: dict[str, Any] = {
+                    field: np.stack([getattr(point, field)[..., column] for point in points], -1)
+                    for field in ("mean", "deviation", "repeats", "folds")
+                }
+                datasets[name] = replace(first, **arrays)
+        return Runs(datasets, [f"{size:,} rows" for size in sizes], True, each[0].test_train_ratios)
+
+    @property
+    def has_printed_repeats(self) -> bool:
+        return self._protocol.repeats == self.printed_repeats
+
+    @cached_property
+    def _seeds(self) -> pd.DataFrame | None:
+        return read_seeds(self.results.folder)
+
+    def _further(self, view: View) -> pd.DataFrame | None:
+        rows = None if self._seeds is None else view.rows(self._seeds)
+        return None if rows is None or rows.empty else rows
+
+    def _repeats(self, view: View, size: int | None) -> Iterator[DatasetRuns]:
+        folds = view.folds(size)
+        if (rows := self._further(view)) is not None:
+            more = view.folds(size, rows)
+            kept = [name for name in more.index.unique("dataset") if _agree(folds, more, name)]
+            folds = pd.concat([folds.drop(kept, level="dataset"), more.loc[kept]]).sort_index()
+        is_root, per_repeat = view.pooling == "root", view.runs(folds=folds)
+        for name in view.datasets:
+            if name in per_repeat.index:
+                repeats, step = per_repeat.loc[name].to_numpy(), self._step(view, name)
+                own = folds.loc[name]
+                by_fold = own.reindex(pd.MultiIndex.from_product(map(own.index.unique, (0, 1))))
+                # An OpenML task's splits are the same in every run.
+                theirs = len(repeats) if view.datasets[name].own_splits else self.printed_repeats
+                runs = DatasetRuns.of_repeats(name, repeats, theirs, step, is_root)
+                yield replace(
+                    runs, folds=by_fold.to_numpy().reshape(len(repeats), -1, own.shape[1])
+                )
+
+    def _jackknifed(self, view: View) -> Iterator[DatasetRuns]:
+        values, errors = view.values(), view.values("sd")
+        for name in view.datasets:
+            mean, error = values.loc[name].to_numpy(), errors.loc[name].to_numpy()
+            yield DatasetRuns(name, mean, error, view.repeats, view.repeats, self._step(view, name))
+
+    def _whole_runs(self, view: View, size: int | None) -> Iterator[DatasetRuns]:
+        """Each seed is one run. A folder of release 0.1.0 may have them as variants."""
+        own = view.values(size=size)
+        variants = [] if view.metric.name in TIMES else seed_variants(self.results).values()
+        others = [View(variant, view.item).values(size=size) for variant in variants]
+        if (rows := self._further(view)) is not None:
+            first, *further = (
+                of_seed.pivot(index="dataset", columns="learner", values="value").reindex_like(own)
+                for _, of_seed in rows.groupby("seed")
+            )
+            others = further if np.allclose(first, own, equal_nan=True) else others
+        folds = view.folds(size)
+        for name in view.datasets:
+            runs = pd.DataFrame([run.reindex_like(own).loc[name] for run in (own, *others)])
+            runs = runs[runs.notna().sum(axis=1) >= own.loc[name].notna().sum()]
+            step = self._step(view, name) / view.repeats
+            whole = DatasetRuns.of_repeats(name, runs.to_numpy(), 1, step)
+            if name in folds.index:  # a t-test over folds has only the study's own to go by
+                whole = replace(whole, folds=np.tile(folds.loc[name].to_numpy(), (len(runs), 1, 1)))
+            yield whole
+
+    def _overlap(self, dataset: DatasetFacts) -> float:
+        """For the corrected t-test. A curve's small samples share no more rows than large ones."""
+        if self._protocol.has_sizes:
+            return dataset.test_rows / (dataset.rows - dataset.test_rows)
+        return dataset.test_train_ratio
+
+    def _step(self, view: View, dataset: str) -> float:
+        """One test row for a rate; for a size such as leaves, one in one fold."""
+        splits = 1 if self._protocol.has_sizes else self._protocol.splits_per_repeat
+        return 1 / (splits * (view.datasets[dataset].test_rows if is_rate(view.metric.name) else 1))
+
+
+def _agree(own: pd.DataFrame, more: pd.DataFrame, dataset: str) -> bool:
+    """The further seeds repeat the study's own, which shows whether they are of this study."""
+    if dataset not in own.index:
+        return False
+    first = own.loc[dataset]
+    return np.allclose(more.loc[dataset].reindex_like(first), first, equal_nan=True)
