@@ -144,9 +144,9 @@ def test_a_paper_of_one_repeat_gets_nine_more(tmp_path):
     done, out = replicate(paper, "--jobs", 1), tmp_path / "out/p"
     assert "200 jobs to run" in done.stderr
     assert "As fitted: 1 of 2 comparable cells are reproduced" in done.stdout
-    cells = pd.read_csv(out / "cells.csv").fillna("")
+    cells = pd.read_csv(out / "cells.csv", keep_default_na=False)
     assert cells.verdict.tolist() == ["differs", "reproduced", "reproduced"]
-    assert cells.reason[0] == "unexplained" and cells.repeats_table.tolist() == ["", "", 1]
+    assert cells.reason[0] == "unexplained" and cells.repeats_table.tolist() == ["", "", "1"]
     assert open_results(out / "main").folds.repeat.max() == 0
     ten = scores(run(paper / "main.yaml", out / "main", repeats=10))
     assert cells.ours[1] == pytest.approx(ten["tic-tac-toe", "NB", "accuracy"])
