@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bayesbench._files import write_atomically
+from bayesbench._paths import shipped
 from bayesbench.document.reader import Origin
 from bayesbench.report.user_code import user_code
 from bayesbench.storage.manifest import UserOutput, write_manifest
 from bayesbench.storage.results import Results
+from bayesbench.storage.store import STORE
 
 
 @dataclass
@@ -83,9 +85,16 @@ def stale_files(results: Results, origin: Origin | None) -> list[Path]:
     changed = [
         n
         for n, content in files.items()
-        if file_digest(results.folder / n) != bytes_digest(content)
+        if file_digest(results.folder / n) != bytes_digest(content) and not _is_left_out(results, n)
     ]
     return [results.folder / name for name in changed + _leftovers(results, files)]
+
+
+def _is_left_out(results: Results, name: str) -> bool:
+    """The shipped results keep what a reader browses. `report` rebuilds the rest."""
+    folder = results.folder.resolve()
+    is_shipped = shipped("results").resolve() in folder.parents and not (folder / STORE).exists()
+    return is_shipped and not name.endswith((".md", ".png")) and not (folder / name).exists()
 
 
 def _leftovers(results: Results, files: dict[str, bytes]) -> list[str]:

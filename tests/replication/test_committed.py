@@ -9,10 +9,12 @@ import pytest
 from bayesbench.config.study import load_config
 from bayesbench.replication.paper import load_paper
 from bayesbench.replication.run import reopen_verdict
+from bayesbench.report.build import render
+from bayesbench.report.reopen import reopen
 from bayesbench.storage.results import open_results
 from tests.programs import in_browser, needs_browser, needs_latex, pdflatex
 from tests.reference import DATA, needs_reference
-from tests.studies import bayesbench, run
+from tests.studies import bayesbench, run, write
 
 ROOT = Path(__file__).parents[2]
 RESULTS = ROOT / "results"
@@ -79,14 +81,13 @@ def test_the_readme_has_each_headline_and_a_verdicts_links_lead_somewhere(paper)
 
 @needs_latex
 def test_all_the_latex_compiles_within_the_margins(tmp_path):
-    studies = [folder for name in (*PAPERS, "field") for folder in (RESULTS / name).rglob("tables")]
-    files = [
-        f
-        for s in studies
-        if "partial" not in s.parts
-        for f in (s.parent / "numbers.tex", *s.glob("*.tex"))
-    ]
-    assert len(files) > 60
+    files = []
+    for number, study in enumerate([*(f"{paper}/main" for paper in PAPERS), "field"]):
+        results = reopen(RESULTS / study)
+        for name, content in render(results, None, results.facts.figures).files.items():
+            if name.endswith(".tex"):
+                files.append(write(tmp_path / str(number) / name, content.decode()))
+    assert len(files) > 30
     pdflatex(tmp_path, "".join(f"\\input{{{file.as_posix()}}}\\clearpage\n" for file in files))
 
 
