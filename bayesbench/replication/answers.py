@@ -14,7 +14,7 @@ MEANINGS = {
 _WORDS = {
     HOLDS: "confirmed",
     WEAKER: "weaker than it says",
-    UNDECIDED: "too close to tell",
+    UNDECIDED: "that the data cannot decide",
     REVERSED: "contradicted",
 }
 

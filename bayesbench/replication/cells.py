@@ -52,18 +52,19 @@ def judge_cell(cell: Cell, interval: Interval) -> Cell:
 
 def judge_cells(paper: Paper, studies: Mapping[str, Evidence], is_whole: bool) -> pd.DataFrame:
     """A row for each printed cell of these studies; of a partial run, for those that it covers."""
-    by_line: dict[int, tuple[Cell, object]] = {}
+    by_line: dict[int, Cell] = {}
     groups = paper.cells.groupby(["study", "table", "metric"], sort=False)
     for (study, table, metric), printed in groups:
         if study in studies and metric in studies[study].results.facts.metric_names:
             judge = _Judge(paper, studies[study], table, metric, printed)
-            by_line |= {line: (cell, result) for line, cell, result in judge.rows(is_whole)}
+            by_line |= judge.rows(is_whole)
     cells = []
     first_tables: dict[object, str] = {}
-    for cell, result in (by_line[line] for line in sorted(by_line)):
-        copy = result, cell.metric, cell.published
-        cells.append(cell._replace(repeats_table=first_tables.get(copy, "")))
-        first_tables.setdefault(copy, cell.table)
+    for cell in (by_line[line] for line in sorted(by_line)):
+        # Tables may name one learner in two ways, so a copy is known by its values.
+        result = cell.dataset, cell.metric, cell.published, round(cell.ours, 9)
+        first = first_tables.setdefault(result, cell.table)
+        cells.append(cell if first == cell.table else cell._replace(repeats_table=first))
     return pd.DataFrame(cells, columns=Cell._fields)
 
 
@@ -114,8 +115,8 @@ class _Judge:
         self._per_example = paper.spec.table(table).per_example and metric in TIMES
         self._datasets = {facts.name: facts for facts in self._facts.datasets}
 
-    def rows(self, is_whole: bool) -> Iterator[tuple[int, Cell, object]]:
-        """Each cell's line, its verdict, and what identifies its result."""
+    def rows(self, is_whole: bool) -> Iterator[tuple[int, Cell]]:
+        """Each cell, with its line in the paper's file."""
         names = names_in(self._printed["dataset"], self._datasets)
         for row in self._printed.itertuples():
             cell = Cell(row.table, row.dataset, row.learner, row.metric, row.value)
@@ -126,8 +127,7 @@ class _Judge:
                 continue
             if math.isnan(cell.ours):
                 cell = cell._replace(reason=self._why_missing(dataset, row.learner))
-            key = self._facts.result_keys.get(dataset, {}).get(row.learner)
-            yield row.Index, cell, key or (row.study, dataset, row.learner)
+            yield row.Index, cell
 
     def _runs_of(self, name: str) -> DatasetRuns | None:
         """A generator's name stands for the mean of its copies, which vary as samples do."""

@@ -70,7 +70,10 @@ def rule_on_record(runs: Runs, terms: RecordTerms) -> Ruling:
         sign = Gap.between(runs, a, b).sign(terms.tails)
     wins, losses = ((outcomes == side * (lead or 1)).sum(axis=1) for side in (1, -1))
     drawn = wins > losses
-    if not terms.printed or terms.printed.p_of_leader(terms.tails) <= truth.ALPHA:
+    clean_sweep = Record(len(runs.datasets), 0, 0)
+    if len(runs.datasets) > 1 and clean_sweep.p_value(terms.tails) > truth.ALPHA:
+        ruling = ruling.noting("No sign test on so few datasets could be significant.")
+    if (terms.printed or clean_sweep).p_of_leader(terms.tails) <= truth.ALPHA:
         drawn &= _are_significant(wins, losses, terms.tails)
     if not terms.printed:
         least = truth.least_significant_gain(runs, a, b, _of_means(terms.rule), terms.tails)
@@ -103,6 +106,8 @@ def rule_on_order(runs: Runs, learners: list[str], tails: str) -> Ruling:
     steps = list(pairwise(learners))
     ends = Gap.between(runs, learners[0], learners[-1]).sign(tails)
     ruling = _on_means(runs, steps, tails, lambda signs: truth.of_order(signs, ends))
+    if ruling.verdict == UNDECIDED and ends > 0:
+        ruling = ruling.noting("The first is significantly ahead of the last, but not each step.")
     return replace(ruling, printed=", ".join(learners), ours=means_text(runs, learners))
 
 

@@ -138,7 +138,7 @@ def _claim_row(judged: JudgedClaim) -> ClaimRow:
     if ruling.expectation and ruling.reproduced is None:
         power = f"nothing to compare; a gap of {least} would be significant" if least else ""
     elif ruling.expectation:
-        power = f"would catch a gain of {least}" if least else "cannot catch a further gain"
+        power = f"would catch a gain of {least}" if least else "a gain in score would hardly show"
     return ClaimRow(
         judged.claim.says,
         " ".join(details),

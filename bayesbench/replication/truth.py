@@ -82,9 +82,9 @@ def of_order(steps: list[int], ends: int) -> str:
     """From the signs between neighbours, and that between the first learner and the last."""
     if all(step > 0 for step in steps):
         return HOLDS
-    if ends > 0:
-        return WEAKER
-    return REVERSED if ends < 0 or min(steps) < 0 else UNDECIDED
+    if min(steps) < 0:
+        return WEAKER if ends > 0 else REVERSED
+    return REVERSED if ends < 0 else UNDECIDED
 
 
 def of_equivalence(gap: Gap, margin: float) -> str:

@@ -154,7 +154,8 @@ def test_no_difference_must_be_shown_within_a_margin(gains, margin, verdict):
     ("gain", "order", "verdict"),
     [
         (0.02, "ABC", "holds"),
-        (0, "ABC", "weaker"),
+        (0, "ABC", "undecided"),
+        (0.02, "BAC", "weaker"),
         (0, "AB", "undecided"),
         (0.02, "CBA", "reversed"),
     ],
