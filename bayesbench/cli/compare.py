@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from bayesbench.cli.options import names
+from bayesbench.cli.reading_options import reading_options
 
 if TYPE_CHECKING:
+    from bayesbench.comparison.roles import Overrides
     from bayesbench.report.output import ReportOutput
 
 
 @click.command()
 @click.argument("scores", type=click.Path(exists=True, path_type=Path))
 @click.argument("other", required=False, type=click.Path(exists=True, path_type=Path))
-@click.option("--metric", metavar="NAME", help="Only this one; of a wide table, what it holds.")
+@reading_options
 @click.option("--draw", default="decimals:4", show_default=True, metavar="RULE", help="What draws.")
 @click.option(
     "--tails",
@@ -22,9 +24,6 @@ if TYPE_CHECKING:
     default="two",
     show_default=True,
     help="Of the sign test in the CSV.",
-)
-@click.option(
-    "--lower-is-better/--higher-is-better", default=None, help="[default: by the metric's name]"
 )
 @click.option("--datasets", multiple=True, callback=names, metavar="A,B", help="Only these.")
 @click.option("--learners", multiple=True, callback=names, metavar="A,B", help="Only these.")
@@ -38,10 +37,9 @@ if TYPE_CHECKING:
 def compare(
     scores: Path,
     other: Path | None,
-    metric: str | None,
+    overrides: "Overrides",
     draw: str,
     tails: Literal["one", "two"],
-    lower_is_better: bool | None,
     datasets: list[str],
     learners: list[str],
     form: str,
@@ -54,7 +52,8 @@ def compare(
 
     from bayesbench._spreadsheet import to_csv
     from bayesbench.comparison.changes import changes
-    from bayesbench.comparison.foreign import read_scores
+    from bayesbench.comparison.foreign import as_results
+    from bayesbench.comparison.reading import read_table
     from bayesbench.comparison.statistics import (
         check_flag,
         chosen_metrics,
@@ -62,8 +61,14 @@ def compare(
         statistics,
     )
     from bayesbench.config.report import MetricItem
+    from bayesbench.errors import BayesbenchError
     from bayesbench.storage.results import open_results
 
+    metric, lower_is_better, opening = overrides.metric, overrides.lower_is_better, []
+    if scores.is_dir() and overrides.names_parts:
+        raise click.UsageError(
+            "A results folder has no columns to name. Use --datasets or --learners."
+        )
     if other:
         runs = [open_results(_study_folder(folder)) for folder in (scores, other)]
         check_flag("--datasets", datasets, [n for run in runs for n in run.facts.dataset_names])
@@ -78,12 +83,18 @@ def compare(
                 for facts in results.facts.metrics:
                     facts.lower_is_better, facts.direction_assumed = lower_is_better, False
         else:
-            results, notes = read_scores(scores, metric, lower_is_better)
+            reading = read_table(scores, overrides)
+            results, notes = as_results(reading)
             metric = None  # the reader has kept that alone
-            for note in notes:
-                click.echo(f"Note: {note}", err=True)
+            opening = [reading.sentence, *reading.notes, *notes]
         metrics = chosen_metrics(results, metric)
-        shown = list(statistics(results, metrics, draw, tails, datasets, learners, form != "csv"))
+        try:
+            shown = list(
+                statistics(results, metrics, draw, tails, datasets, learners, form != "csv")
+            )
+        except BayesbenchError as error:  # the reading may be the cause
+            raise BayesbenchError("\n".join([str(error), *opening])) from None
+    _open_with(opening, form)
     if form != "csv":
         from bayesbench.report.latex import labelled
 
@@ -104,6 +115,16 @@ def _study_folder(folder: Path) -> Path:
     from bayesbench.storage.results import is_paper_folder
 
     return folder / "main" if is_paper_folder(folder) else folder
+
+
+def _open_with(sentences: list[str], form: str) -> None:
+    from bayesbench.report.formats import markdown_text
+
+    for sentence in (" ".join(sentence.split()) for sentence in sentences):
+        shown = {"tex": f"% {sentence}", "md": markdown_text(sentence) + "\n"}.get(form, sentence)
+        click.echo(shown, err=form == "csv")
+    if sentences and form == "text":
+        click.echo()
 
 
 def _show(output: "ReportOutput", form: str) -> None:

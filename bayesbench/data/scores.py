@@ -6,18 +6,21 @@ from pathlib import Path
 import pandas as pd
 
 from bayesbench._spreadsheet import unguard
-from bayesbench.data.raw_table import is_number, to_number
+from bayesbench.data.raw_table import RawTable, is_number, to_number
 from bayesbench.data.readers.files import read_file
 from bayesbench.data.readers.untyped import AllText
 from bayesbench.errors import BayesbenchError
 
-_NO_SCORE = {"", "-", "--", "–", "\u2014", "−", "?", "na", "n/a", "nan", "null", "none"}
+NO_SCORE = {"", "-", "--", "---", "–", "\u2014", "−", "?", "na", "n/a", "nan", "null", "none"}
 _UNITS = {"_percent": 0.01, "_ms": 0.001}
 
 
 def read_texts(path: Path) -> pd.DataFrame:
     """Indexed by line. An empty cell is an empty text."""
-    raw = read_file(path, AllText(path=str(path)))
+    return texts_of(read_file(path, AllText(path=str(path))))
+
+
+def texts_of(raw: RawTable) -> pd.DataFrame:
     columns = {}
     for column in (column.as_nominal() for column in raw.columns):
         labels = [*map(unguard, column.labels or ()), ""]
@@ -29,7 +32,7 @@ def numbers(table: pd.DataFrame, column: str, path: Path) -> pd.Series:
     """NaN where a cell says that there is no score."""
 
     def parse(line: object, text: str) -> float:
-        if text.casefold() in _NO_SCORE:
+        if text.casefold() in NO_SCORE:
             return math.nan
         if not is_number(plain := text.replace("−", "-")):
             raise BayesbenchError(

@@ -48,19 +48,22 @@ def test_the_direction_comes_from_the_name_or_a_flag_and_a_guess_is_said(tmp_pat
 @pytest.mark.parametrize(
     ("text", "flags", "words"),
     [
-        (LONG + "d1,A,0.7\n", [], "line 9: a second score for A on d1"),
-        (LONG + "d5,A,0.7±0.1\n", [], "line 9, column 'value': '0.7±0.1' is not a number"),
+        ("dataset,learner,k,error\nd,A,1,0.1\nd,A,2,0.2\n", [], "the column 'k' differs"),
+        (LONG + "d5,A,0.7 or so\n", [], "line 9, column 'value': '0.7 or so' is not a number"),
+        (LONG + "d5,A,70%\n", [], "other scores are in per cent"),
+        (LONG, ["--ignore", "valeu"], "Did you mean 'value'"),
         (LONG + 'd5,A,"1,234"\n', [], "line 9, column 'value': other rows have a decimal point"),
         (LONG, ["--draw", "t_test:0.05"], "needs the score of each fold"),
         (LONG, ["--learners", "A,C"], "the scores have no 'C'"),
         (LONG, ["--learners", "A"], "only one learner"),
-        ("A,B\n0.1,0.2\n0.3,0.4\n", [], "no column is called 'dataset'"),
+        ("d,0.1,0.2\ne,0.3,0.4\n", [], "Add a first line of names"),
         ("dataset,learner\nd1,A\n", [], "give the columns"),
     ],
 )
 def test_bad_scores_are_refused(tmp_path, text, flags, words):
     done = bayesbench("compare", write(tmp_path / "a.csv", text), *flags)
     assert done.exit_code == 2 and words in done.stderr
+    assert "`" not in done.stderr or "--draw" in flags
 
 
 def test_a_folder_and_its_files_give_the_reports_records(tmp_path):

@@ -3,7 +3,9 @@
 import html
 import re
 
-from bayesbench.comparison.foreign import read_scores
+from bayesbench.comparison.foreign import as_results
+from bayesbench.comparison.reading import read_table
+from bayesbench.comparison.roles import Overrides
 from bayesbench.report.build import render
 
 
@@ -17,7 +19,8 @@ def results_of(folder, report, **metrics):
     ]
     file = folder / "scores.csv"
     file.write_text("\n".join(["dataset,learner,metric,value", *lines]))
-    results, _ = read_scores(file, None, True)
+    results, _ = as_results(read_table(file, Overrides(lower_is_better=True)))
+    results.folder = folder
     results.facts.config |= {
         "name": "study",
         "seed": 1,

@@ -1,0 +1,55 @@
+"""A score as it is printed: in bold, with marks, a per cent sign or a deviation."""
+
+import math
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from bayesbench.data.raw_table import to_number
+from bayesbench.data.scores import NO_SCORE
+
+MARKS = "*•◦∘○●†‡§↑↓▲▼△▽✓✗⊕⊖≈\u2217"
+RECORD = r"\d+ ?[/:–-] ?\d+ ?[/:–-] ?\d+"
+_NUMBER = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+−]?\d+)?"
+_MARK = rf"(?: *[{MARKS}]+| ?\([-+=]\)| v\b)*"
+SCORE = (
+    rf"[{MARKS}_]*(?P<value>[-+−]?{_NUMBER})(?P<percent> ?%)?_*{_MARK}"
+    rf"(?: *(?:±|\+/?-) *(?P<spread>{_NUMBER})(?: ?%)?)?"
+    rf"(?: ?[(\[] ?(?P<plusminus>± ?)?(?P<bracket>{_NUMBER}) ?%?[)\]])?_*{_MARK}[-+=]?"
+)
+
+
+class Cell(NamedTuple):
+    value: float = math.nan
+    deviation: float = math.nan
+    unit: float = math.nan  # of the last printed digit
+    percent: bool = False
+    decimal_mark: str = ""
+
+
+def is_blank(text: str) -> bool:
+    return text.casefold() in NO_SCORE
+
+
+def is_score(text: str) -> bool:
+    return re.fullmatch(SCORE, text) is not None
+
+
+def is_fraction(text: str) -> bool:
+    """Whether it is a score with decimals, which a name or a count hardly is."""
+    return bool((cell := parse(text)) and cell.decimal_mark)
+
+
+def parse(text: str) -> Cell | None:
+    """None if the text is neither a score nor a blank."""
+    if is_blank(text):
+        return Cell()
+    if not (found := re.fullmatch(SCORE, text.replace("−", "-"))):
+        return None
+    value, spread, bracket = found["value"], found["spread"], found["bracket"]
+    mark = next((mark for mark in ".," if mark in value), "")
+    # A whole number in brackets after a fraction is a rank, or counts in the last digit.
+    if not spread and bracket and (found["plusminus"] or not mark or not bracket.isdigit()):
+        spread = bracket
+    unit = float(f"1e{Decimal(value.replace(',', '.')).as_tuple().exponent}")
+    return Cell(to_number(value), to_number(spread or "nan"), unit, "%" in text, mark)

@@ -1,0 +1,121 @@
+"""Gathers the cells of a grid, by their roles, into one row per score."""
+
+import re
+
+import pandas as pd
+
+from bayesbench.comparison import vocabulary as names
+from bayesbench.comparison.cells import Cell, parse
+from bayesbench.comparison.roles import Roles
+from bayesbench.data.scores import without_unit
+from bayesbench.errors import BayesbenchError, suggest
+
+UNNAMED = "score"
+CELL = ["dataset", "learner", "metric"]
+
+
+def choose_columns(roles: Roles, wanted: str | None) -> None:
+    """Leaves the role `scores` to the columns that will be compared."""
+    columns = roles.columns("scores")
+    if roles.columns("learner"):
+        resamples = [column for column in columns if names.resample_of(column)]
+        metrics = {c: (names.resample_of(c) or ("", c))[1] for c in resamples or columns}
+        asked = _matching(wanted, list(metrics.values())) if wanted else []
+        if roles.columns("value") and not asked:
+            columns = roles.columns("value")
+        else:
+            main = [
+                m
+                for m in metrics.values()
+                if re.fullmatch(roles.producer.main_metric, names.bare(m))
+            ]
+            chosen = asked or (None if wanted else main) or list(metrics.values())
+            columns = [column for column, metric in metrics.items() if metric in chosen]
+            if asked:
+                roles.give("bookkeeping", roles.columns("value", "metric"))
+        for column in roles.columns("scores"):
+            is_outcome = roles.producer.signature or names.lower_is_better(column) is not None
+            roles.give("bookkeeping" if is_outcome else "fact", [column])
+        roles.give("scores", columns)
+    if not columns:
+        raise BayesbenchError(
+            f"{roles.grid.source}: give the columns dataset, learner and value, or a column per "
+            "learner."
+        )
+
+
+def _matching(wanted: str, known: list[str]) -> list[str]:
+    if wanted in known:
+        return [wanted]
+    return [m for m in known if m and names.stem(without_unit(m)[0]) == names.stem(wanted)]
+
+
+def identify(roles: Roles, rows: pd.DataFrame, column: str, wanted: str | None) -> pd.DataFrame:
+    """Whose score each cell of the column is."""
+    table = pd.DataFrame(index=rows.index)
+    for role in (*CELL, "repeat", "seed", "fold"):
+        if roles.columns(role):
+            table[role] = roles.labels(rows, role, *(["options"] if role == "learner" else []))
+    metric = ""
+    if "learner" not in table:
+        has_deviation = column in roles.deviations
+        table["learner"] = re.sub(r"(?i)[ _.](mean|avg)$", "", column) if has_deviation else column
+        if not roles.columns("dataset", "repeat", "seed", "fold"):
+            table["dataset"] = [f"row {number + 1}" for number in range(len(rows))]
+    elif resample := names.resample_of(column):
+        table["fold"], metric = resample
+    elif names.role_by_name(column, roles.producer) != "value" and names.stem(column):
+        metric = column
+    if metric or "metric" not in table:
+        table["metric"] = metric or wanted or UNNAMED
+    if "dataset" not in table:
+        table["dataset"] = "the dataset"
+    return table
+
+
+def gather(roles: Roles, wanted: str | None) -> pd.DataFrame:
+    """Indexed as the grid is, with the fields of a `Cell`."""
+    parts = []
+    for column in roles.columns("scores"):
+        part = identify(roles, roles.rows, column, wanted).join(_cells(roles, column))
+        if column in roles.deviations:
+            part["deviation"] = _cells(roles, roles.deviations[column])["value"]
+        parts.append(part.assign(percent=part["percent"] | ("%" in column)))
+    table = pd.concat(parts)
+    for key in CELL:
+        if (blank := table[key] == "").any():
+            raise BayesbenchError(f"{roles.grid.place(table.index[blank][0])}: name the {key}.")
+    if wanted:
+        known = list(table["metric"].unique())
+        if not (chosen := _matching(wanted, known)):
+            raise BayesbenchError(
+                f"--metric: {roles.grid.source} has no '{wanted}'. {suggest(wanted, known)}"
+            )
+        table = table[table["metric"].isin(chosen)]
+    if table["value"].isna().all():
+        raise BayesbenchError(f"{roles.grid.source}: there are no scores. Add some.")
+    for _, scores in table.groupby("metric"):
+        plain, marked = scores["value"][~scores["percent"]], scores["value"][scores["percent"]]
+        if 0 < plain.max() <= 1 < marked.median():
+            raise BayesbenchError(
+                f"{roles.grid.place(plain.idxmax())}: other scores are in per cent, but this "
+                "looks like a fraction. Write them one way."
+            )
+    return table
+
+
+def _cells(roles: Roles, column: str) -> pd.DataFrame:
+    texts = roles.rows[column]
+    parsed = {text: parse(text) for text in texts.unique()}
+    for text in (text for text, cell in parsed.items() if cell is None):
+        raise BayesbenchError(
+            f"{roles.grid.place(texts.index[texts == text][0], column)}: '{text}' is not a number. "
+            "Correct it, empty the cell, or leave out its row or column with --ignore."
+        )
+    cells = pd.DataFrame([parsed[text] for text in texts], texts.index, list(Cell._fields))
+    if {".", ","} <= set(marks := cells.pop("decimal_mark")):
+        raise BayesbenchError(
+            f"{roles.grid.place(marks.index[marks == ','][0], column)}: other rows have a decimal "
+            "point, but this has a comma. Write numbers one way, without thousands separators."
+        )
+    return cells

@@ -1,0 +1,134 @@
+"""Reads a table of scores that was computed elsewhere, and says how."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import pandas as pd
+
+from bayesbench.comparison import vocabulary as names
+from bayesbench.comparison.cells import RECORD, parse
+from bayesbench.comparison.grid import frame_grid, read_grid
+from bayesbench.comparison.long_form import CELL, choose_columns, gather, identify
+from bayesbench.comparison.repeats import number_repeats
+from bayesbench.comparison.roles import Overrides, Roles, assign_roles
+from bayesbench.data.scores import without_unit
+from bayesbench.metrics.table import METRICS
+
+_LEFT_OUT = ("fact", "bookkeeping", "ignored", "size")
+
+
+@dataclass(frozen=True)
+class MetricReading:
+    lower_is_better: bool
+    basis: Literal["flag", "known", "name", "assumed"]  # of the direction
+    unit: float  # of the last digit of its longest score, since tables drop final zeros
+    percent: bool  # whether a sign was seen; scores stay as printed
+
+
+@dataclass(frozen=True)
+class Reading:
+    scores: pd.DataFrame  # dataset, learner, metric, value, deviation, and any repeat and fold
+    is_paired: bool  # whether a repeat is the same for all learners
+    metrics: dict[str, MetricReading]
+    sentence: str
+    notes: list[str]
+    sizes: dict[str, int]  # the rows of each dataset
+    summaries: pd.DataFrame  # label, learner, metric, value, unit
+    records: pd.DataFrame  # label, learner, metric, and win, draw, loss in their printed order
+
+
+def read_table(table: Path | pd.DataFrame, flags: Overrides | None = None) -> Reading:
+    flags = flags or Overrides()
+    grid = frame_grid(table) if isinstance(table, pd.DataFrame) else read_grid(table)
+    roles = assign_roles(grid, flags)
+    choose_columns(roles, flags.metric)
+    scores, is_paired = number_repeats(gather(roles, flags.metric), roles)
+    metrics = {
+        str(name): _metric(str(name), part, roles, flags)
+        for name, part in scores.groupby("metric", sort=False)
+    }
+    notes = [note[0].upper() + note[1:] for note in grid.notes] + roles.notes
+    for name, metric in metrics.items():
+        if metric.basis in ("name", "assumed"):
+            taken, other = ("lower", "higher") if metric.lower_is_better else ("higher", "lower")
+            how = "counts as better, by its name" if metric.basis == "name" else "is assumed better"
+            notes.append(f"A {taken} {name} {how}. If it is not, pass --{other}-is-better.")
+    columns = [c for c in (*CELL, "value", "deviation", "repeat", "fold") if c in scores]
+    return Reading(
+        scores[columns].reset_index(drop=True),
+        is_paired,
+        metrics,
+        _sentence(scores, metrics, roles),
+        notes,
+        _sizes(roles),
+        *_printed_summaries(roles, flags.metric, list(metrics)),
+    )
+
+
+def _metric(name: str, scores: pd.DataFrame, roles: Roles, flags: Overrides) -> MetricReading:
+    unit, percent = float(scores["unit"].min()), bool(scores["percent"].any())
+    if flags.lower_is_better is not None:
+        return MetricReading(flags.lower_is_better, "flag", unit, percent)
+    if re.fullmatch(roles.producer.higher_is_better, names.bare(name) or "_"):
+        return MetricReading(False, "known", unit, percent)
+    if (lower := names.lower_is_better(name)) is None:
+        return MetricReading(True, "assumed", unit, percent)
+    return MetricReading(
+        lower, "known" if without_unit(name)[0] in METRICS else "name", unit, percent
+    )
+
+
+def _sentence(scores: pd.DataFrame, metrics: dict[str, MetricReading], roles: Roles) -> str:
+    def counted(key: str, otherwise: str, *more: str) -> str:
+        count, origin = scores[key].nunique(), ", ".join(roles.columns(key, *more)) or otherwise
+        if roles.grid.is_turned:
+            origin = "the columns" if key == "dataset" else "the rows"
+        return f"{count} {key}{'s' * (count != 1)} ({origin})"
+
+    rows = "no column" if roles.columns("learner", "repeat", "seed", "fold") else "the rows"
+    parts = [f"Read as {counted('dataset', rows)}, {counted('learner', 'the columns', 'options')}"]
+    for name, metric in metrics.items():
+        direction = "lower" if metric.lower_is_better else "higher"
+        parts.append(f"{name}, {direction} is {'assumed ' * (metric.basis == 'assumed')}better")
+    if "repeat" in scores or "fold" in scores:
+        parts.append(f"means over {', '.join(roles.columns('repeat', 'seed', 'fold')) or 'runs'}")
+    for label, found in (
+        ("deviations", roles.columns("deviation")),
+        ("left out", roles.columns(*_LEFT_OUT)),
+    ):
+        if found:
+            more = f" and {len(found) - 12} more" if len(found) > 12 else ""
+            parts.append(f"{label}: {', '.join(found[:12])}{more}")
+    return "; ".join(parts) + "."
+
+
+def _sizes(roles: Roles) -> dict[str, int]:
+    datasets = roles.labels(roles.rows, "dataset")
+    return {
+        dataset: int(re.sub(r"\D", "", text))
+        for column in roles.columns("size")
+        for dataset, text in zip(datasets, roles.rows[column], strict=True)
+        if dataset and re.fullmatch(r"\d+|\d{1,3}([, ]\d{3})+", text)
+    }
+
+
+def _printed_summaries(
+    roles: Roles, wanted: str | None, metrics: list[str]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    figures, records = [], []
+    for column in roles.columns("scores"):
+        owners = identify(roles, roles.summaries, column, wanted)[CELL].to_numpy()
+        for owner, text in zip(owners, roles.summaries[column], strict=True):
+            if owner[-1] not in metrics:
+                continue
+            if re.fullmatch(RECORD, text):
+                records.append([*owner, *map(int, re.findall(r"\d+", text))])
+            elif (cell := parse(text)) and pd.notna(cell.value):
+                figures.append([*owner, cell.value, cell.unit])
+    keys = ["label", "learner", "metric"]
+    return (
+        pd.DataFrame(figures, columns=[*keys, "value", "unit"]),
+        pd.DataFrame(records, columns=[*keys, "win", "draw", "loss"]),
+    )

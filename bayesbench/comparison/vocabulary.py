@@ -1,0 +1,165 @@
+"""What the name of a column, a row or a metric says."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bayesbench.data.scores import without_unit
+from bayesbench.metrics.table import METRICS
+
+
+@dataclass(frozen=True)
+class Producer:
+    """Patterns for names in lower case, with nothing but their letters and digits."""
+
+    signature: tuple[str, ...]  # it wrote a table that has all these columns
+    roles: dict[str, str]
+    main_metric: str = ".*"  # the others are compared only on request
+    higher_is_better: str = ""
+
+
+PRODUCERS = {
+    "Weka's Experimenter": Producer(
+        ("keydataset", "keyscheme"),
+        {
+            "dataset": "keydataset",
+            "learner": "keyscheme",
+            "options": "keyschemeoptions",
+            "repeat": "keyrun",
+            "fold": "keyfold",
+            "bookkeeping": "datetime|summary|keyschemeversionid|numberof.*instances",
+        },
+        main_metric="percentcorrect",
+    ),
+    "mlr3": Producer(
+        ("taskid", "learnerid"),
+        {
+            "dataset": "taskid",
+            "learner": "learnerid",
+            "fold": "iteration",
+            "fact": "resamplingid|iters|task|learner|resampling",
+            "bookkeeping": "nr|uhash|warnings|errors|resampleresult|prediction(test)?",
+        },
+    ),
+    "scikit-learn": Producer(
+        ("(mean)?fittime", "(mean)?scoretime"),
+        {"learner": "params", "fact": "param.+", "bookkeeping": "ranktest.+"},
+        main_metric="(mean)?test.+",
+        higher_is_better="(mean)?(test|train)score",
+    ),
+    "the AutoML benchmark": Producer(
+        ("task", "framework", "constraint"),
+        {
+            "fact": "constraint|type|mode|version|params|appversion",
+            "bookkeeping": "id|utc|info|modelscount",
+        },
+    ),
+    "anyone": Producer(
+        (),
+        {
+            "dataset": "(datasets?|data|domain|task|problem)(name|id)?",
+            "learner": "(learners?|classifiers?|algorithms?|models?|methods?|estimator|framework"
+            "|clf|algo|approach|scheme)(name|id)?",
+            "metric": "(metric|measure)(name)?",
+            "value": "value|score|result",
+            "repeat": "repeat|repetition|rep|run|trial",
+            "seed": "(random)?seed|randomstate",
+            "fold": "folds?|split|resample",
+            "size": "n|size|(n|no|num|number)?(of)?(rows|instances|inst|examples|samples|cases)",
+            "fact": "table|mark|(n|no|num|number)?(of)?(attributes|attrs?|atts?|features|classes)",
+            "bookkeeping": r"v1|unnamed0|id|index|no|nr|date|timestamp",
+        },
+    ),
+}
+
+_TIME = "(run|cpu|wall|train|test|fit)?times?|seconds|secs?|duration|ms|minutes"
+_LOWER = (
+    f"(log|zeroone|hamming)?loss(es)?|(test|train)?err(ors?)?(rate)?|costs?|{_TIME}|r?mse|mae|mape"
+    "|rmsle|brier|ranks?|bias|variance|ce|mmce|nll|ece|incorrect|misclassification|false|fpr|fnr"
+)
+_HIGHER = (
+    "(bal|b|test|train|val)?acc(uracy|uracies)?|(roc|pr|m)?auc|auroc|auprc|roc|(macro|micro)?f1"
+    "(score)?|f|fscore|fmeasure|fbeta|precision|recall|kappa|mcc|r2|correct|(log)?likelihood|cll"
+    "|sensitivity|specificity|explained"
+)
+_MEAN = "means?|averages?|avg|ave"
+_QUALIFIER = f"{_MEAN}|train|training|test|testing|val|cv|fit|predict|total"
+_FILLER = f"{_QUALIFIER}|score|rate|percent|pct|log|neg|balanced|macro|micro|zero|one|classif|s"
+_DEVIATION = "sd|std|stdev|stddev|dev|deviation|se|sem|stderr"
+_SUMMARY = f"{_MEAN}|median|geomean|total|sum|overall|ranks?|ranking|wins?|draws?|ties?|losses|best"
+_SUMMARY += f"|wdl|wtl|{_DEVIATION}"
+_IN_SUMMARY = f"{_SUMMARY}|{_LOWER}|{_HIGHER}|{_FILLER}|geometric|standard|of|all|no|number|[wdtl]"
+
+
+def bare(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def _has(pattern: str, name: str) -> bool:
+    return any(re.fullmatch(pattern, word) for word in words(name))
+
+
+def _only(pattern: str, name: str) -> bool:
+    return all(re.fullmatch(pattern, word) for word in words(name))
+
+
+def producer_of(columns: Iterable[str]) -> Producer:
+    names = [bare(column) for column in columns]
+    return next(
+        producer
+        for producer in PRODUCERS.values()
+        if all(any(re.fullmatch(sign, name) for name in names) for sign in producer.signature)
+    )
+
+
+def role_by_name(column: str, producer: Producer) -> str | None:
+    patterns = (*producer.roles.items(), *PRODUCERS["anyone"].roles.items())
+    return next((role for role, names in patterns if re.fullmatch(names, bare(column))), None)
+
+
+def lower_is_better(metric: str) -> bool | None:
+    """None if its words do not tell."""
+    if (name := without_unit(metric)[0]) in METRICS:
+        return METRICS[name].lower_is_better
+    is_lower, is_higher = _has(_LOWER, metric), _has(_HIGHER, metric)
+    if "explained" in words(metric):  # a share of the variance
+        is_lower = False
+    if re.match(rf"(({_QUALIFIER}) )*neg(ative|ated)? ", " ".join(words(metric))):
+        return is_higher and not is_lower
+    return None if is_lower == is_higher else is_lower
+
+
+def is_metric(name: str) -> bool:
+    """Whether it names a metric and no more, so no learner."""
+    known = f"{_LOWER}|{_HIGHER}"
+    return name in METRICS or (_has(known, name) and _only(f"{known}|{_FILLER}", name))
+
+
+def is_time(name: str) -> bool:
+    return _has(_TIME, name) and is_metric(name)
+
+
+def is_summary(name: str) -> bool:
+    if re.fullmatch("w[dt]l|wl[dt]?|pvalues?", bare(name)):
+        return True
+    return _has(_SUMMARY, name) and _only(_IN_SUMMARY, name)
+
+
+def is_deviation(name: str) -> bool:
+    return _has(_DEVIATION, name) or name.startswith(("±", "+/-"))
+
+
+def stem(name: str) -> str:
+    """What the columns of a mean and of its deviation have in common."""
+    name = re.sub(r" \(\d+\)$", "", name)
+    return "".join(w for w in words(name) if not re.fullmatch(f"{_MEAN}|{_DEVIATION}", w))
+
+
+def resample_of(name: str) -> tuple[str, str] | None:
+    """The number and the metric, if any, of a column such as `fold 3` or `split0_test_score`."""
+    found = re.fullmatch(r"(?i)(?:split|fold|run|resample|seed)[ _]?(\d+)(?:_(.+))?", name)
+    return (found[1], found[2] or "") if found else None
