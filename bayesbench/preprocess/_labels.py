@@ -25,10 +25,12 @@ def match_labels(values: list[Any], labels: Sequence[Any], place: str) -> list[A
     known = set(labels)
     if not known or known.issuperset(values):
         return values
-    kinds = {_kind(label) for label in labels}
-    if kinds == {"text"} and all(isinstance(value, str) for value in values):
+    # Two texts, or two integers, are the same label only if they are equal.
+    types = {*map(type, labels), *map(type, values)}
+    if types == {int} or all(issubclass(each, str) for each in types):
         return values
 
+    kinds = {_kind(label) for label in labels}
     alike = defaultdict(list)
     for label in labels:
         alike[_single(_meaning(label))].append(label)
