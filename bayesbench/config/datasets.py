@@ -10,7 +10,8 @@ from bayesbench.config.preprocess import Preprocess
 from bayesbench.document.section import Count, Label, Name, OneOrMore, Section, config_error
 
 _SOURCES = ("dataset", "path", "generator", "openml", "openml_task", "openml_suite", "uci")
-_FILE_KEYS = ("separator", "decimal", "encoding", "header", "skip_lines", "date_format", "sheet")
+_FILE_KEYS = ("separator", "decimal", "encoding", "single_quotes", "date_format", "sheet")
+_LINE_KEYS = ("header", "skip_lines", "keep_lines")
 _GENERATOR_KEYS = ("rows", "copies", "noise", "irrelevant")
 _MAX_GENERATED = 2_000_000_000
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
@@ -47,6 +48,8 @@ class DatasetEntry(Section):
     encoding: Label | None = None
     header: Annotated[int, Field(ge=0)] | None = None  # its line; 0 (or false) if there is none
     skip_lines: OneOrMore[Count] = []
+    keep_lines: OneOrMore[Count] = []  # as data, whatever they look like
+    single_quotes: bool | None = None  # whether they enclose values
     date_format: Label | None = None
     sheet: Label | None = None
 
@@ -104,7 +107,7 @@ class DatasetEntry(Section):
             )
         if self.openml_suite and self.name:
             raise config_error("a suite's datasets keep their own names. Remove the key.", "name")
-        for keys, source in ((_FILE_KEYS, "path"), (_GENERATOR_KEYS, "generator")):
+        for keys, source in ((_FILE_KEYS + _LINE_KEYS, "path"), (_GENERATOR_KEYS, "generator")):
             for key in keys:
                 if getattr(self, key) not in (None, []) and sources != [source]:
                     raise config_error(f"this key goes with `{source}` alone. Remove it.", key)

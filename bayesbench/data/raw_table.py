@@ -60,6 +60,7 @@ class RawTable:
     left_out: dict[str, str] = field(default_factory=dict)  # column name: why
     ids: list[str] = field(default_factory=list)  # the columns that the source marks as ids
     splits: np.ndarray | None = None  # as in Dataset
+    class_markers: list[str] = field(default_factory=list)  # classes read as missing, unasked
 
     def copy(self) -> "RawTable":
         return replace(
@@ -97,7 +98,20 @@ def find_column(name: str, names: Sequence[str], source: str, key: str) -> int:
     if matches:
         alike = " and ".join(f"'{names[position]}'" for position in matches)
         raise BayesbenchError(f"{source}: `{key}: {name}` fits {alike}. Spell it exactly.")
-    raise BayesbenchError(f"{source}: `{key}` names no column '{name}'. {suggest(name, names)}")
+    hint = suggest(name, names)
+    if name.isdecimal() and 1 <= float(name) <= len(names):
+        hint = f"Give its name: counted from 1, column {name} is '{names[int(name) - 1]}'."
+    raise BayesbenchError(f"{source}: `{key}` names no column '{name}'. {hint}")
+
+
+def declared_target(classes: Sequence[str], source: str) -> str | None:
+    """The column that a file marks as its class, if it marks any."""
+    if len(classes) > 1:
+        raise BayesbenchError(
+            f"{source} declares several classes: {', '.join(classes)}. Set `target` to one, and "
+            "list the others under `drop`."
+        )
+    return classes[0] if classes else None
 
 
 def default_target(names: Sequence[str]) -> str:

@@ -82,16 +82,22 @@ def _drop_columns(raw: RawTable, entry: DatasetEntry) -> None:
 
 
 def _drop_unlabelled_rows(raw: RawTable, target: Column) -> None:
-    unlabelled = target.is_missing
+    unlabelled, cause = target.is_missing, ""
+    if raw.class_markers:
+        cause = (
+            f" {' or '.join(map(repr, raw.class_markers))} is read as a missing value; with "
+            "`missing_values: []` it is a class."
+        )
     if unlabelled.all():
         raise BayesbenchError(
             f"{raw.source}: no row has a value of '{target.name}'. Check `target` and the file."
+            + cause
         )
     if unlabelled.any():
         first = raw.locate(int(unlabelled.argmax())).rpartition(", ")[2]
         raw.notes.append(
             f"{unlabelled.sum():,} of {len(unlabelled):,} rows have no class and are left out "
-            f"(the first is {first})."
+            f"(the first is {first}).{cause}"
         )
         raw.keep_rows(~unlabelled)
 

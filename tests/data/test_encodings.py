@@ -15,15 +15,6 @@ def table(labels, copies=2):
     return "x,class\n" + "".join(f"{n % 2},{label}\n" for n, label in enumerate(labels)) * copies
 
 
-@pytest.fixture
-def load(tmp_path):
-    def load(content, **keys):
-        (tmp_path / "d.csv").write_bytes(content)
-        return load_dataset(tmp_path / "d.csv", **keys)
-
-    return load
-
-
 def encoding_notes(data):
     return [note for note in data.notes if "`encoding" in note]
 

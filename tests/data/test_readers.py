@@ -30,15 +30,6 @@ NAMES = "| a comment\nno, yes.\nsize: continuous.\ncolour: grün,\n  sky blue.\n
 ROWS = "1.5, grün, yes.\n1234.25,sky blue,no\n?,grün,no | why\n4,?,yes\n"
 
 
-@pytest.fixture
-def load(tmp_path):
-    def load(content, name="d.csv", **keys):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return load_dataset(tmp_path / name, **keys)
-
-    return load
-
-
 def assert_is_the_sample(data):
     assert list(data.X) == ["size", "colour"]
     np.testing.assert_array_equal(data.X["size"], [1.5, 1234.25, np.nan, 4])

@@ -1,5 +1,7 @@
 """Weka's ARFF: dense or sparse, with nominal, numeric, string and date attributes.
 
+KEEL's .dat is ARFF with the lines @inputs and @outputs, and with <null> for a missing value.
+
 The ARFF libraries reject many of the field's files (ranges after `integer`, padded labels), and
 cannot tell the label '?' from a missing value.
 """
@@ -10,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesbench.data.raw_table import Column, RawTable, label_order
+from bayesbench.data.raw_table import Column, RawTable, declared_target, find_column, label_order
 from bayesbench.data.readers.dates import parse_dates
 from bayesbench.data.readers.text_column import NUMBER, TextColumn, from_rows, split_lines
 from bayesbench.errors import BayesbenchError, suggest
@@ -40,10 +42,10 @@ class _LineError(Exception):
     """An error in the line being read."""
 
 
-def read_arff(text: str, file: str) -> RawTable:
+def read_arff(text: str, file: str, target: str | None = None) -> RawTable:
     numbered = ((number, line.strip()) for number, line in enumerate(text.split("\n"), 1))
     content = ((number, line) for number, line in numbered if line and line[0] != "%")
-    attributes = _read_header(content, file)
+    attributes, roles = _read_header(content, file)
     numbers, lines = [], []
     for number, line in content:
         numbers.append(number)
@@ -54,11 +56,21 @@ def read_arff(text: str, file: str) -> RawTable:
     raw = RawTable(file, [], np.array(numbers, dtype=np.int64))
     for attribute, column in zip(attributes, columns, strict=True):
         raw.columns.append(typed_column(attribute, column, raw))
+    outputs = roles.get("output", [])
+    raw.target = None if target else declared_target(outputs, file)
+    if inputs := roles.get("input"):
+        raw.ids = [name for name in raw.names if name not in inputs + outputs]
+        if not (outputs or target) and len(raw.ids) == 1:
+            raw.target = raw.ids.pop()
     return raw
 
 
-def _read_header(content: Iterator[tuple[int, str]], file: str) -> list[Attribute]:
+def _read_header(
+    content: Iterator[tuple[int, str]], file: str
+) -> tuple[list[Attribute], dict[str, list[str]]]:
+    """The attributes, and the names of those that KEEL lists as `input` and as `output`."""
     attributes: dict[str, Attribute] = {}
+    roles: dict[str, list[str]] = {}
     number = 1
     for number, line in content:
         keyword = line.lower()
@@ -74,7 +86,13 @@ def _read_header(content: Iterator[tuple[int, str]], file: str) -> list[Attribut
             elif re.fullmatch(r"@data\s*(%.*)?", keyword):
                 if not attributes:
                     raise _LineError("no @attribute line comes before @data. Declare the columns.")
-                return list(attributes.values())
+                return list(attributes.values()), roles
+            elif role := re.fullmatch(r"(?i)@(input|output)s?\s+(.*)", line):
+                names, place = list(attributes), f"{file}, line {number}"
+                roles.setdefault(role[1].lower(), []).extend(
+                    names[find_column(_unquote(name), names, place, f"@{role[1]}s")]
+                    for name in filter(None, _split(role[2]))
+                )
             elif not keyword.startswith("@relation"):
                 raise _LineError(
                     f"expected @relation, @attribute or @data, not {line[:40]!r}. "
@@ -177,7 +195,7 @@ def typed_column(attribute: Attribute, column: TextColumn, raw: RawTable) -> Col
 
     if attribute.kind in ("numeric", "date"):
         bare = column.map(_unquote) if column.matching("['\"].*").any() else column
-        column, missing = bare, bare.among(["?", "", "NaN", "nan"])
+        column, missing = bare, bare.among(["?", "", "NaN", "nan", "<null>"])
         if attribute.kind == "date":
             days = parse_dates(column.texts(), attribute.date_format)
             if (invalid := np.isnan(days) & ~missing).any():
@@ -192,7 +210,7 @@ def typed_column(attribute: Attribute, column: TextColumn, raw: RawTable) -> Col
         labels = label_order({name for name in names if name is not None})
         return column.as_labels(attribute.name, names, labels)
     declared = {None, *attribute.labels}
-    names = [None if name == "?" and name not in declared else name for name in names]
+    names = [None if name in ("?", "<null>") and name not in declared else name for name in names]
     if (invalid := np.array([name not in declared for name in names], dtype=bool)).any():
         label = names[column.index[column.first_row(invalid)]]
         raise refuse(invalid, f"is not declared in the header. {suggest(label, attribute.labels)}")

@@ -11,11 +11,13 @@ import numpy as np
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.raw_table import RawTable
 from bayesbench.data.readers.header import HEAD_ROWS, Line, find_header, fit_lines
+from bayesbench.data.readers.quotes import with_double_quotes
 from bayesbench.data.readers.text_column import TextColumn, from_rows, split_lines
 from bayesbench.data.readers.untyped import table_from_texts
 from bayesbench.errors import BayesbenchError
 
 _WHOLE_FIELD = r'"(?:[^"]|"")*"|[^"].*|'
+_QUOTED = r""""[^"]*"|(?<![^\s,;|])'[^'\n]*'(?![^\s,;|])"""
 
 
 def read_delimited(text: str, file: str, entry: DatasetEntry) -> RawTable:
@@ -29,10 +31,15 @@ def read_delimited(text: str, file: str, entry: DatasetEntry) -> RawTable:
     separator = separator or _guess_separator(lines)
     if separator == " ":
         lines = [line.strip().replace("\t", " ") for line in lines]
+    notes: list[str] = []
+    if "'" in text and separator != "'":
+        text, notes = with_double_quotes("\n".join(lines), separator, entry.single_quotes)
+        lines = text.split("\n")
     limit = HEAD_ROWS + (entry.header or 0)
     header = find_header(
         list(itertools.islice(_parse_lines(lines, separator, file), limit)), file, entry
     )
+    header.notes.extend(notes)
 
     numbers = [n for n in range(header.first_line, len(lines) + 1) if lines[n - 1].strip()]
     columns = _split_fast([lines[number - 1] for number in numbers], separator, len(header.names))
@@ -43,7 +50,7 @@ def read_delimited(text: str, file: str, entry: DatasetEntry) -> RawTable:
             for line in _parse_lines(lines, separator, file)
             if line.number >= header.first_line
         )
-        columns = from_rows(fit_lines(body, header, file, numbers), len(header.names))
+        columns = from_rows(fit_lines(body, header, file, entry, numbers), len(header.names))
     return table_from_texts(header, columns, np.array(numbers, dtype=np.int64), file, entry)
 
 
@@ -81,7 +88,7 @@ def _parse_lines(lines: list[str], separator: str, file: str) -> Iterator[Line]:
 def _guess_separator(lines: list[str]) -> str:
     """The one that splits most lines alike. Commas lose ties, as they may be decimal."""
     filled = (line for line in lines if line.strip())
-    head = re.sub(r'"[^"]*"', "q", "\n".join(itertools.islice(filled, 200))).split("\n")
+    head = re.sub(_QUOTED, "q", "\n".join(itertools.islice(filled, 200))).split("\n")
 
     def agreement(separator: str) -> int:
         counts = Counter(line.count(separator) for line in head if separator in line)

@@ -14,6 +14,7 @@ from bayesbench.data.readers.archives import unpack
 from bayesbench.data.readers.arff import read_arff
 from bayesbench.data.readers.c45 import read_c45
 from bayesbench.data.readers.delimited import read_delimited
+from bayesbench.data.readers.libsvm import is_libsvm, read_libsvm
 from bayesbench.data.readers.parquet import read_parquet
 from bayesbench.data.readers.workbook import is_workbook, read_workbook
 from bayesbench.errors import BayesbenchError, suggest
@@ -26,7 +27,7 @@ def read_file(path: Path, entry: DatasetEntry, source: str | None = None) -> Raw
     if pair := _c45_pair(path):
         (names, names_notes), (data, notes) = (_text(_unpacked(f), str(f), entry) for f in pair)
         with _citing(notes := list(dict.fromkeys(names_notes + notes))):
-            if raw := read_c45(names, str(pair[0]), data, str(pair[1])):
+            if raw := read_c45(names, str(pair[0]), _skipping(data, entry), str(pair[1])):
                 return replace(raw, notes=notes + raw.notes)
         path = pair[1]  # its .names is only prose, as most are
     source = source or str(path)
@@ -41,7 +42,9 @@ def read_file(path: Path, entry: DatasetEntry, source: str | None = None) -> Raw
     del content
     with _citing(notes):
         if ".arff" in path.name.lower() or re.search(r"(?im)^[ \t]*@attribute\s", text[:100_000]):
-            raw = read_arff(text, source)
+            raw = read_arff(_skipping(text, entry), source, entry.target)
+        elif not (entry.separator or entry.header) and is_libsvm(_skipping(text[:100_000], entry)):
+            raw = read_libsvm(_skipping(text, entry), source)
         else:
             raw = read_delimited(text, source, entry)
     return replace(raw, notes=notes + raw.notes)
@@ -52,6 +55,13 @@ def _text(content: bytes, source: str, entry: DatasetEntry) -> tuple[str, list[s
     text, notes = decode(content, source, hint, entry.encoding)
     # A label must equal its declaration, whichever way its accents and blanks were saved.
     return normalised(without_fence(text)), notes
+
+
+def _skipping(text: str, entry: DatasetEntry) -> str:
+    """With the lines of `skip_lines` left empty, so that the others keep their numbers."""
+    if not (skipped := set(entry.skip_lines)):
+        return text
+    return "\n".join("" if n in skipped else line for n, line in enumerate(text.split("\n"), 1))
 
 
 @contextmanager

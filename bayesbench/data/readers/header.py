@@ -1,12 +1,14 @@
 """Finds the header of a table that may have titles above it."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bayesbench.config.datasets import DatasetEntry
-from bayesbench.data.raw_table import folded, is_number
+from bayesbench.data.raw_table import folded, is_number, to_number
+from bayesbench.data.readers.orange import Declared, read_declarations
 from bayesbench.errors import BayesbenchError
 
 HEAD_ROWS = 200
@@ -22,6 +24,7 @@ class Header:
     names: list[str]  # empty where a column has none
     first_line: int  # of the data
     notes: list[str]
+    declared: Declared = field(default_factory=Declared)
 
 
 def find_header(head: list[Line], file: str, entry: DatasetEntry) -> Header:
@@ -39,18 +42,67 @@ def find_header(head: list[Line], file: str, entry: DatasetEntry) -> Header:
     position = _header_position(head, width, file, entry)
     top, below = head[position], head[position + 1 :]
     names = top.fields
-    if entry.header is None and not _names_target(top, entry):
-        _refuse_data_as_header(top, below, file)
+    notes = []
+    if entry.header is None:
+        is_doubtful = not _names_target(top, below, entry) and (
+            _counts_columns(top, entry) or _resembles_data(top, below, file)
+        )
+        if position:
+            notes.append(
+                f"line {top.number} is taken as the header, and what is above it is left out; "
+                "`header` sets another, or none."
+            )
+        elif is_doubtful:
+            notes.append(
+                f"line {top.number} is taken as the header; `header: false` makes it data."
+            )
+    if found := _declarations(top, below, entry):
+        declared, lines = found
+        notes.append(left_out(lines, "Orange's declaration of the columns"))
+        return Header(names, lines[-1] + 1, notes, declared)
     if below and all(len(line.fields) == len(names) + 1 for line in below) and _counts_rows(below):
         names = ["", *names]  # R leaves its row names out of the header
-    notes = []
-    if position and entry.header is None:
-        notes.append(f"line {top.number} is taken as the header; `header` sets another.")
     return Header(names, below[0].number if below else head[-1].number + 1, notes)
 
 
-def _names_target(line: Line, entry: DatasetEntry) -> bool:
-    return entry.target is not None and folded(entry.target) in map(folded, line.fields)
+def _declarations(
+    top: Line, below: list[Line], entry: DatasetEntry
+) -> tuple[Declared, list[int]] | None:
+    """What Orange's lines under the names declare, and the numbers of those lines."""
+    if len(below) < 2 or below[0].number in entry.keep_lines:
+        return None
+    types, flags, *rows = (line.fields for line in below)
+    if len(types) > len(top.fields):
+        return None
+    if declared := read_declarations(types, flags, rows):
+        return declared, [below[0].number, below[1].number]
+    has_no_flags = below[1].number - below[0].number > below[0].number - top.number
+    if has_no_flags or "continuous" in types:
+        declared = read_declarations(types, [], [flags, *rows])
+    return (declared, [below[0].number]) if declared else None
+
+
+def _names_target(line: Line, below: list[Line], entry: DatasetEntry) -> bool:
+    """Whether the line holds the target as a name. A row may hold the same text as a value."""
+    names = [folded(name) for name in line.fields]
+    if entry.target is None or (name := folded(entry.target)) not in names:
+        return False
+    at = names.index(name)
+    rows = (other.fields for other in below if other.fields != line.fields)
+    values = [folded(row[at]) for row in rows if at < len(row)]
+    if not is_number(name):
+        return name not in values
+    numbers = [to_number(value) for value in values if is_number(value)]
+    return to_number(name) > 10 * max(numbers, default=0) + len(names)  # no value, no position
+
+
+def _counts_columns(line: Line, entry: DatasetEntry) -> bool:
+    """Whether the names are 0, 1, 2 as from pandas, or count up and include the target."""
+    texts = [name for name in line.fields if is_number(name)]
+    if len(texts) > 1 and texts == [str(count) for count in range(len(texts))]:
+        return True
+    steps = {b - a for a, b in itertools.pairwise(map(to_number, texts))}
+    return entry.target in texts and len(texts) > 2 and steps == {1}
 
 
 def _counts_rows(lines: list[Line]) -> bool:
@@ -67,7 +119,8 @@ def _header_position(head: list[Line], width: int, file: str, entry: DatasetEntr
     filled = [sum(map(bool, line.fields)) for line in head]
     usual = sorted(filled)[len(filled) // 2]
     for position, line in enumerate(head):
-        if _names_target(line, entry) and filled[position] >= max(2, usual - 1):
+        others = head[:position] + head[position + 1 :]
+        if filled[position] >= max(2, usual - 1) and _names_target(line, others, entry):
             return position
     # A header names every column that has values, except perhaps an index at the left.
     uses = Counter(i for line in head for i, field in enumerate(line.fields) if field)
@@ -82,10 +135,9 @@ def _header_position(head: list[Line], width: int, file: str, entry: DatasetEntr
     return 0
 
 
-def _refuse_data_as_header(top: Line, below: list[Line], file: str) -> None:
+def _resembles_data(top: Line, below: list[Line], file: str) -> bool:
+    """Whether some of the names could be values. The line is refused if most could."""
     numbers = [name for name in top.fields if is_number(name)]
-    if len(numbers) > 1 and numbers == [str(count) for count in range(len(numbers))]:
-        return  # the names that pandas gives by default
     named = [(position, name) for position, name in enumerate(top.fields) if name]
     like_data = [
         is_number(name) or any(line.fields[position : position + 1] == [name] for line in below)
@@ -98,18 +150,32 @@ def _refuse_data_as_header(top: Line, below: list[Line], file: str) -> None:
             "`header: false` if there are none (they become V1, V2, ...), or give their line, "
             f"as in `header: {top.number}`."
         )
+    return any(like_data)
+
+
+def left_out(lines: list[int], taken_for: str) -> str:
+    """The note on rows that are left out on a guess."""
+    more = f", like {len(lines) - 1:,} more" if len(lines) > 1 else ""
+    listed = ", ".join(map(str, lines[:5])) + (", ..." if len(lines) > 5 else "")
+    return (
+        f"line {lines[0]} is taken for {taken_for}{more}, and is left out; "
+        f"`keep_lines: [{listed}]` reads {'them' if more else 'it'} as data."
+    )
 
 
 def fit_lines(
-    lines: Iterable[Line], header: Header, file: str, numbers: list[int]
+    lines: Iterable[Line], header: Header, file: str, entry: DatasetEntry, numbers: list[int]
 ) -> Iterator[list[str]]:
     """The fields of each line, checked against the header. Their numbers go to `numbers`."""
     width = len(header.names)
     named = max((position + 1 for position, name in enumerate(header.names) if name), default=0)
+    comments = []
     for number, fields in lines:
-        if len(fields) < named or any(fields[width:]):
-            if len(fields) < named and fields[0].startswith("#"):
-                continue
+        is_short = len(fields) < named and number not in entry.keep_lines
+        if is_short and fields[0].startswith("#"):
+            comments.append(number)
+            continue
+        if is_short or any(fields[width:]):
             raise BayesbenchError(
                 f"{file}, line {number}: {len(fields)} values, but there are {named} columns. "
                 "Quote a value that holds the separator, set `separator` or `header`, or leave "
@@ -117,3 +183,5 @@ def fit_lines(
             )
         numbers.append(number)
         yield (fields + [""] * (width - len(fields)))[:width]
+    if comments:
+        header.notes.append(left_out(comments, "a comment"))

@@ -17,6 +17,8 @@ _NUMERALS = {
     ".": rf"{NUMBER}|[-+]?[1-9]\d{{0,2}}([, ']\d{{3}})+(\.\d*)?",
     ",": r"[-+]?(\d+(,\d+)?|,\d+)([eE][-+]?\d+)?|[-+]?[1-9]\d{0,2}([. ']\d{3})+(,\d*)?",
 }
+_CODE = r"[A-Z][^a-z]*\d[A-Z]*"  # QX 4410, B/2 918, C536379
+_AMOUNT = r"(USD|EUR|GBP|JPY|CHF|CNY|INR|AUD|CAD|[A-Z]*[$€£]).*"
 _TIME = r"([ T]\d\d?:\d\d.*)?"
 _DATES = {
     rf"\d{{4}}-\d\d-\d\d{_TIME}": ["ISO8601"],
@@ -58,6 +60,12 @@ class ColumnReader:
             fits = numerals.matching(_NUMERALS[self.entry.decimal])
         if must_be_numeric or _mostly_numbers(numerals, fits & ~missing, ~fits & ~missing):
             row = numerals.first_row(~fits & ~missing)
+            if not must_be_numeric and _are_codes(numerals, fits & ~missing, ~fits & ~missing):
+                self.raw.notes.append(
+                    f"column '{name}' has codes such as {column.text_at(row)[:60]!r} among its "
+                    "numbers, and is read as labels; `numeric` and `missing_values` change that."
+                )
+                return self.labels(name, column)
             raise self._doubt(
                 name,
                 column,
@@ -136,6 +144,12 @@ def _with_plain_digits(column: TextColumn) -> TextColumn:
     if column.matching("[ -~]*").all():
         return column
     return column.map(lambda text: unicodedata.normalize("NFKC", text).replace("−", "-"))
+
+
+def _are_codes(column: TextColumn, is_number: np.ndarray, is_text: np.ndarray) -> bool:
+    """True for serial numbers of which several have a prefix; false for a slip or a unit."""
+    codes = (column.matching(_CODE) & ~column.matching(_AMOUNT))[is_text].sum()
+    return bool(column.matching(r"\d+")[is_number].all() and codes > max(1, is_text.sum() / 2))
 
 
 def _mostly_numbers(column: TextColumn, is_number: np.ndarray, is_text: np.ndarray) -> bool:

@@ -7,13 +7,12 @@ import numpy as np
 
 from bayesbench._pasted import normalised, without_invisibles
 from bayesbench.config.datasets import DatasetEntry
-from bayesbench.data.raw_table import RawTable, default_target, find_column, folded
+from bayesbench.data.raw_table import RawTable, declared_target, default_target, find_column, folded
 from bayesbench.data.readers.header import Header
 from bayesbench.data.readers.inference import ColumnReader
+from bayesbench.data.readers.stray_rows import data_rows
 from bayesbench.data.readers.text_column import TextColumn
 from bayesbench.errors import BayesbenchError
-
-_TOTAL = r"(?i)(grand )?(totals?|sum|summe|gesamt):?"
 
 
 class AllText(DatasetEntry):
@@ -23,9 +22,11 @@ class AllText(DatasetEntry):
 def table_from_texts(
     header: Header, columns: list[TextColumn], lines: np.ndarray, file: str, entry: DatasetEntry
 ) -> RawTable:
-    raw = RawTable(file, [], lines, notes=list(header.notes))
     columns = [c if c.matching("[ -~]*").all() else c.map(_clean) for c in columns]
-    keep = _data_rows(header, columns, raw, lines)
+    keep, notes = data_rows(
+        header, columns, lines, _class_column(header, columns, entry), entry.keep_lines
+    )
+    raw = RawTable(file, [], lines, notes=header.notes + notes)
     if not keep.any():
         raise BayesbenchError(f"{file}, line {header.first_line}: there are no rows of data.")
     if not keep.all():
@@ -40,10 +41,18 @@ def table_from_texts(
         wanted = [name for name in getattr(entry, key) if name not in raw.left_out]
         return {names[find_column(name, names, file, key)] for name in wanted}
 
+    def declared(positions: list[int]) -> list[str]:
+        return [name for name in names if any(named[name] is columns[p] for p in positions)]
+
     nominal, numeric, dropped = chosen("nominal"), chosen("numeric"), chosen("drop")
+    nominal |= set(declared(header.declared.nominal)) - numeric
+    numeric |= set(declared(header.declared.numeric))
+    raw.ids = declared(header.declared.unused)
     if entry.target:
         raw.target = names[find_column(entry.target, names, file, "target")]
-    elif left := [name for name in names if name not in dropped]:
+    elif classes := [name for name in declared(header.declared.classes) if name not in dropped]:
+        raw.target = declared_target(classes, file)
+    elif left := [name for name in names if name not in dropped and name not in raw.ids]:
         raw.target = default_target(left)
         if folded(raw.target) != "class":
             raw.notes.append(f"the last column, '{raw.target}', is the class; `target` sets it.")
@@ -54,6 +63,8 @@ def table_from_texts(
             raw.columns.append(reader.labels(name, column))
         else:
             raw.columns.append(reader.infer(name, column, must_be_numeric=name in numeric))
+    if raw.target and entry.missing_values is None:
+        raw.class_markers = [t for t in named[raw.target].texts() if t and t in reader.markers]
     return replace(raw, notes=list(dict.fromkeys(raw.notes)))
 
 
@@ -61,28 +72,18 @@ def _clean(text: str) -> str:
     return normalised(without_invisibles(text)).strip()
 
 
-def _data_rows(
-    header: Header, columns: list[TextColumn], raw: RawTable, lines: np.ndarray
-) -> np.ndarray:
-    """All but the empty rows, repeats of the header, and a last row of totals."""
-    empty = np.ones(len(lines), dtype=bool)
-    repeats = empty.copy()
-    for name, column in zip(header.names, columns, strict=True):
-        empty &= column.among([""])[column.index]
-        repeats &= column.among([name])[column.index]
-    keep = ~empty
-    # With names that are numbers, an equal row is data.
-    if repeats.any() and not any(name.isdigit() for name in header.names):
-        raw.notes.append(f"line {lines[repeats][0]} repeats the header, and is left out.")
-        keep &= ~repeats
-    if keep.sum() > 2:
-        last = int(np.flatnonzero(keep)[-1])
-        first = next(column for column in columns if column.text_at(last))
-        is_total = re.fullmatch(_TOTAL, first.text_at(last))
-        if is_total and np.count_nonzero(first.index == first.index[last]) == 1:
-            raw.notes.append(f"line {lines[last]} holds totals, and is left out.")
-            keep[last] = False
-    return keep
+def _class_column(
+    header: Header, columns: list[TextColumn], entry: DatasetEntry
+) -> TextColumn | None:
+    """The column that is likely to be the class, before the rows and the names are settled."""
+    names = [folded(name) for name in header.names]
+    left = [name for name in names if name and name not in map(folded, entry.drop)]
+    if isinstance(entry, AllText) or not left:
+        return None
+    if header.declared.classes and not entry.target:
+        return columns[header.declared.classes[0]]
+    name = folded(entry.target or default_target(left))
+    return columns[names.index(name)] if name in names else None
 
 
 def _name_columns(

@@ -37,7 +37,7 @@ def read_workbook(content: bytes, file: str, entry: DatasetEntry) -> RawTable:
     header = find_header(lines[: HEAD_ROWS + (entry.header or 0)], source, entry)
     numbers: list[int] = []
     body = (line for line in lines if line.number >= header.first_line)
-    columns = from_rows(fit_lines(body, header, source, numbers), width)
+    columns = from_rows(fit_lines(body, header, source, entry, numbers), width)
     entry = entry.model_copy(update={"decimal": mark})
     return table_from_texts(header, columns, np.array(numbers, dtype=np.int64), source, entry)
 
