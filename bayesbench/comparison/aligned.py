@@ -76,10 +76,13 @@ def aligned_rows(text: str, source: str, notes: list[str]) -> list[Line]:
         more = f", and {len(skipped) - 5} more" if len(skipped) > 5 else ""
         notes.append(f"Lines left out as no part of the table: {shown}{more}.")
     body = [line for page in pages for line in page]
+    headers = [line.number for line in lines if line.words == header.words]
     if all(len(line.words) == len(header.words) and not line.is_spaced for line in body):
-        return [Line(line.number, line.words) for line in (header, *body)]
-    rows = [Line(row.number, _cells(row, page, width, source)) for page in pages for row in page]
-    return [Line(header.number, _names(header, len(rows[0].fields), source)), *rows]
+        names, rows = header.words, [Line(line.number, line.words) for line in body]
+    else:
+        rows = [Line(r.number, _cells(r, page, width, source)) for page in pages for r in page]
+        names = _names(header, len(rows[0].fields), source)
+    return sorted([*rows, *(Line(number, names) for number in headers)])
 
 
 def _names(header: _TextLine, count: int, source: str) -> list[str]:

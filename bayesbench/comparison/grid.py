@@ -10,7 +10,7 @@ import pandas as pd
 from bayesbench._pasted import normalised, without_fence, without_invisibles
 from bayesbench._text import decode
 from bayesbench.comparison.aligned import aligned_rows, is_aligned
-from bayesbench.comparison.cells import is_blank, is_score
+from bayesbench.comparison.cells import is_blank, is_fraction, is_score
 from bayesbench.comparison.markup import is_latex, is_markdown, latex_rows, markdown_rows
 from bayesbench.data.readers.archives import unpack
 from bayesbench.data.readers.files import read_file
@@ -107,6 +107,7 @@ def _from_rows(rows: list[Line], source: str, notes: list[str]) -> Grid:
                 f"{source}, line {number}: {len(fields)} cells, but there are "
                 f"{len(rows[0].fields)} columns. Write - in each empty cell."
             )
+    _refuse_second_table(rows, source)
     names, body = rows[0].fields, [row for row in rows[1:] if row.fields != rows[0].fields]
     below = body[0].fields[1:] if len(body) > 1 else []
     are_names = any(below) and not any(is_score(c) or (c and is_blank(c)) for c in below)
@@ -114,8 +115,25 @@ def _from_rows(rows: list[Line], source: str, notes: list[str]) -> Grid:
         spans_all = len(set(filter(None, names[1:]))) == 1
         upper = [names[0], *("" if spans_all else name for name in names[1:])]
         names = [f"{a} {b}".strip() for a, b in zip(upper, body.pop(0).fields, strict=True)]
-    fields, numbers = [row.fields for row in body], [row.number for row in body]
-    return Grid(pd.DataFrame(fields, numbers, _distinct(names), dtype=object), source, notes)
+    texts, numbers = [row.fields for row in body], [row.number for row in body]
+    return Grid(pd.DataFrame(texts, numbers, _distinct(names), dtype=object), source, notes)
+
+
+def _refuse_second_table(rows: list[Line], source: str) -> None:
+    """A header may come again on a new page, but then the rows above it do not."""
+    earlier: set[tuple[str, ...]] = set()
+    page: set[tuple[str, ...]] = set()
+    for number, fields in rows[1:]:
+        key = tuple(text for text in fields if not is_fraction(text))
+        if fields == rows[0].fields:
+            earlier |= page
+        elif key in earlier:
+            raise BayesbenchError(
+                f"{source}, line {number}: '{fields[0]}' comes again under a second header, so "
+                "this looks like another table. Keep one table in the file."
+            )
+        elif key:
+            page.add(key)
 
 
 def _distinct(names: Sequence[str]) -> list[str]:

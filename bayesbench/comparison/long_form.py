@@ -59,7 +59,8 @@ def identify(roles: Roles, rows: pd.DataFrame, column: str, wanted: str | None) 
     metric = ""
     if "learner" not in table:
         has_deviation = column in roles.deviations
-        table["learner"] = re.sub(r"(?i)[ _.](mean|avg)$", "", column) if has_deviation else column
+        learner = re.sub(r"(?i)[ _.](mean|avg)$", "", column) if has_deviation else column
+        table["learner"], metric = roles.owners.get(column, (learner, ""))
         if not roles.columns("dataset", "repeat", "seed", "fold"):
             table["dataset"] = [f"row {number + 1}" for number in range(len(rows))]
     elif resample := names.resample_of(column):

@@ -42,6 +42,7 @@ class Roles:
     producer: names.Producer
     of: dict[str, str] = field(default_factory=dict)
     deviations: dict[str, str] = field(default_factory=dict)  # by their column of scores
+    owners: dict[str, tuple[str, str]] = field(default_factory=dict)  # of names like NB_accuracy
     rows: pd.DataFrame = field(default_factory=pd.DataFrame)  # those that hold scores
     summaries: pd.DataFrame = field(default_factory=pd.DataFrame)
     notes: list[str] = field(default_factory=list)
@@ -203,9 +204,10 @@ def _find_factors(roles: Roles, role: str, flags: Overrides) -> None:
 def _find_scores(roles: Roles, flags: Overrides) -> None:
     rows, is_long = roles.rows, bool(roles.columns("learner"))
     for column in roles.columns(None):
-        roles.give(
-            "scores" if column in flags.keep or _holds_scores(rows[column]) else "fact", [column]
-        )
+        # A learner that mostly failed is still one, and its words are refused later.
+        is_learner = not is_long and any(map(is_fraction, rows[column].unique()))
+        holds_scores = column in flags.keep or is_learner or _holds_scores(rows[column])
+        roles.give("scores" if holds_scores else "fact", [column])
     _pair_deviations(roles, flags)
     if is_long:
         return
@@ -217,14 +219,25 @@ def _find_scores(roles: Roles, flags: Overrides) -> None:
     if found and all(c in unsure and names.resample_of(c) for c in found):
         raise _one_learner(roles, found, "resamples")
     roles.give("bookkeeping", [c for c in unsure if names.is_time(c) or names.is_summary(c)])
+    owners = {c: pair for c in roles.columns("scores") if (pair := names.learner_and_metric(c))}
+    if list(owners) == roles.columns("scores") and len({m for _, m in owners.values()}) > 1:
+        if len({learner for learner, _ in owners.values()}) < len(owners):
+            roles.owners = owners
+    elif not names.is_time(flags.metric or ""):
+        roles.give("fact", [column for column in _counts(roles) if column in unsure])
+
+
+def _counts(roles: Roles) -> list[str]:
+    """Columns of whole numbers past the range of the fractions or percentages beside them."""
     values = {
-        column: pd.Series([cell.value for text in rows[column] if (cell := parse(text))]).dropna()
-        for column in roles.columns("scores")
+        c: pd.Series([cell.value for text in roles.rows[c] if (cell := parse(text))]).dropna()
+        for c in roles.columns("scores")
     }
-    fractional = [each.max() for each in values.values() if (each % 1 != 0).any()]
-    if len(fractional) > 1 and max(fractional) <= 100 and not names.is_time(flags.metric or ""):
-        limit = 1 if max(fractional) <= 1 else 100  # whole numbers past it count something else
-        roles.give("fact", [c for c in unsure if c in values and values[c].median() > limit])
+    whole = [column for column, each in values.items() if (each % 1 == 0).all()]
+    tops = [each.max() for column, each in values.items() if column not in whole]
+    if len(tops) < 2 or max(tops) > 100:
+        return []
+    return [column for column in whole if values[column].median() > (1 if max(tops) <= 1 else 100)]
 
 
 def _pair_deviations(roles: Roles, flags: Overrides) -> None:

@@ -159,6 +159,14 @@ def stem(name: str) -> str:
     return "".join(w for w in words(name) if not re.fullmatch(f"{_MEAN}|{_DEVIATION}", w))
 
 
+def learner_and_metric(name: str) -> tuple[str, str] | None:
+    """The parts of a name such as `NB_accuracy`."""
+    for gap in re.finditer("[ _]", name):
+        if gap.start() and is_metric(metric := name[gap.end() :]):
+            return name[: gap.start()], metric
+    return None
+
+
 def resample_of(name: str) -> tuple[str, str] | None:
     """The number and the metric, if any, of a column such as `fold 3` or `split0_test_score`."""
     found = re.fullmatch(r"(?i)(?:split|fold|run|resample|seed)[ _]?(\d+)(?:_(.+))?", name)

@@ -95,6 +95,24 @@ def test_pasted_text_is_placed_by_position_and_its_extras_are_kept(read):
     assert reading.records.iloc[1].tolist() == ["W/D/L", "TAN", "error", 1, 0, 3]
 
 
+def test_a_second_page_is_read_and_a_second_table_is_refused(read):
+    page = "Name    A     B\naa    0.1   0.2\nbb    0.3   0.4\n\n  7\n"
+    assert len(cells(read(page + page.replace("aa", "cc").replace("bb", "dd")))) == 8
+    with pytest.raises(BayesbenchError, match="line 7: 'aa' comes again"):
+        read(page + page.replace("0.", "1."))
+
+
+def test_a_column_may_name_both_learner_and_metric(read):
+    reading = read("dataset,A_acc,A_time,B_acc,B_time\nd,0.9,2.5,0.8,4.5\n", metric="acc")
+    assert cells(reading) == {("d", "A"): 0.9, ("d", "B"): 0.8}
+
+
+def test_a_learner_with_bad_scores_is_not_dropped(read):
+    assert len(cells(read("dataset,A,B,C\nd,0.1,0.2,7.5\n"))) == 3
+    with pytest.raises(BayesbenchError, match="'timeout' is not a number"):
+        read("dataset,A,B\nd,0.1,timeout\ne,0.1,crash\nf,0.2,0.3\n")
+
+
 def test_a_short_row_without_positions_is_refused(read):
     text = "Name A B C\naa 0.1 0.2 0.3\nbb 0.1 0.3\ncc 0.2 0.3 0.4\n"
     with pytest.raises(BayesbenchError, match="line 3: 2 scores for 3 columns"):
