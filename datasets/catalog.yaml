@@ -11,7 +11,7 @@ abalone:
   sources:
     - {openml: 183, class_first: true}
     - {uci: 1, files: [abalone.data], class_first: true}
-    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, files: [datasets/abalone.arff]}
+    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, revision: da00f628aeae086d68ec0c50a710ca4d74b8c2df, files: [datasets/abalone.arff]}
 
 adult:
   rows: 48842
@@ -21,7 +21,7 @@ adult:
   credit: Donors Ronny Kohavi and Barry Becker
   about: The 32,561 training rows, then the 16,281 test rows.
   sources:
-    - {openml: 1590}
+    - {openml: 1590, leading_test_rows: 16281}
     - {uci: 2, files: [adult.data, adult.test]}
 
 anneal:
@@ -172,7 +172,7 @@ connect-4:
   fingerprint: 3f806d8a2e8f2c9ef9dd683929bd889d
   credit: John Tromp
   sources:
-    - {openml: 40668}
+    - {openml: 40668, labels: {'*': {'0': b, '1': o, '2': x}, class: {'0': draw, '1': loss, '2': win}}}
     - {uci: 26, files: [connect-4.data.Z]}
 
 contact-lenses:
@@ -259,7 +259,7 @@ echocardiogram:
   credit: Evlin Kinney; donor Steven Salzberg
   about: A reduction of the UCI file to six attributes.
   sources:
-    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, files: [datasets/echocardiogram.arff]}
+    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, revision: 951116f06c18cc37f40930ea7e7d9f3cfd653d42, files: [datasets/echocardiogram.arff]}
 
 ecoli:
   rows: 336
@@ -345,7 +345,7 @@ horse-colic:
   credit: Mary McLeish and Matt Cecile; donor Will Taylor
   about: The column called rectal-temp holds the hospital number.
   sources:
-    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, files: [datasets/horse-colic.arff]}
+    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, revision: 951116f06c18cc37f40930ea7e7d9f3cfd653d42, files: [datasets/horse-colic.arff]}
 
 house-votes-84:
   rows: 435
@@ -357,7 +357,7 @@ house-votes-84:
   sources:
     - {openml: 56, labels: {'*': {'?': u}}}
     - {uci: 105, files: [house-votes-84.data], class_first: true, labels: {'*': {'?': u}}}
-    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, files: [datasets/house-votes-84.arff]}
+    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, revision: 951116f06c18cc37f40930ea7e7d9f3cfd653d42, files: [datasets/house-votes-84.arff]}
 
 hypothyroid:
   rows: 3772
@@ -378,7 +378,7 @@ hypothyroid-3163:
   about: The two-class set; hypothyroid has four.
   sources:
     - {uci: 102, files: [hypothyroid.data], class_first: true}
-    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, files: [datasets/hypothyroid.arff]}
+    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, revision: 951116f06c18cc37f40930ea7e7d9f3cfd653d42, files: [datasets/hypothyroid.arff]}
 
 ionosphere:
   rows: 351
@@ -441,7 +441,7 @@ led7:
   credit: Breiman, Friedman, Olshen and Stone (1984); donor David Aha
   about: One published sample of an artificial domain.
   sources:
-    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, files: [datasets/led.arff]}
+    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, revision: 951116f06c18cc37f40930ea7e7d9f3cfd653d42, files: [datasets/led.arff]}
 
 letter:
   rows: 20000
@@ -476,7 +476,7 @@ lung-cancer:
   sources:
     - {openml: 163}
     - {uci: 62, files: [lung-cancer.data]}
-    - {github: Undin/RecommenderSystem, files: [datasets/lung-cancer.arff]}
+    - {github: Undin/classification-workflow, revision: 7043d82de9bfcc3b93fa97a8ccb9ef20346e5cb4, files: [datasets/lung-cancer.arff]}
 
 lymph:
   rows: 148
@@ -516,7 +516,7 @@ nettalk-phoneme:
   classes: 47
   fingerprint: 6122d903e42721d554eed778c0fa76de
   sources:
-    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, files: [datasets/phoneme.arff]}
+    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, revision: 951116f06c18cc37f40930ea7e7d9f3cfd653d42, files: [datasets/phoneme.arff]}
 
 new-thyroid:
   rows: 215
@@ -526,7 +526,7 @@ new-thyroid:
   sources:
     - {openml: 40682}
     - {uci: 102, files: [new-thyroid.data], class_first: true}
-    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, files: [datasets/new-thyroid.arff]}
+    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, revision: 951116f06c18cc37f40930ea7e7d9f3cfd653d42, files: [datasets/new-thyroid.arff]}
 
 nursery:
   rows: 12960
@@ -591,7 +591,7 @@ poker-hand-train:
   about: Only the training part of Poker Hand, with numeric ranks.
   sources:
     - {uci: 158, files: [poker-hand-training-true.data]}
-    - {github: dominpn/Poker-hand-classification, files: [poker-hand-training-true.data], header: 0}
+    - {github: dominpn/Poker-hand-classification, revision: da1fa5bfbd8b2c2665aaa91c9aabfdf3acbd9f38, files: [poker-hand-training-true.data], header: 0}
 
 postoperative:
   rows: 90
@@ -624,7 +624,7 @@ promoters:
   credit: C. Harley, R. Reynolds and M. Noordewier; donors M. Noordewier and J. Shavlik
   sources:
     - {openml: 164}
-    - {github: Undin/RecommenderSystem, files: [datasets/molecular-biology_promoters.arff]}
+    - {github: Undin/classification-workflow, revision: 068b6d83065d5777989e34a8399ab5595868c4ad, files: [datasets/molecular-biology_promoters.arff]}
 
 satellite:
   rows: 6435
@@ -635,7 +635,7 @@ satellite:
   sources:
     - {openml: 294}
     - {uci: 146, files: [sat.trn, sat.tst]}
-    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, files: [datasets/satellite.arff]}
+    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, revision: 951116f06c18cc37f40930ea7e7d9f3cfd653d42, files: [datasets/satellite.arff]}
 
 segment:
   rows: 2310
@@ -655,7 +655,7 @@ shuttle:
   sources:
     - {openml: 40685}
     - {uci: 148, files: [shuttle.trn.Z, shuttle.tst]}
-    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, files: [datasets/shuttle.arff]}
+    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, revision: 951116f06c18cc37f40930ea7e7d9f3cfd653d42, files: [datasets/shuttle.arff]}
 
 sick:
   rows: 3772
@@ -674,7 +674,7 @@ sign:
   classes: 3
   fingerprint: 6e88f18f002612ef228de0b021cc9a6a
   sources:
-    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, files: [datasets/sign.arff]}
+    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, revision: 951116f06c18cc37f40930ea7e7d9f3cfd653d42, files: [datasets/sign.arff]}
 
 sklearn-breast-cancer:
   rows: 569
@@ -780,8 +780,8 @@ syncon:
   fingerprint: b8d398e648285971476a198ce28f08cd
   credit: Robert Alcock
   sources:
-    - {openml: 377, leading_ids: 1}
-    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, files: [datasets/systhetic-control.arff]}
+    - {openml: 377, leading_ids: 1, labels: {class: {Increasing_trend: increasing, Decreasing_trend: decreasing, Upward_shift: upward, Downward_shift: downward}}}
+    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, revision: 95c4f4baa5576b9bf05560c9a426cceccb898a70, files: [datasets/systhetic-control.arff]}
 
 tae:
   rows: 151
@@ -801,7 +801,7 @@ thyroid:
   classes: 20
   fingerprint: 10b7c5361f3ffe05a0dcba14458ac3bb
   sources:
-    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, files: [datasets/thyroid.arff]}
+    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, revision: 95c4f4baa5576b9bf05560c9a426cceccb898a70, files: [datasets/thyroid.arff]}
 
 tic-tac-toe:
   rows: 958
@@ -831,7 +831,7 @@ volcanoes:
   classes: 4
   fingerprint: a61a1f7a5eef8fd21ddfd9dc4300ad56
   sources:
-    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, files: [datasets/volcanoes.arff]}
+    - {github: icesky0125/dataset-and-raw-results-for-HGS-paper, revision: 95c4f4baa5576b9bf05560c9a426cceccb898a70, files: [datasets/volcanoes.arff]}
 
 vote:
   rows: 435

@@ -39,6 +39,12 @@ def test_every_name_has_a_source_that_anyone_can_reach():
         assert first.keys() & {"generator", "bundled"} or remote_sources(listing), listing.name
 
 
+def test_files_on_github_are_pinned():
+    sources = [(name, s) for name, listing in catalog().items() for s in listing.sources]
+    loose = {name for name, s in sources if "github" in s and len(s.get("revision", "")) != 40}
+    assert loose == {"chess", "liver-disorders", "magic"}  # no commit of theirs is known
+
+
 @needs_reference
 def test_a_variant_takes_a_users_steps_too(monkeypatch):
     monkeypatch.setenv("BAYESBENCH_DATA_DIR", str(DATA))
