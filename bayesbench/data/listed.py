@@ -1,4 +1,4 @@
-"""Gets a dataset of the catalog from the first source that has it."""
+"""Gets a dataset of the catalog from the first source that has it exactly."""
 
 import os
 from collections.abc import Callable
@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.assemble import assemble
@@ -23,6 +25,7 @@ from bayesbench.data.remote.downloads import (
     content_digest,
     fetch,
     is_damaged,
+    was_downloaded,
 )
 from bayesbench.data.remote.network import Downloader
 from bayesbench.data.remote.sources import OpenML, PublicFiles, UciArchive
@@ -38,13 +41,34 @@ class Copy:
     place: str
     content: Callable[[], str]  # a digest
     read: Callable[[], RawTable]
+    source: str = ""  # of a download
 
 
 def load_listed(
     listing: Listing, entry: DatasetEntry, name: str, downloader: Downloader
 ) -> Dataset:
     base = listing.base()
-    copy = copy_at_hand(base) or _download(base, downloader)
+    if copy := _local_copy(base):
+        return _load_copy(copy, listing, entry, name)
+    sources = list(enumerate(remote_sources(base)))
+    inexact, reasons = {}, []
+    for rank, (source, hints) in sorted(sources, key=lambda each: not was_downloaded(each[1][0])):
+        try:
+            folder = fetch(source, downloader, partial(read_remote, source, base, hints))
+            dataset = _load_copy(_downloaded(source, folder, base, hints), listing, entry, name)
+        except Unavailable as error:
+            reasons.append(str(error))
+            continue
+        if not any(DIFFERS in note for note in dataset.notes):
+            return dataset
+        inexact[rank] = dataset
+    if inexact:
+        return inexact[min(inexact)]
+    raise _missing(base, reasons, downloader.offline)
+
+
+def _load_copy(copy: Copy, listing: Listing, entry: DatasetEntry, name: str) -> Dataset:
+    base = listing.base()
     recipes = [entry] if listing is base else [listing.entry(), entry]
     keep_ids = any(recipe.keep_ids for recipe in recipes)
     recipes = [recipe.model_copy(update={"keep_ids": keep_ids}) for recipe in recipes]
@@ -67,7 +91,8 @@ def load_listed(
         return replace(dataset, notes=(*dataset.notes, *notes))
 
     columns = base.columns() if remote_sources(base) else None
-    return parsed(name, repr((base.name, keys)), repr((copy.content(), base, columns)), build)
+    asked = repr((base.name, keys, copy.source))
+    return parsed(name, asked, repr((copy.content(), base, columns)), build)
 
 
 def data_file(name: str) -> Path | None:
@@ -78,7 +103,16 @@ def data_file(name: str) -> Path | None:
 
 
 def copy_at_hand(listing: Listing) -> Copy | None:
-    """From BAYESBENCH_DATA_DIR, a generator, scikit-learn or the cache."""
+    if copy := _local_copy(listing):
+        return copy
+    for source, hints in remote_sources(listing):
+        if folder := cached(source):
+            return _downloaded(source, folder, listing, hints)
+    return None
+
+
+def _local_copy(listing: Listing) -> Copy | None:
+    """From BAYESBENCH_DATA_DIR, a generator or scikit-learn."""
     if file := data_file(listing.name):
         return Copy("data folder", lambda: checksum(file), lambda: _read_local(file, listing))
     first = listing.recipe or listing.sources[0]
@@ -87,9 +121,6 @@ def copy_at_hand(listing: Listing) -> Copy | None:
     if "bundled" in first:
         path = bundled_file(first["bundled"])
         return Copy("bundled", lambda: checksum(path), lambda: read_bundled(path))
-    for source, hints in remote_sources(listing):
-        if folder := cached(source):
-            return _downloaded(source, folder, listing, hints)
     return None
 
 
@@ -116,21 +147,13 @@ def remote_sources(listing: Listing) -> list[tuple[RemoteSource, dict[str, Any]]
     return sources
 
 
-def _download(listing: Listing, downloader: Downloader) -> Copy:
-    reasons = []
-    for source, hints in remote_sources(listing):
-        try:
-            folder = fetch(source, downloader, partial(read_remote, source, listing, hints))
-        except Unavailable as error:
-            reasons.append(str(error))
-        else:
-            return _downloaded(source, folder, listing, hints)
+def _missing(listing: Listing, reasons: list[str], offline: bool) -> Unavailable:
     why = "; ".join(reasons)
-    if downloader.offline:
+    if offline:
         why = (
             "its cached copy is damaged" if has_damaged_copy(listing) else "it is not in the cache"
         )
-    raise Unavailable(
+    return Unavailable(
         f"{why}. Run `bayesbench datasets fetch {listing.name}` where there is a network, or put "
         f"{listing.name}.arff.gz in the folder that BAYESBENCH_DATA_DIR names."
     )
@@ -139,9 +162,13 @@ def _download(listing: Listing, downloader: Downloader) -> Copy:
 def _downloaded(
     source: RemoteSource, folder: Path, listing: Listing, hints: dict[str, Any]
 ) -> Copy:
-    return Copy(
-        "cache", lambda: content_digest(folder), lambda: read_remote(source, listing, hints, folder)
-    )
+    def read() -> RawTable:
+        try:
+            return read_remote(source, listing, hints, folder)
+        except BayesbenchError as error:  # fetched by its id, it was never held against the listing
+            raise Unavailable(str(error).rstrip(".")) from None
+
+    return Copy("cache", lambda: content_digest(folder), read, source.key)
 
 
 def read_remote(
@@ -149,6 +176,8 @@ def read_remote(
 ) -> RawTable:
     raw = conform(source.read(folder), listing, hints)
     check_shape(raw, listing)
+    if moved := hints.get("leading_test_rows"):
+        raw.columns = [replace(c, values=np.roll(c.values, -moved)) for c in raw.columns]
     return raw
 
 

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.assemble import assemble
@@ -12,7 +13,7 @@ from bayesbench.data.dataset import Dataset
 from bayesbench.data.generators import DEFAULT_ROWS, generate
 from bayesbench.data.listed import data_file, load_listed
 from bayesbench.data.parsed import parsed
-from bayesbench.data.remote.downloads import content_digest, fetch
+from bayesbench.data.remote.downloads import cached, content_digest, fetch
 from bayesbench.data.remote.network import Downloader
 from bayesbench.data.remote.sources import OpenML, UciTable, facts_in
 from bayesbench.errors import BayesbenchError, Unavailable, suggest
@@ -49,7 +50,7 @@ def check_entry(entry: DatasetEntry) -> None:
 def expand_entry(
     entry: DatasetEntry, folder: Path, seed: int, downloader: Downloader
 ) -> list[Request]:
-    """An id at OpenML or UCI is downloaded here, since only the service knows its name."""
+    """An id at OpenML or UCI is looked up here, since only the service knows its name."""
     check_entry(entry)
     if entry.openml_suite:
         suite = OpenML("suite", entry.openml_suite)
@@ -67,11 +68,25 @@ def expand_entry(
     if entry.copies:
         copies = range(1, entry.copies + 1)
         return [Request(f"{family}-{copy}", family, entry, folder, seed, copy) for copy in copies]
-    name = family
-    if not entry.name and (entry.openml or entry.openml_task or entry.uci):
-        with suppress(Unavailable):
-            name = facts_in(_fetch_by_id(entry, downloader)[1])["name"]
+    name = entry.name or _look_up(entry, "name", downloader) or family
     return [Request(name, family, entry, folder, seed)]
+
+
+def expected_rows(request: Request, downloader: Downloader) -> int:
+    """Its size by the catalog or by its service, without a download of its data; or else 0."""
+    if request.known_rows or request.entry.sample:
+        return request.known_rows
+    rows = _look_up(request.entry, "rows", downloader)
+    return rows if isinstance(rows, int) else 0
+
+
+def _look_up(entry: DatasetEntry, part: str, downloader: Downloader) -> Any:
+    if entry.openml or entry.openml_task or entry.uci:
+        source = _source_by_id(entry)
+        with suppress(Unavailable):
+            folder = cached(source) or fetch(source.look_up(part), downloader, facts_in)
+            return facts_in(folder).get(part)
+    return None
 
 
 def _default_name(entry: DatasetEntry) -> str:
@@ -112,13 +127,17 @@ def load(request: Request, downloader: Downloader) -> Dataset:
     return parsed(name, keys, content_digest(folder), build)
 
 
+def _source_by_id(entry: DatasetEntry) -> OpenML | UciTable:
+    if entry.uci:
+        return UciTable(entry.uci, entry)
+    ids = {"dataset": entry.openml, "task": entry.openml_task, "suite": entry.openml_suite}
+    return next(OpenML(kind, id) for kind, id in ids.items() if id)
+
+
 def _fetch_by_id(entry: DatasetEntry, downloader: Downloader) -> tuple[OpenML | UciTable, Path]:
+    source = _source_by_id(entry)
+    check = source.check if isinstance(source, UciTable) else source.read
     try:
-        if entry.uci:
-            table = UciTable(entry.uci, entry)
-            return table, fetch(table, downloader, table.check)
-        ids = {"dataset": entry.openml, "task": entry.openml_task, "suite": entry.openml_suite}
-        source = next(OpenML(kind, id) for kind, id in ids.items() if id)
-        return source, fetch(source, downloader, source.read)
+        return source, fetch(source, downloader, check)
     except Unavailable as error:
         raise Unavailable(f"{error}. Check the id and the network, then try again.") from None

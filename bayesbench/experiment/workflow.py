@@ -47,16 +47,20 @@ class StudyRun:
         offline: bool = False,
         said: set[str] | None = None,
         further: Further | None = None,
+        downloader: Downloader | None = None,
     ) -> None:
-        """`said` has the notes that the user has seen already, and gets the new ones."""
+        """`said` has the notes that the user has seen already, and gets the new ones.
+
+        The studies of one command share a `downloader`, which knows the services that are down.
+        """
         config = source if isinstance(source, Config) else load_config(source)
         check_user_items(config)
         self.name = config.study.name
         self.out = out or Path("results", safe_name(self.name))
         if config.study.out and not out:
             self.out = config.origin.folder / Path(config.study.out).expanduser()
-        with Downloader(console, offline) as downloader:
-            self.all_plans = make_plans(config, selection, downloader, further)
+        with downloader or Downloader(console, offline) as network:
+            self.all_plans = make_plans(config, selection, network, further)
         self.plans = [plan for plan in self.all_plans if not plan.is_further]
         self.further: dict[Plan, Scored] = {}  # filled by the run
         self._selection, self._console = selection, console
@@ -70,7 +74,7 @@ class StudyRun:
         for note in (*config.origin.notes, *notes, *(n for plan in self.plans for n in plan.notes)):
             self._say(note)
         for name, why in {n: w for plan in self.plans for n, w in plan.unavailable.items()}.items():
-            console.print(f"Missing: {name}: {why}")
+            self._say(f"{name}: {why}", "Missing")
 
     def preview(self) -> Schedule:
         with open_store(self.out, to_write=False) as store:
@@ -121,10 +125,10 @@ class StudyRun:
         if note := version_note(then + [source.results.facts.versions for source in sources]):
             self._say(note)
 
-    def _say(self, note: str) -> None:
+    def _say(self, note: str, heading: str = "Note") -> None:
         if note not in self._said:
             self._said.add(note)
-            self._console.print(f"Note: {note}")
+            self._console.print(f"{heading}: {note}")
 
     def _schedule(self, store: Store) -> Schedule:
         schedule = make_schedule(self.all_plans, store, self._selection.rerun)

@@ -9,7 +9,7 @@ from bayesbench.config.learners import ConfiguredLearner, grid_points
 from bayesbench.config.preprocess import preparation_of
 from bayesbench.config.study import Config
 from bayesbench.data.dataset import Dataset
-from bayesbench.data.load import Request, load
+from bayesbench.data.load import Request, expected_rows, load
 from bayesbench.data.remote.network import Downloader
 from bayesbench.document.reader import Place
 from bayesbench.errors import BayesbenchError, Unavailable
@@ -96,8 +96,9 @@ class Planner:
     def _chosen_datasets(self, plan: Plan, requests: list[Request]) -> Iterator[PlannedDataset]:
         selection, config = self._selection, plan.config
         for request in requests:
-            is_chosen = is_named(request, selection.datasets or [request.name])
-            if not is_chosen or selection.is_too_large(request.known_rows):
+            if not is_named(request, selection.datasets or [request.name]):
+                continue
+            if selection.max_rows and expected_rows(request, self._downloader) > selection.max_rows:
                 continue
             try:
                 with _at(config, ("datasets", request.position)):

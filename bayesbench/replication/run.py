@@ -58,7 +58,9 @@ class Replication:
                 if paper.judged_metrics(study) and not selection.repeats:
                     further = partial(further_plans, printed_repeats=paper.printed_repeats(study))
                 try:
-                    runs[study] = StudyRun(config, folder, shared, console, offline, said, further)
+                    runs[study] = StudyRun(
+                        config, folder, shared, console, offline, said, further, downloader
+                    )
                 except NothingToRun:
                     continue
                 except Unavailable as error:

@@ -4,8 +4,10 @@ import hashlib
 import io
 import json
 import threading
+import time
 import zipfile
 from collections import Counter
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 API = "/api/v1/xml"
@@ -25,7 +27,10 @@ def xml(root, **children):
 
 
 class StandIn(ThreadingHTTPServer):
-    """`replies` maps a path to its bytes, and `failures` to a status, "silent" or "cut"."""
+    """`replies` maps a path to its bytes, and `failures` to a status, "silent", "slow" or "cut".
+
+    A failure of `API` is that of all OpenML.
+    """
 
     daemon_threads = True
 
@@ -34,6 +39,20 @@ class StandIn(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.replies, self.failures, self.asked = {}, {}, Counter()
         self.closing = threading.Event()
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.closing.set()
+        self.shutdown()
+        self.server_close()
+
+    @property
+    def variables(self):
+        urls = {f"BAYESBENCH_{name}_URL": self.url for name in ("OPENML", "UCI", "GITHUB")}
+        return urls | {"no_proxy": "127.0.0.1"}
 
     def add_openml(self, id, name, arff, target="class", **more):
         self.replies[f"/download/{id}"] = arff.encode()
@@ -48,6 +67,8 @@ class StandIn(ThreadingHTTPServer):
             default_target_attribute=target,
             **more,
         )
+        rows = {"name": "NumberOfInstances", "value": arff.partition("@data\n")[2].count("\n")}
+        self.replies[f"{API}/data/qualities/{id}"] = xml("data_qualities", quality=[rows])
 
     def add_task(self, id, dataset, test_rows, n_rows):
         """`test_rows` lists those of each fold."""
@@ -87,6 +108,7 @@ class StandIn(ThreadingHTTPServer):
 
     def add_uci(self, id, name, table="", variables=(), files=None):
         data = {"name": name, "data_url": table and f"{self.url}/static/public/{id}/data.csv"}
+        data["num_instances"] = table.count("\n") - 1 if table else None
         data["variables"] = [dict(zip(("name", "role", "type"), v, strict=True)) for v in variables]
         self.replies[f"/api/dataset?id={id}"] = json.dumps({"status": 200, "data": data}).encode()
         self.replies[f"/static/public/{id}/data.csv"] = table.encode()
@@ -102,6 +124,8 @@ class Handler(BaseHTTPRequestHandler):
         server = self.server
         server.asked[self.path] += 1
         failure, body = server.failures.get(self.path), server.replies.get(self.path)
+        if self.path.startswith(API):
+            failure = failure or server.failures.get(API)
         status = failure if isinstance(failure, int) else 200
         if failure == "silent":
             server.closing.wait()
@@ -118,6 +142,12 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "text/plain; charset=utf-8")
         self.send_header("Content-Length", len(body))
         self.end_headers()
+        if failure == "slow":
+            with suppress(OSError):  # until the client hangs up
+                for byte in body:
+                    self.wfile.write(bytes([byte]))
+                    time.sleep(0.1)
+            return
         self.wfile.write(body[: len(body) // 2] if failure == "cut" else body)
 
     def log_message(self, *_):

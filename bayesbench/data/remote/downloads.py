@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 from filelock import FileLock
 
@@ -19,12 +19,15 @@ _CHECKSUMS = "checksums.json"
 
 
 class Download(Protocol):
+    service: ClassVar[str]
+
     @property
     def key(self) -> str:
         """The name of its folder in the cache."""
 
     @property
-    def title(self) -> str: ...
+    def title(self) -> str:
+        """Downloads of one title fail together."""
 
     def download(self, folder: Path, downloader: Downloader) -> None: ...
 
@@ -52,8 +55,12 @@ def cached(source: Download) -> Path | None:
         return None
 
 
+def was_downloaded(source: Download) -> bool:
+    return (cache_dir() / "downloads" / source.key).exists()
+
+
 def is_damaged(source: Download) -> bool:
-    return (cache_dir() / "downloads" / source.key).exists() and not cached(source)
+    return was_downloaded(source) and not cached(source)
 
 
 def fetch(source: Download, downloader: Downloader, check: Callable[[Path], object]) -> Path:
@@ -62,17 +69,17 @@ def fetch(source: Download, downloader: Downloader, check: Callable[[Path], obje
         return folder
     if downloader.offline:
         raise Unavailable(f"{source.title} is not in the cache, and the run is offline")
-    if source.key not in downloader.failed:
+    if source.title not in downloader.failed:
         try:
             return _download(source, downloader, check)
         except BayesbenchError as error:
-            downloader.failed[source.key] = str(error).rstrip(".")
+            downloader.failed[source.title] = str(error).rstrip(".")
         except OSError as error:
-            downloader.failed[source.key] = (
+            downloader.failed[source.title] = (
                 f"the cache {cache_dir()} cannot be written ({error.strerror}); "
                 "BAYESBENCH_CACHE_DIR moves it"
             )
-    reason = downloader.failed[source.key]
+    reason = downloader.failed[source.title]
     raise Unavailable(reason if source.title in reason else f"{source.title}: {reason}")
 
 
@@ -87,7 +94,8 @@ def _download(source: Download, downloader: Downloader, check: Callable[[Path], 
         ) as scratch:
             fresh = Path(scratch, "fresh")
             fresh.mkdir()
-            source.download(fresh, downloader)
+            with downloader.using(source.service):
+                source.download(fresh, downloader)
             check(fresh)
             (fresh / _CHECKSUMS).write_text(json.dumps(_checksums(fresh)), encoding="utf-8")
             shutil.rmtree(root / source.key, ignore_errors=True)  # a damaged copy, if any

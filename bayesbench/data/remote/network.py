@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import urlsplit
@@ -13,23 +14,32 @@ from rich.console import Console
 
 from bayesbench.errors import BayesbenchError, Unavailable
 
-ATTEMPTS = 3
+_ATTEMPTS = 3
 _PAUSE = 0.5  # seconds before the second attempt, and twice that before the third
 _SILENCE = 30.0  # seconds without a byte
 _MAX_BYTES = 8 * 2**30
+_TOO_SLOW = "the download took too long; BAYESBENCH_DOWNLOAD_TIMEOUT sets the seconds allowed"
 
 
-class Unreachable(Unavailable):
-    """The service as a whole does not answer, so it is not asked again in this run."""
+Advance = Callable[[int, int | None], None]
+
+
+class Transient(Unavailable):
+    """Another attempt may do better."""
+
+
+class Unreachable(Transient):
+    """The fault may well be the whole service's, and not one dataset's."""
 
 
 class Downloader:
-    """The downloads of one command."""
+    """The downloads of one command. It may be entered again, and remembers what failed."""
 
     def __init__(self, console: Console, offline: bool = False) -> None:
         self.console, self.offline = console, offline
-        self.failed: dict[str, str] = {}  # source: why
+        self.failed: dict[str, str] = {}  # a source's title: why
         self._down: dict[str, str] = {}  # service: why
+        self._working: set[str] = set()  # the services that delivered since they last failed
         self._child: Any = None
 
     def __enter__(self) -> Self:
@@ -49,58 +59,67 @@ class Downloader:
             pass
         raise BayesbenchError(f"BAYESBENCH_DOWNLOAD_TIMEOUT is '{given}'. Set it to seconds.")
 
-    def get(self, url: str, path: Path, title: str) -> None:
-        import requests
-        import urllib3
-
-        service = urlsplit(url).netloc
-        ends = time.monotonic() + self.deadline
-        with self._using(service, title) as advance:
-            for attempt in range(1, ATTEMPTS + 1):
-                try:
-                    return _stream(url, path, ends, advance)
-                except requests.HTTPError as error:
-                    status = error.response.status_code if error.response is not None else 500
-                    failure = Unavailable(f"{service} answered with status {status}")
-                    if status < 500 and status != 429:
-                        break
-                except (requests.Timeout, urllib3.exceptions.TimeoutError):
-                    failure = Unreachable(f"{service} did not answer in time")
-                except requests.ConnectionError:
-                    failure = Unreachable(f"{service} cannot be reached")
-                except (requests.RequestException, urllib3.exceptions.HTTPError):
-                    failure = Unavailable(f"the download from {service} was cut off")
-                if attempt == ATTEMPTS or time.monotonic() + _PAUSE * attempt >= ends:
-                    break
-                time.sleep(_PAUSE * attempt)
-            raise failure
-
-    def call(self, service: str, title: str, function: Callable[..., Any], *arguments: Any) -> Any:
-        """Run a client that has no time-out of its own in a child process, which can be killed."""
-        from concurrent.futures import TimeoutError as TooLate
-
-        from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
-
-        with self._using(service, title):
-            self._child = self._child or ProcessPoolExecutor(1)
-            try:
-                self._child.submit(function, None).result(
-                    120
-                )  # its import is not the server's time
-                return self._child.submit(function, *arguments).result(self.deadline)
-            except TooLate:
-                self._end_child()
-                raise Unreachable(f"{service} did not answer in {self.deadline:g} s") from None
-            except BrokenProcessPool:
-                self._end_child()
-                raise Unavailable(f"the client of {service} died") from None
-
     @contextmanager
-    def _using(self, service: str, title: str) -> Iterator[Callable[[int, int | None], None]]:
-        from rich import progress
-
+    def using(self, service: str) -> Iterator[None]:
+        """Gives up a service that fails. One that has been delivering gets one more chance."""
         if service in self._down:
             raise Unavailable(self._down[service])
+        try:
+            yield
+        except Unreachable as error:
+            if service not in self._working:
+                self._down[service] = str(error)
+                self.console.print(f"{service} is not asked again in this run: {error}.")
+            self._working.discard(service)
+            raise
+        self._working.add(service)
+
+    def get(self, url: str, path: Path, title: str) -> None:
+        with self._progress(title) as advance:
+            self._retry(partial(_get, url, path, advance))
+
+    def call(self, title: str, client: Callable[..., None], *arguments: Any) -> None:
+        """Run a client in a child process, which can be killed at the deadline.
+
+        It is given the seconds of silence to bear, then the arguments; or None, to get ready.
+        """
+        from concurrent.futures import TimeoutError as TooLate
+
+        from joblib.externals.loky import BrokenProcessPool
+
+        def attempt(ends: float) -> None:
+            answer = self._child.submit(client, _patience(ends), *arguments)
+            answer.result(ends - time.monotonic() + 1)  # time to report a silence itself
+
+        with self._progress(title):
+            self._child = self._child or _start_child()
+            try:
+                self._child.submit(client, None).result(120)  # imports are not the server's time
+                self._retry(attempt)
+            except TooLate:
+                self._end_child()
+                raise Unavailable(_TOO_SLOW) from None
+            except BrokenProcessPool:
+                self._end_child()
+                raise Unavailable("the process that downloads it died") from None
+
+    def _retry(self, attempt: Callable[[float], None]) -> None:
+        started = time.monotonic()
+        ends = started + self.deadline
+        for number in range(1, _ATTEMPTS + 1):
+            try:
+                return attempt(ends)
+            except Transient as error:
+                # A service that was slow to fail is not waited for twice.
+                limit = min(ends, started + _SILENCE) if isinstance(error, Unreachable) else ends
+                if number == _ATTEMPTS or time.monotonic() + _PAUSE * number >= limit:
+                    raise
+            time.sleep(_PAUSE * number)
+
+    @contextmanager
+    def _progress(self, title: str) -> Iterator[Advance]:
+        from rich import progress
+
         columns = progress.TextColumn("{task.description}", markup=False), progress.BarColumn(24)
         bar = progress.Progress(
             *columns,
@@ -116,9 +135,6 @@ class Downloader:
             if not bar.disable:
                 bar.start()
             yield lambda done, total: bar.update(task, completed=done, total=total)
-        except Unreachable as error:
-            self._down[service] = str(error)
-            raise
         finally:
             if not bar.disable:
                 bar.stop()
@@ -129,18 +145,53 @@ class Downloader:
             self._child = None
 
 
-def _stream(url: str, path: Path, ends: float, advance: Callable[[int, int | None], None]) -> None:
+@contextmanager
+def explained(host: str) -> Iterator[None]:
+    """Sorts the errors of `requests` by what is worth doing next."""
+    import requests
+    import urllib3
+
+    try:
+        yield
+    except requests.HTTPError as error:
+        status = error.response.status_code if error.response is not None else 500
+        kind = Unreachable if status >= 500 or status == 429 else Unavailable
+        raise kind(f"{host} answered with status {status}") from None
+    except (requests.Timeout, urllib3.exceptions.TimeoutError):
+        raise Unreachable(f"{host} did not answer in time") from None
+    except requests.ConnectionError:
+        raise Unreachable(f"{host} cannot be reached") from None
+    except (requests.RequestException, urllib3.exceptions.HTTPError):
+        raise Transient(f"the download from {host} was cut off") from None
+
+
+def _start_child() -> Any:
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    return ProcessPoolExecutor(1)
+
+
+def _patience(ends: float) -> float:
+    return max(min(_SILENCE, ends - time.monotonic()), 0.01)
+
+
+def _get(url: str, path: Path, advance: Advance, ends: float) -> None:
     import requests
 
-    patience = max(min(_SILENCE, ends - time.monotonic()), 0.01)
-    with requests.get(url, stream=True, timeout=patience) as reply, path.open("wb") as file:
+    with (
+        explained(urlsplit(url).netloc),
+        requests.get(url, stream=True, timeout=_patience(ends)) as reply,
+        path.open("wb") as file,
+    ):
         reply.raise_for_status()
         # read1 gives what has come, so that a server that trickles cannot outlast the deadline.
         while block := reply.raw.read1(1 << 16, decode_content=True):
             file.write(block)
             advance(reply.raw.tell(), _declared_size(reply.headers.get("Content-Length", "")))
-            if time.monotonic() > ends or file.tell() > _MAX_BYTES:
-                raise Unavailable(f"the download from {urlsplit(url).netloc} took too long")
+            if time.monotonic() > ends:
+                raise Unavailable(_TOO_SLOW)
+            if file.tell() > _MAX_BYTES:
+                raise Unavailable(f"the file is larger than {_MAX_BYTES >> 30} GiB")
 
 
 def _declared_size(header: str) -> int | None:

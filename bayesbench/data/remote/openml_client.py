@@ -1,4 +1,4 @@
-"""Calls to the `openml` package. They run in a child process, since it has no time-out."""
+"""Calls to the `openml` package. They run in a child process, since it has no deadline."""
 
 import json
 import logging
@@ -6,44 +6,73 @@ import os
 import shutil
 import tempfile
 import warnings
+from functools import partialmethod
 from pathlib import Path
 from typing import Any
 
-from bayesbench.data.remote.network import ATTEMPTS, Unreachable
+from bayesbench.data.remote.network import Transient, Unreachable, explained
 from bayesbench.errors import Unavailable
+
+_ERROR_REPLY = 412  # the status of a reply that explains itself
+_OVERLOADED = 107  # the code in such a reply
 
 
 def ask_openml(
-    kind: str | None, key: int | str = 0, folder: Path = Path(), server: str = ""
+    patience: float | None,
+    kind: str = "",
+    key: int | str = 0,
+    part: str = "",
+    folder: Path = Path(),
+    server: str = "",
 ) -> None:
-    """Write a `dataset`, a `task` or a `suite` into the folder. With None, only get ready."""
+    """Write a `dataset`, a `task` or a `suite` into the folder, or only its `name` or `rows`."""
     os.environ["OPENML_SKIP_PARQUET"] = "true"  # only the ARFF has the declared order of labels
     logging.disable()
     warnings.simplefilter("ignore")
     import openml
     import requests
 
-    if kind is None:
+    if patience is None:
         return
     if server:
         openml.config.server = server
-    openml.config.set_retry_policy("human", ATTEMPTS)
+    openml.config.set_retry_policy("human", 1)  # the Downloader tries again
+    # The client offers no time-out. This process runs nothing else.
+    requests.Session.get = partialmethod(  # type: ignore[method-assign, assignment]
+        requests.Session.request, "GET", timeout=patience, hooks={"response": _check_status}
+    )
     # A cache of its own each time: the client writes in place, and deletes on any failure.
     with tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as scratch:
         openml.config.set_root_cache_directory(scratch)
         try:
-            facts = {"dataset": _dataset, "task": _task, "suite": _suite}[kind](key, folder)
+            with explained("OpenML"):
+                read = {"dataset": _dataset, "task": _task, "suite": _suite}[kind]
+                facts = _look_up(kind, key, part) if part else read(key, folder)
         except Unavailable:
             raise
-        except requests.ConnectionError:
-            raise Unreachable("OpenML cannot be reached") from None
         except openml.exceptions.OpenMLHashException:
-            raise Unavailable("the file was cut or altered: its checksum is wrong") from None
+            raise Transient("the file was cut or altered: its checksum is wrong") from None
         except openml.exceptions.OpenMLServerException as error:
-            raise Unavailable(f"OpenML answered: {error.message}") from None
+            failure = Unreachable if error.code == _OVERLOADED else Unavailable
+            raise failure(f"OpenML answered: {error.message}") from None
         except Exception as error:  # its text may hold a URL with the user's API key
             raise Unavailable(f"OpenML gave no usable answer ({type(error).__name__})") from None
     (folder / "facts.json").write_text(json.dumps(facts), encoding="utf-8")
+
+
+def _check_status(reply: Any, **_: Any) -> None:
+    if reply.status_code != _ERROR_REPLY:
+        reply.raise_for_status()
+
+
+def _look_up(kind: str, key: int | str, part: str) -> dict[str, Any]:
+    import openml
+
+    id = openml.tasks.get_task(int(key)).dataset_id if kind == "task" else int(key)
+    dataset = openml.datasets.get_dataset(id, download_data=False)
+    if part == "name":
+        return {"name": dataset.name}
+    return {"rows": int((dataset.qualities or {}).get("NumberOfInstances", 0))}
 
 
 def _dataset(key: int | str, folder: Path) -> dict[str, Any]:

@@ -5,9 +5,9 @@ import json
 import os
 import re
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -28,23 +28,30 @@ def facts_in(folder: Path) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class OpenML:
+    service: ClassVar[str] = "OpenML"
     kind: str  # dataset, task or suite
     id: int | str
+    part: str = ""  # the `name` or the `rows`, without the data
 
     @property
     def key(self) -> str:
-        return safe_name(f"openml-{self.kind}-{self.id}")
+        return safe_name(f"openml-{self.kind}-{self.id}-{self.part}".rstrip("-"))
 
     @property
     def title(self) -> str:
-        return f"OpenML {self.kind} {self.id}"
+        # A dataset can do without its size, but not without its name.
+        return f"{'the size of ' * (self.part == 'rows')}OpenML {self.kind} {self.id}"
+
+    def look_up(self, part: str) -> "OpenML":
+        return replace(self, part=part)
 
     def download(self, folder: Path, downloader: Downloader) -> None:
         # Else the server of the user's own openml settings, in this process or in their file.
         server = sys.modules["openml"].config.server if "openml" in sys.modules else ""
         if base := os.environ.get("BAYESBENCH_OPENML_URL"):
             server = f"{base.rstrip('/')}/api/v1/xml"
-        downloader.call("OpenML", self.title, ask_openml, self.kind, self.id, folder, server)
+        title = f"the name of {self.title}" if self.part == "name" else self.title
+        downloader.call(title, ask_openml, self.kind, self.id, self.part, folder, server)
 
     def read(self, folder: Path) -> RawTable:
         from bayesbench.data.readers.files import read_file
@@ -89,9 +96,29 @@ def _ask_uci(id: int, folder: Path, downloader: Downloader) -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
+class UciEntry:
+    """What UCI says of a dataset, without the data."""
+
+    service: ClassVar[str] = "UCI"
+    id: int
+
+    @property
+    def key(self) -> str:
+        return f"uci-entry-{self.id}"
+
+    @property
+    def title(self) -> str:
+        return f"UCI dataset {self.id}"
+
+    def download(self, folder: Path, downloader: Downloader) -> None:
+        _ask_uci(self.id, folder, downloader)
+
+
+@dataclass(frozen=True)
 class UciTable:
     """The table that UCI's API offers for many datasets, with a header and the columns' roles."""
 
+    service: ClassVar[str] = "UCI"
     id: int
     entry: DatasetEntry
 
@@ -109,6 +136,9 @@ class UciTable:
         downloader.get(
             _uci_url(f"/static/public/{self.id}/data.csv"), folder / "data.csv", self.title
         )
+
+    def look_up(self, _part: str) -> UciEntry:
+        return UciEntry(self.id)
 
     def check(self, folder: Path) -> None:
         """Whether the table arrived whole. How it is read is the user's to settle."""
@@ -150,6 +180,7 @@ class UciTable:
 class UciArchive:
     """The donated files, which have no header. Their rows are joined in the order given."""
 
+    service: ClassVar[str] = "UCI"
     id: int
     files: tuple[str, ...]
     width: int
@@ -187,6 +218,7 @@ class UciArchive:
 class PublicFiles:
     """Files in a repository on GitHub, whose rows are joined."""
 
+    service: ClassVar[str] = "GitHub"
     repository: str
     revision: str
     files: tuple[str, ...]
