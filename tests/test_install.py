@@ -5,11 +5,13 @@ import re
 import subprocess
 import sys
 import tarfile
+import tomllib
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
+from tests.data.stand_in import StandIn
 from tests.programs import needs_latex
 from tests.reference import DATA, needs_reference
 
@@ -24,7 +26,7 @@ def call(*line, **options):
 
 
 class Environment:
-    def __init__(self, folder):
+    def __init__(self, folder, constraints=ROOT / "constraints.txt"):
         self.folder = folder
         call(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder / "dist", ROOT)
         call(sys.executable, "-m", "venv", folder / "venv")
@@ -32,7 +34,7 @@ class Environment:
         self.variables = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
         self.variables["PATH"] = f"{self.programs}{os.pathsep}{os.environ['PATH']}"
         self.variables["BAYESBENCH_DATA_DIR"] = str(DATA.resolve())
-        self.install("-c", ROOT / "constraints.txt", next(folder.glob("dist/*.whl")))
+        self.install("-c", constraints, next(folder.glob("dist/*.whl")))
 
     def install(self, *arguments):
         call(self.programs / "python", "-m", "pip", "install", *arguments)
@@ -80,6 +82,40 @@ def test_a_page_of_the_manual_works_as_written(environment, tmp_path, page, prod
         elif language == "sh":
             environment.shell(block, tmp_path)
     assert (tmp_path / product).stat().st_size > 1000
+
+
+def test_the_lowest_versions_that_are_declared(tmp_path):
+    needs = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    lowest = tmp_path / "lowest.txt"
+    lowest.write_text("\n".join("==".join(re.split(">=|,", need)[:2]) for need in needs))
+    environment = Environment(tmp_path, lowest)
+    (tmp_path / "study.yaml").write_text(
+        """
+        datasets: [sklearn-iris, sklearn-wine, {openml: 7}, {uci: 7}]
+        learners: [NB, {name: Laplace, learner: NB, params: {smoothing: laplace}}]
+        protocol: {folds: 2}
+        report: [{kind: table}, {kind: win_draw_loss}, {kind: timing}]
+        """
+    )
+    (tmp_path / "scores.csv").write_text(
+        "dataset,A,B,C\n" + "".join(f"d{n},0.{n}1,0.{n}2,0.{n}3\n" for n in range(1, 9))
+    )
+    rows = "a,p\nb,q\n" * 10
+    with StandIn() as server:
+        header = "@relation r\n@attribute x {a,b}\n@attribute class {p,q}\n@data\n"
+        server.add_openml(7, "first", header + rows)
+        columns = [("x", "Feature", "Categorical"), ("y", "Target", "Binary")]
+        server.add_uci(7, "second", "x,y\n" + rows, columns)
+        folders = ("BAYESBENCH_CACHE_DIR", "XDG_CONFIG_HOME", "OPENML_CACHE_DIR")
+        environment.variables |= server.variables | {f: str(tmp_path / f.lower()) for f in folders}
+        environment.shell("bayesbench run study.yaml -j 1 --out results", tmp_path)
+    summary = pd.read_csv(tmp_path / "results/summary.csv").query("metric == 'zero_one_loss'")
+    losses = summary.groupby("dataset").value.max()
+    assert len(summary) == 8 and losses["first"] == losses["second"] == 0 and losses.max() < 0.15
+    assert "Laplace" in (tmp_path / "results/report.html").read_text("utf-8")
+    assert list(tmp_path.glob("results/**/*.pdf"))
+    compare = "bayesbench compare scores.csv --lower-is-better"
+    assert "Friedman" in environment.shell(compare, tmp_path)
 
 
 def test_a_git_url(environment, tmp_path):
