@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from bayesbench.config.report import GoalDifference, MetricItem
+from bayesbench.document.writer import to_yaml
 from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import METRICS
@@ -109,7 +108,7 @@ def partial_study(study: dict[str, Any], plan: Plan) -> dict[str, Any]:
 
 
 def as_yaml(study: dict[str, Any]) -> str:
-    return HEADER + "".join(map(_dump, study.items()))
+    return HEADER + to_yaml(study)
 
 
 def _report(name: str, metrics: list[str], shipped: Results, with_times: bool) -> list[Any]:
@@ -137,19 +136,6 @@ def _report(name: str, metrics: list[str], shipped: Results, with_times: bool) -
         *(records | {"metric": metric} for metric in metrics[1:]),
         *[{"kind": "timing"}] * with_times,
     ]
-
-
-def _dump(item: tuple[str, Any]) -> str:
-    """An entry of a list to a line, so that the file is easy to edit."""
-
-    def flow(value: Any) -> str:
-        options: dict[str, Any] = {"sort_keys": False, "allow_unicode": True, "width": 10**6}
-        return yaml.safe_dump([value], default_flow_style=True, **options).strip()[1:-1]
-
-    key, value = item
-    if key in ("datasets", "learners", "report"):
-        return f"{key}:\n" + "".join(f"  - {flow(entry)}\n" for entry in value)
-    return f"{key}: {flow(value)}\n"
 
 
 def _short(entry: dict[str, Any], key: str) -> Any:

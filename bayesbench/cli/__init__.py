@@ -12,6 +12,7 @@ from bayesbench import __version__
 from bayesbench.cli.challenge import challenge
 from bayesbench.cli.compare import compare
 from bayesbench.cli.datasets import datasets
+from bayesbench.cli.diagnose import diagnose
 from bayesbench.cli.init import init
 from bayesbench.cli.learners import learners
 from bayesbench.cli.replicate import replicate
@@ -49,7 +50,18 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[challenge, compare, datasets, init, learners, replicate, report, run, schema],
+    commands=[
+        challenge,
+        compare,
+        datasets,
+        diagnose,
+        init,
+        learners,
+        replicate,
+        report,
+        run,
+        schema,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="bayesbench")

@@ -26,7 +26,9 @@ def replicate(papers: tuple[str, ...], flags: Flags) -> None:
     from bayesbench.storage.results import with_variants
 
     console = message_console()
-    chosen = [load_paper(name) for name in dict.fromkeys(papers or shipped_papers())]
+    names = list(dict.fromkeys(papers or shipped_papers()))
+    chosen = [load_paper(name) for name in names]
+    given = {paper.name: name for paper, name in zip(chosen, names, strict=True)}
     out = flags.out or Path("results")
     replication = Replication(chosen, out, flags.selection, console, flags.offline)
     left = [(p.name, *row) for p, runs in replication.runs for row in forecast(p.name, runs)]
@@ -44,6 +46,9 @@ def replicate(papers: tuple[str, ...], flags: Flags) -> None:
         click.echo("\n".join(verdict.headlines()))
         for line in doubts(verdict):
             click.echo(f"  {line}")
+        if verdict.fits_badly:
+            name = given[verdict.paper.name]
+            click.echo(f"To look for a protocol that fits better: bayesbench diagnose {name}")
         click.echo(f"Verdict: {folder / 'verdict.html'}\n")
         is_flawed |= any(each.failures for each in with_variants(*verdict.studies.values()))
     raise SystemExit(int(is_flawed or replication.is_flawed))

@@ -64,7 +64,7 @@ def expand_entry(
             for k in keys
             for r in expand_entry(entry.model_copy(update=k), folder, seed, downloader)
         ]
-    family = entry.name or _default_name(entry)
+    family = entry.name or default_name(entry)
     if entry.copies:
         copies = range(1, entry.copies + 1)
         return [Request(f"{family}-{copy}", family, entry, folder, seed, copy) for copy in copies]
@@ -89,7 +89,7 @@ def _look_up(entry: DatasetEntry, part: str, downloader: Downloader) -> Any:
     return None
 
 
-def _default_name(entry: DatasetEntry) -> str:
+def default_name(entry: DatasetEntry) -> str:
     if entry.path:
         suffixes = r"(?i)(?<=.)(\.[a-z]\w*)?(\.(gz|bz2|xz|zip|z))?$"
         return re.sub(suffixes, "", Path(entry.path).name, count=1)

@@ -1,5 +1,6 @@
 """Scores plans and returns frames. It writes to the store alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -28,10 +29,15 @@ class Scored:
 
 
 def score(
-    plans: list[Plan], store: Store, executor: Executor, workers: int, console: Console
+    plans: list[Plan],
+    store: Store,
+    executor: Executor,
+    workers: int,
+    console: Console,
+    rerun: Sequence[str] = (),
 ) -> list[Scored]:
     """Run what the store lacks. The plans must be from one `Planner`."""
-    schedule = make_schedule(plans, store)
+    schedule = make_schedule(plans, store, rerun)
     check_outside_code(plans, set(schedule.results))
     failures = run_schedule(schedule, store, executor, workers, console)
     return [scored(plan, store, failures) for plan in plans]

@@ -96,11 +96,11 @@ def _add_task(
                 continue
         schedule.results.setdefault(task, result)
         if (result, split.size) not in estimates:
-            estimates[result, split.size] = _estimate(result, split)
+            estimates[result, split.size] = estimate(result, split)
         schedule.costs[Job(task, split)] = estimates[result, split.size]
 
 
-def _estimate(result: Result, split: Split) -> float:
+def estimate(result: Result, split: Split) -> float:
     dataset = result.planned.dataset
     n_train, n_test = result.planned.resampling.sizes(split)
     n_attributes, n_classes = len(dataset._table.schema.names), len(dataset.classes)

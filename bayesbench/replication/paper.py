@@ -26,7 +26,7 @@ class Paper:
     spec: PaperSpec
     origin: Origin
     configs: dict[str, Config]
-    cells: pd.DataFrame  # table, dataset, learner, metric, value, study; in our units, by line
+    cells: pd.DataFrame  # table, dataset, learner, metric, value, sd, study; in our units, by line
     records: pd.DataFrame  # table, metric, a, b, win, draw, loss, subset, rule, study; by line
 
     def printed_repeats(self, study: str) -> int:
@@ -113,7 +113,7 @@ def _printed(
     for column in required:
         if column not in table:
             raise BayesbenchError(f"{path}, line 1: add the column '{column}'.")
-    table = table.reindex(columns=[*required, "subset", "rule"], fill_value="")
+    table = table.reindex(columns=[*required, "subset", "rule", "sd"], fill_value="")
     units = [without_unit(metric) for metric in table["metric"]]
     table["metric"] = [metric for metric, _ in units]
     table["study"] = [spec.table(name).study for name in table["table"]]
@@ -121,6 +121,7 @@ def _printed(
         table[column] = numbers(table, column, path)
     if "value" in figures:
         table["value"] = (table["value"] * [scale for _, scale in units]).round(14)
+        table["sd"] = numbers(table, "sd", path) * [scale for _, scale in units]
         table = table.dropna(subset="value")
     for row in table.itertuples():
         try:

@@ -114,6 +114,12 @@ class Verdict:
         counts = (sum(records.values()), len(records)), (int(fits.sum()), len(fits))
         return Tally(reading, conclusions, *counts)
 
+    @property
+    def fits_badly(self) -> bool:
+        """Whether, under the reading that fits best, more than a tenth of the cells differ."""
+        fitting, total = self.tallies[0].cells if self.tallies else (0, 0)
+        return fitting < 0.9 * total
+
     def headlines(self) -> list[str]:
         lines = [tally.text() for tally in self.tallies]
         if not self.is_complete:

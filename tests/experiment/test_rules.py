@@ -288,7 +288,7 @@ def test_imports_point_one_way():
     order = ["document", "usercode", "protocols", "metrics", "config"]
     order += ["data", "preprocess", "counts", "learners", "jobs", "storage"]
     order += ["planning", "executors", "stats", "report", "experiment"]
-    order += ["replication", "comparison", "challenge", "cli"]
+    order += ["replication", "comparison", "diagnosis", "challenge", "cli"]
     light = ("bayesbench.learners.registry", "bayesbench.learners.specs")  # tables of names
     light += ("bayesbench.preprocess.cuts", "bayesbench.preprocess.preparation")
     for position, layer in enumerate(order):

@@ -1,0 +1,1 @@
+"""`bayesbench diagnose`: which protocol do a table's numbers fit?"""

@@ -1,0 +1,67 @@
+"""Matches a table's names to the catalog's datasets and to our learners."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any
+
+import yaml
+
+from bayesbench._paths import shipped
+from bayesbench.data.catalog import catalog
+from bayesbench.learners.registry import SPECS
+
+_LEARNERS = {
+    "NB": ["naive bayes", "naïve bayes", "nbc", "a0de"],
+    "AODE": ["a1de"],
+    "C4.5": ["j48"],
+    "BT": ["nbtree"],
+    "Boosting": ["adaboost", "adaboostm1"],
+    "RandomForest": ["rf"],
+    "LazyTree": ["lazydt"],
+}
+
+
+def plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def match_dataset(name: str, preferred: Iterable[str] = ()) -> str | None:
+    """By its whole name, or else by its first words. `preferred` names come first."""
+    known = _dataset_names() | {plain(each): each for each in preferred}
+    words = re.findall(r"[^\W_]+", name.casefold())
+    beginnings = ("".join(words[:n]) for n in range(len(words), 0, -1))
+    return next((known[each] for each in beginnings if each in known), None)
+
+
+def match_learner(name: str, preferred: Iterable[str] = ()) -> str | None:
+    """Only by its whole name, since a further word usually means another learner."""
+    known = {plain(other): ours for ours, others in _LEARNERS.items() for other in others}
+    known |= {plain(each): each for each in (*SPECS, *preferred)}
+    wekas = re.fullmatch(r"(?:weka\.classifiers\.)?[a-z]+\.(\w+)", name)
+    return known.get(plain(wekas[1] if wekas else name))
+
+
+def versions_of(name: str) -> list[str]:
+    """The other datasets of the catalog that a paper may mean by the same name."""
+    if name not in catalog():
+        return []
+    file = catalog()[name].base().name
+    files = next((group for group in _facts()["versions"] if file in group), [file])
+    merged = [
+        listing.name
+        for listing in catalog().values()
+        if listing.recipe.get("dataset") == file and "merge_classes" in listing.recipe
+    ]
+    return [other for other in (*files, *merged) if other != name]
+
+
+@cache
+def _facts() -> Mapping[str, Any]:
+    return yaml.safe_load((shipped("datasets") / "names.yaml").read_bytes())
+
+
+@cache
+def _dataset_names() -> dict[str, str]:
+    others = {plain(other): ours for ours, each in _facts()["names"].items() for other in each}
+    return others | {plain(name): name for name in catalog()}
