@@ -132,16 +132,15 @@ def _leak(diagnosis: Diagnosis) -> Iterator[str]:
     metric = in_sentence(METRICS[diagnosis.subject.table.metric].title)
     means = sorted(gap.mean for gap in leak.gains.values())
     span = " to ".join(dict.fromkeys(f"{mean:z.4f}" for mean in (means[0], means[-1])))
-    dataset, learner, most = leak.largest
-    lead = (
-        "Letting"
-        if "fit_on" in diagnosis.identified
-        else "If the preprocessing saw all rows, letting"
-    )
-    yield (
-        f"{lead} the test rows into the preprocessing flatters the mean {metric} by {span}, and "
-        f"that of {learner} on {dataset} by {most:z.4f}."
-    )
+    if any(gap.sign("one") > 0 for gap in leak.gains.values()):
+        dataset, learner, most = leak.largest
+        flatters = "flatters" if "fit_on" in diagnosis.identified else "would flatter"
+        yield (
+            f"Preprocessing on all rows {flatters} the learners' mean {metric} by {span}, and "
+            f"that of {learner} on {dataset} by {most:z.4f}."
+        )
+    else:
+        yield f"Preprocessing on all rows flatters no learner's mean {metric} clearly ({span})."
     if leak.n_pairs:
         tests = count(leak.n_pairs, "sign test")
         yield f"Without it, {len(leak.changed)} of {tests} would conclude otherwise."

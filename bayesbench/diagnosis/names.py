@@ -39,6 +39,8 @@ def match_learner(name: str, preferred: Iterable[str] = ()) -> str | None:
     known = {plain(other): ours for ours, others in _LEARNERS.items() for other in others}
     known |= {plain(each): each for each in (*SPECS, *preferred)}
     wekas = re.fullmatch(r"(?:weka\.classifiers\.)?[a-z]+\.(\w+)", name)
+    if name not in known.values() and re.search(r"[*+']", name):  # NB* is not NB
+        return None
     return known.get(plain(wekas[1] if wekas else name))
 
 

@@ -1,0 +1,164 @@
+import json
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from bayesbench.comparison.roles import Overrides
+from bayesbench.diagnosis.arithmetic import check_arithmetic
+from bayesbench.diagnosis.leak import leak_of
+from bayesbench.diagnosis.names import match_dataset, match_learner
+from bayesbench.diagnosis.sources import read_subject
+from bayesbench.errors import BayesbenchError
+from bayesbench.executors.options import RunOptions
+from bayesbench.planning.selection import Selection
+from tests.reference import needs_reference
+from tests.studies import InProcess, bayesbench, run, scores, write
+
+PAGE = (Path(__file__).parents[2] / "docs" / "diagnose.md").read_text("utf-8")
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(RunOptions, "executor", lambda *_: InProcess())
+    return tmp_path
+
+
+def subject(folder, text, metric="accuracy", config=None, mapped=None):
+    table = str(write(folder / "t.csv", text))
+    config = config and write(folder / "stated.yaml", config)
+    return read_subject(table, Overrides(metric), config, mapped or {}, Selection())
+
+
+def printed(folder, study):
+    """A table of four decimals, from another seed than the search's."""
+    found = scores(
+        run(study | {"seed": 9, "metrics": ["accuracy"], "report": []}, folder / "planted")
+    )
+    table = pd.Series(found).droplevel(2).unstack().round(4)
+    table.rename_axis("dataset").to_csv(folder / "t.csv")
+
+
+@needs_reference
+def test_the_manuals_page_leads_from_a_pasted_table_to_a_verdict(here):
+    table, config, commands = (
+        block for _, block in re.findall(r"(?s)```(\w+)\n(.*?)```", PAGE)[:3]
+    )
+    write(here / "table.txt", table)
+    write(here / "stated.yaml", config)
+    diagnosed, replicated = (bayesbench(*shlex.split(line)[1:]) for line in commands.splitlines())
+    assert re.search(r"(?m)^> (.*)", PAGE)[1] in " ".join(diagnosed.stdout.split())
+    findings = pd.read_csv("diagnosis/findings.csv", index_col="choice")
+    assert findings.loc["discretizer"].tolist() == ["equal_frequency", "equal_width", "identified"]
+    assert findings.status["missing"] == "undetermined"  # these datasets miss no value
+    fitted, stated = map(int, re.findall(r"(\d+) of 16 comparable", replicated.stdout))
+    assert fitted >= 15 and stated <= 8
+    assert "Equal-width bins (identified)" in Path("results/paper/verdict.md").read_text("utf-8")
+    assert bayesbench("run", "diagnosis/best.yaml", "--dry-run").exit_code == 0
+
+
+def test_a_sample_is_found_and_a_table_of_another_metric_fits_nothing(here):
+    rng = np.random.default_rng(0)
+    for name, size in (("a", 100), ("b", 120), ("c", 140), ("d", 160), ("big", 3000)):
+        codes = rng.integers(150 if name == "big" else 4, size=(size, 2))
+        labels = np.where(rng.random(size) < 0.1, 0, codes[:, 0] % 3)
+        rows = "".join(f"u{u},v{v},k{k}\n" for (u, v), k in zip(codes, labels, strict=True))
+        write(here / f"{name}.csv", f"u,v,class\n{rows}")
+    small = ["a.csv", "b.csv", "c.csv", "d.csv"]
+    study = {"learners": ["NB", "AODE"], "protocol": {"folds": 2, "repeats": 5}}
+    printed(here, study | {"datasets": [*small, {"path": "big.csv", "sample": 0.1}]})
+    stated = study | {
+        "datasets": [*small, "big.csv"],
+        "variants": {"ten": {"protocol": {"folds": 10}}},
+    }
+    flags = "--config", write(here / "s.yaml", json.dumps(stated)), "--out", "out", "--metric"
+    said = " ".join(bayesbench("diagnose", "t.csv", *flags, "accuracy").stdout.split())
+    assert "On big the numbers fit a sample of about 10%" in said and "The variant ten" in said
+    assert "As fitted: 8 of 8" in bayesbench("replicate", "out/paper").stdout
+
+    said = " ".join(bayesbench("diagnose", "t.csv", *flags, "error").stdout.split())
+    assert said.startswith("Nothing fits") and "check --metric" in said
+    assert set(pd.read_csv("out/findings.csv").status) == {"undetermined"}
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours"),
+    [
+        ("Pima Indians Diabetes", "diabetes"),
+        ("Breast Cancer (Wisconsin)", "breast-w"),
+        ("breast_cancer", "breast-cancer"),
+        ("Iris Classification", "iris"),
+        ("anneal.ORIG", "anneal-orig"),
+        ("LED 24 (noise)", "led24"),
+        ("Cardiotocography", None),
+    ],
+)
+def test_a_datasets_name(theirs, ours):
+    assert match_dataset(theirs) == ours
+
+
+def test_a_learners_name():
+    theirs = ["Naive Bayes", "A1DE", "trees.J48", "weka.classifiers.bayes.AODE", "NB-Tree", "NB*"]
+    assert [match_learner(name) for name in theirs] == ["NB", "AODE", "C4.5", "AODE", "BT", None]
+    assert match_learner("TAN boosted") is None
+
+
+def test_names_sizes_and_per_cent_are_settled_and_said(tmp_path):
+    text = (
+        "data,rows,NB,Ours\nHypo,3163,95.5,96\nOdd,150,90,91\nIris plants,150,94,95\nIris,150,93,94"
+    )
+    found = subject(tmp_path, text, mapped={"Ours": "KDB", "Odd": "sklearn-iris"})
+    assert list(found.matches["datasets"].values()) == [
+        "hypothyroid-3163",
+        "sklearn-iris",
+        None,
+        "iris",
+    ]
+    assert found.cells.value["iris", "KDB", "accuracy"] == 0.94
+    assert "Its accuracy is taken to be in per cent." in found.notes
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"mapped": {"BN": "NB"}}, "the table has no name 'BN'"),
+        ({"mapped": {"NB": "AOED"}}, "Did you mean 'AODE'"),
+        ({"metric": "speed"}, "cannot compute 'speed'"),
+        ({"config": "protocol: {kind: learning_curve, sizes: 9}"}, "line 1: protocol: diagnose"),
+    ],
+)
+def test_what_cannot_be_diagnosed_is_refused(tmp_path, keys, words):
+    with pytest.raises(BayesbenchError, match=words):
+        subject(tmp_path, "data,NB,TAN\niris,0.9,0.9\nwine,0.9,0.8", **keys)
+
+
+def test_a_table_is_checked_against_itself(tmp_path):
+    rows = "iris,0.900,0.800,0.905\nwine,0.700,0.800,0.600\nzoo,0.500,0.503,0.400\n"
+    summary = "Mean,0.700,0.711,0.635\nW/D/L,,1/1/1,2/1/0\n"
+    found = check_arithmetic(subject(tmp_path, f"data,NB,TAN,KDB\n{rows}{summary}").table)
+    assert found == [
+        "The cells rebuild 2 of 2 records if a draw is a difference of at most 0.005, and no other "
+        "rule rebuilds more.",
+        "2 of 3 printed means follow from the cells.",
+        "TAN's mean is printed as 0.711; its cells give 0.701.",
+    ]
+
+
+def test_a_papers_misprints_and_its_decomposition_are_found():
+    found = check_arithmetic(read_subject("ande", Overrides(), None, {}, Selection()).table)
+    assert "A2DE against NB in rmse is printed as 15/0/47, but its cells give 45/0/17." in found
+    assert found[-1].startswith("Bias and variance add up to the error in 5")
+
+
+def test_a_leak_is_measured_with_the_conclusions_that_it_changes():
+    index = pd.MultiIndex.from_product(
+        [range(8), ["A", "B"], ["zero_one_loss"]], names=["dataset", "learner", "metric"]
+    )
+    sound = pd.DataFrame({"mean": [0.2, 0.21, 0.21, 0.2] * 4}, index)
+    leak = leak_of(sound.assign(mean=sound["mean"] - [0.03, 0] * 8), sound, "zero_one_loss")
+    assert (leak.gains["A"].mean, leak.gains["B"].mean) == pytest.approx((0.03, 0))
+    assert [tuple(map(str, change)) for change in leak.changed] == [("A", "B", "8/0/0", "4/0/4")]
