@@ -53,6 +53,10 @@ class Search:
             "Confirming on the other datasets", finalists, everywhere, FINAL_SPLITS
         )
         best, likelihoods = self._best(measured, chosen)
+        if best != chosen:  # the choices that it keeps must face its own rivals too
+            rivals = [each for each in self._rivals(best, scores) if each not in measured]
+            measured |= self._measure("Confirming again", rivals, everywhere, FINAL_SPLITS)
+            likelihoods = self._best(measured, best)[1]
         kept = [choice for choice in OPTIONS if choice not in best.differences(chosen)]
         identified = {c for c in kept if self._beats_all_rivals(best, c, likelihoods)}
         if "discretizer" not in identified:  # these two mean nothing without it
