@@ -55,8 +55,8 @@ def test_the_manuals_page_leads_from_a_pasted_table_to_a_verdict(here):
     findings = pd.read_csv("diagnosis/findings.csv", index_col="choice")
     assert findings.loc["discretizer"].tolist() == ["equal_frequency", "equal_width", "identified"]
     assert findings.status["missing"] == "undetermined"  # these datasets miss no value
-    fitted, stated = map(int, re.findall(r"(\d+) of 16 comparable", replicated.stdout))
-    assert fitted >= 15 and stated <= 8
+    fitted, stated = map(int, re.findall(r"(\d+) of 24 comparable", replicated.stdout))
+    assert fitted >= 22 and stated <= 16
     assert "Equal-width bins (identified)" in Path("results/paper/verdict.md").read_text("utf-8")
     assert bayesbench("run", "diagnosis/best.yaml", "--dry-run").exit_code == 0
 
