@@ -57,3 +57,8 @@ def test_an_old_weighted_model_shows_its_weights(case):
     old, new = old_and_new(case)
     assert_allclose(old.weights_, new.weights_, atol=1e-9)
     assert_allclose(np.exp(old.predict_log_proba(X)), new.predict_proba(X), atol=1e-9)
+
+
+def test_an_old_wanbia_has_the_default_objective_and_weights():
+    params = unpickled("models/WANBIA").get_params()
+    assert (params["objective"], params["weights"]) == ("cll", "each")

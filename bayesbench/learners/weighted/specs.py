@@ -67,7 +67,8 @@ def _spec(
     ) -> float:
         seconds = 2e-4 + 1e-9 * attributes * (2 * train + test * (3 + classes / 4))
         chosen = method or params.get("weights")
-        if isinstance(chosen, str) and chosen in _COSTS:
+        is_given = not isinstance(params.get("weights", ""), str)
+        if not is_given and chosen in _COSTS:
             seconds += _COSTS[chosen](train, attributes, classes, params)
         return seconds
 
@@ -160,8 +161,10 @@ SPECS = [
     _spec(
         "wanbia:WANBIA",
         "cll",
-        "Naive Bayes with the weights that maximise the conditional likelihood",
+        "Naive Bayes with the weights that minimise the log loss or the squared error",
         "Zaidi, Cerquides, Carman and Webb (2013). Alleviating naive Bayes attribute independence "
         "assumption by attribute weighting. Journal of Machine Learning Research 14.",
+        objective=choice("cll", "mse"),
+        weights=choice("each", "single") | number(0, 1),
     ),
 ]

@@ -1,6 +1,7 @@
-"""Weights that maximise the conditional likelihood."""
+"""Weights that maximise the conditional likelihood, or minimise the squared error."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 from scipy.optimize import Bounds, minimize
@@ -14,14 +15,21 @@ _thread_pools = cache(ThreadpoolController)
 
 
 class WANBIA(BayesianClassifier):
-    """Naive Bayes with the weights in [0, 1] that maximise the training rows' sum of ln P(y | x).
+    """Naive Bayes with the weights in [0, 1] that best predict the training rows' classes.
 
-    That sum is concave in the weights. L-BFGS-B climbs it from all ones, which is naive Bayes, so
-    a weight that makes no difference stays at 1. In our reading there is no penalty, and the
-    tables are not renormalised once they are raised to their powers.
+    L-BFGS-B starts from all ones, which is naive Bayes, so a weight that makes no difference stays
+    at 1. In our reading there is no penalty, and the tables are not renormalised once they are
+    raised to their powers.
 
     Parameters
     ----------
+    objective : {"cll", "mse"}, default="cll"
+        Maximise the sum of ln P(y | x), which is concave in the weights, or minimise the squared
+        error of all the classes' probabilities, for which the search may end at a local minimum.
+        From its section 5.4 on, the source means "mse" by WANBIA.
+    weights : {"each", "single"} or float, default="each"
+        Learn a weight for each attribute, or a single one for all (the source's WANBIA-S). A
+        number from 0 to 1 is that single weight, and nothing is searched.
     smoothing, m, prior_smoothing, discretize, bins, nominal
         As for `NB`.
 
@@ -45,15 +53,45 @@ class WANBIA(BayesianClassifier):
     [0.5, 0.5]
     """
 
+    objective: str = "cll"  # for a pickle that has neither
+    weights: str | float = "each"
+
+    def __init__(
+        self,
+        *,
+        objective: str = "cll",
+        weights: str | float = "each",
+        smoothing: str = "m",
+        m: float = 1.0,
+        prior_smoothing: str | None = None,
+        discretize: str = "mdl",
+        bins: int = 10,
+        nominal: Any = None,
+    ) -> None:
+        super().__init__(
+            smoothing=smoothing,
+            m=m,
+            prior_smoothing=prior_smoothing,
+            discretize=discretize,
+            bins=bins,
+            nominal=nominal,
+        )
+        self.objective = objective
+        self.weights = weights
+
     def _estimate(self, rows: Rows, smoothing: Smoothing) -> None:
         rows = rows.merged(sort=True)  # so that the order of the rows cannot steer the search
         counts = count_each(rows)
         self._prior = conditional(counts.classes, smoothing)  # P(y)
         self._likelihoods = conditional(counts, smoothing)  # P(x_i | y), for every i
-        start, bounds = np.ones(rows.n_attributes), Bounds(0, 1)
+        found = self._search(rows) if isinstance(self.weights, str) else float(self.weights)
+        self.weights_ = np.full(rows.n_attributes, found)
+
+    def _search(self, rows: Rows) -> np.ndarray:
+        start, bounds = np.ones(rows.n_attributes if self.weights == "each" else 1), Bounds(0, 1)
         # The optimiser's matrices are tiny, and waking threads for them costs more than the fit.
         with _thread_pools().limit(limits=1, user_api="blas"):
-            self.weights_ = minimize(
+            return minimize(
                 self._loss, start, (rows,), "L-BFGS-B", jac=True, bounds=bounds, options=_STOP
             ).x
 
@@ -64,15 +102,22 @@ class WANBIA(BayesianClassifier):
         """ln P(y) + sum_i w_i ln P(x_i | y)."""
         return log_product([self._prior, self._likelihoods], codes, [1, weights])
 
-    def _loss(self, weights: np.ndarray, rows: Rows) -> tuple[float, np.ndarray]:
-        """The mean of -ln P(y | x) over the rows, and its gradient in the weights."""
+    def _loss(self, free: np.ndarray, rows: Rows) -> tuple[float, np.ndarray]:
+        """The mean loss over the rows, and its gradient in the weights or in the single one."""
+        weights = np.full(rows.n_attributes, free)
         scores = self._weighted_logs(rows.codes, weights).T.copy()  # numpy sums columns sooner
         scores -= scores.max(axis=0)
         odds, true_class = np.exp(scores), (rows.y, np.arange(len(rows)))
         totals, n_rows = odds.sum(axis=0), rows.weights.sum()
-        loss = (rows.weights * (np.log(totals) - scores[true_class])).sum()
 
-        # The slope in a class's score is P(y | x), less 1 for the row's own class.
+        # The slope of -ln P(y | x) in a class's score is P(y | x), less 1 for the row's own class.
         slopes = odds * (rows.weights / totals)
         slopes[true_class] -= rows.weights
-        return loss / n_rows, weight_gradient(self._likelihoods, rows.codes, slopes.T) / n_rows
+        if self.objective == "cll":
+            loss = (rows.weights * (np.log(totals) - scores[true_class])).sum()
+        else:  # those slopes are also the errors, times the rows' weights
+            errors, proba = slopes, odds / totals
+            loss = (errors**2 / rows.weights).sum() / 2
+            slopes = proba * (errors - (proba * errors).sum(axis=0))
+        gradient = weight_gradient(self._likelihoods, rows.codes, slopes.T) / n_rows
+        return loss / n_rows, gradient if self.weights == "each" else gradient.sum(keepdims=True)

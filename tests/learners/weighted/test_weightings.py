@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from bayesbench.counts import Rows
 from bayesbench.learners import C45, CFSWNB, GRWNB, MIWNB, SBC, WANBIA, ReFWNB, TreeWNB
 from bayesbench.learners.trees.bootstrap import bootstraps
+from tests.learners.tables import nominal_table
 from tests.learners.weighted import weighted_twins as twins
 from tests.learners.weighted.weighted_twins import case_of, fit
 from tests.reference import NOMINAL_SETS, ORACLES, needs_reference, oracle_split
@@ -161,3 +163,49 @@ def test_wanbia_reaches_the_maximum(seed):
     slopes = [(likelihood(weights + h) - likelihood(weights - h)) / 2e-5 for h in np.eye(8) * 1e-5]
     assert_allclose((weights + slopes).clip(0, 1), weights, rtol=0, atol=1e-5)
     assert likelihood(weights) > likelihood(np.ones(8))
+
+
+def wanbia_loss(objective, case, weights):
+    proba = twins.posterior(twins.log_terms(case, case.codes), weights)
+    if objective == "cll":
+        return -np.log(twins.affinity("cll", proba, case.y, case.weights))
+    errors = np.eye(case.n_classes)[case.y] - proba
+    return np.average((errors**2).sum(axis=1) / 2, weights=case.weights)
+
+
+def wanbia_slopes(objective, case, free):
+    """By central differences, in eight weights or in one for all."""
+
+    def loss(at):
+        return wanbia_loss(objective, case, np.broadcast_to(at, 8))
+
+    return np.array([(loss(free + h) - loss(free - h)) / 2e-5 for h in np.eye(len(free)) * 1e-5])
+
+
+@pytest.mark.parametrize("objective", ["cll", "mse"])
+@pytest.mark.parametrize(("form", "n_free"), [("each", 8), ("single", 1)])
+@pytest.mark.parametrize("seed", range(2))
+def test_wanbias_loss_gradient_and_minimum(seed, objective, form, n_free):
+    """Each column comes twice, so that even a single weight is best below 1."""
+    case = case_of(seed, n_attributes=4)
+    codes, n_values = np.tile(case.codes, 2), case.n_values * 2
+    case = case._replace(train=nominal_table(codes, n_values), codes=codes, n_values=n_values)
+    model = fit(WANBIA(objective=objective, weights=form), case)
+    rows = Rows(case.codes, case.n_values, case.y, case.n_classes, case.weights).merged()
+    free = np.random.default_rng(seed).random(n_free)
+    loss, gradient = model._loss(free, rows)
+    assert_same(loss, wanbia_loss(objective, case, np.broadcast_to(free, 8)))
+    assert_allclose(gradient, wanbia_slopes(objective, case, free), rtol=0, atol=1e-7)
+
+    found = model.weights_[:n_free]
+    assert_array_equal(model.weights_, np.broadcast_to(found, 8))
+    downhill = found - wanbia_slopes(objective, case, found)
+    assert_allclose(downhill.clip(0, 1), found, rtol=0, atol=1e-5)
+    assert wanbia_loss(objective, case, model.weights_) < wanbia_loss(objective, case, np.ones(8))
+
+
+@pytest.mark.parametrize("weight", [0, 0.3, 1])
+def test_wanbia_takes_a_fixed_weight(weight):
+    case = case_of(0, n_attributes=8)
+    expected = twins.posterior(twins.log_terms(case, case.codes), [weight] * 8)
+    assert_same(fit(WANBIA(weights=weight), case).predict_proba(case.train), expected)
