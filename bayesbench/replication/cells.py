@@ -167,4 +167,5 @@ class _Judge:
         for failure in self._facts.failures:
             if failure.dataset == dataset and failure.learner in (None, learner):
                 return f"Missing: {failure.reason}"
-        return "The study leaves this cell out."
+        reason = "" if dataset in self._datasets else self._paper.spec.not_comparable.get(dataset)
+        return reason or "The study leaves this cell out."

@@ -23,7 +23,7 @@ from bayesbench.replication.evidence import Evidence
 from bayesbench.replication.paper import Paper
 from bayesbench.replication.rulings import RecordTerms, Ruling
 from bayesbench.replication.runs import Runs
-from bayesbench.replication.truth import NOT_JUDGED
+from bayesbench.replication.truth import NOT_JUDGED, UNDECIDED, WEAKER
 from bayesbench.report.view import View
 from bayesbench.report.wording import in_sentence
 from bayesbench.stats.records import Record, Scores, outcomes, record
@@ -133,51 +133,71 @@ def _shown(claim: Claim, view: View, learners: list[str]) -> Ruling:
 
 
 def _record(paper: Paper, claim: RecordClaim, view: View, runs: Runs, draw: str | None) -> Ruling:
-    pair, printed_rule = (
-        (claim.pair[0], claim.pair[1]),
-        DrawRule.parse(claim.draw or paper.spec.draw),
-    )
+    pair, rule = (claim.pair[0], claim.pair[1]), DrawRule.parse(claim.draw or paper.spec.draw)
     printed = Record(*map(int, claim.printed.split("/"))) if claim.printed else None
-    cells = _printed_scores(paper, claim, view.metric.name, runs, printed_rule)
-    rebuilt = record(cells, *pair, printed_rule) if cells else None
-    theirs = outcomes(cells, *pair, printed_rule) if cells else pd.Series()
+    cells = _printed_cells(paper, claim, view)
+    shared = Scores(cells.reindex(list(runs.datasets)), runs.lower_is_better)
+    on_ours, on_all, theirs = None, None, pd.Series()
+    if not rule.needs_folds and shared.values.notna().all(axis=None):
+        on_ours, theirs = record(shared, *pair, rule), outcomes(shared, *pair, rule)
+        if (counted := _counted_by(claim, view, cells)) is not None:
+            on_all = record(Scores(counted, runs.lower_is_better), *pair, rule)
     others = {
         name: theirs.get(name, math.nan)
         for name in runs.datasets
         if why_data_differ(paper, view.datasets[name])
     }
-    judged = rebuilt or printed
     terms = RecordTerms(
         pair,
         DrawRule.parse(claim.draw or draw or paper.spec.draw),
         paper.spec.tails,
-        judged,
-        judged.lead if judged and printed else 1,
+        on_ours or printed,
+        (on_all or printed).lead if printed else 1,
         others,
     )
     if claim.kind == "level":
         ruling = rulings.rule_on_level(runs, terms, claim.margin)
     else:
         ruling = rulings.rule_on_record(runs, terms)
-    if printed and rebuilt and rebuilt != printed:
-        note = f"Printed as {printed}, but the paper's own cells give {rebuilt}."
+
+    if printed and on_all and on_all != printed:
+        note = f"Printed as {printed}, but the paper's own cells give {on_all}."
         ruling = replace(ruling, misprint=True, notes=(note, *ruling.notes))
-    elif printed and (n := printed.win + printed.draw + printed.loss) != len(runs.datasets):
+    if on_ours and on_ours != on_all:
+        whole = on_all or printed
+        ruling = ruling.noting(
+            (f"The paper's whole record is {whole}. " if whole else "")
+            + f"We have a part of its datasets, and compare with its cells on our {_size(on_ours)}."
+        )
+    if on_ours and on_ours != printed:
+        return replace(ruling, printed=f"{ruling.printed}, counted from its cells")
+    if printed and (n := _size(printed)) != len(runs.datasets):
+        # A lead on other datasets is no measure of ours, so ours cannot fall short of it.
+        is_short = claim.kind == "record" and ruling.verdict == WEAKER
+        verdict = UNDECIDED if is_short else ruling.verdict
         note = f"The printed record counts {n} datasets, and we have {len(runs.datasets)}."
-        ruling = replace(ruling, printed_value=None, detectable=math.nan).noting(note)
-    if rebuilt and (ruling.misprint or not printed):
-        ruling = replace(ruling, printed=f"{ruling.printed}, counted from its cells")
+        ruling = replace(ruling, verdict=verdict, printed_value=None, detectable=math.nan)
+        return ruling.noting(note)
     return ruling
 
 
-def _printed_scores(
-    paper: Paper, claim: RecordClaim, metric: str, runs: Runs, rule: DrawRule
-) -> Scores | None:
-    """The pair's printed cells, if the paper prints all those that we have."""
-    cells = paper.cells[(paper.cells["study"] == claim.study) & (paper.cells["metric"] == metric)]
-    cells = cells.assign(dataset=cells["dataset"].map(names_in(cells["dataset"], runs.datasets)))
+def _size(found: Record) -> int:
+    return found.win + found.draw + found.loss
+
+
+def _printed_cells(paper: Paper, claim: RecordClaim, view: View) -> pd.DataFrame:
+    """Datasets by the pair, wherever the paper prints both; by our names, where we have them."""
+    cells = paper.cells
+    cells = cells[(cells["study"] == claim.study) & (cells["metric"] == view.metric.name)]
+    names = names_in(cells["dataset"], view.results.facts.dataset_names)
+    cells = cells.assign(dataset=cells["dataset"].map(names))
     values = cells.pivot_table("value", "dataset", "learner", "first")
-    values = values.reindex(index=list(runs.datasets), columns=claim.pair)
-    if rule.needs_folds or values.isna().any(axis=None):
+    return values.reindex(columns=claim.pair).dropna()
+
+
+def _counted_by(claim: RecordClaim, view: View, cells: pd.DataFrame) -> pd.DataFrame | None:
+    """The cells behind the paper's record, unless its subset may hold datasets that we lack."""
+    lacking = [] if claim.datasets else cells.index.difference(view.results.facts.dataset_names)
+    if claim.subset and len(lacking):
         return None
-    return Scores(values, runs.lower_is_better)
+    return cells[cells.index.isin([*view.datasets, *lacking])]

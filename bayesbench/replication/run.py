@@ -111,7 +111,8 @@ def _check_datasets(paper: Paper, requests: dict[str, list[Request]]) -> None:
         study: dict.fromkeys(name for r in group for name in (r.name, r.family))
         for study, group in requests.items()
     }
-    for cell in paper.cells.itertuples():
+    lacking = paper.spec.not_comparable
+    for cell in paper.cells[~paper.cells["dataset"].isin(lacking)].itertuples():
         place = f"{paper.origin.folder / CELLS}, line {cell.Index}"
         check_known([cell.dataset], known[cell.study], f"{place}: {cell.study}.yaml has no dataset")
     for index, claim in enumerate(paper.spec.claims):
@@ -123,7 +124,8 @@ def _check_datasets(paper: Paper, requests: dict[str, list[Request]]) -> None:
     for index, reason in enumerate(paper.spec.reasons):
         for name in reason.datasets:
             check_name(name, everywhere, "dataset", ("reasons", index, "datasets"), paper.origin)
-    for name in paper.spec.not_comparable:
+    everywhere |= dict.fromkeys(paper.cells["dataset"])
+    for name in lacking:
         check_name(name, everywhere, "dataset", ("not_comparable", name), paper.origin)
 
 

@@ -1,9 +1,10 @@
-"""A sixth paper, made of data files alone."""
+"""A further paper, made of data files alone."""
 
 import pandas as pd
 import pytest
 
 from bayesbench.replication.paper import load_paper
+from bayesbench.replication.run import reopen_verdict
 from bayesbench.storage.results import open_results
 from tests.studies import bayesbench, run, scores, write
 
@@ -182,6 +183,41 @@ def test_the_paper_as_stated_stands_beside_the_fitted_one(tmp_path):
     write(paper / "words.yaml", f"{words}\nreport: []")
     done = replicate(paper, "--jobs", 1)
     assert "As fitted: 1 of 1" in done.stdout and "As stated: 0 of 1" in done.stdout
+
+
+def test_records_on_a_part_of_the_papers_datasets(tmp_path):
+    """AODE wins on tic-tac-toe, for us and the paper. NB wins on the two that we lack."""
+    main = "datasets: [tic-tac-toe]\nlearners: [NB, AODE, TAN]\nreport: []\n"
+    write(tmp_path / "p/main.yaml", main + "protocol: {repeats: 10, folds: 2}")
+    spec = "title: T\ncitation: C\nsubsets: {top: {largest: 1}}\n"
+    write(tmp_path / "p/paper.yaml", spec + "not_comparable: {Yeast: No copy., Musk: No copy.}")
+    cells = "table,dataset,learner,metric,value\n"
+    for dataset, aode in {"tic-tac-toe": 0.26, "Yeast": 0.4, "Musk": 0.4}.items():
+        cells += f"1,{dataset},NB,zero_one_loss,0.3\n1,{dataset},AODE,zero_one_loss,{aode}\n"
+    write(tmp_path / "p/printed-cells.csv", cells)
+    records = """
+        table,metric,a,b,win,draw,loss,subset
+        2,zero_one_loss,AODE,NB,1,0,2,
+        3,zero_one_loss,AODE,NB,3,0,0,
+        4,zero_one_loss,AODE,NB,0,0,1,top
+        5,zero_one_loss,TAN,AODE,30,0,0,
+    """
+    write(tmp_path / "p/printed-records.csv", records)
+    assert replicate(tmp_path / "p", "--jobs", 1).exit_code == 0
+    verdict = reopen_verdict(load_paper(str(tmp_path / "p")), tmp_path / "out/p")
+    right, misprinted, of_subset, without_cells = (judged.ruling for judged in verdict.claims)
+
+    for ruling in (right, misprinted, of_subset):
+        assert ruling.reproduced and ruling.printed.startswith("1/0/0")
+        assert "compare with its cells on our 1." in ruling.notes[-1]
+    assert [right.misprint, misprinted.misprint, of_subset.misprint] == [False, True, False]
+    assert misprinted.notes[0] == "Printed as 3/0/0, but the paper's own cells give 1/0/2."
+    assert right.verdict == "reversed"  # the claim is the whole record's, which favours NB
+    assert without_cells.reproduced is None and without_cells.verdict == "undecided"
+    assert verdict.cells.reason[verdict.cells.ours.isna()].tolist() == ["No copy."] * 4
+
+    write(tmp_path / "p/paper.yaml", spec + "not_comparable: {Yeast: No copy.}")
+    assert "main.yaml has no dataset 'Musk'" in replicate(tmp_path / "p").stderr
 
 
 def test_an_unknown_paper_gets_a_suggestion():
