@@ -88,6 +88,8 @@ class Item(Section):
     kind: Label = ""
     name: Name | None = None  # of its files
     title: Name | None = None
+    caption: Label | None = None  # in place of the one that it writes
+    label: Name | None = None  # for LaTeX's \ref
     number: Name | None = None  # in the paper that it rebuilds, as "Table 2"
     datasets: OneOrMore[Name] | None = None
     subset: Subset | None = None

@@ -12,6 +12,7 @@ from pydantic import BeforeValidator, Field, SerializeAsAny
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.config.learners import ConfiguredLearner, LearnerEntry, expand_learners
 from bayesbench.config.metrics import MetricEntry
+from bayesbench.config.page import Page
 from bayesbench.config.preprocess import METHOD_NAMES, Preprocess, preparation_of
 from bayesbench.config.report_check import check_report
 from bayesbench.config.report_items import ReportItem
@@ -43,6 +44,7 @@ class Study(Section):
     reuse: OneOrMore[Label] = []
     variants: dict[Name, dict[str, Any]] = {}
     report: list[ReportItem] | None = None
+    page: Page | None = None
 
 
 @dataclass(frozen=True)
