@@ -83,6 +83,7 @@ class Subset(Section):
 class Item(Section):
     needs_times: ClassVar[bool] = False  # of every learner, measured in this run
     needs_sizes: ClassVar[bool] = False  # as a learning curve has
+    needs_predictions: ClassVar[bool] = False
     shown_in_verdict: ClassVar[bool] = False
 
     kind: Label = ""

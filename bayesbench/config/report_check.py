@@ -18,6 +18,7 @@ def check_report(
     metrics: list[str],
     protocol: Protocol,
     origin: Origin,
+    predictions: bool = False,
 ) -> None:
     """`learners` has the parameters of each, and `grids` the name of its grid."""
     check_report_names(items, "learner", dict.fromkeys([*learners, *grids.values()]), origin)
@@ -38,6 +39,8 @@ def check_report(
                 raise origin.error((*place, *within), f"add '{name}' to the item's `learners`.")
         if item.needs_sizes and not protocol.has_sizes:
             raise origin.error(place, "this item needs `protocol: {kind: learning_curve}`.")
+        if item.needs_predictions and not predictions:
+            raise origin.error(place, "this item needs `predictions: true` in the study.")
         for within, message in item.problems(learners):
             raise origin.error((*place, *within), message)
         shown = [name for _, name in item.named("metric")] or metrics[:1]
