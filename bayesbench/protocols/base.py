@@ -10,6 +10,11 @@ from bayesbench.document.section import Count, Section
 from bayesbench.errors import BayesbenchError
 from bayesbench.protocols.resampling import Resampling
 
+ONE_SPLIT = (
+    "a t-test needs the spread over several splits, and there is only one. Set `repeats`, or use "
+    "McNemar's test."
+)
+
 
 class Rows(typing.Protocol):
     """What a protocol reads of a dataset."""
@@ -37,6 +42,7 @@ class Protocol(Section):
 
     decomposes: ClassVar[bool] = False  # it keeps predicted labels, for bias and variance
     has_sizes: ClassVar[bool] = False  # its results are by training size
+    pools_every_metric: ClassVar[bool] = False  # its folds are too small to be scored alone
 
     @property
     def splits_per_repeat(self) -> int:
@@ -51,6 +57,18 @@ class Protocol(Section):
     def describe(self) -> str:
         """In the words of a caption."""
         raise NotImplementedError
+
+    def why_not(self, test: str) -> str | None:
+        """Why its splits break the assumptions of a test on one dataset, and the cure; or None.
+
+        `test` is "t", "corrected_t" (the correlated Bayesian t-test too), "5x2cv" or "mcnemar".
+        """
+        if test == "5x2cv":
+            return (
+                f"the 5x2cv test needs exactly 5 repeats of 2 folds, not {self.describe()}. "
+                "Set `protocol: {repeats: 5, folds: 2}`."
+            )
+        return None
 
     def is_part_of(self, other: "Protocol") -> bool:
         """Whether its results follow from those of `other`, on equal split settings."""

@@ -50,6 +50,9 @@ class BiasVariance(Protocol):
             return self._as_cross_validation().describe()
         return f"{self.repeats} training samples of {size:,} rows for one fixed test set"
 
+    def why_not(self, test: str) -> str | None:
+        return None if (self.repeats, self.folds) == (5, 2) else super().why_not(test)
+
     def _resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
         if not (size := self.train_size):
             return self._as_cross_validation().resample(rows, seed, folder)

@@ -27,6 +27,9 @@ class CrossValidation(Protocol):
         how = "stratified" if self.stratified else "unstratified"
         return f"{times}{self.folds}-fold {how} cross-validation"
 
+    def why_not(self, test: str) -> str | None:
+        return None if (self.repeats, self.folds) == (5, 2) else super().why_not(test)
+
     def is_part_of(self, other: Protocol) -> bool:
         return self.repeats <= other.repeats
 

@@ -32,6 +32,14 @@ class LearningCurve(Protocol):
         samples = f"{self.repeats:,} random sample{'s' * (self.repeats > 1)}"
         return f"learning curves, with {samples} of each size"
 
+    def why_not(self, test: str) -> str | None:
+        if test == "mcnemar" and len(self.sizes) > 1:
+            return (
+                "McNemar's test needs one prediction for each row, but a learning curve has one "
+                "at each size. Use `holdout` or `cross_validation`."
+            )
+        return super().why_not(test)
+
     def _resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
         n_test = self.test_size or max(1, len(rows) // 3)
         sizes = [size for size in self.sizes if size + n_test <= len(rows)]

@@ -16,7 +16,7 @@ from pydantic import Field
 from bayesbench._random import derive_seed
 from bayesbench.document.section import Label, Value
 from bayesbench.errors import BayesbenchError
-from bayesbench.protocols.base import Protocol, Rows
+from bayesbench.protocols.base import ONE_SPLIT, Protocol, Rows
 from bayesbench.protocols.cross_validation import all_folds
 from bayesbench.protocols.resampling import Resampling
 from bayesbench.protocols.splits import SplitSettings, pack_listing
@@ -24,6 +24,12 @@ from bayesbench.usercode.loading import explained, load
 from bayesbench.usercode.reference import locate
 
 MAX_LISTED_ROWS = 500_000_000
+
+# What is known of scikit-learn's splitters.
+_FOLDS = {"KFold", "StratifiedKFold", "GroupKFold", "StratifiedGroupKFold"}
+_SAMPLES = {"ShuffleSplit", "StratifiedShuffleSplit", "GroupShuffleSplit"}
+_EXCHANGEABLE = _FOLDS | _SAMPLES | {"RepeatedKFold", "RepeatedStratifiedKFold", "LeaveOneGroupOut"}
+_TEST_ONCE = _FOLDS | {"TimeSeriesSplit", "LeaveOneOut", "LeaveOneGroupOut", "PredefinedSplit"}
 
 
 class OutsideProtocol(Protocol):
@@ -39,6 +45,30 @@ class OutsideProtocol(Protocol):
         settings = ", ".join(f"{key}={value}" for key, value in self.params.items())
         name = self.kind.rpartition(":")[2] + (f"({settings})" if settings else "")
         return f"{times}the splits of {name}"
+
+    def why_not(self, test: str) -> str | None:
+        module, _, name = self.kind.rpartition(":")
+        known = name if module.startswith("sklearn.") else None
+        is_single = known in _SAMPLES and self.params.get("n_splits") == 1
+        if test == "5x2cv":
+            is_5x2 = known in _FOLDS and (self.repeats, self.params.get("n_splits")) == (5, 2)
+            return None if is_5x2 else super().why_not(test)
+        if test == "mcnemar":
+            if known in _TEST_ONCE or is_single:
+                return None
+            return (
+                f"McNemar's test needs each row tested at most once in a repeat, which {name} "
+                "does not promise. Use `holdout` or `cross_validation`."
+            )
+        if is_single and self.repeats == 1:
+            return ONE_SPLIT
+        if known in _EXCHANGEABLE:
+            return None
+        cure = "McNemar's test" if known in _TEST_ONCE else "`holdout` or `cross_validation`"
+        return (
+            "a t-test over splits takes them for like samples of the rows, each of many rows and "
+            f"in no order, which {name} does not promise. Use {cure}, or a test over datasets."
+        )
 
     def _resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
         reference = locate(self.kind, folder)
