@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from bayesbench.config.objects import Target, with_learner_named
 from bayesbench.config.preprocess import Preprocess
 from bayesbench.document.reader import Origin, Place
 from bayesbench.document.section import Label, Name, OneOrMore, Section, Value, config_error
@@ -24,7 +25,7 @@ def grid_points(grid: Grid) -> list[dict[str, Any]]:
 
 class LearnerEntry(Section):
     name: Name | None = None
-    learner: Label = ""
+    learner: Target = ""
     params: dict[Label, Value] = {}
     grid: Grid = {}
     tune: Grid = {}
@@ -39,6 +40,13 @@ class LearnerEntry(Section):
     @classmethod
     def expand(cls, shorthand: Any) -> Any:
         return {"learner": shorthand}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_object(cls, given: Any) -> Any:
+        if isinstance(given, cls):
+            return given
+        return with_learner_named(given if isinstance(given, dict) else cls.expand(given))
 
     @model_validator(mode="after")
     def _check(self) -> Self:

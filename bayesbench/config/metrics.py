@@ -4,7 +4,8 @@ from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
-from bayesbench.document.section import Label, Name, Section, config_error
+from bayesbench.config.objects import MetricTarget
+from bayesbench.document.section import Name, Section, config_error
 from bayesbench.errors import suggest
 from bayesbench.metrics.table import METRICS, Metric
 
@@ -12,7 +13,7 @@ from bayesbench.metrics.table import METRICS, Metric
 class MetricEntry(Section):
     """A built-in metric's name, or a user's `file.py:function`."""
 
-    metric: Label
+    metric: MetricTarget
     name: Name = ""
     lower_is_better: bool | None = None
     pooling: Literal["rows", "root", "folds"] | None = None

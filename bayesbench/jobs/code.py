@@ -1,6 +1,8 @@
 """A worker's access to the code that its jobs name."""
 
 import os
+import pickle
+from base64 import b64decode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, update_wrapper
@@ -20,13 +22,16 @@ class WorkerCode:
         self._folder = folder
         self._modules: dict[str, Module] = {}
         self._keyed: dict[str, set[tuple[str, bytes]]] = {}  # a cluster has other paths
+        self._pickles: dict[str, bytes] = {}
         self._stamp = cache(stamp)
 
     @contextmanager
     def using(self, reference: Reference) -> Iterator[Any]:
         module = self._module(reference)
         with module.scope:
-            yield module.find(reference.attribute)
+            # Afresh each time, so that no job sees what another did to a notebook's globals.
+            pickled = self._pickles[reference.snapshot]
+            yield pickle.loads(pickled) if pickled else module.find(reference.attribute)
 
     def function(self, reference: Reference) -> Callable[..., Any]:
         """One that may be called from anywhere, since it brings its own imports."""
@@ -54,6 +59,7 @@ class WorkerCode:
                 raise RuntimeError(f"{part} has changed since the run began. Run again")
             if snapshot.sources:
                 watch_executions()
+            self._pickles[reference.snapshot] = b64decode(snapshot.pickled)
             self._keyed[reference.snapshot] = {(f.name, s) for f, s in snapshot.sources.items()}
             self._modules[reference.snapshot] = Module(reference, snapshot.sources | snapshot.found)
         return self._modules[reference.snapshot]

@@ -5,7 +5,7 @@ import inspect
 import random
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -75,7 +75,7 @@ def _dtype(classes: tuple[str, ...]) -> pd.CategoricalDtype:
     return pd.CategoricalDtype(list(classes))
 
 
-@cache
+@lru_cache(maxsize=8)  # a factory that was given as an object is new in each job
 def _parameters(factory: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
     try:
         return inspect.signature(factory).parameters

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,9 +12,10 @@ from typing import Any
 
 from bayesbench._source import read_source
 from bayesbench.jobs.job import About, Task
+from bayesbench.usercode.given import Given
 from bayesbench.usercode.loading import Module, load
-from bayesbench.usercode.reference import Reference, locate
-from bayesbench.usercode.snapshot import Snapshot, stamp, take_snapshot
+from bayesbench.usercode.reference import OBJECT, Reference, locate
+from bayesbench.usercode.snapshot import DOUBT, Snapshot, stamp, take_snapshot
 
 WORKER = Reference("bayesbench.jobs.worker", "Worker")
 RELEASED = Path(__file__).with_name("released.json")
@@ -30,12 +32,16 @@ class StudyCode:
         self.snapshots: dict[str, Snapshot] = {}
         self._names: dict[str, str] = {}
         self._modules: dict[str, Module] = {}
+        self._objects: dict[str, Any] = {}  # by the names of their snapshots
+        self._run = uuid.uuid4().hex
         self._stamps: dict[Path, str] = {}
         self._released = json.loads(RELEASED.read_text())
         self._worker = take_snapshot(WORKER)
         self.worker_digest = self._as_released(WORKER, self._worker.identity["code"])
 
     def find(self, target: str, folder: Path) -> Reference:
+        if isinstance(target, Given):
+            return self._find_object(target)
         reference = locate(target, folder)
         home = reference.target if reference.is_ours else reference.module
         if home not in self._names:
@@ -50,9 +56,17 @@ class StudyCode:
             return {"code": self._as_released(reference, identity["code"])}
         return identity
 
+    def doubts(self, reference: Reference) -> list[str]:
+        """A sentence if no stored job can stand for it."""
+        why = self.identity(reference).get(DOUBT)
+        return [f"{reference.attribute} runs again each time, since {why}."] if why else []
+
     @contextmanager
     def loaded(self, reference: Reference) -> Iterator[Any]:
         """Imports it here, once. Whatever else that runs joins its snapshot."""
+        if reference.module == OBJECT:  # to unpickle a class here would overwrite the user's own
+            yield self._objects[reference.snapshot]
+            return
         snapshot = self.snapshots[reference.snapshot]
         if reference.snapshot not in self._modules:
             self._modules[reference.snapshot] = Module(reference, snapshot.sources)
@@ -69,6 +83,18 @@ class StudyCode:
                 if self._stamp(references[part], path) != known:
                     return path
         return ""
+
+    def _find_object(self, given: Given) -> Reference:
+        from bayesbench.usercode.objects import snapshot_of  # imports cloudpickle
+
+        attribute = given.partition(":")[2]
+        snapshot = snapshot_of(given.factory, attribute)
+        if DOUBT in snapshot.identity:  # so it gets a key that no other run has
+            snapshot.identity["code"] = digest([snapshot.identity["code"], self._run, id(given)])
+        name = digest([OBJECT, snapshot.identity])
+        self.snapshots[name] = replace(snapshot, own=snapshot.own | self._worker.own)
+        self._objects[name] = given.factory
+        return Reference(OBJECT, attribute, name)
 
     def _stamp(self, reference: Reference, path: str) -> str:
         """As it is when first asked for, so that one run never mixes two versions."""

@@ -122,7 +122,9 @@ class Planner:
 
     def _find(self, plan: Plan, place: Place, target: str) -> Reference:
         with _at(plan.config, place):
-            return self._code.find(target, plan.config.origin.folder)
+            reference = self._code.find(target, plan.config.origin.folder)
+        plan.notes |= dict.fromkeys(self._code.doubts(reference))
+        return reference
 
     def _find_learner(self, plan: Plan, learner: ConfiguredLearner) -> Reference:
         spec = SPECS.get(learner.entry.learner)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from bayesbench.planning.plan import Plan, Result
 from bayesbench.planning.schedule import Schedule
 from bayesbench.storage.manifest import LearnerFacts, Manifest
+from bayesbench.usercode.snapshot import DOUBT
 
 _MOST_NAMES = 4
 
@@ -56,6 +57,8 @@ def _reason(result: Result, plan: Plan, earlier: Manifest, schedule: Schedule) -
 
 def _change_of_code(result: Result, plan: Plan, then: LearnerFacts, earlier: Manifest) -> str:
     now = plan.identities[result.learner.name]
+    if DOUBT in now:
+        return "no key can be sure of {its} code"
     if earlier.worker is None and not result.task.learner.is_ours:
         return "release 0.1.0 could not be sure which outside code its jobs ran"
     for part in sorted(now.keys() | then.code.keys(), key=lambda part: part != "code"):

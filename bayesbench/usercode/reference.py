@@ -9,6 +9,8 @@ from typing import NamedTuple
 from bayesbench._paths import PACKAGE
 from bayesbench.errors import BayesbenchError
 
+OBJECT = "<object>"  # stands for the module of what a config holds as an object
+
 
 class Reference(NamedTuple):
     """A class or a function, in an importable module or in a user's file."""
@@ -40,6 +42,10 @@ def locate(target: str, folder: Path) -> Reference:
     module, _, attribute = (part.strip() for part in target.rpartition(":"))
     if not module or not attribute:
         raise BayesbenchError(f"write '{target}' as module:Name or file.py:Name.")
+    if module == OBJECT:
+        raise BayesbenchError(
+            f"{attribute} was given as a Python object. Give it again, or name its file."
+        )
     if module.endswith(".py"):
         path = Path(os.path.normpath(folder.resolve() / Path(module).expanduser()))
         if not path.is_file():

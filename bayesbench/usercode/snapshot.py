@@ -23,6 +23,9 @@ from bayesbench._source import (
 )
 from bayesbench.usercode.reference import Reference, home_of, is_installed
 
+DOUBT = "doubt"  # in an identity: why it may miss a change
+PYTHON = sys.implementation.cache_tag  # a pickled function holds bytecode, which no other can run
+
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
@@ -31,9 +34,12 @@ class Snapshot:
     own: dict[str, str]  # the digest of each file of ours that it runs, by its place in the package
     versions: dict[str, str]  # of the installed packages that it imports
     found: Sources  # further files, which were seen to run when it was imported
+    pickled: str = ""  # in base 64, if the config holds an object in place of a name
 
     def mismatch(self) -> str:
         """A package that is not here as it was in the snapshot, if there is one."""
+        if self.pickled and self.identity["python"] != PYTHON:
+            return "Python"
         files = (PACKAGE / name for name in self.own)
         if _own_digests({file: read_source(file) for file in files if file.is_file()}) != self.own:
             return PACKAGE.name
