@@ -1,4 +1,4 @@
-"""A progress bar with the time left, or plain lines where there is no terminal."""
+"""The time left: a bar in a terminal, one changing line in a notebook, or else plain lines."""
 
 import time
 from collections import Counter, defaultdict
@@ -12,7 +12,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 from bayesbench.jobs.job import Job, Task
 from bayesbench.planning.schedule import Schedule
 
-_LINE_EVERY = 15.0  # seconds
+_LINE_EVERY, _REWRITE_EVERY = 15.0, 1.0  # seconds
 
 
 def duration(seconds: float) -> str:
@@ -60,10 +60,12 @@ class Forecast:
         )
         return max(total, 0.0) / self._workers
 
-    def summary(self) -> str:
+    def tally(self) -> str:
         failed = f", {self.counts['failed']:,} failed" if self.counts["failed"] else ""
-        jobs = f"{self.counts.total():,}/{len(self._schedule.costs):,} jobs{failed}"
-        return f"{jobs}, about {duration(self.seconds_left())} left"
+        return f"{self.counts.total():,}/{len(self._schedule.costs):,} jobs{failed}"
+
+    def summary(self) -> str:
+        return f"{self.tally()}, about {duration(self.seconds_left())} left"
 
 
 class Display:
@@ -86,8 +88,31 @@ class Display:
             self._console.print(text)
 
 
+class NotebookDisplay(Display):
+    """Rewrites one line. In a notebook, rich's own bar would need ipywidgets."""
+
+    _width = 0
+
+    def refresh(self) -> None:
+        if time.monotonic() - self._shown >= _REWRITE_EVERY:
+            self._shown = time.monotonic()
+            self.show(f"{self._forecast.summary()}  {self._forecast.current}")
+
+    def show(self, text: str, end: str = "") -> None:
+        self._width = max(self._width, len(text))
+        print(f"\r{text:{self._width}}", end=end, file=self._console.file, flush=True)
+
+
 @contextmanager
 def show_progress(console: Console, forecast: Forecast) -> Iterator[Display]:
+    if console.is_jupyter and not console.quiet:
+        line = NotebookDisplay(console, forecast, None)
+        line.show(forecast.summary())
+        try:
+            yield line
+        finally:
+            line.show(forecast.tally(), end="\n")
+        return
     if not console.is_terminal or console.quiet:
         yield Display(console, forecast, None)
         return
