@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from bayesbench import counts, learners
-    from bayesbench.api import load_dataset, run
+    from bayesbench.api import compare, load_dataset, open_results, run
     from bayesbench.errors import BayesbenchError
     from bayesbench.learners import make_learner
     from bayesbench.preprocess.discretizer import Discretizer
@@ -14,10 +14,12 @@ __version__ = "0.1.0"
 __all__ = [
     "BayesbenchError",
     "Discretizer",
+    "compare",
     "counts",
     "learners",
     "load_dataset",
     "make_learner",
+    "open_results",
     "run",
 ]
 
@@ -25,8 +27,10 @@ __all__ = [
 _HOMES = {
     "BayesbenchError": "bayesbench.errors",
     "Discretizer": "bayesbench.preprocess.discretizer",
+    "compare": "bayesbench.api",
     "load_dataset": "bayesbench.api",
     "make_learner": "bayesbench.learners",
+    "open_results": "bayesbench.api",
     "run": "bayesbench.api",
 }
 

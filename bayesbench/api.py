@@ -1,17 +1,31 @@
 """The functions of the Python interface."""
 
+import re
 import warnings
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bayesbench._console import message_console
+from bayesbench._results import ForeignResults, Results
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.remote.network import Downloader
 from bayesbench.data.single import load_single
 from bayesbench.errors import BayesbenchError
-from bayesbench.storage.results import Results
+from bayesbench.storage.results import is_paper_folder
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_KEYWORDS = {
+    "lower-is-better": "lower_is_better=True",
+    "higher-is-better": "lower_is_better=False",
+    "learners-in-rows": "learners_in_rows=True",
+    "dataset-column": "`dataset_columns`",
+    "learner-column": "`learner_columns`",
+    "(metric|ignore|keep)": r"`\1`",
+}
 
 
 def load_dataset(
@@ -53,8 +67,9 @@ def run(
 ) -> Results:
     """Run a study, given as the path of a YAML file or as a dict, and write its results folder.
 
-    The options are those of `bayesbench run`. Jobs that fail raise nothing: they are listed in
-    the result's `failures`, and their cells are left out of its `summary` and `folds`.
+    A dict may hold learners and metrics as objects. The options are those of `bayesbench run`.
+    Jobs that fail raise nothing: they are listed in the result's `failures`, and their cells are
+    left out of its `summary` and `folds`.
     """
     from bayesbench.executors.options import RunOptions
     from bayesbench.experiment.workflow import StudyRun
@@ -63,10 +78,67 @@ def run(
     for name, value in {"jobs": jobs, "repeats": repeats, "timeout": timeout}.items():
         if value is not None and value <= 0:
             raise BayesbenchError(f"{name} must be above 0, not {value}.")
-    datasets, learners, rerun = (
-        [v] if isinstance(v, str) else v for v in (datasets, learners, rerun)
-    )
+    datasets, learners, rerun = map(_names, (datasets, learners, rerun))
     options = RunOptions(jobs, timeout, memory_limit, backend, scheduler)
     selection = Selection(datasets, learners, repeats, max_rows, rerun)
     study = StudyRun(config, Path(out) if out else None, selection, message_console(quiet), offline)
-    return study.run(options)
+    return Results._of(study.run(options))
+
+
+def open_results(folder: str | PathLike[str]) -> Results:
+    """Open a results folder, without fitting or writing. A paper's stands for its main study."""
+    from bayesbench.report.reopen import reopen
+
+    path = Path(folder).expanduser()
+    return Results._of(reopen(path / "main" if is_paper_folder(path) else path))
+
+
+def compare(
+    scores: "pd.DataFrame | str | PathLike[str]",
+    *,
+    metric: str | None = None,
+    lower_is_better: bool | None = None,
+    dataset_columns: Sequence[str] = (),
+    learner_columns: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    keep: Sequence[str] = (),
+    learners_in_rows: bool = False,
+    quiet: bool = False,
+) -> Results:
+    """Take scores that were computed elsewhere, long or wide, as results. Nothing is written.
+
+    The options are those of `bayesbench compare`. It prints how it has read the table.
+    """
+    import pandas as pd
+
+    from bayesbench.comparison.foreign import as_results
+    from bayesbench.comparison.reading import read_table
+    from bayesbench.comparison.roles import Overrides
+
+    if not isinstance(scores, pd.DataFrame | str | PathLike):
+        kind = type(scores).__name__
+        raise BayesbenchError(f"compare takes a DataFrame or a file's path, not this {kind}.")
+    table = scores if isinstance(scores, pd.DataFrame) else Path(scores).expanduser()
+    if isinstance(table, Path) and table.is_dir():
+        raise BayesbenchError(f"{table} is a folder. Open it with bayesbench.open_results.")
+    datasets, learners, ignore, keep = map(_names, (dataset_columns, learner_columns, ignore, keep))
+    flags = Overrides(metric, lower_is_better, datasets, learners, ignore, keep, learners_in_rows)
+    try:
+        reading = read_table(table, flags)
+    except BayesbenchError as error:
+        raise BayesbenchError(_with_keywords(str(error))) from None
+    results, notes = as_results(reading)
+    for sentence in (reading.sentence, *reading.notes, *notes):
+        message_console(quiet).print(_with_keywords(sentence))
+    return ForeignResults._of(results)
+
+
+def _names(given: Sequence[str]) -> Sequence[str]:
+    return [given] if isinstance(given, str) else given
+
+
+def _with_keywords(message: str) -> str:
+    """The reader of scores names the command's flags as cures."""
+    for flag, keyword in _KEYWORDS.items():
+        message = re.sub(rf"--{flag}\b", keyword, message)
+    return message

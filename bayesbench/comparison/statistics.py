@@ -46,7 +46,7 @@ def statistics(
     if len(learners_named(learners or manifest.grids, manifest.grids)) < 2:
         raise BayesbenchError("there is only one learner. A comparison needs two.")
     if rule.needs_folds:
-        _check_folds(results, metrics, rule)
+        check_folds(results, metrics, rule, "--draw")
     for metric in metrics:
         records = WinDrawLoss(
             kind="win_draw_loss",
@@ -65,15 +65,15 @@ def statistics(
         yield from (with_direction_note(output, view) for output in found if output)
 
 
-def _check_folds(results: Results, metrics: list[str], rule: DrawRule) -> None:
+def check_folds(results: Results, metrics: list[str], rule: DrawRule, key: str) -> None:
     for metric in set(metrics) - set(results.folds["metric"]):
         raise BayesbenchError(
-            f"--draw: a t-test needs the {metric} of each fold, and these scores lack it. Give a "
-            "table with the columns 'repeat' and 'fold', or choose another rule or `--metric`."
+            f"{key}: a t-test needs the {metric} of each fold, and these scores lack it. Give a "
+            "table with the columns 'repeat' and 'fold', or choose another rule or metric."
         )
     ratios = [facts.test_train_ratio for facts in results.facts.datasets]
     if rule.kind == "corrected_t_test" and not all(ratio > 0 for ratio in ratios):
         raise BayesbenchError(
-            "--draw: the corrected t-test takes the share of test rows from the number of folds. "
+            f"{key}: the corrected t-test takes the share of test rows from the number of folds. "
             "Add a column 'fold', or use t_test."
         )

@@ -7,9 +7,12 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
+from sklearn.dummy import DummyClassifier
 
+from bayesbench import api
 from bayesbench.storage.results import open_results
 from tests.studies import bayesbench, run, scores, start, wait_until, write
 
@@ -86,6 +89,14 @@ def test_a_cluster_gives_the_local_summary_although_a_worker_is_killed(tmp_path,
     done = bayesbench("run", tmp_path / "a.yaml", "--scheduler", address, "--out", tmp_path / "b")
     assert done.exit_code == 1 and "Dies on sklearn-iris (2 of 2 jobs)" in done.stderr
     assert set(open_results(tmp_path / "b").summary.learner) == {"NB"}
+
+    class Constant(DummyClassifier):  # no worker can import it
+        def predict_proba(self, X):
+            return np.eye(3)[[0] * len(X)]
+
+    study = {"datasets": "sklearn-iris", "learners": [Constant()], "protocol": {"folds": 2}}
+    results = api.run(study | {"report": []}, scheduler=address, out=tmp_path / "c")
+    assert scores(results)["sklearn-iris", "Constant", "rmse"] == pytest.approx(2 / 3)
 
 
 @pytest.mark.parametrize(
