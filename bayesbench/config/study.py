@@ -41,6 +41,7 @@ class Study(Section):
     )
     learners: Annotated[OneOrMore[LearnerEntry], Field(min_length=1)]
     metrics: Annotated[OneOrMore[MetricEntry], Field(min_length=1)] | None = None
+    predictions: bool = False  # keep each test row's
     reuse: OneOrMore[Label] = []
     variants: dict[Name, dict[str, Any]] = {}
     report: list[ReportItem] | None = None

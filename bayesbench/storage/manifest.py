@@ -57,6 +57,8 @@ class MetricFacts(_Facts):
     lower_is_better: bool
     pooling: Literal["rows", "root", "folds"] = "folds"  # of a user's own
     direction_assumed: bool | None = None  # from a user's metric's name; release 0.1.0 had none
+    # It has one value per repeat, from all its test rows. That is no fold's, so it has fold -1.
+    pooled: bool = False
 
 
 class Failure(_Facts):
@@ -99,6 +101,7 @@ class Manifest(_Facts):
     machine: dict[str, Any] = {}
     notes: list[str] = []
     data_files: dict[str, str] = {}  # the digest of each, by its path within the folder
+    predictions: dict[str, str] = {}  # by dataset, the path of its file within the folder
     report_files: dict[str, str] = {}
     figures: dict[str, str] = {}  # the digest of each one's plotted data and files
     user_outputs: list[UserOutput] = []

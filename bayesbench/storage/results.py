@@ -2,6 +2,7 @@
 
 import gzip
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -9,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from bayesbench._files import write_atomically
 from bayesbench._spreadsheet import to_csv, unguard
-from bayesbench.errors import BayesbenchError
+from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.storage.manifest import MANIFEST, Manifest, read_manifest
+from bayesbench.storage.predictions import read_predictions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,6 +46,38 @@ class Results:
     @cached_property
     def folds(self) -> "pd.DataFrame":
         return read_table(self.folder / FOLDS)
+
+    @property
+    def has_predictions(self) -> bool:
+        return bool(self.facts.predictions)
+
+    def predictions(
+        self, dataset: str, *, learner: str | Sequence[str] = (), repeat: int | None = None
+    ) -> "pd.DataFrame":
+        """Each test row's result: `learner,repeat,fold,row,truth,predicted` and `p:<class>`.
+
+        `row` is the position in the loaded dataset, and a learning curve adds `size`. A learner
+        without probabilities has NaN for them. `learner` (one or several) and `repeat` (from 0)
+        choose what is read.
+        """
+        facts, learners = self.facts, [learner] if isinstance(learner, str) else list(learner)
+        if not self.has_predictions:
+            raise BayesbenchError(
+                f"{self.folder} holds no predictions. Add `predictions: true` to its config, and "
+                "run it again."
+            )
+        for what, names, known in (
+            ("dataset", [dataset], facts.dataset_names),
+            ("learner", learners, facts.learner_names),
+        ):
+            if unknown := [name for name in names if name not in known]:
+                hint = suggest(str(unknown[0]), known)
+                raise BayesbenchError(f"{self.folder} has no {what} '{unknown[0]}'. {hint}")
+        if repeat is not None and repeat not in range(repeats := facts.protocol.get("repeats", 1)):
+            raise BayesbenchError(
+                f"{self.folder} has no repeat {repeat!r}. Name one from 0 to {repeats - 1}."
+            )
+        return read_predictions(self.folder / facts.predictions[dataset], learners, repeat)
 
     @property
     def failures(self) -> list[dict[str, Any]]:
