@@ -4,12 +4,14 @@ import codecs
 from os import PathLike
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, WrapSerializer, field_validator, model_validator
 
+from bayesbench.config.in_memory import Held, InMemory, described, hold, is_object
 from bayesbench.config.preprocess import Preprocess
 from bayesbench.document.section import Count, Label, Name, OneOrMore, Section, config_error
 
 _SOURCES = ("dataset", "path", "generator", "openml", "openml_task", "openml_suite", "uci")
+_OBJECTS = ("data", "X")
 _FILE_KEYS = ("separator", "decimal", "encoding", "single_quotes", "date_format", "sheet")
 _LINE_KEYS = ("header", "skip_lines", "keep_lines")
 _GENERATOR_KEYS = ("rows", "copies", "noise", "irrelevant")
@@ -17,31 +19,8 @@ _MAX_GENERATED = 2_000_000_000
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 
 
-class DatasetEntry(Section):
-    name: Name | None = None
-    preprocess: Preprocess | None = None
-
-    dataset: Name | None = None
-    path: Annotated[Label, Field(min_length=1)] | None = None
-    generator: Literal["tic-tac-toe", "balance-scale", "led", "waveform", "poker-hand"] | None = (
-        None
-    )
-    openml: Count | None = None
-    openml_task: Count | None = None
-    openml_suite: Name | None = None  # its id or its alias
-    uci: Count | None = None
-
-    target: Name | None = None
-    drop: OneOrMore[Label] = []
-    nominal: OneOrMore[Label] = []
-    numeric: OneOrMore[Label] = []
-    missing_values: OneOrMore[Label] | None = None
-    labels: dict[Label, list[Label]] = {}  # a column's declared labels, in order
-    keep_ids: bool = False
-    merge_classes: dict[Label, OneOrMore[Label]] = {}
-    drop_absent_classes: bool = False
-    sample: Annotated[float, Field(gt=0)] | None = None  # a share below 1, or a number of rows
-    seed: int | None = None  # of the sample or the generator
+class _FileKeys(Section):
+    """How a file is read."""
 
     separator: Label | None = None
     decimal: Literal[".", ","] | None = None
@@ -53,25 +32,10 @@ class DatasetEntry(Section):
     date_format: Label | None = None
     sheet: Label | None = None
 
-    rows: Annotated[int, Field(ge=2, le=100_000_000)] | None = None
-    copies: Annotated[int, Field(ge=1, le=1000)] | None = None
-    noise: Annotated[float, Field(ge=0, le=1)] | None = None
-    irrelevant: Annotated[int, Field(ge=0, le=10_000)] | None = None
-
-    @classmethod
-    def expand(cls, shorthand: Any) -> Any:
-        is_file = isinstance(shorthand, PathLike) or any(c in str(shorthand) for c in "./\\")
-        return {"path" if is_file else "dataset": shorthand}
-
     @field_validator("header", mode="before")
     @classmethod
     def _header_as_flag(cls, given: Any) -> Any:
         return {"false": 0, "no": 0, "none": 0, "true": 1, "yes": 1}.get(str(given).lower(), given)
-
-    @field_validator("generator", mode="before")
-    @classmethod
-    def _generator_spelling(cls, given: Any) -> Any:
-        return str(given).lower().replace("_", "-").replace(" ", "-")
 
     @field_validator("separator")
     @classmethod
@@ -90,9 +54,98 @@ class DatasetEntry(Section):
             raise config_error(f"'{given}' is not known. Try utf-8, cp1252 or shift_jis.") from None
         return given
 
+
+class TestFile(_FileKeys):
+    """A dataset's `test`. The keys that it leaves unset are those of the training file."""
+
+    path: Annotated[Label, Field(min_length=1)]
+
+    @classmethod
+    def expand(cls, shorthand: Any) -> Any:
+        return {"path": shorthand} if isinstance(shorthand, str | PathLike) else shorthand
+
+
+class DatasetEntry(_FileKeys):
+    name: Name | None = None
+    preprocess: Preprocess | None = None
+
+    dataset: Name | None = None
+    path: Annotated[Label, Field(min_length=1)] | None = None
+    generator: Literal["tic-tac-toe", "balance-scale", "led", "waveform", "poker-hand"] | None = (
+        None
+    )
+    openml: Count | None = None
+    openml_task: Count | None = None
+    openml_suite: Name | None = None  # its id or its alias
+    uci: Count | None = None
+    data: InMemory | None = None
+    X: InMemory | None = None
+    y: InMemory | None = None
+
+    test: Annotated[TestFile | InMemory, WrapSerializer(described)] | None = None
+    groups: Annotated[Name | InMemory, WrapSerializer(described)] | None = None
+    order_by: Name | None = None
+
+    target: Name | None = None
+    drop: OneOrMore[Label] = []
+    nominal: OneOrMore[Label] = []
+    numeric: OneOrMore[Label] = []
+    missing_values: OneOrMore[Label] | None = None
+    labels: dict[Label, list[Label]] = {}  # a column's declared labels, in order
+    keep_ids: bool = False
+    merge_classes: dict[Label, OneOrMore[Label]] = {}
+    drop_absent_classes: bool = False
+    sample: Annotated[float, Field(gt=0)] | None = None  # a share below 1, or a number of rows
+    seed: int | None = None  # of the sample or the generator
+
+    rows: Annotated[int, Field(ge=2, le=100_000_000)] | None = None
+    copies: Annotated[int, Field(ge=1, le=1000)] | None = None
+    noise: Annotated[float, Field(ge=0, le=1)] | None = None
+    irrelevant: Annotated[int, Field(ge=0, le=10_000)] | None = None
+
+    @property
+    def objects(self) -> list[Any]:
+        """The data that it holds itself."""
+        return [given.value for _, given in self if isinstance(given, Held)]
+
+    @property
+    def arranging_columns(self) -> list[str]:
+        """Those of `groups` and `order_by`, which are read even if dropped, and are no class."""
+        return [name for name in (self.groups, self.order_by) if isinstance(name, str)]
+
+    @classmethod
+    def expand(cls, shorthand: Any) -> Any:
+        if is_object(shorthand):
+            return {"data": shorthand}
+        is_file = isinstance(shorthand, PathLike) or any(c in str(shorthand) for c in "./\\")
+        return {"path" if is_file else "dataset": shorthand}
+
+    @field_validator("test", mode="wrap")
+    @classmethod
+    def _file_or_object(cls, given: Any, _: Any) -> TestFile | Held:
+        """Chosen here, since a union would report the errors of both."""
+        is_pair = isinstance(given, tuple) or (isinstance(given, dict) and "X" in given)
+        if isinstance(given, Held) or is_object(given) or is_pair:
+            return hold(given)
+        return TestFile.model_validate(given)
+
+    @field_validator("groups", mode="wrap")
+    @classmethod
+    def _column_or_values(cls, given: Any, handler: Any) -> Any:
+        if isinstance(given, list) and len(given) == 1:
+            given = given[0]
+        return handler(given) if isinstance(given, str | int) else hold(given)
+
+    @field_validator("generator", mode="before")
+    @classmethod
+    def _generator_spelling(cls, given: Any) -> Any:
+        return str(given).lower().replace("_", "-").replace(" ", "-")
+
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        sources = [key for key in _SOURCES if getattr(self, key) is not None]
+        sources = [key for key in _SOURCES + _OBJECTS if getattr(self, key) is not None]
+        if (self.X is None) != (self.y is None):
+            raise config_error("`X` and `y` go together. Give both, or a DataFrame as `data`.")
         if not sources and self.name:
             self.dataset, sources = self.name, ["dataset"]
         if len(sources) != 1:
@@ -107,8 +160,18 @@ class DatasetEntry(Section):
             )
         if self.openml_suite and self.name:
             raise config_error("a suite's datasets keep their own names. Remove the key.", "name")
+        self._check_companions(sources[0])
+        return self
+
+    def _check_companions(self, given: str) -> None:
         for keys, source in ((_FILE_KEYS + _LINE_KEYS, "path"), (_GENERATOR_KEYS, "generator")):
             for key in keys:
-                if getattr(self, key) not in (None, []) and sources != [source]:
+                is_of_order = key in ("date_format", "decimal") and self.order_by
+                if getattr(self, key) not in (None, []) and given != source and not is_of_order:
                     raise config_error(f"this key goes with `{source}` alone. Remove it.", key)
-        return self
+        if self.test and given not in ("path", *_OBJECTS):
+            raise config_error("this key goes with `path`. Name the training file there.", "test")
+        if isinstance(self.groups, Held) and (self.test or given not in _OBJECTS):
+            raise config_error("name one column.", "groups")
+        if self.X and self.target:
+            raise config_error("`y` is the class. Remove the key.", "target")

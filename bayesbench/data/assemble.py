@@ -11,6 +11,7 @@ from bayesbench.data.raw_table import Column, RawTable, folded, is_number, to_nu
 from bayesbench.data.recipe import apply_recipe
 from bayesbench.data.table import Schema, Table
 from bayesbench.errors import BayesbenchError
+from bayesbench.protocols.groups import by_first_row
 
 
 def assemble(raw: RawTable, recipes: list[DatasetEntry], name: str, *, is_known: bool) -> Dataset:
@@ -18,6 +19,10 @@ def assemble(raw: RawTable, recipes: list[DatasetEntry], name: str, *, is_known:
     raw = raw.copy()
     for recipe in recipes:
         apply_recipe(raw, recipe)
+    if raw.test_place:
+        from bayesbench.data.own_test import check_sides  # its readers are slow to import
+
+        check_sides(raw)
     target = raw.columns.pop(raw.find(str(raw.target), "target"))
     for column in raw.columns:
         if column.labels is None and (infinite := np.isinf(column.values)).any():
@@ -29,9 +34,13 @@ def assemble(raw: RawTable, recipes: list[DatasetEntry], name: str, *, is_known:
     table = Table.from_columns(schema, [c.values for c in raw.columns], len(target.values))
     readings = {column.name: column.reading for column in raw.columns if column.reading}
     readings |= {column: f"left out: {why}" for column, why in raw.left_out.items()}
-    notes = (*raw.notes, *(() if is_known else _traps(raw.columns, target)))
+    if raw.groups and (alike := _alike_labels(raw.groups)):
+        raw.notes.append(f"the groups {alike} are kept apart.")
+    notes = tuple(dict.fromkeys([*raw.notes, *(() if is_known else _traps(raw.columns, target))]))
+    groups = by_first_row(raw.groups.values) if raw.groups else None
     y = target.values.astype(np.int32)
-    return Dataset(name, table, y, target.labels or (), target.name, notes, readings, raw.splits)
+    arrangement = raw.splits, groups, raw.is_ordered
+    return Dataset(name, table, y, target.labels or (), target.name, notes, readings, *arrangement)
 
 
 def _traps(columns: list[Column], target: Column) -> Iterator[str]:

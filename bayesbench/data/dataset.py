@@ -26,8 +26,10 @@ class Dataset:
     target: str
     notes: tuple[str, ...] = ()  # what a user should be told, once
     _readings: dict[str, str] = field(default_factory=dict)  # how each source column was read
-    # An OpenML task's own splits: [repeat, fold, row] is TRAIN, TEST or 0 for neither.
+    # Its own splits, from `test` or OpenML: [repeat, fold, row] is TRAIN, TEST or 0 for neither.
     _splits: np.ndarray | None = None
+    _groups: np.ndarray | None = None  # each row's, numbered from 0 as they appear
+    _is_ordered: bool = False  # by `order_by`
 
     def __len__(self) -> int:
         return len(self._y)
@@ -63,7 +65,8 @@ class Dataset:
 
 def _arrays(dataset: Dataset) -> dict[str, np.ndarray]:
     arrays = {"codes": dataset._table.codes, "numbers": dataset._table.numbers, "y": dataset._y}
-    return arrays if dataset._splits is None else arrays | {"splits": dataset._splits}
+    optional = {"splits": dataset._splits, "groups": dataset._groups}
+    return arrays | {name: array for name, array in optional.items() if array is not None}
 
 
 def save_dataset(dataset: Dataset, folder: Path) -> None:
@@ -80,6 +83,7 @@ def save_dataset(dataset: Dataset, folder: Path) -> None:
         "target": dataset.target,
         "notes": dataset.notes,
         "readings": dataset._readings,
+        "is_ordered": dataset._is_ordered,
         "fingerprint": dataset.fingerprint,
     }
     (folder / "header.json").write_text(json.dumps(header), encoding="utf-8")
@@ -102,6 +106,8 @@ def open_dataset(folder: Path, *, verify: bool = False) -> Dataset:
         tuple(header["notes"]),
         header["readings"],
         arrays.get("splits"),
+        arrays.get("groups"),
+        header.get("is_ordered", False),
     )
     if verify and dataset.fingerprint != header["fingerprint"]:
         raise ValueError(f"{folder} is damaged")

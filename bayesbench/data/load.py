@@ -13,6 +13,7 @@ from bayesbench.data.dataset import Dataset
 from bayesbench.data.generators import DEFAULT_ROWS, generate
 from bayesbench.data.listed import data_file, load_listed
 from bayesbench.data.parsed import parsed
+from bayesbench.data.raw_table import RawTable
 from bayesbench.data.remote.downloads import cached, content_digest, fetch
 from bayesbench.data.remote.network import Downloader
 from bayesbench.data.remote.sources import OpenML, UciTable, facts_in
@@ -90,6 +91,9 @@ def _look_up(entry: DatasetEntry, part: str, downloader: Downloader) -> Any:
 
 
 def default_name(entry: DatasetEntry) -> str:
+    if entry.data or entry.X:
+        given = entry.data and entry.data.value
+        return given.name if isinstance(given, Dataset) else "data"
     if entry.path:
         suffixes = r"(?i)(?<=.)(\.[a-z]\w*)?(\.(gz|bz2|xz|zip|z))?$"
         return re.sub(suffixes, "", Path(entry.path).name, count=1)
@@ -106,12 +110,9 @@ def load(request: Request, downloader: Downloader) -> Dataset:
         return load_listed(catalog()[str(entry.dataset)], entry, name, downloader)
     if entry.generator:
         return assemble(generate(entry, request.seed, request.copy), [entry], name, is_known=True)
-    if entry.path or entry.dataset:
-        from bayesbench.data.readers.files import read_file  # pyarrow is slow to import
-
-        path = data_file(entry.dataset) if entry.dataset else None
-        raw = read_file(path or request.folder / Path(str(entry.path)).expanduser(), entry)
-        return assemble(raw, [entry], name, is_known=False)
+    if entry.path or entry.dataset or entry.objects:
+        is_known = bool(entry.data and isinstance(entry.data.value, Dataset))  # it has its notes
+        return assemble(_read_own(request), [entry], name, is_known=is_known)
     source, folder = _fetch_by_id(entry, downloader)
 
     def build() -> Dataset:
@@ -125,6 +126,25 @@ def load(request: Request, downloader: Downloader) -> Dataset:
 
     keys = entry.model_dump_json(exclude={"preprocess"}, exclude_defaults=True)
     return parsed(name, keys, content_digest(folder), build)
+
+
+def _read_own(request: Request) -> RawTable:
+    """The readers are imported here, since pyarrow and pandas are slow to import."""
+    entry = request.entry
+    if entry.data or entry.X:
+        from bayesbench.data.readers.objects import read_objects
+
+        raw = read_objects(entry, request.name)
+    else:
+        from bayesbench.data.readers.files import read_file
+
+        path = data_file(entry.dataset) if entry.dataset else None
+        raw = read_file(path or request.folder / Path(str(entry.path)).expanduser(), entry)
+    if entry.test:
+        from bayesbench.data.own_test import with_test_rows
+
+        return with_test_rows(raw, entry, request.folder)
+    return raw
 
 
 def _source_by_id(entry: DatasetEntry) -> OpenML | UciTable:

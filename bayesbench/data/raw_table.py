@@ -9,6 +9,9 @@ import numpy as np
 
 from bayesbench.data.table import MISSING
 from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.protocols.splits import TEST
+
+DATES = "dates, as days since 1970"  # a column's reading
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +64,23 @@ class RawTable:
     ids: list[str] = field(default_factory=list)  # the columns that the source marks as ids
     splits: np.ndarray | None = None  # as in Dataset
     class_markers: list[str] = field(default_factory=list)  # classes read as missing, unasked
+    is_sparse: bool = False  # the format leaves out columns of zeros
+    unit: str = "line"  # what `lines` counts
+    test_place: str = ""  # the source and the unit of the rows from `test`
+    groups: Column | None = None
+    order: Column | None = None  # until the rows are sorted by it
+    is_ordered: bool = False
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    @property
+    def in_test_set(self) -> np.ndarray:
+        """For each row, whether it comes from `test`."""
+        if self.test_place and self.splits is not None:
+            return self.splits[0, 0] == TEST
+        return np.zeros(self.n_rows, dtype=bool)
 
     def copy(self) -> "RawTable":
         return replace(
@@ -74,14 +94,23 @@ class RawTable:
     def find(self, name: str, key: str) -> int:
         return find_column(name, self.names, self.source, key)
 
+    def number_rows(self) -> None:
+        """So that a message still finds a row after others have moved."""
+        if self.lines is None:
+            self.lines, self.unit = np.arange(1, self.n_rows + 1), "row"
+
     def keep_rows(self, rows: np.ndarray) -> None:
+        self.number_rows()
+        self.groups, self.order = (c and c.take(rows) for c in (self.groups, self.order))
         self.columns = [column.take(rows) for column in self.columns]
         self.lines = None if self.lines is None else self.lines[rows]
         self.splits = None if self.splits is None else self.splits[:, :, rows]
 
     def locate(self, row: int) -> str:
-        where = f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
-        return f"{self.source}, {where}"
+        if self.lines is None:
+            return f"{self.source}, row {row + 1}"
+        is_test = self.test_place and self.in_test_set[row]
+        return f"{self.test_place if is_test else f'{self.source}, {self.unit}'} {self.lines[row]}"
 
 
 def folded(name: str) -> str:

@@ -4,6 +4,7 @@ import numpy as np
 
 from bayesbench._random import frozen_stream
 from bayesbench.config.datasets import DatasetEntry
+from bayesbench.data.arrange import arrange, set_aside
 from bayesbench.data.raw_table import Column, RawTable, default_target, folded, is_number, to_number
 from bayesbench.errors import BayesbenchError, suggest
 
@@ -15,15 +16,21 @@ def apply_recipe(raw: RawTable, entry: DatasetEntry) -> None:
     _retype(raw, entry)
     if entry.target:
         raw.target = raw.names[raw.find(entry.target, "target")]
+    set_aside(raw, entry)
     _drop_columns(raw, entry)
-    raw.target = raw.target or default_target(raw.names)
+    candidates = [name for name in raw.names if not (raw.order and name == raw.order.name)]
+    raw.target = raw.target or default_target(candidates)
     position = raw.find(raw.target, "target")
     raw.columns[position] = raw.columns[position].as_nominal()
     _drop_unlabelled_rows(raw, raw.columns[position])
     if entry.merge_classes:
         raw.columns[position] = _merged(raw.columns[position], entry.merge_classes, raw.source)
     if entry.sample:
-        raw.keep_rows(_sampled_rows(len(raw.columns[position].values), entry, raw.source))
+        is_test = raw.in_test_set  # a test set stays whole
+        others = np.flatnonzero(~is_test)
+        sampled = others[_sampled_rows(len(others), entry, raw.source)]
+        raw.keep_rows(np.union1d(sampled, np.flatnonzero(is_test)))
+    arrange(raw)
     if entry.drop_absent_classes:
         target = raw.columns[position]
         labels = target.labels or ()
@@ -94,7 +101,8 @@ def _drop_unlabelled_rows(raw: RawTable, target: Column) -> None:
             + cause
         )
     if unlabelled.any():
-        first = raw.locate(int(unlabelled.argmax())).rpartition(", ")[2]
+        first = raw.locate(int(unlabelled.argmax()))
+        first = first if raw.test_place else first.rpartition(", ")[2]
         raw.notes.append(
             f"{unlabelled.sum():,} of {len(unlabelled):,} rows have no class and are left out "
             f"(the first is {first}).{cause}"

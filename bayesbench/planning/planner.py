@@ -114,6 +114,7 @@ class Planner:
 
     def _load(self, request: Request) -> tuple[Dataset, bool]:
         keys = request.entry.model_dump_json(exclude={"preprocess"})
+        keys += str([*map(id, request.entry.objects)])  # which that gives by their shapes alone
         key = repr((request.name, keys, request.folder, request.entry.generator and request.seed))
         if key not in self._datasets:
             dataset = load(request, self._downloader)

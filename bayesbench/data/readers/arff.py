@@ -12,7 +12,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesbench.data.raw_table import Column, RawTable, declared_target, find_column, label_order
+from bayesbench.data.raw_table import (
+    DATES,
+    Column,
+    RawTable,
+    declared_target,
+    find_column,
+    label_order,
+)
 from bayesbench.data.readers.dates import parse_dates
 from bayesbench.data.readers.text_column import NUMBER, TextColumn, from_rows, split_lines
 from bayesbench.errors import BayesbenchError, suggest
@@ -200,7 +207,7 @@ def typed_column(attribute: Attribute, column: TextColumn, raw: RawTable) -> Col
             days = parse_dates(column.texts(), attribute.date_format)
             if (invalid := np.isnan(days) & ~missing).any():
                 raise refuse(invalid, "does not fit the declared date format. Correct it.")
-            return Column(attribute.name, days[column.index], reading="dates, as days since 1970")
+            return Column(attribute.name, days[column.index], reading=DATES)
         is_number = column.matching(NUMBER)
         if (invalid := ~is_number & ~missing).any():
             raise refuse(invalid, "is not a number. Correct it, or write ? for a missing value.")

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 import numpy as np
 
 from bayesbench.config.datasets import DatasetEntry
-from bayesbench.data.raw_table import Column, RawTable, label_order
+from bayesbench.data.raw_table import DATES, Column, RawTable, label_order
 from bayesbench.data.readers.dates import parse_dates
 from bayesbench.data.readers.text_column import NUMBER, TextColumn
 from bayesbench.errors import BayesbenchError
@@ -51,7 +52,7 @@ class ColumnReader:
         missing = self._missing(numerals)
         if numerals.matching(r"0\d+")[~missing].any() and not must_be_numeric:
             return self.labels(name, column)  # codes, such as 01 and 007
-        if (dates := self._dates(name, column)) is not None:
+        if (dates := self.dates(name, column)) is not None:
             return dates
         if marks := self._marks_that_fit(column):
             return self._numbers(name, numerals, missing, self._choose_mark(name, numerals, marks))
@@ -75,6 +76,9 @@ class ColumnReader:
                 "line out with `skip_lines`.",
             )
         return self.labels(name, column)
+
+    def holds_numbers(self, column: TextColumn) -> bool:
+        return bool(self._marks_that_fit(column))
 
     def _missing(self, numerals: TextColumn) -> np.ndarray:
         return numerals.among(self.markers) | numerals.matching(_NO_NUMBER)
@@ -109,7 +113,8 @@ class ColumnReader:
             reading = "decimal comma" if mark == "," else "digits in groups"
         return Column(name, numerals.as_numbers(~missing), reading=reading)
 
-    def _dates(self, name: str, column: TextColumn) -> Column | None:
+    def dates(self, name: str, column: TextColumn, others: Sequence[str] = ()) -> Column | None:
+        """`others` are formats to try if it has none of the usual ones."""
         present = ~column.among(self.markers)
         if not present.any() or column.matching(NUMBER)[present].all():
             return None
@@ -117,13 +122,17 @@ class ColumnReader:
             (f for form, f in _DATES.items() if column.matching(form)[present].all()), []
         )
         readings = []
-        for candidates in ([self.entry.date_format] if self.entry.date_format else [], formats):
+        for candidates in (
+            [self.entry.date_format] if self.entry.date_format else [],
+            formats,
+            others,
+        ):
             parsed = (parse_dates(column.texts(), date_format) for date_format in candidates)
             if readings := [days for days in parsed if not np.isnan(days[present]).any()]:
                 break
         if not readings:
             return None
-        if (differs := (readings[0] != readings[-1]) & present).any():
+        if (differs := (np.ptp(readings, axis=0) > 0) & present).any():
             raise self._doubt(
                 name,
                 column,
@@ -132,7 +141,7 @@ class ColumnReader:
                 '"%m/%d/%Y", or list the column under `drop` or `nominal`.',
             )
         days = np.where(present, readings[0], np.nan)
-        return Column(name, days[column.index], reading="dates, as days since 1970")
+        return Column(name, days[column.index], reading=DATES)
 
     def _doubt(self, name: str, column: TextColumn, row: int, why: str) -> BayesbenchError:
         place = f"{self.raw.locate(row)}, column '{name}'"

@@ -52,7 +52,9 @@ def read_libsvm(text: str, file: str) -> RawTable:
     labels = [texts[row].split()[0] for row in examples]  # as written: +1 stays +1
     columns.append(Column("class", np.where(np.isnan(y), MISSING, codes), tuple(labels)))
     note = "the file is read in LIBSVM's format; `separator` reads it as a table."
-    return RawTable(file, columns, np.array(list(rows), dtype=np.int64), "class", [note])
+    return RawTable(
+        file, columns, np.array(list(rows), dtype=np.int64), "class", [note], is_sparse=True
+    )
 
 
 def _rows(text: str) -> dict[int, str]:

@@ -19,6 +19,13 @@ class AllText(DatasetEntry):
     """Asks for every value as it is written, and for an unnamed first column too."""
 
 
+class LikeTraining(DatasetEntry):
+    """Asks for a test file's columns in the types that the training file gave them."""
+
+    numbers: set[str]  # the folded names of the numeric columns
+    likely_decimal: str | None  # for a file that does not settle its own
+
+
 def table_from_texts(
     header: Header, columns: list[TextColumn], lines: np.ndarray, file: str, entry: DatasetEntry
 ) -> RawTable:
@@ -36,9 +43,20 @@ def table_from_texts(
     if isinstance(entry, AllText):
         raw.columns = [c.as_labels(n, c.texts(), sorted(set(c.texts()))) for n, c in named.items()]
         return raw
+    if isinstance(entry, LikeTraining):
+        numbers = {name: column for name, column in named.items() if folded(name) in entry.numbers}
+        reader = ColumnReader(raw, entry, list(numbers.values()))
+        reader.decimal = reader.decimal or entry.likely_decimal
+        raw.columns = [
+            reader.infer(name, column, True) if name in numbers else reader.labels(name, column)
+            for name, column in named.items()
+        ]
+        return raw
 
     def chosen(key: str) -> set[str]:
         wanted = [name for name in getattr(entry, key) if name not in raw.left_out]
+        if key == "drop" and entry.test:  # it may name a column of the test file alone
+            wanted = [name for name in wanted if folded(name) in map(folded, names)]
         return {names[find_column(name, names, file, key)] for name in wanted}
 
     def declared(positions: list[int]) -> list[str]:
@@ -48,15 +66,17 @@ def table_from_texts(
     nominal |= set(declared(header.declared.nominal)) - numeric
     numeric |= set(declared(header.declared.numeric))
     raw.ids = declared(header.declared.unused)
+    arranging = {n for n in names if folded(n) in map(folded, entry.arranging_columns)}
     if entry.target:
         raw.target = names[find_column(entry.target, names, file, "target")]
     elif classes := [name for name in declared(header.declared.classes) if name not in dropped]:
         raw.target = declared_target(classes, file)
-    elif left := [name for name in names if name not in dropped and name not in raw.ids]:
+    elif left := [name for name in names if name not in {*dropped, *arranging, *raw.ids}]:
         raw.target = default_target(left)
         if folded(raw.target) != "class":
             raw.notes.append(f"the last column, '{raw.target}', is the class; `target` sets it.")
     labelled = nominal | dropped | chosen("labels") | {raw.target}
+    labelled |= {name for name in arranging if folded(name) != folded(entry.order_by or "")}
     reader = ColumnReader(raw, entry, [named[name] for name in names if name not in labelled])
     for name, column in named.items():
         if name in labelled:
@@ -77,7 +97,8 @@ def _class_column(
 ) -> TextColumn | None:
     """The column that is likely to be the class, before the rows and the names are settled."""
     names = [folded(name) for name in header.names]
-    left = [name for name in names if name and name not in map(folded, entry.drop)]
+    unfit = [*entry.drop, *entry.arranging_columns]
+    left = [name for name in names if name and name not in map(folded, unfit)]
     if isinstance(entry, AllText) or not left:
         return None
     if header.declared.classes and not entry.target:

@@ -1,0 +1,62 @@
+"""A DataFrame, from Parquet or from Python, whose columns carry their own types."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from bayesbench.config.datasets import DatasetEntry
+from bayesbench.data.raw_table import DATES, Column, RawTable, folded, label_order, number_label
+from bayesbench.data.readers.dates import days_since_1970
+from bayesbench.errors import BayesbenchError
+
+
+def read_frame(frame: pd.DataFrame, source: str, entry: DatasetEntry) -> RawTable:
+    for name, uses in Counter(map(str, frame.columns)).items():
+        if uses > 1:
+            raise BayesbenchError(f"{source}: two columns are called '{name}'. Rename one.")
+    raw = RawTable(source, [])
+    unread = set(map(folded, entry.drop)) - set(map(folded, entry.arranging_columns))
+    for key, values in frame.items():
+        if folded(name := str(key)) in unread:
+            raw.left_out[name] = "named by `drop`"
+        elif isinstance(entry.groups, str) and folded(name) == folded(entry.groups):
+            raw.columns.append(id_column(name, values, source))
+        else:
+            raw.columns.append(typed_column(name, values, source))
+    return raw
+
+
+def id_column(name: str, values: pd.Series, source: str) -> Column:
+    """Whole numbers as labels, since a float would merge long ids."""
+    if pd.api.types.infer_dtype(values, skipna=True) in ("integer", "mixed-integer"):
+        return _labels(name, values)
+    return typed_column(name, values, source)
+
+
+def typed_column(name: str, values: pd.Series, source: str) -> Column:
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        declared = values.cat.categories
+        labels = tuple(number_label(v) if isinstance(v, float) else str(v) for v in declared)
+        return Column(name, values.cat.codes.to_numpy(np.int32), labels)
+    if isinstance(values.dtype, pd.SparseDtype):
+        values = values.sparse.to_dense()
+    kind = pd.api.types.infer_dtype(values, skipna=True)
+    if kind in ("integer", "floating", "decimal", "mixed-integer-float", "integer-na", "empty"):
+        return Column(name, values.to_numpy(np.float64, na_value=np.nan))
+    if kind in ("datetime64", "datetime", "date"):
+        return Column(name, days_since_1970(values), reading=DATES)
+    if kind not in ("string", "boolean"):
+        is_mixed = kind.startswith("mixed") and any(isinstance(v, str) for v in values)
+        what = "text among other values" if is_mixed else "neither numbers, dates nor text"
+        cure = "Give it one type, or list" if is_mixed else "List"
+        raise BayesbenchError(
+            f"{source}, column '{name}': it holds {what}. {cure} it under `drop`."
+        )
+    return _labels(name, values)
+
+
+def _labels(name: str, values: pd.Series) -> Column:
+    codes, distinct = pd.factorize(values)
+    names = [str(value) for value in distinct]
+    return Column(name, codes, ()).relabel(names, label_order(set(names)))

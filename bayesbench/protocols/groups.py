@@ -1,0 +1,54 @@
+"""Splits that keep each group of rows on one side, made by scikit-learn's splitters."""
+
+import warnings
+from collections.abc import Iterable
+
+import numpy as np
+
+from bayesbench._random import derive_seed, frozen_stream
+from bayesbench.protocols.splits import SplitSettings, pack_listing
+
+Pairs = Iterable[tuple[np.ndarray, np.ndarray]]  # the training and the test rows of each split
+
+
+def by_first_row(values: np.ndarray) -> np.ndarray:
+    """Numbers the distinct values as they appear, so that their names play no part."""
+    _, first_rows, codes = np.unique(values, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first_rows))[codes].astype(np.int32)
+
+
+def group_folds(groups: np.ndarray, folds: int, seed: int, repeat: int) -> Pairs:
+    from sklearn.model_selection import GroupKFold
+
+    splitter = GroupKFold(folds, shuffle=True, random_state=derive_seed("split", seed, repeat))
+    return splitter.split(groups, groups=groups)
+
+
+def stratified_group_folds(
+    groups: np.ndarray, y: np.ndarray, folds: int, seed: int, repeat: int
+) -> Pairs:
+    from sklearn.model_selection import StratifiedGroupKFold
+
+    # The groups are shuffled here, since its own `shuffle` upsets the strata in some versions.
+    shuffled = frozen_stream("split", seed, repeat).permutation(groups.max() + 1)[groups]
+    with warnings.catch_warnings(action="ignore"):  # of rare classes, which get a note
+        return list(StratifiedGroupKFold(folds).split(y, by_first_row(y), shuffled))
+
+
+def group_holdout(groups: np.ndarray, n_tested: int, seed: int, repeat: int) -> Pairs:
+    from sklearn.model_selection import GroupShuffleSplit
+
+    state = derive_seed("split", seed, repeat)
+    return GroupShuffleSplit(1, test_size=n_tested, random_state=state).split(groups, groups=groups)
+
+
+def inner_folds(
+    groups: np.ndarray | None, rows: np.ndarray, folds: int, seed: int
+) -> tuple[SplitSettings, np.ndarray | None]:
+    """How tuning splits the training `rows`: the settings, and any listing."""
+    if groups is None:
+        return SplitSettings("folds", seed, min(folds, len(rows)), True), None
+    if (folds := min(folds, len(np.unique(groups[rows])))) < 2:
+        raise ValueError("`tune` needs two groups among the training rows, and there is one")
+    parts = [part for pair in group_folds(groups[rows], folds, seed, 0) for part in pair]
+    return SplitSettings("listed", seed, folds), pack_listing(parts)
