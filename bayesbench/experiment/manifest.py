@@ -95,6 +95,7 @@ def _dataset(planned: PlannedDataset) -> DatasetFacts:
         fingerprint=dataset.fingerprint,
         stand_in=planned.request.entry.dataset in _stand_ins(),
         own_splits=dataset._splits is not None,
+        grouped=dataset._groups is not None,
         train_rows=round(float(planned.resampling.n_train), 3),
         test_rows=round(float(planned.resampling.n_test), 3),
         test_train_ratio=planned.resampling.test_train_ratio,

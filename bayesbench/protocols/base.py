@@ -1,6 +1,7 @@
 """What every protocol can say and do."""
 
 import typing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -8,7 +9,9 @@ import numpy as np
 
 from bayesbench.document.section import Count, Section
 from bayesbench.errors import BayesbenchError
+from bayesbench.protocols.listing import all_folds
 from bayesbench.protocols.resampling import Resampling
+from bayesbench.protocols.splits import TEST, TRAIN, SplitSettings, splitter_for
 
 ONE_SPLIT = (
     "a t-test needs the spread over several splits, and there is only one. Set `repeats`, or use "
@@ -32,6 +35,10 @@ class Rows(typing.Protocol):
     def _y(self) -> np.ndarray: ...
     @property
     def _splits(self) -> np.ndarray | None: ...
+    @property
+    def _groups(self) -> np.ndarray | None: ...
+    @property
+    def _is_ordered(self) -> bool: ...
 
 
 class Protocol(Section):
@@ -43,6 +50,7 @@ class Protocol(Section):
     decomposes: ClassVar[bool] = False  # it keeps predicted labels, for bias and variance
     has_sizes: ClassVar[bool] = False  # its results are by training size
     pools_every_metric: ClassVar[bool] = False  # its folds are too small to be scored alone
+    yields_to_own_splits: ClassVar[bool] = False  # a dataset that has some is run under those
 
     @property
     def splits_per_repeat(self) -> int:
@@ -57,6 +65,17 @@ class Protocol(Section):
     def describe(self) -> str:
         """In the words of a caption."""
         raise NotImplementedError
+
+    def describe_grouped(self) -> str:
+        """The same, for a dataset with `groups`."""
+        return f"{self.describe()} with groups kept whole"
+
+    def describe_on(self, grouped: list[bool]) -> str:
+        """The same, for several datasets. `grouped` says of each whether it has `groups`."""
+        if not any(grouped):
+            return self.describe()
+        whole = self.describe_grouped()
+        return whole if all(grouped) else f"{self.describe()} (where there are groups, {whole})"
 
     def why_not(self, test: str) -> str | None:
         """Why its splits break the assumptions of a test on one dataset, and the cure; or None.
@@ -76,12 +95,17 @@ class Protocol(Section):
 
     def resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
         """`folder` is that of the config."""
-        if rows._splits is not None:
+        if rows._splits is None:
+            made = self._resample(rows, seed, folder)
+        elif self.yields_to_own_splits:
+            made = _own_splits(rows._splits, seed)
+        else:
             raise BayesbenchError(
-                f"{rows.name} is an OpenML task, whose own splits do not suit {self.kind}. "
-                "Name its data as {openml: ID}."
+                f"{rows.name} has its own splits, which do not suit {self.kind}. Remove its "
+                "`test`, or name the data of an OpenML task as {openml: ID}."
             )
-        return self._resample(rows, seed, folder)
+        _check_groups(rows, made)
+        return replace(made, notes=(*made.notes, *_order_notes(rows, made)))
 
     def _resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
         raise NotImplementedError
@@ -92,3 +116,66 @@ def too_few(rows: Rows, need: str) -> BayesbenchError:
         f"{rows.name} has {len(rows):,} rows, too few for {need}. "
         "Lower that, or leave the dataset out."
     )
+
+
+def count_groups(rows: Rows, least: int, need: str) -> int:
+    assert rows._groups is not None
+    if (n_groups := int(rows._groups.max()) + 1) < least:
+        raise BayesbenchError(
+            f"{rows.name} has {n_groups:,} group{'s' * (n_groups > 1)}, too few for {need}. "
+            f"Check `groups`{', or lower `folds`' * (n_groups > 1)}."
+        )
+    return n_groups
+
+
+def refuse_groups(rows: Rows, protocol: str) -> None:
+    if rows._groups is not None:
+        raise BayesbenchError(
+            f"{protocol} draws single rows, which would part the groups of {rows.name}. Use "
+            "`cross_validation` or `holdout`, or remove `groups`."
+        )
+
+
+def _own_splits(roles: np.ndarray, seed: int) -> Resampling:
+    """Of a dataset with a `test`, or of an OpenML task."""
+    repeats, folds, _ = roles.shape
+    splits = all_folds(repeats, folds)
+    n_train, n_test = (int(np.count_nonzero(roles == r)) / len(splits) for r in (TRAIN, TEST))
+    note = f"the task's own {repeats} × {folds} splits are used, not the study's protocol."
+    if len(splits) == 1:
+        note = (
+            f"its own split, of {n_train:,.0f} training and {n_test:,.0f} test rows, is used once, "
+            "whatever the protocol's folds and repeats."
+        )
+    settings = SplitSettings("given", seed, folds, test_size=int(n_test))
+    return Resampling(settings, splits, n_train, n_test, n_test / n_train, (note,), roles)
+
+
+def _check_groups(rows: Rows, made: Resampling) -> None:
+    groups = rows._groups
+    if groups is None or made.settings.kind == "one_out":  # whose folds are the groups
+        return
+    splitter = splitter_for(made.settings, rows._y, made.given)
+    for split in made.splits:
+        tested = groups[splitter.test_rows(split)]
+        if n_parted := len(np.intersect1d(groups[splitter.training_rows(split)], tested)):
+            cure = "Use `cross_validation`, or a splitter that heeds groups, such as GroupKFold"
+            if rows._splits is not None:
+                cure = "The split is its own: move those rows, or remove `groups`"
+            raise BayesbenchError(
+                f"a split of {rows.name} has {n_parted:,} of its groups among both the training "
+                f"and the test rows. {cure}."
+            )
+
+
+def _order_notes(rows: Rows, made: Resampling) -> tuple[str, ...]:
+    splitter = splitter_for(made.settings, rows._y, made.given)
+    if rows._is_ordered and any(
+        splitter.training_rows(split).max() > splitter.test_rows(split).min()
+        for split in made.splits
+    ):
+        return (
+            "it has `order_by`, but the protocol trains on rows that come after those it tests. "
+            '`protocol: {kind: "sklearn.model_selection:TimeSeriesSplit"}` keeps the order.',
+        )
+    return ()

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from bayesbench.document.section import Count, config_error
-from bayesbench.protocols.base import Protocol, Rows, too_few
+from bayesbench.protocols.base import Protocol, Rows, refuse_groups, too_few
 from bayesbench.protocols.cross_validation import CrossValidation, Folds
 from bayesbench.protocols.resampling import Resampling
 from bayesbench.protocols.splits import Split, SplitSettings
@@ -55,7 +55,8 @@ class BiasVariance(Protocol):
 
     def _resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
         if not (size := self.train_size):
-            return self._as_cross_validation().resample(rows, seed, folder)
+            return self._as_cross_validation()._resample(rows, seed, folder)
+        refuse_groups(rows, "`train_size`")
         n_test = self.test_size or max(1, min(len(rows) // 3, (len(rows) - size) // 2))
         if size + n_test >= len(rows):  # else every sample would be the same, and the variance 0
             raise too_few(rows, f"different samples of {size:,} rows beside {n_test:,} test rows")

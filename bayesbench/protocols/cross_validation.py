@@ -1,14 +1,19 @@
 """Repeated cross-validation."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
 
-from bayesbench.protocols.base import Protocol, Rows, too_few
+from bayesbench._some import some
+from bayesbench.errors import BayesbenchError
+from bayesbench.protocols.base import Protocol, Rows, count_groups, too_few
+from bayesbench.protocols.groups import Pairs, group_folds, stratified_group_folds
+from bayesbench.protocols.listing import all_folds, listed
 from bayesbench.protocols.resampling import Resampling
-from bayesbench.protocols.splits import TEST, TRAIN, Split, SplitSettings
+from bayesbench.protocols.splits import SplitSettings
 
 Folds = Annotated[int, Field(ge=2)]
 
@@ -17,6 +22,8 @@ class CrossValidation(Protocol):
     kind: Literal["cross_validation"] = "cross_validation"
     folds: Folds = 10
     stratified: bool = True
+
+    yields_to_own_splits: ClassVar[bool] = True
 
     @property
     def splits_per_repeat(self) -> int:
@@ -33,29 +40,33 @@ class CrossValidation(Protocol):
     def is_part_of(self, other: Protocol) -> bool:
         return self.repeats <= other.repeats
 
-    def resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
-        if rows._splits is not None:
-            return _of_task(rows._splits, seed)
+    def _resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
         if self.folds > len(rows):
             raise too_few(rows, f"{self.folds:,} folds")
+        notes = _rare_classes(rows, self.folds)
+        if rows._groups is not None:
+            n_groups = count_groups(rows, self.folds, f"{self.folds:,} folds")
+            repeats = (self._group_folds(rows, seed, repeat) for repeat in range(self.repeats))
+            cure = "lower `folds`" if n_groups == self.folds else "set `stratified: false`"
+            maker = f"cross-validation of the {n_groups:,} groups of {rows.name}"
+            return replace(listed(repeats, rows.name, seed, maker, cure), notes=notes)
         settings = SplitSettings("folds", seed, self.folds, self.stratified)
         n_test, ratio = len(rows) / self.folds, 1 / (self.folds - 1)
-        splits, notes = all_folds(self.repeats, self.folds), _rare_classes(rows, self.folds)
+        splits = all_folds(self.repeats, self.folds)
         return Resampling(settings, splits, len(rows) - n_test, n_test, ratio, notes)
 
-
-def all_folds(repeats: int, folds: int) -> list[Split]:
-    return [Split(repeat, fold) for repeat in range(repeats) for fold in range(folds)]
-
-
-def _of_task(roles: np.ndarray, seed: int) -> Resampling:
-    """An OpenML task brings its own splits."""
-    repeats, folds, _ = roles.shape
-    splits = all_folds(repeats, folds)
-    n_train, n_test = (int(np.count_nonzero(roles == r)) / len(splits) for r in (TRAIN, TEST))
-    note = f"the task's own {repeats} × {folds} splits are used, not the study's protocol."
-    settings = SplitSettings("given", seed, folds, test_size=int(n_test))
-    return Resampling(settings, splits, n_train, n_test, n_test / n_train, (note,), roles)
+    def _group_folds(self, rows: Rows, seed: int, repeat: int) -> Pairs:
+        assert rows._groups is not None
+        if not self.stratified:
+            return group_folds(rows._groups, self.folds, seed, repeat)
+        if np.bincount(rows._y).max() >= self.folds:
+            pairs = stratified_group_folds(rows._groups, rows._y, self.folds, seed, repeat)
+            if all(len(test) for _, test in pairs):
+                return pairs
+        raise BayesbenchError(
+            f"the groups of {rows.name} do not fill {self.folds:,} stratified folds. Lower "
+            "`folds`, or set `stratified: false`."
+        )
 
 
 def _rare_classes(rows: Rows, folds: int) -> tuple[str, ...]:
@@ -63,5 +74,4 @@ def _rare_classes(rows: Rows, folds: int) -> tuple[str, ...]:
     rare = [f"'{label}' ({count})" for label, count in counts if 0 < count < folds]
     if not rare:
         return ()
-    listed = ", ".join(rare[:5]) + (f" and {len(rare) - 5} more" if len(rare) > 5 else "")
-    return (f"some folds lack a class that has fewer rows than the {folds} folds: {listed}.",)
+    return (f"some folds lack a class that has fewer rows than the {folds} folds: {some(rare)}.",)

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from bayesbench.document.section import Count, OneOrMore
-from bayesbench.protocols.base import Protocol, Rows, too_few
+from bayesbench.protocols.base import Protocol, Rows, refuse_groups, too_few
 from bayesbench.protocols.resampling import Resampling
 from bayesbench.protocols.splits import Split, SplitSettings
 
@@ -41,6 +41,7 @@ class LearningCurve(Protocol):
         return super().why_not(test)
 
     def _resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
+        refuse_groups(rows, "a learning curve")
         n_test = self.test_size or max(1, len(rows) // 3)
         sizes = [size for size in self.sizes if size + n_test <= len(rows)]
         if not sizes:

@@ -4,9 +4,8 @@ Its rows are listed while the study is planned. Jobs are keyed by those rows, no
 """
 
 import copy
-import hashlib
 import inspect
-from collections.abc import Iterator
+import warnings
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,13 +16,11 @@ from bayesbench._random import derive_seed
 from bayesbench.document.section import Label, Value
 from bayesbench.errors import BayesbenchError
 from bayesbench.protocols.base import ONE_SPLIT, Protocol, Rows
-from bayesbench.protocols.cross_validation import all_folds
+from bayesbench.protocols.groups import Pairs
+from bayesbench.protocols.listing import listed
 from bayesbench.protocols.resampling import Resampling
-from bayesbench.protocols.splits import SplitSettings, pack_listing
 from bayesbench.usercode.loading import explained, load
 from bayesbench.usercode.reference import locate
-
-MAX_LISTED_ROWS = 500_000_000
 
 # What is known of scikit-learn's splitters.
 _FOLDS = {"KFold", "StratifiedKFold", "GroupKFold", "StratifiedGroupKFold"}
@@ -72,30 +69,14 @@ class OutsideProtocol(Protocol):
 
     def _resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
         reference = locate(self.kind, folder)
-        parts: list[np.ndarray] = []
-        of_repeats: list[list[np.ndarray]] = []
-        n_listed = 0
         with load(reference) as factory, explained(reference, f"on {rows.name}"):
-            for repeat in range(self.repeats):
-                start = len(parts)
-                for part in self._parts(factory, rows, derive_seed("split", seed, repeat)):
-                    parts.append(part)
-                    if (n_listed := n_listed + len(part)) > MAX_LISTED_ROWS:
-                        raise BayesbenchError(
-                            f"the splits of {rows.name} list over {MAX_LISTED_ROWS:,} rows, which "
-                            "is the limit. Make fewer splits."
-                        )
-                of_repeats.append(parts[start:])
-        folds = self._count_folds(of_repeats, rows)
-        listing = pack_listing(parts)
-        digest = hashlib.sha256(listing.data).hexdigest()[:32]
-        n_train, n_test = (float(np.mean([*map(len, parts[side::2])])) for side in (0, 1))
-        settings = SplitSettings("listed", seed, folds, listing=digest)
-        splits, notes = all_folds(self.repeats, folds), _leaks(parts, len(rows))
-        return Resampling(settings, splits, n_train, n_test, n_test / n_train, notes, listing)
+            seeds = (derive_seed("split", seed, repeat) for repeat in range(self.repeats))
+            repeats = (self._pairs(factory, rows, each) for each in seeds)
+            cure = "let it shuffle by an unset `random_state`"
+            return listed(repeats, rows.name, seed, self.kind, cure)
 
-    def _parts(self, factory: Any, rows: Rows, seed: int) -> Iterator[np.ndarray]:
-        """The training rows, then the test rows, of each split of one repeat."""
+    def _pairs(self, factory: Any, rows: Rows, seed: int) -> Pairs:
+        """The splits of one repeat."""
         params, accepted = copy.deepcopy(self.params), inspect.signature(factory).parameters
         # scikit-learn refuses a seed where nothing is shuffled.
         shuffles = params.get("shuffle", getattr(accepted.get("shuffle"), "default", True))
@@ -104,8 +85,16 @@ class OutsideProtocol(Protocol):
         splitter = factory(**params)
         if not hasattr(splitter, "split"):
             raise BayesbenchError(f"{self.kind} needs the method `split(X, y)`.")
-        for train, test in splitter.split(rows.X.copy(), rows.y.copy()):
-            yield from (self._positions(train, rows), self._positions(test, rows))
+        keywords = {}
+        if rows._groups is None and self.kind.startswith("sklearn.") and "Group" in self.kind:
+            raise BayesbenchError(f"{self.kind} needs groups. Set `groups` for {rows.name}.")
+        if rows._groups is not None and "groups" in inspect.signature(splitter.split).parameters:
+            keywords["groups"] = rows._groups.copy()
+        with warnings.catch_warnings():  # a split that parts a group is refused, with the cure
+            warnings.filterwarnings("ignore", "The groups parameter is ignored")
+            pairs = splitter.split(rows.X.copy(), rows.y.copy(), **keywords)
+        for train, test in pairs:
+            yield self._positions(train, rows), self._positions(test, rows)
 
     def _positions(self, given: Any, rows: Rows) -> np.ndarray:
         part = np.asarray(given)
@@ -117,25 +106,4 @@ class OutsideProtocol(Protocol):
                 f"{self.kind} gave {np.array2string(part, threshold=6)} as rows of {rows.name}. "
                 f"Each side of a split must list at least one position from 0 to {len(rows) - 1}."
             )
-        return part.astype(np.int32)
-
-    def _count_folds(self, of_repeats: list[list[np.ndarray]], rows: Rows) -> int:
-        first, *others = of_repeats
-        if not first or any(len(other) != len(first) for other in others):
-            raise BayesbenchError(
-                f"{self.kind} must split {rows.name} at least once, and as often in each repeat."
-            )
-        if others and all(all(map(np.array_equal, first, other)) for other in others):
-            raise BayesbenchError(
-                f"{self.kind} gives the same splits in every repeat, which would overstate their "
-                "number in each test. Remove `repeats`, or let it shuffle by an unset "
-                "`random_state`."
-            )
-        return len(first) // 2
-
-
-def _leaks(parts: list[np.ndarray], n_rows: int) -> tuple[str, ...]:
-    for train, test in zip(parts[::2], parts[1::2], strict=True):
-        if np.bincount(train, minlength=n_rows)[test].any():
-            return ("some test rows are training rows too, which flatters every score.",)
-    return ()
+        return part

@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesbench._random import frozen_stream
 
-TRAIN, TEST = 1, 2  # the roles of a row in an OpenML task's own splits
+TRAIN, TEST = 1, 2  # the roles of a row in a dataset's own splits
 
 
 class Split(NamedTuple):
@@ -38,14 +38,19 @@ class SplitSettings:
 
 def assign_folds(settings: SplitSettings, repeat: int, y: np.ndarray) -> np.ndarray:
     """Each row's fold: shuffled rows are dealt out in turn, class by class if stratified."""
+    order = _shuffled(settings, repeat, y)
+    folds = np.empty(len(y), dtype=np.min_scalar_type(settings.folds))
+    folds[order] = np.resize(np.arange(settings.folds), len(y))
+    return folds
+
+
+def _shuffled(settings: SplitSettings, repeat: int, y: np.ndarray) -> np.ndarray:
     order = frozen_stream("split", settings.seed, repeat).permutation(len(y))
     if settings.stratified:
         # Classes go by first appearance, so that their names and declared order play no part.
         _, first_rows, classes = np.unique(y, return_index=True, return_inverse=True)
         order = order[np.argsort(first_rows[classes][order], kind="stable")]
-    folds = np.empty(len(y), dtype=np.min_scalar_type(settings.folds))
-    folds[order] = np.resize(np.arange(settings.folds), len(y))
-    return folds
+    return order
 
 
 def pack_listing(parts: list[np.ndarray]) -> np.ndarray:
@@ -84,6 +89,39 @@ class _Folds(Splitter):
                 self._recent.clear()
             self._recent[repeat] = assign_folds(self.settings, repeat, self.y)
         return self._recent[repeat]
+
+
+class _Masked(Splitter):
+    """Every row that does not test trains."""
+
+    def training_rows(self, split: Split) -> np.ndarray:
+        return np.flatnonzero(~self._is_tested(split))
+
+    def test_rows(self, split: Split) -> np.ndarray:
+        return np.flatnonzero(self._is_tested(split))
+
+    def _is_tested(self, split: Split) -> np.ndarray:
+        raise NotImplementedError
+
+
+class _Holdout(_Masked):
+    """Takes shuffled rows at even steps, so a stratum gets its share to within one row."""
+
+    def _is_tested(self, split: Split) -> np.ndarray:
+        settings, n_rows = self.settings, len(self.y)
+        # A random start gives a row of a rare class the same chance as any other.
+        start = frozen_stream("holdout", settings.seed, split.repeat).randint(n_rows)
+        n_taken = (np.arange(n_rows + 1) * settings.test_size + start) // n_rows
+        is_tested = np.empty(n_rows, dtype=bool)
+        is_tested[_shuffled(settings, split.repeat, self.y)] = np.diff(n_taken)
+        return is_tested
+
+
+class _OneOut(_Masked):
+    """Fold i tests row i or, if `given` has each row's group, group i."""
+
+    def _is_tested(self, split: Split) -> np.ndarray:
+        return (np.arange(len(self.y)) if self._given is None else self._given) == split.fold
 
 
 class _Curve(Splitter):
@@ -137,6 +175,8 @@ class _Listed(Splitter):
 
 _SPLITTERS: dict[str, type[Splitter]] = {
     "folds": _Folds,
+    "holdout": _Holdout,
+    "one_out": _OneOut,
     "curve": _Curve,
     "fixed_test": _FixedTest,
     "given": _Roles,

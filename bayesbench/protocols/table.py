@@ -7,12 +7,16 @@ from bayesbench.errors import suggest
 from bayesbench.protocols.base import Protocol
 from bayesbench.protocols.bias_variance import BiasVariance
 from bayesbench.protocols.cross_validation import CrossValidation
+from bayesbench.protocols.holdout import Holdout
 from bayesbench.protocols.learning_curve import LearningCurve
+from bayesbench.protocols.leave_one_out import LeaveOneOut
 from bayesbench.protocols.outside import OutsideProtocol
 
 DEFAULT_KIND = "cross_validation"
 PROTOCOLS: dict[str, type[Protocol]] = {
     DEFAULT_KIND: CrossValidation,
+    "holdout": Holdout,
+    "leave_one_out": LeaveOneOut,
     "bias_variance": BiasVariance,
     "learning_curve": LearningCurve,
 }

@@ -76,11 +76,12 @@ def uncapitalised(title: str) -> str:
 
 
 def protocol_text(manifest: Manifest) -> str:
-    own_splits = [dataset.own_splits for dataset in manifest.datasets]
-    if all(own_splits):
-        return "each OpenML task's own splits"
-    study = read_protocol(manifest.protocol).describe()
-    return f"{study}, or an OpenML task's own splits" if any(own_splits) else study
+    others = [dataset for dataset in manifest.datasets if not dataset.own_splits]
+    if not others:
+        return "each dataset's own training and test rows"
+    study = read_protocol(manifest.protocol).describe_on([dataset.grouped for dataset in others])
+    is_mixed = len(others) < len(manifest.datasets)
+    return f"{study}, or a dataset's own training and test rows" if is_mixed else study
 
 
 def preprocess_text(steps: dict[str, Any]) -> str:

@@ -37,6 +37,7 @@ class DatasetFacts(_Facts):
     fingerprint: str
     stand_in: bool = False
     own_splits: bool = False
+    grouped: bool = False
     train_rows: int | float  # the mean over the splits
     test_rows: int | float
     test_train_ratio: float

@@ -1,0 +1,61 @@
+"""Splits whose rows are listed while the study is planned. Jobs are keyed by those rows."""
+
+import hashlib
+from collections.abc import Iterable
+
+import numpy as np
+
+from bayesbench.errors import BayesbenchError
+from bayesbench.protocols.groups import Pairs
+from bayesbench.protocols.resampling import Resampling
+from bayesbench.protocols.splits import Split, SplitSettings, pack_listing
+
+MAX_LISTED_ROWS = 500_000_000
+
+
+def all_folds(repeats: int, folds: int) -> list[Split]:
+    return [Split(repeat, fold) for repeat in range(repeats) for fold in range(folds)]
+
+
+def digest_of(listing: np.ndarray) -> str:
+    return hashlib.sha256(listing.data).hexdigest()[:32]
+
+
+def listed(repeats: Iterable[Pairs], name: str, seed: int, maker: str, cure: str) -> Resampling:
+    """`name` is the dataset's and `maker` the splitter's. `cure` is for repeats that are alike."""
+    parts: list[np.ndarray] = []
+    of_repeats: list[list[bytes]] = []
+    n_listed = 0
+    for pairs in repeats:
+        of_repeats.append([])
+        for pair in pairs:
+            train, test = (part.astype(np.int32) for part in pair)
+            if (n_listed := n_listed + len(train) + len(test)) > MAX_LISTED_ROWS:
+                raise BayesbenchError(
+                    f"the splits of {name} list over {MAX_LISTED_ROWS:,} rows, which is the "
+                    "limit. Make fewer splits."
+                )
+            parts += [train, test]
+            of_repeats[-1].append(hashlib.sha256(pack_listing([train, test]).data).digest())
+    first, *others = of_repeats
+    if not first or any(len(other) != len(first) for other in others):
+        raise BayesbenchError(
+            f"{maker} must split {name} at least once, and as often in each repeat."
+        )
+    if others and all(sorted(first) == sorted(other) for other in others):
+        raise BayesbenchError(
+            f"{maker} gives the same splits in every repeat, which would overstate their number "
+            f"in each test. Remove `repeats`, or {cure}."
+        )
+    listing = pack_listing(parts)
+    n_train, n_test = (float(np.mean([*map(len, parts[side::2])])) for side in (0, 1))
+    settings = SplitSettings("listed", seed, len(first), listing=digest_of(listing))
+    splits, notes = all_folds(len(of_repeats), len(first)), _leaks(parts)
+    return Resampling(settings, splits, n_train, n_test, n_test / n_train, notes, listing)
+
+
+def _leaks(parts: list[np.ndarray]) -> tuple[str, ...]:
+    for train, test in zip(parts[::2], parts[1::2], strict=True):
+        if np.isin(test, train, kind="table").any():
+            return ("some test rows are training rows too, which flatters every score.",)
+    return ()
