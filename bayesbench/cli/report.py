@@ -1,8 +1,12 @@
 """bayesbench report"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+
+if TYPE_CHECKING:
+    from bayesbench.config.page import Page
 
 
 @click.command()
@@ -13,16 +17,23 @@ import click
     metavar="FILE",
     help="Use this config's report section from now on. For a paper of your own, its paper.yaml.",
 )
+@click.option(
+    "--page",
+    metavar="PAGE",
+    help="Fit the LaTeX and the PDFs to article, ieee, acm, lncs, elsevier or jmlr, or to a page "
+    "such as '{columns: 2, text_width: 17cm}'.",
+)
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if a file is out of date.")
-def report(folder: Path, config: Path | None, check: bool) -> None:
+def report(folder: Path, config: Path | None, page: str | None, check: bool) -> None:
     """Rebuild the tables and figures of a results folder, or a paper's verdict, without fitting."""
     from bayesbench.cli.run import show_results
     from bayesbench.config.study import load_config
     from bayesbench.report.build import stale_files, write_report
     from bayesbench.report.item_list import items_of
-    from bayesbench.report.reopen import adopt_report, reopen
+    from bayesbench.report.reopen import adopt_page, adopt_report, reopen
     from bayesbench.storage.results import is_paper_folder, with_variants
 
+    chosen = None if page is None else _read_page(page)
     verdict = None
     if is_paper_folder(folder):
         from bayesbench.replication import files
@@ -33,6 +44,9 @@ def report(folder: Path, config: Path | None, check: bool) -> None:
     tops = list(verdict.studies.values()) if verdict else [reopen(folder)]
     studies = with_variants(*tops)
     origins = adopt_report(tops[0], load_config(config)) if config and not verdict else {}
+    if chosen:
+        for study in studies:
+            adopt_page(study, chosen)
     if not origins and (
         kept := {item.kind: None for study in studies for item in items_of(study) if item.call}
     ):
@@ -53,6 +67,23 @@ def report(folder: Path, config: Path | None, check: bool) -> None:
         click.echo(f"{verdict.headline()}\nVerdict: {folder / 'verdict.html'}")
     else:
         show_results(tops[0])
+
+
+def _read_page(text: str) -> "Page":
+    import yaml
+
+    from bayesbench.config.page import Page
+    from bayesbench.document.reader import Origin
+    from bayesbench.document.section import validate
+    from bayesbench.errors import BayesbenchError
+
+    try:
+        return validate(Page, yaml.safe_load(text), Origin())
+    except yaml.YAMLError:
+        problem = "write it like ieee, or like '{columns: 2, text_width: 17cm}'."
+    except BayesbenchError as error:
+        problem = str(error)
+    raise click.BadParameter(problem, param_hint="--page")
 
 
 def _end_check(stale: list[Path], folder: Path) -> None:

@@ -35,19 +35,24 @@ def render(results: Results, origin: Origin | None, known: Mapping[str, str]) ->
     from bayesbench.report.item_list import items_of
     from bayesbench.report.numbers import numbers_tex
     from bayesbench.report.page import render_page
+    from bayesbench.report.placing import placed
+    from bayesbench.report.section import SIGNATURE, section_and_references
 
     report, items, shown = Report(), items_of(results), []
     files, code = report.files, user_code(items, origin) if origin else {}
+    tables: dict[str, str] = {}
     with style.house_style():
-        for output in latex.labelled(build_outputs(results, items, code)):
+        for output in placed(results, items, build_outputs(results, items, code)):
             if table := output.table:
-                files[f"tables/{output.name}.tex"] = latex.to_latex(output, table).encode()
+                tables[output.name] = latex.to_latex(output, table)
+                files[f"tables/{output.name}.tex"] = tables[output.name].encode()
+                files[f"tables/bare/{output.name}.tex"] = latex.to_bare_latex(table).encode()
                 files[f"tables/{output.name}.md"] = formats.to_markdown(output, table).encode()
                 files[f"tables/{output.name}.csv"] = formats.to_csv(table).encode()
             name = f"figures/{output.name}"
             if output.figure:
                 drawn, report.figures[name] = figure_files(
-                    output.figure, results.folder, name, known.get(name)
+                    output.figure, results.folder, name, known.get(name), output.fit
                 )
                 files |= drawn
             elif output.figure_width:
@@ -59,9 +64,18 @@ def render(results: Results, origin: Origin | None, known: Mapping[str, str]) ->
             shown.append(output)
     report.user_outputs = [output.stored for output in shown if output.stored]
     files["numbers.tex"] = numbers_tex(results.facts.config["name"], shown).encode()
+    texts = section_and_references(results, shown, tables)
+    for name, text in zip(("section.tex", "references.bib"), texts, strict=True):
+        files[_free_name(results.folder / name, SIGNATURE)] = text.encode()
     findings = [text for text in (finding(results, items), *(e.finding for e in shown)) if text]
     files["report.html"] = render_page(results, findings, shown, files).encode()
     return report
+
+
+def _free_name(path: Path, signature: str) -> str:
+    """The results may share a folder with a paper, whose own file of that name must be kept."""
+    is_theirs = path.is_file() and not path.read_bytes().startswith(signature.encode())
+    return "bayesbench-" * is_theirs + path.name
 
 
 def write_report(results: Results, origin: Origin | None) -> None:
@@ -103,7 +117,7 @@ def _leftovers(results: Results, files: dict[str, bytes]) -> list[str]:
         name
         for name, digest in results.facts.report_files.items()
         if name not in files
-        and Path(name).parent in (Path("tables"), Path("figures"))
+        and Path(name).parent in (Path("tables"), Path("tables/bare"), Path("figures"))
         and file_digest(results.folder / name) == digest
     ]
 

@@ -41,7 +41,7 @@ def build_outputs(
     named = []
     for name, (item, output) in zip(distinct(wanted, precedence, str.casefold), built, strict=True):
         title = item.title or output.title + (f" ({item.subset.title})" if item.subset else "")
-        named.append(replace(output, name=name, title=title, number=item.number or ""))
+        named.append(replace(output, name=name, title=title, number=item.number or "", item=item))
     return named
 
 

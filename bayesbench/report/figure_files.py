@@ -17,6 +17,8 @@ from matplotlib.text import Annotation
 from matplotlib.ticker import FixedLocator
 
 from bayesbench.report import style
+from bayesbench.report.figure_fit import fitted_pdf
+from bayesbench.report.output import FigureFit
 
 _FORMATS = ("pdf", "png")
 
@@ -30,17 +32,23 @@ def read_files(folder: Path, name: str) -> dict[str, bytes]:
 
 
 def figure_files(
-    figure: Figure, folder: Path, name: str, known: str | None
+    figure: Figure, folder: Path, name: str, known: str | None, fit: FigureFit | None = None
 ) -> tuple[dict[str, bytes], str]:
-    """The files and their digest: those on disk if they give the `known` one, or else new ones."""
-    plotted = repr(list(_plotted(figure))).encode()  # before drawing, which moves things
+    """The files and their digest: those on disk if they give the `known` one, or else new ones.
+
+    The PDF is for paper, and takes the size of `fit`. The PNG is for a screen, and keeps its own.
+    """
+    size = [round(length, 1) for length in fit or ()]
+    plotted = repr([*_plotted(figure), *size]).encode()  # before drawing, which moves things
 
     def digest(files: dict[str, bytes]) -> str:
         return hashlib.sha256(b"".join([plotted, *files.values()])).hexdigest()[:16]
 
     if known and digest(files := read_files(folder, name)) == known:
         return files, known
-    files = {f"{name}.{kind}": style.to_bytes(figure, kind) for kind in _FORMATS}
+    png = style.to_bytes(figure, "png")
+    pdf = fitted_pdf(figure, fit) if fit else style.to_bytes(figure, "pdf")
+    files = {f"{name}.pdf": pdf, f"{name}.png": png}
     return files, digest(files)
 
 

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
+from bayesbench.config.page import CLASSES, Geometry
+from bayesbench.config.report import Item
 from bayesbench.storage.manifest import UserOutput
 
 if TYPE_CHECKING:
@@ -37,6 +39,14 @@ class FormattedTable:
     footer: list[list[Entry]] = field(default_factory=list)
 
 
+class FigureFit(NamedTuple):
+    """The size of a figure's PDF, in points. One too tall for the page is cut into parts."""
+
+    width: float
+    height: float  # of each part
+    parts: int = 1
+
+
 @dataclass(frozen=True)
 class ReportOutput:
     name: str  # of its files
@@ -53,6 +63,10 @@ class ReportOutput:
     number: str = ""  # in the paper that it rebuilds
     label: str = ""  # in LaTeX, where its name does not give one of its own
     stored: UserOutput | None = None  # of a user's item, for the manifest
+    item: Item | None = None  # that gave it
+    page: Geometry = CLASSES["article"]
+    highlighted: tuple[str, ...] = ()  # learners that each part of a split table keeps
+    fit: FigureFit | None = None
 
     @property
     def figure_width(self) -> float:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from bayesbench.config.page import Page
 from bayesbench.config.report_check import check_report, check_report_names
 from bayesbench.config.study import Config
 from bayesbench.document.reader import Origin
@@ -28,6 +29,11 @@ def adopt_report(results: Results, config: Config) -> dict[Results, Origin]:
     return {each: its_config.origin for each, its_config in configs.items()}
 
 
+def adopt_page(results: Results, page: Page) -> None:
+    results.facts.config["page"] = page.model_dump(mode="json", exclude_defaults=True)
+    results.facts.inputs = None  # the next run must not take this report for its own
+
+
 def _adopt(results: Results, config: Config) -> None:
     manifest, origin, items = results.facts, config.origin, config.study.report
     metrics = manifest.metric_names
@@ -44,6 +50,8 @@ def _adopt(results: Results, config: Config) -> None:
     check_report_names(items, "dataset", dict.fromkeys(datasets), origin)
     learners = {learner.name: learner.params for learner in manifest.learners}
     check_report(items, learners, manifest.grids, metrics, read_protocol(manifest.protocol), origin)
+    if config.study.page:
+        adopt_page(results, config.study.page)
     manifest.config.pop("report", None)
     if items is not None:
         dumps = [item.model_dump(mode="json", exclude_defaults=True) for item in items]

@@ -15,6 +15,9 @@ from matplotlib.ticker import FuncFormatter, NullFormatter
 from PIL import Image
 
 COLUMN, PAGE = 3.4, 6.5  # inches
+SMALLEST_TYPE = 7  # points, on paper
+NO_STAMPS = dict.fromkeys(("CreationDate", "Creator", "Producer"))
+_NARROWEST_PAGE = 4.6  # inches, to which a figure may be narrowed with its legend
 _DPI = 200
 # Okabe and Ito's palette. Markers, dashes and hatches repeat what the colours say.
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#888888"]
@@ -122,7 +125,7 @@ def add_legend(figure: Figure, handles: list[Any], names: list[str]) -> None:
     """Above the plot, where it hides no data. The figure grows to make room."""
     labels = [shorten(name, 48) for name in names]
     width, height = figure.get_size_inches()
-    fitting = int(width // (0.6 + 0.06 * max(map(len, labels))))
+    fitting = int(min(width, _NARROWEST_PAGE) // (0.6 + 0.06 * max(map(len, labels))))
     columns = max(1, min(len(labels), fitting))
     figure.set_size_inches(width, height + 0.16 * -(-len(labels) // columns))
     figure.legend(handles, labels, loc="outside upper center", ncols=columns)
@@ -139,8 +142,7 @@ def to_bytes(figure: Figure, kind: str) -> bytes:
     """Without dates or versions, so that a rebuilt file is the same."""
     drawn = io.BytesIO()
     if kind == "pdf":
-        stamps = dict.fromkeys(("CreationDate", "Creator", "Producer"))
-        figure.savefig(drawn, format="pdf", metadata=stamps)
+        figure.savefig(drawn, format="pdf", metadata=NO_STAMPS)
         return drawn.getvalue()
     figure.savefig(drawn, format="png", dpi=_DPI, pil_kwargs={"compress_level": 0})
     # A palette looks the same at under a third of the size, and a page embeds every picture.

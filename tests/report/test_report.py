@@ -110,7 +110,7 @@ def test_an_edited_report_replaces_our_files_and_keeps_the_users(clone):
         == 0
     )
     names = {file.name for file in (clone / "tables").iterdir()}
-    assert len(names) == 14 and {"mine.tex", "rmse.md"} < names
+    assert len(names) == 15 and {"bare", "mine.tex", "rmse.md"} < names
     assert pd.read_csv(clone / "tables/win_draw_loss-zero_one_loss-absolute-1.csv").draw[0] == 2
 
     write(clone / "a.yaml", head + "report: [{kind: table, metric: auc}]")

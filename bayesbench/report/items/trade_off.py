@@ -25,7 +25,7 @@ def trade_off(view: View, item: TradeOff) -> ReportOutput | None:
     front = losses.index[losses <= losses.cummin()]
 
     is_small = len(learners) <= 10
-    figure = style.new_figure(*((style.COLUMN, 2.7) if is_small else (style.PAGE, 4.8)))
+    figure = style.new_figure(*((style.COLUMN, 2.7) if is_small else (4.7, 5.4)))
     axes = figure.subplots()
     colour = style.look(0)["color"]
     axes.plot(seconds, means, "o", color=colour, fillstyle="none")
@@ -61,7 +61,7 @@ def _label(axes: Axes, points: dict[str, tuple[float, float]]) -> None:
         text = axes.annotate(
             style.shorten(name, 20), point, textcoords="offset points", xytext=(0, 0)
         )
-        text.set(fontsize=6, in_layout=False)
+        text.set(fontsize=style.SMALLEST_TYPE, in_layout=False)
         for distance, (dx, dy) in ((d, side) for d in (3.5, 9, 15, 22, 30, 40) for side in _SIDES):
             text.set(ha=("center", "left", "right")[dx], va=("center", "bottom", "top")[dy])
             text.xyann = dx * distance, dy * distance
