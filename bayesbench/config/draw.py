@@ -13,7 +13,9 @@ _EXAMPLES = {
     "relative": "relative:0.05",
     "t_test": "t_test:0.05",
     "corrected_t_test": "corrected_t_test:0.05:one_tailed",
+    "5x2cv": "5x2cv:0.05",
 }
+_TESTS = {"t_test": "t", "corrected_t_test": "corrected_t", "5x2cv": "5x2cv"}
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,12 @@ class DrawRule:
 
     @property
     def needs_folds(self) -> bool:
-        return self.kind.endswith("t_test")
+        return self.kind in _TESTS
+
+    @property
+    def test(self) -> str | None:
+        """Of a dataset's splits, by the name under which a protocol may refuse it."""
+        return _TESTS.get(self.kind)
 
     @classmethod
     def parse(cls, text: str) -> "DrawRule":
@@ -43,7 +50,7 @@ class DrawRule:
 
     def _is_valid(self) -> bool:
         if self.needs_folds:
-            return 0 < self.amount < 1
+            return 0 < self.amount < 1 and not (self.kind == "5x2cv" and self.one_tailed)
         fits = {
             "decimals": self.amount in range(16),
             "absolute": 0 <= self.amount < math.inf,
@@ -59,4 +66,5 @@ class DrawRule:
             "decimals": f"equality at {self.amount:g} decimals",
             "absolute": f"a difference of at most {self.amount:g}",
             "relative": f"a difference of at most {100 * self.amount:g}% of the larger value",
+            "5x2cv": f"no difference in Alpaydin's combined 5×2cv F-test at {self.amount:g}",
         }.get(self.kind, f"no difference in a {tails} {corrected} t-test at {self.amount:g}")

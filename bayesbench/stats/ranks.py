@@ -10,9 +10,13 @@ _DECIMALS = 12  # so that rounding errors break no tie
 _MOST_PERMUTED = 13  # differences; up to here scipy tries every choice of signs, which is slow
 
 
+def ranks_within(values: pd.DataFrame, lower_is_better: bool) -> pd.DataFrame:
+    """Of each complete row. The best has rank 1, and ties share their ranks."""
+    return values.dropna().round(_DECIMALS).rank(axis=1, ascending=lower_is_better)
+
+
 def mean_ranks(values: pd.DataFrame, lower_is_better: bool) -> pd.Series:
-    """Of each column, over the complete rows. The best has rank 1, and ties share their ranks."""
-    return values.dropna().round(_DECIMALS).rank(axis=1, ascending=lower_is_better).mean()
+    return ranks_within(values, lower_is_better).mean()
 
 
 @dataclass(frozen=True)
@@ -98,3 +102,13 @@ def holm(p_values: list[float]) -> list[float]:
     order = np.argsort(p_values, kind="stable")
     stepped = np.maximum.accumulate(np.array(p_values)[order] * np.arange(len(order), 0, -1))
     return np.minimum(stepped, 1.0)[np.argsort(order)].tolist()
+
+
+def pareto_front(*costs: np.ndarray) -> list[int]:
+    """The positions that no other matches in every cost and beats in one."""
+    points = np.column_stack(costs).round(_DECIMALS)
+    return [
+        place
+        for place, point in enumerate(points)
+        if not ((points <= point).all(axis=1) & (points < point).any(axis=1)).any()
+    ]

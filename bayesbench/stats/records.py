@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bayesbench.config.draw import DrawRule
+from bayesbench.errors import BayesbenchError
 
 _SLACK = 1e-12  # so that 0.31 - 0.30 counts as 0.01
 
@@ -89,12 +90,28 @@ def _tested_sign(scores: Scores, dataset: str, a: str, b: str, rule: DrawRule) -
     if scores.folds is None or dataset not in scores.folds.index:
         return np.nan
     folds = scores.folds.loc[dataset]
-    differences = (folds[a] - folds[b]).dropna().to_numpy()
+    differences = (folds[a] - folds[b]).dropna()
     if len(differences) < 2:
         return np.nan
-    ratio = scores.test_train_ratios[dataset] if rule.kind == "corrected_t_test" else 0.0
-    p = paired_t_test(differences, ratio) / (2 if rule.one_tailed else 1)
-    return float(np.sign(differences.mean())) if p <= rule.amount else 0.0
+    if rule.kind == "5x2cv":
+        if differences.groupby("repeat").size().tolist() != [2] * 5:
+            return np.nan
+        p = combined_f_test(differences.sort_index().to_numpy().reshape(5, 2))
+    else:
+        ratio = scores.test_train_ratios[dataset] if rule.kind == "corrected_t_test" else 0.0
+        p = paired_t_test(differences.to_numpy(), ratio) / (2 if rule.one_tailed else 1)
+    mean = differences.mean()
+    return float(np.sign(mean)) if p <= rule.amount and abs(mean) > _SLACK else 0.0
+
+
+def combined_f_test(differences: np.ndarray) -> float:
+    """The p of Alpaydin's (1999) test, from five repeats by two folds."""
+    from scipy.special import fdtrc
+
+    squares, variances = (differences**2).sum(), differences.var(axis=1, ddof=1).sum()
+    if variances <= _SLACK**2:
+        return 1.0 if squares <= _SLACK**2 else 0.0
+    return float(fdtrc(10, 5, squares / (2 * variances)))
 
 
 def t_test_signs(
@@ -103,6 +120,8 @@ def t_test_signs(
     """As `outcomes` tests one set of differences, for many, from their count, sum and squares."""
     from scipy.special import stdtrit
 
+    if rule.kind == "5x2cv":
+        raise BayesbenchError("a paper's records cannot be judged under the draw rule 5x2cv.")
     ratio = test_train_ratio if rule.kind == "corrected_t_test" else 0.0
     counts, places = np.unique(n, return_inverse=True)
     critical = stdtrit(counts - 1, 1 - rule.amount / (1 if rule.one_tailed else 2))[places]
