@@ -16,12 +16,17 @@ from bayesbench.report.wording import with_direction_note
 from bayesbench.storage.results import Results
 
 
-def build_output(results: Results, item: Item, code: UserCode | None = None) -> ReportOutput | None:
-    """None where the run has too little to show, as a partial one may."""
+def item_outputs(results: Results, item: Item, code: UserCode | None = None) -> list[ReportOutput]:
+    """The main one first. There are none where the run has too little, as a partial one may."""
     view = View(results, item, code=code)
     builder = resolve_name(f"bayesbench.report.items.{kind_of(item).builder}")
-    output = builder(view, item) if view.datasets and view.learners else None
-    return with_direction_note(output, view) if output and kind_of(item).uses_direction else output
+    built = builder(view, item) if view.datasets and view.learners else None
+    outputs = built if isinstance(built, list) else [built] if built else []
+    return [with_direction_note(o, view) if kind_of(item).uses_direction else o for o in outputs]
+
+
+def build_output(results: Results, item: Item) -> ReportOutput | None:
+    return next(iter(item_outputs(results, item)), None)
 
 
 def build_outputs(
@@ -31,26 +36,27 @@ def build_outputs(
     built = [
         (item, output)
         for index, item in enumerate(items)
-        if (output := build_output(results, item, code.get(index)))
+        for output in item_outputs(results, item, code.get(index))
     ]
-    wanted = [file_name(item, output.name) for item, output in built]
+    wanted = [file_name(item, output.name, output.part) for item, output in built]
     precedence = [
-        (name != _plain_name(item, output.name), not item.name)
+        (name != _plain_name(item, output.name, output.part), not item.name)
         for name, (item, output) in zip(wanted, built, strict=True)
     ]
     named = []
     for name, (item, output) in zip(distinct(wanted, precedence, str.casefold), built, strict=True):
         title = item.title or output.title + (f" ({item.subset.title})" if item.subset else "")
+        title += f", {output.part}" * bool(output.part)
         named.append(replace(output, name=name, title=title, number=item.number or "", item=item))
     return named
 
 
-def file_name(item: Item, usual: str) -> str:
-    name = safe_name(_plain_name(item, usual))
+def file_name(item: Item, usual: str, part: str = "") -> str:
+    name = safe_name(_plain_name(item, usual, part))
     return name.replace(".", "_")  # LaTeX would take a figure's first dot for its extension
 
 
-def _plain_name(item: Item, usual: str) -> str:
+def _plain_name(item: Item, usual: str, part: str) -> str:
     rule = item.draw_rules().get(("draw",), DEFAULT_DRAW)
     parts = [usual, *[rule] * (rule != DEFAULT_DRAW), *([item.subset.title] if item.subset else [])]
-    return item.name or (item.number or "").lower() or "-".join(parts)
+    return "-".join([item.name or (item.number or "").lower() or "-".join(parts), *part.split()])

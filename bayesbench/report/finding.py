@@ -16,6 +16,7 @@ from bayesbench.report.wording import (
     in_sentence,
     p_clause,
     scope_text,
+    standing,
 )
 from bayesbench.stats.ranks import mean_ranks
 from bayesbench.stats.records import record
@@ -57,7 +58,7 @@ def finding(results: Results, items: list[Item]) -> str:
     p = found.p_value("two")
     verdict = "separates the two" if p <= 0.05 else "does not separate the two"
     return (
-        f"{focus} {_standing(ranks, focus)} of {len(ranks)}{chosen} in {title} on {ranked_on}, "
+        f"{focus} {standing(ranks, focus)} of {len(ranks)}{chosen} in {title} on {ranked_on}, "
         f"with a mean rank of {ranks[focus]:.2f}. Against {rival}, the best of the others "
         f"({ranks[rival]:.2f}), it wins on {found.win}, draws on {found.draw} and loses on "
         f"{found.loss}{f', counted on {counted_on}' * (counted_on != ranked_on)}, where a draw is "
@@ -93,13 +94,6 @@ def _complete(view: View) -> pd.DataFrame:
     without = {"datasets": values.dropna(), "learners": values.dropna(axis=1)}
     fewer = max(without, key=lambda what: without[what].size)
     return without[view.item.ranks_without or fewer]
-
-
-def _standing(ranks: pd.Series, learner: str) -> str:
-    place = int(ranks.rank(method="min")[learner])
-    if (ranks == ranks[learner]).sum() > 1:
-        return f"shares place {place}"
-    return "ranks first" if place == 1 else f"takes place {place}"
 
 
 def _datasets(view: View, number: int) -> str:

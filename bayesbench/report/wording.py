@@ -4,6 +4,8 @@ import math
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
+
 from bayesbench.preprocess.preparation import NO_CUTS, describe_method
 from bayesbench.protocols.table import read_protocol
 from bayesbench.report.output import NO_VALUE, Entry, ReportOutput
@@ -29,6 +31,17 @@ def p_entry(p: float, alpha: float = 0.05) -> Entry:
 
 def p_clause(p: float) -> str:
     return "p < 0.0001" if p < 0.0001 else f"p = {p:.4f}"
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:g}%"
+
+
+def standing(ranks: pd.Series, learner: str) -> str:
+    place = int(ranks.rank(method="min")[learner])
+    if (ranks == ranks[learner]).sum() > 1:
+        return f"shares place {place}"
+    return "ranks first" if place == 1 else f"takes place {place}"
 
 
 def listing(names: list[str]) -> str:

@@ -1,35 +1,93 @@
-"""Metrics against the values of one parameter, with a panel per dataset and metric."""
+"""Metrics against the values of one parameter: on each dataset, and their mean."""
 
 from collections import defaultdict
-from itertools import product
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import pandas as pd
+from matplotlib.figure import Figure
 
 from bayesbench.config.report import Sweep
 from bayesbench.report import style
 from bayesbench.report.output import ReportOutput
+from bayesbench.report.panels import paged
 from bayesbench.report.view import View
-from bayesbench.report.wording import metrics_text, sentence_case
+from bayesbench.report.wording import (
+    count,
+    fixed,
+    in_sentence,
+    listing,
+    metrics_text,
+    sentence_case,
+)
+
+_Series = dict[str, dict[Any, str]]  # by the name of a curve, the learner at each setting
 
 
-def sweep(view: View, item: Sweep) -> ReportOutput | None:
+class _Panel(NamedTuple):
+    title: str
+    metric: str
+    values: pd.Series  # by learner
+    errors: pd.Series | None = None
+
+
+def sweep(view: View, item: Sweep) -> list[ReportOutput]:
     if not (series := _series(view, item.parameter)):
+        return []
+    views = view.per_metric()
+    tables = [(each.metric.title, each.values(), each.spread("se")) for each in views]
+    panels = [
+        _Panel(dataset, title, values.loc[dataset], errors.loc[dataset].fillna(0))
+        for dataset in view.datasets
+        for title, values, errors in tables
+    ]
+    metrics = metrics_text(views)
+    subject = f"{sentence_case(metrics)} against the parameter {item.parameter}"
+    has_bars = any(errors.notna().any(axis=None) for _, _, errors in tables)
+    output = ReportOutput(
+        f"sweep-{item.parameter}",
+        f"Sweep of {item.parameter}: {metrics}",
+        f"{subject}." + " A bar is one standard error to each side." * has_bars,
+    )
+    draw = partial(_figure, series, item.parameter)
+    means = [found for each in views if (found := _mean(each, series))]
+    caption = f"{subject}, as a mean over the datasets on which every point has a score."
+    caption = " ".join([caption, *(sentence for _, sentence in means)])
+    mean = replace(output, caption=caption, part="mean")
+    return paged(output, panels, draw) + paged(mean, [panel for panel, _ in means], draw)
+
+
+def _mean(view: View, series: _Series) -> tuple[_Panel, str] | None:
+    """Its panel, and a sentence on its best point."""
+    learners = [name for points in series.values() for name in points.values()]
+    complete = view.values()[learners].dropna(axis=1, how="all").dropna()
+    if len(complete) < 2 or complete.empty:
         return None
+    means, is_lower = complete.mean().reindex(learners), view.metric.lower_is_better
+    best = means.min() if is_lower else means.max()
+    sentence = (
+        f"The {'lowest' if is_lower else 'highest'} mean {in_sentence(view.metric.title)} is "
+        f"{fixed(best, 4)}, for {listing(list(means.index[(means - best).abs() < 1e-12]))}."
+    )
+    return _Panel(f"Mean of {count(len(complete), 'dataset')}", view.metric.title, means), sentence
+
+
+def _figure(series: _Series, parameter: str, panels: Sequence[_Panel]) -> Figure:
     settings = list(dict.fromkeys(setting for points in series.values() for setting in points))
     is_numeric = all(type(setting) in (int, float) for setting in settings)
     positions = {s: s if is_numeric else place for place, s in enumerate(settings)}
-    views = view.per_metric()
-    tables = [(each.metric.title, each.values(), each.spread("se").fillna(0)) for each in views]
-    figure, panels = style.new_panels(len(view.datasets) * len(views))
+    figure, all_axes = style.new_panels(len(panels))
     lines = {}
-    for axes, (dataset, table) in zip(panels, product(view.datasets, tables), strict=True):
-        title, values, errors = table
+    for axes, panel in zip(all_axes, panels, strict=True):
         for number, (name, points) in enumerate(series.items()):
             ordered = sorted(points, key=positions.__getitem__)
             learners = [points[setting] for setting in ordered]
             lines[name] = axes.errorbar(
                 [positions[setting] for setting in ordered],
-                values.loc[dataset, learners],
-                errors.loc[dataset, learners],
+                panel.values[learners],
+                None if panel.errors is None else panel.errors[learners],
                 elinewidth=0.6,
                 **style.look(number),
             )
@@ -37,20 +95,14 @@ def sweep(view: View, item: Sweep) -> ReportOutput | None:
             axes.set_xticks(range(len(settings)), [style.shorten(str(s), 12) for s in settings])
         elif all(type(setting) is int for setting in settings):
             axes.locator_params(axis="x", integer=True)
-        axes.set(title=style.shorten(dataset), xlabel=style.shorten(item.parameter))
-        axes.set_ylabel(style.drawable(title))
+        axes.set(title=style.shorten(panel.title), xlabel=style.shorten(parameter))
+        axes.set_ylabel(style.drawable(panel.metric))
         axes.grid()
     style.add_legend(figure, list(lines.values()), list(lines))
-    metrics = metrics_text(views)
-    caption = (
-        f"{sentence_case(metrics)} against the parameter {item.parameter}. A bar is one standard "
-        "error to each side."
-    )
-    title = f"Sweep of {item.parameter}: {metrics}"
-    return ReportOutput(f"sweep-{item.parameter}", title, caption, figure=figure)
+    return figure
 
 
-def _series(view: View, parameter: str) -> dict[str, dict[Any, str]]:
+def _series(view: View, parameter: str) -> _Series:
     """The learners that differ only in the parameter, by its value."""
     groups: dict[tuple[str, str], dict[Any, str]] = defaultdict(dict)
     for learner in view.results.facts.learners:

@@ -9,6 +9,7 @@ from bayesbench.report import style
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, in_sentence, listing
+from bayesbench.stats.ranks import pareto_front
 
 _SIDES = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)]
 
@@ -22,7 +23,7 @@ def trade_off(view: View, item: TradeOff) -> ReportOutput | None:
     seconds = seconds[learners].mean().clip(lower=1e-7).sort_values(kind="stable")
     means = values[seconds.index].mean()
     losses = means if view.metric.lower_is_better else -means
-    front = losses.index[losses <= losses.cummin()]
+    front = [seconds.index[place] for place in pareto_front(seconds.to_numpy(), losses.to_numpy())]
 
     is_small = len(learners) <= 10
     figure = style.new_figure(*((style.COLUMN, 2.7) if is_small else (4.7, 5.4)))
@@ -30,6 +31,7 @@ def trade_off(view: View, item: TradeOff) -> ReportOutput | None:
     colour = style.look(0)["color"]
     axes.plot(seconds, means, "o", color=colour, fillstyle="none")
     axes.plot(seconds[front], means[front], "o", color=colour)
+    axes.step(seconds[front], means[front], where="post", color=colour, alpha=0.25, zorder=1)
     style.log_axis(axes, seconds.to_numpy())
     axes.set(xlabel="CPU seconds per split", ylabel=style.drawable(view.metric.title))
     axes.margins(y=0.08)
@@ -37,8 +39,9 @@ def trade_off(view: View, item: TradeOff) -> ReportOutput | None:
     metric = in_sentence(view.metric.title)
     caption = (
         f"Mean {metric} against mean time to fit and predict, over "
-        f"{count(len(values), 'dataset')}. No learner is both faster and better than one with a "
-        "filled point."
+        f"{count(len(values), 'dataset')}. The line and the filled points are the Pareto front: no "
+        "other learner is as fast and as good as one of those, and better in either. From the "
+        f"fastest to the best, it holds {listing(front)}."
     )
     if lacking := [name for name in view.learners if name not in learners]:
         caption += f" Left out for missing scores or times: {listing(lacking)}."
