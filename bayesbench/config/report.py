@@ -23,6 +23,8 @@ Draw = Annotated[Label, AfterValidator(_checked_rule)]
 Pair = Annotated[list[Name], Field(min_length=2, max_length=2)]
 Tails = Literal["one", "two"]
 Decimals = Annotated[int, Field(ge=0, le=12)]
+Alpha = Annotated[float, Field(gt=0, lt=1)]
+DEFAULT_ROPE = 0.01  # for rates
 _SELECTORS = {
     "largest": "largest",
     "smallest": "smallest",
@@ -101,7 +103,7 @@ class Item(Section):
         """Each name of that kind in the item, with its place."""
         keys = {
             "dataset": {"datasets", "without"},
-            "learner": {"learners", "learner", "against", "pair", "pairs"},
+            "learner": {"learners", "learner", "against", "pair", "pairs", "first"},
             "metric": {"metric", "metrics"},
         }[what]
 
@@ -116,6 +118,11 @@ class Item(Section):
 
     def draw_rules(self) -> dict[Place, str]:
         return {}
+
+    def tests(self) -> dict[Place, str]:
+        """Those that it cannot do without, and that a protocol may refuse."""
+        rules = self.draw_rules().items()
+        return {place: test for place, rule in rules if (test := DrawRule.parse(rule).test)}
 
     def problems(self, learners: Mapping[str, Mapping[str, Any]]) -> Iterator[tuple[Place, str]]:
         """What it cannot show of learners with these parameters."""
@@ -171,6 +178,7 @@ class ScoreTable(MetricsItem):
     spread: Literal["sd", "sd_repeats", "se"] | None = None
     marks: Marks | None = None
     summary: OneOrMore[Literal["mean", "rank"]] = ["mean"]
+    first: Name | None = None  # the learner whose column leads
 
     def draw_rules(self) -> dict[Place, str]:
         return {("marks", "draw"): self.marks.draw} if self.marks else {}
@@ -241,12 +249,41 @@ class Sweep(MetricsItem):
 
 
 class RankTest(MetricItem):
-    alpha: Annotated[float, Field(gt=0, lt=1)] = 0.05
+    alpha: Alpha = 0.05
     leave_out: Literal["datasets", "learners"] = "datasets"  # where scores are missing
 
     @property
     def ranks_without(self) -> Literal["datasets", "learners"]:
         return self.leave_out
+
+
+class Leaderboard(RankTest):
+    learner: Name | None = None  # to be marked
+
+
+class Bayesian(PairwiseItem):
+    rope: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+
+
+class EffectSize(PairwiseItem):
+    alpha: Alpha = 0.05
+    decimals: Decimals = 4
+
+
+class PredictionsItem(Item):
+    needs_predictions = True
+
+    learner: Name | None = None  # whom it is about; the last, if not given
+    repeat: Annotated[int, Field(ge=0)] = 0
+
+
+class McNemar(PredictionsItem):
+    def tests(self) -> dict[Place, str]:
+        return {("kind",): "mcnemar"}
+
+
+class Reliability(PredictionsItem):
+    bins: Annotated[int, Field(ge=2, le=100)] = 10
 
 
 class Wilcoxon(MetricItem):

@@ -3,11 +3,10 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, Literal
 
-from bayesbench.config.draw import DrawRule
-from bayesbench.config.report import Item, learners_named
+from bayesbench.config.report import Bayesian, Item, PredictionsItem, learners_named
 from bayesbench.document.reader import Origin, Place
 from bayesbench.errors import suggest
-from bayesbench.metrics.table import DECOMPOSITION
+from bayesbench.metrics.table import DECOMPOSITION, is_rate
 from bayesbench.protocols.base import Protocol
 
 
@@ -19,8 +18,12 @@ def check_report(
     protocol: Protocol,
     origin: Origin,
     predictions: bool = False,
+    pooled: Collection[str] = (),
 ) -> None:
-    """`learners` has the parameters of each, and `grids` the name of its grid."""
+    """`learners` has the parameters of each, and `grids` the name of its grid.
+
+    `pooled` are the metrics that are taken over all the rows of a repeat.
+    """
     check_report_names(items, "learner", dict.fromkeys([*learners, *grids.values()]), origin)
     check_report_names(items, "metric", metrics, origin)
     for index, item in enumerate(items or []):
@@ -43,11 +46,53 @@ def check_report(
             raise origin.error(place, "this item needs `predictions: true` in the study.")
         for within, message in item.problems(learners):
             raise origin.error((*place, *within), message)
-        shown = [name for _, name in item.named("metric")] or metrics[:1]
-        for within in _tests_on_folds(item):
-            for metric in set(DECOMPOSITION).intersection(shown):
-                message = f"{metric} has no fold values to test. Use another rule."
-                raise origin.error((*place, *within), message)
+        if isinstance(item, PredictionsItem) and item.repeat >= protocol.repeats:
+            message = f"repeats count from 0, so the study's last is {protocol.repeats - 1}."
+            raise origin.error((*place, "repeat"), message)
+    check_tests(items, protocol, origin)
+    for index, item in enumerate(items or []):
+        for metric in [name for _, name in item.named("metric")] or metrics[:1]:
+            for within, message in _metric_problems(item, metric, {*DECOMPOSITION, *pooled}):
+                raise origin.error(("report", index, *within), message)
+
+
+def check_tests(
+    items: list[Item] | None,
+    protocol: Protocol,
+    origin: Origin,
+    split_once: Collection[str] = (),
+) -> None:
+    """Refuses a test that the splits do not suit. `split_once` are datasets with a test file."""
+    for index, item in enumerate(items or []):
+        without = item.subset.without if item.subset else []
+        single = [n for n in split_once if n in (item.datasets or split_once) and n not in without]
+        for within, test in item.tests().items():
+            reason = protocol.why_not(test)
+            if single and test != "mcnemar":
+                reason = (
+                    f"{single[0]} has its own test file, so one split, but the test needs more. "
+                    "Use the item `mcnemar` or another rule, or leave the dataset out of this item."
+                )
+            if reason:
+                raise origin.error(("report", index, *within), reason)
+
+
+def no_fold_values(metric: str) -> str:
+    return f"{metric} has no fold values to test."
+
+
+def _metric_problems(
+    item: Item, metric: str, without_folds: Collection[str]
+) -> Iterator[tuple[Place, str]]:
+    for within, test in item.tests().items():
+        if test != "mcnemar" and metric in without_folds:
+            yield within, f"{no_fold_values(metric)} Use another rule."
+    if isinstance(item, Bayesian):
+        if item.rope is None and not is_rate(metric):
+            advice = "the largest difference that does not matter in practice"
+            yield (), f"{metric} is no rate, so this item needs a `rope`: {advice}."
+        if item.rope and item.rope >= 1 and is_rate(metric):
+            yield ("rope",), f"{metric} is a fraction, so one percentage point is 0.01."
 
 
 def check_report_names(
@@ -66,7 +111,3 @@ def check_name(name: str, known: Collection[str], what: str, place: Place, origi
         if isinstance(place[-1], int) and (*origin.overlay, *place) not in origin.lines:
             place = place if place in origin.lines else place[:-1]  # one name in place of a list
         raise origin.error(place, f"the study has no {what} '{name}'. {suggest(name, known)}")
-
-
-def _tests_on_folds(item: Item) -> Iterator[Place]:
-    return (place for place, rule in item.draw_rules().items() if DrawRule.parse(rule).needs_folds)

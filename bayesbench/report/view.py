@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesbench.config.report import Item, Subset, learners_named
+from bayesbench.config.report import Item, ScoreTable, Subset, learners_named
+from bayesbench.config.report_check import no_fold_values
 from bayesbench.metrics.pooling import Pooling
 from bayesbench.metrics.table import DECOMPOSITION, METRICS
+from bayesbench.protocols.table import read_protocol
 from bayesbench.report.user_code import UserCode
 from bayesbench.stats.records import Scores
 from bayesbench.storage.manifest import DatasetFacts, MetricFacts
@@ -43,7 +45,9 @@ class View:
     @cached_property
     def learners(self) -> list[str]:
         grids = self.results.facts.grids
-        return learners_named(self.item.learners or grids, grids)
+        names = learners_named(self.item.learners or grids, grids)
+        first = self.item.first if isinstance(self.item, ScoreTable) else None
+        return sorted(names, key=lambda name: name != first)
 
     @cached_property
     def metric(self) -> MetricFacts:
@@ -142,6 +146,32 @@ class View:
         ratios = {name: facts.test_train_ratio for name, facts in self.datasets.items()}
         folds = self.folds() if with_folds else None
         return Scores(self.values(), self.metric.lower_is_better, folds, ratios)
+
+    def why_not(self, test: str, datasets: list[str] | None = None) -> str | None:
+        """As `Protocol.why_not`, but it knows the metric and each dataset's splits."""
+        protocol = self.results.facts.protocol
+        if "kind" in protocol and (reason := read_protocol(protocol).why_not(test)):
+            return reason  # another program's scores have no protocol
+        if test == "mcnemar":
+            return None
+        if not self._splits:
+            return no_fold_values(self.metric.name)
+        for name in datasets or self._splits:
+            splits = self._splits.get(name, [])
+            if sum(splits) < 2:
+                return f"{name} has scores on only one split, and the test needs several."
+            if test == "5x2cv" and splits != [2] * 5:
+                return f"the 5x2cv test needs exactly 5 repeats of 2 folds, which {name} lacks."
+            if test == "corrected_t" and not self.datasets[name].test_train_ratio > 0:
+                return f"the share of test rows is not known for {name}. Add a column 'fold'."
+        return None
+
+    @cached_property
+    def _splits(self) -> dict[str, list[int]]:
+        """By dataset, how many folds of each repeat have a value."""
+        rows = self.rows(self.results.folds).dropna(subset="value")
+        folds = rows.groupby(["dataset", "repeat"])["fold"].nunique()
+        return {str(name): own.tolist() for name, own in folds.groupby("dataset")}
 
     def _in_order(self, wide: pd.DataFrame) -> pd.DataFrame:
         index = pd.Index(list(self.datasets), name="dataset")

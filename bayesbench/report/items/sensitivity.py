@@ -71,17 +71,19 @@ def _seeds(view: View, item: Sensitivity, rule: DrawRule) -> Iterator[_Change]:
         if scores.folds is not None:
             in_run = scores.folds.index.get_level_values("repeat") // item.repeats == run
             own = replace(own, folds=scores.folds[in_run])
+        found = record(own, item.pair[0], item.pair[1], rule)
+        if found.left_out == len(own.values):  # a run has too few splits for the rule's test
+            continue
         first, last = run * item.repeats, (run + 1) * item.repeats - 1
         setting = f"repeat {first}" if first == last else f"repeats {first} to {last}"
-        yield "Seed", setting, record(own, item.pair[0], item.pair[1], rule)
+        yield "Seed", setting, found
 
 
 def _draw_rules(view: View, item: Sensitivity) -> Iterator[_Change]:
     scores = view.scores(with_folds=True)
-    has_folds = scores.folds is not None and len(scores.folds) > len(scores.values)
     for text in (_RULES_OF_RATES if is_rate(view.metric.name) else ("exact",)) + _RULES:
         rule = DrawRule.parse(text)
-        if rule != DrawRule.parse(item.draw) and (has_folds or not rule.needs_folds):
+        if rule != DrawRule.parse(item.draw) and not (rule.test and view.why_not(rule.test)):
             yield "Draw rule", text, record(scores, item.pair[0], item.pair[1], rule)
 
 
@@ -106,7 +108,8 @@ def _variants(view: View, item: Sensitivity, rule: DrawRule) -> Iterator[_Change
     for name, results in view.results.variants.items():
         if view.metric.name in results.facts.metric_names:
             other = View(results, item, view.metric.name)
-            if set(item.pair) <= set(other.learners):
+            is_testable = not (rule.test and other.why_not(rule.test))
+            if set(item.pair) <= set(other.learners) and is_testable:
                 scores = other.scores(rule.needs_folds)
                 what = "Seed" if name in seed_variants(view.results) else "Variant"
                 yield what, name, record(scores, item.pair[0], item.pair[1], rule)

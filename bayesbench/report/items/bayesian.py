@@ -1,0 +1,184 @@
+"""The probabilities that one learner is better than, as good as or worse than each rival."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from bayesbench.config.report import DEFAULT_ROPE, Bayesian
+from bayesbench.report import style
+from bayesbench.report.output import Entry, FormattedTable, ReportOutput
+from bayesbench.report.pairing import FEW_DATASETS, Pairing
+from bayesbench.report.view import View
+from bayesbench.report.wording import count, fixed, in_sentence, listing, scope_text
+from bayesbench.stats.bayesian import SAMPLES, Chances, most_probable, signed_rank_posterior
+
+_SURE = 0.95
+_OUTCOMES = ("better", "practically equal", "worse")
+_HEADER = ["P(better)", "P(equal)", "P(worse)"]
+_COLUMNS = ["p_better", "p_equal", "p_worse"]
+_CORNERS = np.array([[1.0, 0.0], [0.5, 0.75**0.5], [0.0, 0.0]])  # of the outcomes
+_POINTS = 1500
+
+
+def bayesian(view: View, item: Bayesian) -> list[ReportOutput]:
+    if not (pairing := Pairing.of(view, item.learner)):
+        return []
+    rope = item.rope or DEFAULT_ROPE
+    if len(pairing.differences) == 1 and pairing.within:
+        return [_per_dataset(pairing, rope, is_alone=True)]
+    chances, drawn = {}, {}
+    for rival, differences in pairing.differences.items():
+        posterior = signed_rank_posterior(pairing.better * differences.dropna().to_numpy(), rope)
+        chances[str(rival)], drawn[str(rival)] = (
+            most_probable(posterior),
+            posterior[:_POINTS].copy(),
+        )
+    outputs = [_over_datasets(pairing, rope, chances), _triangles(pairing, rope, chances, drawn)]
+    return outputs + ([_per_dataset(pairing, rope)] if pairing.within else [])
+
+
+def _output(pairing: Pairing, caption: str, **contents: Any) -> ReportOutput:
+    metric = pairing.view.metric
+    title = f"Bayesian tests: {in_sentence(metric.title)}"
+    return ReportOutput(f"bayesian-{metric.name}", title, caption, **contents)
+
+
+def _over_datasets(pairing: Pairing, rope: float, chances: dict[str, Chances]) -> ReportOutput:
+    view, sizes = pairing.view, pairing.differences.count()
+    data = pd.DataFrame(
+        [(pairing.learner, rival, sizes[rival], rope, *found) for rival, found in chances.items()],
+        columns=["a", "b", "datasets", "rope", *_COLUMNS],
+    )
+    rows = [
+        [Entry(rival), Entry(str(sizes[rival])), *_entries(found, sizes[rival] >= FEW_DATASETS)]
+        for rival, found in chances.items()
+    ]
+    rival = pairing.strongest[0]
+    conclusion = _conclusion(chances[rival])
+    if sizes[rival] < FEW_DATASETS:
+        conclusion = "So few datasets carry no conclusion."
+    statement = _statement(pairing, rope, chances[rival], "signed-rank test")
+    finding = f"{pairing.against(rival)}: {statement} {conclusion}"
+    if len(chances) > 1 and sizes.min() >= FEW_DATASETS:
+        finding += f" Of its {len(chances)} rivals, it is {_tally([*chances.values()], 'against')}."
+    caption = (
+        f"The Bayesian signed-rank test of {pairing.learner} against each rival on "
+        f"{scope_text(view)}, from {SAMPLES:,} samples. Each figure is the probability that its "
+        f"outcome is the most common of the three. Bold marks at least {_SURE}, on {FEW_DATASETS} "
+        f"datasets or more.{pairing.missing_note} {finding}"
+    )
+    if reason := pairing.why_not_within:
+        caption += f" There is no test per dataset: {reason}"
+    table = FormattedTable(["Against", "Datasets", *_HEADER], rows, data)
+    return _output(pairing, caption, table=table, finding=finding)
+
+
+def _per_dataset(pairing: Pairing, rope: float, is_alone: bool = False) -> ReportOutput:
+    tests = {
+        (rival, dataset): (test.mean, test.chances(rope))
+        for rival in pairing.differences
+        for dataset in pairing.differences.index
+        if (test := pairing.within.get((rival, dataset)))
+    }
+    if pairing.better < 0:
+        tests = {key: (mean, Chances(*reversed(found))) for key, (mean, found) in tests.items()}
+    data = pd.DataFrame(
+        [(pairing.learner, *key, rope, mean, *found) for key, (mean, found) in tests.items()],
+        columns=["a", "b", "dataset", "rope", "difference", *_COLUMNS],
+    )
+    shown = list(pairing.differences) if is_alone else pairing.detailed
+    rows = [
+        [*map(Entry, (rival, dataset, fixed(mean, 4))), *_entries(found)]
+        for (rival, dataset), (mean, found) in tests.items()
+        if rival in shown
+    ]
+    tested = data["b"].unique()
+    rival = next((name for name in pairing.strongest if name in tested), tested[0])
+    own = [found for (name, _), (_, found) in tests.items() if name == rival]
+    finding = f"Against {rival}, it is {_tally(own, 'on')} of {count(len(own), 'dataset')}."
+    if is_alone:
+        finding = (
+            f"{pairing.learner} against {rival} on {pairing.differences.index[0]}: "
+            f"{_statement(pairing, rope, own[0], 'correlated t-test')} {_conclusion(own[0])}"
+        )
+    caption = (
+        f"The Bayesian correlated t-test of {pairing.learner} on each dataset's splits. The "
+        f"difference is its {in_sentence(pairing.view.metric.title)} less the rival's, and up to "
+        f"{rope:g} counts as equal. Bold marks an outcome that is decided, at {_SURE}."
+        f"{pairing.choice_note * (not is_alone)}"
+    )
+    if untested := [name for name in pairing.view.datasets if name not in set(data["dataset"])]:
+        caption += f" Left out for lack of scores on several splits: {listing(untested)}."
+    table = FormattedTable(["Against", "Dataset", "Difference", *_HEADER], rows, data, 2)
+    place = {"finding": finding} if is_alone else {"part": "per dataset"}
+    return _output(pairing, f"{caption} {finding}", table=table, **place)
+
+
+def _triangles(
+    pairing: Pairing, rope: float, chances: dict[str, Chances], drawn: dict[str, np.ndarray]
+) -> ReportOutput:
+    figure, panels = style.new_panels(len(pairing.detailed), aspect=0.85)
+    for axes, rival in zip(panels, pairing.detailed, strict=True):
+        _triangle(axes, drawn[rival], chances[rival])
+        axes.set_title(f"{style.shorten(pairing.learner, 14)} against {style.shorten(rival, 14)}")
+    caption = (
+        f"{_POINTS:,} samples from the posterior of the Bayesian signed-rank test in "
+        f"{in_sentence(pairing.view.metric.title)}, where a difference of up to {rope:g} counts as "
+        "equal. A sample lies nearest to the corner of the outcome that it makes most common. The "
+        f"figure at a corner is the share of all samples in its region.{pairing.choice_note}"
+    )
+    return _output(pairing, caption, figure=figure, part="triangle")
+
+
+def _triangle(axes: Axes, posterior: np.ndarray, chances: Chances) -> None:
+    axes.plot(*_CORNERS[[0, 1, 2, 0]].T, color="black", linewidth=0.7)
+    for side in (_CORNERS + np.roll(_CORNERS, 1, axis=0)) / 2:
+        axes.plot(*np.transpose([side, _CORNERS.mean(axis=0)]), color="#888888", linewidth=0.6)
+    dots = {"color": style.look(0)["color"], "alpha": 0.25, "markersize": 2, "markeredgewidth": 0}
+    axes.plot(*(posterior @ _CORNERS).T, "o", **dots)
+    places = [
+        (1.0, -0.03, "right", "top"),
+        (0.5, 0.89, "center", "bottom"),
+        (0, -0.03, "left", "top"),
+    ]
+    for outcome, chance, (x, y, across, up) in zip(_OUTCOMES, chances, places, strict=True):
+        axes.text(x, y, f"{outcome} {_text(chance)}", ha=across, va=up, fontsize=7)
+    axes.set(xlim=(-0.03, 1.03), ylim=(-0.12, 1.0), aspect="equal")
+    axes.set_axis_off()
+
+
+def _text(chance: float) -> str:
+    """Never 0 or 1, which no finite sample shows."""
+    return "<0.001" if chance < 0.001 else ">0.999" if chance > 0.999 else f"{chance:.3f}"
+
+
+def _entries(chances: Chances, may_decide: bool = True) -> list[Entry]:
+    return [Entry(_text(chance), bool(may_decide and chance >= _SURE)) for chance in chances]
+
+
+def _decision(chances: Chances) -> str | None:
+    return _OUTCOMES[int(np.argmax(chances))] if max(chances) >= _SURE else None
+
+
+def _statement(pairing: Pairing, rope: float, chances: Chances, test: str) -> str:
+    better, equal, worse = map(_text, chances)
+    return (
+        f"the Bayesian {test} gives a probability of {better} that it is better in "
+        f"{in_sentence(pairing.view.metric.title)} by more than {rope:g}, {equal} that the two are "
+        f"practically equal, and {worse} that it is worse."
+    )
+
+
+def _conclusion(chances: Chances) -> str:
+    if decision := _decision(chances):
+        return f"At {_SURE}, it is {decision}."
+    return f"No outcome reaches {_SURE}."
+
+
+def _tally(all_chances: list[Chances], preposition: str) -> str:
+    decisions = Counter(_decision(chances) or "undecided" for chances in all_chances)
+    kinds = [kind for kind in (*_OUTCOMES, "undecided") if decisions[kind]]
+    return listing([f"{kind} {preposition} {decisions[kind]}" for kind in kinds])

@@ -1,0 +1,94 @@
+"""One learner's differences from its rivals, over the datasets and within each."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from bayesbench.report.view import View
+from bayesbench.report.wording import count, listing
+from bayesbench.stats.bayesian import CorrelatedT
+
+FEW_DATASETS = 5  # fewer than these carry no conclusion about other datasets
+_MOST_DETAILED = 4
+
+
+@dataclass(frozen=True)
+class Pairing:
+    view: View
+    learner: str
+    differences: pd.DataFrame  # datasets by rivals: the learner's score less the rival's
+
+    @classmethod
+    def of(cls, view: View, learner: str | None) -> "Pairing | None":
+        focus, rivals = view.focus_and_rivals(learner)
+        if not rivals:
+            return None
+        values = view.values().replace([np.inf, -np.inf], np.nan)
+        differences = values[rivals].rsub(values[focus], axis=0).round(12)
+        differences = differences.dropna(how="all").dropna(axis=1, how="all")
+        return None if differences.empty else cls(view, focus, differences)
+
+    @property
+    def better(self) -> int:
+        """The sign of an improvement."""
+        return -1 if self.view.metric.lower_is_better else 1
+
+    @cached_property
+    def strongest(self) -> list[str]:
+        """The few rivals that are shown in detail: first the one that wins most often."""
+        leads = np.sign(self.better * self.differences).mean()
+        return list(leads.sort_values(kind="stable").index[:_MOST_DETAILED])
+
+    @property
+    def detailed(self) -> list[str]:
+        return [rival for rival in self.differences if rival in self.strongest]
+
+    @property
+    def choice_note(self) -> str:
+        if len(self.strongest) == len(self.differences.columns):
+            return ""
+        return (
+            f" Of {len(self.differences.columns)} rivals, the {len(self.strongest)} with the best "
+            f"records against {self.learner} are shown."
+        )
+
+    @property
+    def missing_note(self) -> str:
+        shown = {self.learner, *self.differences}
+        lacking = [name for name in self.view.learners if name not in shown]
+        note = f" Left out for missing scores: {listing(lacking)}." * bool(lacking)
+        if most := len(self.view.datasets) - int(self.differences.count().min()):
+            note += f" A pair leaves out the datasets where it lacks a score: at most {most}."
+        return note
+
+    @cached_property
+    def why_not_within(self) -> str | None:
+        """Why no dataset's own splits give a distribution."""
+        reasons = [self.view.why_not("corrected_t", [name]) for name in self.differences.index]
+        return reasons[0] if all(reasons) else None
+
+    @cached_property
+    def within(self) -> dict[tuple[str, str], CorrelatedT]:
+        """By rival and dataset, where the splits allow it."""
+        if self.why_not_within:
+            return {}
+        found, view = {}, self.view
+        for dataset, folds in view.folds().groupby("dataset"):
+            if dataset not in self.differences.index or view.why_not("corrected_t", [dataset]):
+                continue
+            ratio, rivals = view.datasets[dataset].test_train_ratio, self.differences.loc[dataset]
+            rivals = rivals.dropna().index
+            table = folds[rivals].rsub(folds[self.learner], axis=0).to_numpy()
+            for rival, gaps in zip(rivals, table.T, strict=True):
+                if len(gaps := gaps[np.isfinite(gaps)]) > 1:
+                    found[rival, dataset] = CorrelatedT.of(gaps, ratio)
+        return found
+
+    def against(self, rival: str) -> str:
+        """The start of a finding."""
+        several = len(self.differences.columns) > 1
+        role = ", the rival with the best record against it," * several
+        datasets = count(int(self.differences[rival].count()), "dataset")
+        return f"{self.learner} against {rival}{role} on {datasets}"
