@@ -28,6 +28,20 @@ if TYPE_CHECKING:
 @click.option("--datasets", multiple=True, callback=names, metavar="A,B", help="Only these.")
 @click.option("--learners", multiple=True, callback=names, metavar="A,B", help="Only these.")
 @click.option(
+    "--show",
+    "kinds",
+    multiple=True,
+    type=click.Choice(["leaderboard", "bayesian", "effect_size"]),
+    help="In place of the records and rank tests. It may be repeated.",
+)
+@click.option("--learner", metavar="NAME", help="Whom --show is about.  [default: the last]")
+@click.option(
+    "--rope",
+    type=float,
+    metavar="X",
+    help="The largest difference that counts as equal.  [default: one percentage point]",
+)
+@click.option(
     "--format",
     "form",
     type=click.Choice(["text", "csv", "md", "tex"]),
@@ -42,6 +56,9 @@ def compare(
     tails: Literal["one", "two"],
     datasets: list[str],
     learners: list[str],
+    kinds: tuple[str, ...],
+    learner: str | None,
+    rope: float | None,
     form: str,
 ) -> None:
     """Win/draw/loss and rank tests on a table of scores, long or wide, or on a results folder.
@@ -52,9 +69,11 @@ def compare(
 
     from bayesbench._spreadsheet import to_csv
     from bayesbench.comparison.changes import changes
+    from bayesbench.comparison.chosen import Request, chosen_tables
     from bayesbench.comparison.foreign import as_results
     from bayesbench.comparison.reading import read_table
     from bayesbench.comparison.statistics import (
+        check_draw,
         check_flag,
         chosen_metrics,
         learner_choices,
@@ -69,14 +88,18 @@ def compare(
         raise click.UsageError(
             "A results folder has no columns to name. Use --datasets or --learners."
         )
+    _check_show(kinds, learner, rope, other)
     if other:
         runs = [open_results(_study_folder(folder)) for folder in (scores, other)]
         check_flag("--datasets", datasets, [n for run in runs for n in run.facts.dataset_names])
         check_flag("--learners", learners, learner_choices(*runs))
         metrics = list(dict.fromkeys(m for run in runs for m in chosen_metrics(run, metric)))
         scope = MetricItem(datasets=datasets or None, learners=learners or None)
+        for run in runs:
+            check_draw(run, [m for m in metrics if m in run.facts.metric_names], draw, datasets)
         shown = changes(runs[0], runs[1], metrics, draw, scope)
     else:
+        in_percent = {}
         if scores.is_dir():
             results = open_results(_study_folder(scores))
             if lower_is_better is not None:
@@ -85,13 +108,19 @@ def compare(
         else:
             reading = read_table(scores, overrides)
             results, notes = as_results(reading)
+            in_percent = {name: each.percent for name, each in reading.metrics.items()}
             metric = None  # the reader has kept that alone
             opening = [reading.sentence, *reading.notes, *notes]
         metrics = chosen_metrics(results, metric)
         try:
-            shown = list(
-                statistics(results, metrics, draw, tails, datasets, learners, form != "csv")
-            )
+            if kinds:
+                request = Request(list(dict.fromkeys(kinds)), learner, rope, datasets, learners)
+                shown, notes = chosen_tables(results, metrics, request, in_percent)
+                opening += notes
+            else:
+                shown = list(
+                    statistics(results, metrics, draw, tails, datasets, learners, form != "csv")
+                )
         except BayesbenchError as error:  # the reading may be the cause
             raise BayesbenchError("\n".join([str(error), *opening])) from None
     _open_with(opening, form)
@@ -102,12 +131,25 @@ def compare(
             _show(output, form)
         return
     tables = {output.name: output.table.data for output in shown if output.table}
-    frame = pd.concat(tables, names=["part"]).reset_index(0, drop=not other)
+    frame = pd.concat(tables, names=["part"]).reset_index(0, drop=not (other or kinds))
     click.echo(to_csv(frame), nl=False)
     for output in shown:
         for (_, a, b), number in output.left_out.items():
             pair = f"{output.title}: {a} against {b}"
             click.echo(f"Note: {pair}: {number} left out for a missing score.", err=True)
+
+
+def _check_show(
+    kinds: tuple[str, ...], learner: str | None, rope: float | None, other: Path | None
+) -> None:
+    if kinds and other:
+        raise click.UsageError("--show takes one table or folder.")
+    if learner and not kinds:
+        raise click.UsageError("--learner goes with --show. To choose some, use --learners.")
+    if rope is not None and "bayesian" not in kinds:
+        raise click.UsageError("--rope goes with --show bayesian.")
+    if rope is not None and not 0 < rope < float("inf"):
+        raise click.UsageError("--rope must be a number above 0.")
 
 
 def _study_folder(folder: Path) -> Path:

@@ -3,7 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from bayesbench.config.draw import DrawRule
-from bayesbench.config.report import RankTest, Tails, Wilcoxon, WinDrawLoss, learners_named
+from bayesbench.config.report import (
+    MetricItem,
+    RankTest,
+    Tails,
+    Wilcoxon,
+    WinDrawLoss,
+    learners_named,
+)
 from bayesbench.errors import BayesbenchError, check_known
 from bayesbench.metrics.table import TIMES
 from bayesbench.report.items.rank_tests import friedman_table, wilcoxon_table
@@ -40,13 +47,8 @@ def statistics(
     learners: list[str],
     with_ranks: bool,
 ) -> Iterator[ReportOutput]:
-    manifest, rule = results.facts, DrawRule.parse(draw)
-    check_flag("--datasets", datasets, manifest.dataset_names)
-    check_flag("--learners", learners, learner_choices(results))
-    if len(learners_named(learners or manifest.grids, manifest.grids)) < 2:
-        raise BayesbenchError("there is only one learner. A comparison needs two.")
-    if rule.needs_folds:
-        check_folds(results, metrics, rule, "--draw")
+    check_scope(results, datasets, learners)
+    check_draw(results, metrics, draw, datasets)
     for metric in metrics:
         records = WinDrawLoss(
             kind="win_draw_loss",
@@ -65,15 +67,28 @@ def statistics(
         yield from (with_direction_note(output, view) for output in found if output)
 
 
-def check_folds(results: Results, metrics: list[str], rule: DrawRule, key: str) -> None:
-    for metric in set(metrics) - set(results.folds["metric"]):
-        raise BayesbenchError(
-            f"{key}: a t-test needs the {metric} of each fold, and these scores lack it. Give a "
-            "table with the columns 'repeat' and 'fold', or choose another rule or metric."
-        )
-    ratios = [facts.test_train_ratio for facts in results.facts.datasets]
-    if rule.kind == "corrected_t_test" and not all(ratio > 0 for ratio in ratios):
-        raise BayesbenchError(
-            f"{key}: the corrected t-test takes the share of test rows from the number of folds. "
-            "Add a column 'fold', or use t_test."
-        )
+def check_scope(results: Results, datasets: list[str], learners: list[str]) -> None:
+    manifest = results.facts
+    check_flag("--datasets", datasets, manifest.dataset_names)
+    check_flag("--learners", learners, learner_choices(results))
+    if len(learners_named(learners or manifest.grids, manifest.grids)) < 2:
+        raise BayesbenchError("there is only one learner. A comparison needs two.")
+
+
+def check_draw(results: Results, metrics: list[str], draw: str, datasets: list[str]) -> None:
+    scope = MetricItem(datasets=datasets or None)
+    check_folds([View(results, scope, name) for name in metrics], DrawRule.parse(draw), "--draw")
+
+
+def check_folds(views: list[View], rule: DrawRule, key: str) -> None:
+    if not rule.test:
+        return
+    for view in views:
+        metric = view.metric.name
+        if not view.is_run and metric not in set(view.results.folds["metric"]):
+            raise BayesbenchError(
+                f"{key}: this test needs the {metric} of each fold, and these scores lack it. Give "
+                "a table with the columns 'repeat' and 'fold', or choose another rule or metric."
+            )
+        if reason := view.why_not(rule.test):
+            raise BayesbenchError(f"{key}: {reason}")

@@ -80,6 +80,11 @@ class View:
         return focus, [name for name in scored if name != focus and focus in scored]
 
     @property
+    def is_run(self) -> bool:
+        """Rather than a table of scores that were computed elsewhere."""
+        return "kind" in self.results.facts.protocol
+
+    @property
     def is_curve(self) -> bool:
         return "size" in self.results.summary
 
@@ -149,12 +154,11 @@ class View:
 
     def why_not(self, test: str, datasets: list[str] | None = None) -> str | None:
         """As `Protocol.why_not`, but it knows the metric and each dataset's splits."""
-        protocol = self.results.facts.protocol
-        if "kind" in protocol and (reason := read_protocol(protocol).why_not(test)):
-            return reason  # another program's scores have no protocol
+        if self.is_run and (reason := read_protocol(self.results.facts.protocol).why_not(test)):
+            return reason
         if test == "mcnemar":
             return None
-        if not self._splits:
+        if self.metric.pooled or not self._splits:
             return no_fold_values(self.metric.name)
         for name in datasets or self._splits:
             splits = self._splits.get(name, [])

@@ -72,7 +72,7 @@ def _standings(ranks: pd.DataFrame, level: float) -> pd.DataFrame:
 
 def _seconds(view: View, complete: pd.DataFrame) -> pd.Series | None:
     """Only if all were timed here. Results that a study reuses come without their times."""
-    if not (view.results.facts.machine and set(TIMES) <= set(view.results.facts.metric_names)):
+    if not (view.is_run and set(TIMES) <= set(view.results.facts.metric_names)):
         return None
     seconds = (view.of(TIMES[0]).values() + view.of(TIMES[1]).values()).reindex_like(complete)
     return seconds.mean() if seconds.notna().all(axis=None) else None
