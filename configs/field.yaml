@@ -66,12 +66,13 @@ learners:
 metrics: [zero_one_loss, rmse]
 report:
   - &ranks
-    kind: critical_difference
+    kind: leaderboard
     leave_out: learners
     # The tests assume independent datasets, and these four repeat the rows of others.
     subset: &distinct {name: distinct, without: [anneal-orig, colic-orig, horse-colic, house-votes-84]}
+  - {<<: *ranks, kind: critical_difference}
   - {<<: *ranks, kind: friedman}
-  - {<<: *ranks, metric: rmse}
+  - {<<: *ranks, kind: critical_difference, metric: rmse}
   - {<<: *ranks, kind: friedman, metric: rmse}
   - {kind: trade_off, subset: *distinct}
   - {kind: table}

@@ -118,7 +118,7 @@ def _report(name: str, metrics: list[str], shipped: Results, with_times: bool) -
     scope = {key: v for key, v in theirs.get("critical_difference", {}).items() if key == "subset"}
     view = View(shipped, MetricItem())
     plotted: dict[str, Any] = {"learner": name}
-    if len(view.learners) > _MOST_PLOTTED:
+    if is_crowded := len(view.learners) > _MOST_PLOTTED:
         ranks = mean_ranks(view.values(), view.metric.lower_is_better)
         plotted["learners"] = [*ranks.nsmallest(_MOST_PLOTTED // 2).index, name]
     records = {"kind": "win_draw_loss", "learner": name, **rule, **scope}
@@ -126,13 +126,14 @@ def _report(name: str, metrics: list[str], shipped: Results, with_times: bool) -
     if scope:  # which would rename the files that users' papers include
         goals["name"] = file_name(GoalDifference(**rule), f"goal_difference-{metrics[0]}")
     return [
-        {"kind": "table", "summary": ["mean", "rank"]},
+        *[{"kind": "leaderboard", "learner": name, **scope}] * is_crowded,
+        {"kind": "table", "first": name, "summary": ["mean", "rank"]},
         records,
         {"kind": "wilcoxon", "learner": name, **scope},
         {"kind": "critical_difference", **scope},
         goals,
         {"kind": "scatter", **plotted},
-        *({"kind": "table", "metric": metric} for metric in metrics[1:]),
+        *({"kind": "table", "first": name, "metric": metric} for metric in metrics[1:]),
         *(records | {"metric": metric} for metric in metrics[1:]),
         *[{"kind": "timing"}] * with_times,
     ]

@@ -63,19 +63,26 @@ def show_plan(study: "StudyRun") -> None:
 
 
 def show_results(results: "Results") -> None:
-    """The main table, and where the reports are."""
+    """The main table, or the leaderboard that opens the report, and where the reports are."""
     from bayesbench.cli.terminal import print_formatted
-    from bayesbench.config.report import ScoreTable
+    from bayesbench.config.report import Leaderboard, ScoreTable
     from bayesbench.report.finding import finding, finding_metric
     from bayesbench.report.item_list import items_of
+    from bayesbench.report.items.leaderboard import leaderboard
     from bayesbench.report.items.score_table import score_table
     from bayesbench.report.view import View
 
     items = items_of(results)
-    item = ScoreTable(kind="table", metric=finding_metric(results, items))
-    output = score_table(View(results, item), item)
+    board = None
+    if items and isinstance(items[0], Leaderboard):
+        board = leaderboard(View(results, items[0]), items[0])
+    first = next((item.first for item in items if isinstance(item, ScoreTable)), None)
+    item = ScoreTable(kind="table", metric=finding_metric(results, items), first=first)
+    output = board or score_table(View(results, item), item)
     if table := output.table:
         print_formatted(output.title, table)
+    if board:
+        click.echo(click.wrap_text(board.caption, 100) + "\n")
     if text := finding(results, items):
         click.echo(click.wrap_text(text, 100) + "\n")
     for each in (*results.variants.values(), results):
