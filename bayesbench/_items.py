@@ -2,17 +2,18 @@
 
 from typing import Any
 
+from bayesbench.comparison.chosen import default_rope
 from bayesbench.comparison.statistics import check_folds
 from bayesbench.config.draw import DrawRule
-from bayesbench.config.report import Item
-from bayesbench.config.report_check import check_report, check_report_names
+from bayesbench.config.report import Bayesian, Item
+from bayesbench.config.report_check import check_report_names
 from bayesbench.config.report_items import ReportItem
 from bayesbench.document.reader import Origin, Place
 from bayesbench.document.section import Section, validate
-from bayesbench.errors import BayesbenchError
-from bayesbench.protocols.table import DEFAULT_KIND, read_protocol
+from bayesbench.errors import BayesbenchError, check_known
 from bayesbench.report import style
-from bayesbench.report.contents import build_output
+from bayesbench.report.contents import item_outputs
+from bayesbench.report.item_check import check_items
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.user_code import user_code
 from bayesbench.report.view import View
@@ -29,18 +30,23 @@ class _Call(Origin):
 
 
 def output_of(results: Results, call: str, keys: dict[str, Any], is_run: bool) -> ReportOutput:
-    """`is_run` is false for scores that were computed elsewhere."""
-    origin, facts = _Call(call), results.facts
+    """`is_run` is false for scores that were computed elsewhere. `call` is "table" or "figure"."""
+    origin, facts, keys = _Call(call), results.facts, dict(keys)
+    part = keys.pop("part", None)
     [item] = items = validate(_Report, {"report": [keys]}, origin).report
     datasets = dict.fromkeys(name for each in facts.datasets for name in (each.name, each.group))
     check_report_names(items, "dataset", datasets, origin)
-    learners = {learner.name: learner.params for learner in facts.learners}
-    protocol = read_protocol(facts.protocol if is_run else DEFAULT_KIND)
-    check_report(items, learners, facts.grids, facts.metric_names, protocol, origin)
+    check_items(results, items, origin)
     if not is_run:
         _check_foreign(results, item, call)
+        if isinstance(item, Bayesian) and item.rope is None:
+            item.rope, _ = default_rope(View(results, item), False, f"{call}: rope")
     with style.house_style():
-        output = build_output(results, item, user_code(items, origin).get(0))
+        outputs = item_outputs(results, item, user_code(items, origin).get(0))
+        if outputs and part is not None:
+            check_known([part], [each.part for each in outputs], f"{call}: there is no part")
+            outputs = [each for each in outputs if each.part == part]
+        output = next(iter(sorted(outputs, key=lambda each: not getattr(each, call))), None)
         if output and output.figure:
             output.figure.draw_without_rendering()  # makes its ticks, while the style holds
     if output is None:
@@ -59,7 +65,5 @@ def _check_foreign(results: Results, item: Item, call: str) -> None:
             f"{call}: this needs the sizes of the datasets or the times of a run, which a table "
             "of scores does not give. To choose datasets, name them in `datasets`."
         )
-    metrics = [view.metric.name for view in View(results, item).per_metric()]
     for rule in map(DrawRule.parse, item.draw_rules().values()):
-        if rule.needs_folds:
-            check_folds(results, metrics, rule, f"{call}: draw")
+        check_folds(View(results, item).per_metric(), rule, f"{call}: draw")

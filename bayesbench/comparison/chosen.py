@@ -52,7 +52,7 @@ def chosen_tables(
                 keys["rope"] = request.rope
                 if request.rope is None:
                     view = View(results, MetricItem(metric=metric))
-                    keys["rope"], note = _default_rope(view, in_percent.get(metric, False))
+                    keys["rope"], note = default_rope(view, in_percent.get(metric, False), "--rope")
                     notes.append(note)
             built = item_outputs(results, ITEMS[kind].keys.model_validate(keys))
             if not built:
@@ -69,7 +69,7 @@ def _named(output: ReportOutput) -> ReportOutput:
     return replace(output, name=name, title=output.title + f", {output.part}" * bool(output.part))
 
 
-def _default_rope(view: View, has_sign: bool) -> tuple[float, str]:
+def default_rope(view: View, has_sign: bool, key: str) -> tuple[float, str]:
     """One percentage point, on the scale of the scores."""
     name, values = view.metric.name, view.values()
     has_sign = has_sign or bool({"percent", "pct"} & set(words(name)))
@@ -79,13 +79,13 @@ def _default_rope(view: View, has_sign: bool) -> tuple[float, str]:
     is_unclear = is_percent and not has_sign and {"rmse", "error", "err"} & set(words(name))
     if not (has_sign or _is_rate(name)) or largest > 100 or is_unclear:
         raise BayesbenchError(
-            f"--rope is needed, since the scale of {name} is not known. Give the largest "
+            f"{key} is needed, since the scale of {name} is not known. Give the largest "
             "difference that does not matter in practice, in the units of the scores."
         )
     rope, scale = (
         (100 * DEFAULT_ROPE, "in per cent") if is_percent else (DEFAULT_ROPE, "a fraction")
     )
-    return rope, f"The {name} is taken to be {scale}, so the rope is {rope:g}. --rope sets another."
+    return rope, f"The {name} is taken to be {scale}, so the rope is {rope:g}. {key} sets another."
 
 
 def _is_rate(name: str) -> bool:

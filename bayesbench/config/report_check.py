@@ -15,14 +15,15 @@ def check_report(
     learners: Mapping[str, Mapping[str, Any]],
     grids: Mapping[str, str],
     metrics: list[str],
-    protocol: Protocol,
+    protocol: Protocol | None,
     origin: Origin,
     predictions: bool = False,
     pooled: Collection[str] = (),
 ) -> None:
     """`learners` has the parameters of each, and `grids` the name of its grid.
 
-    `pooled` are the metrics that are taken over all the rows of a repeat.
+    `pooled` are the metrics that are taken over all the rows of a repeat. Scores that were
+    computed elsewhere have no protocol, and their own scale.
     """
     check_report_names(items, "learner", dict.fromkeys([*learners, *grids.values()]), origin)
     check_report_names(items, "metric", metrics, origin)
@@ -40,15 +41,17 @@ def check_report(
                 )
             if name not in chosen:
                 raise origin.error((*place, *within), f"add '{name}' to the item's `learners`.")
-        if item.needs_sizes and not protocol.has_sizes:
+        if item.needs_sizes and not (protocol and protocol.has_sizes):
             raise origin.error(place, "this item needs `protocol: {kind: learning_curve}`.")
         if item.needs_predictions and not predictions:
             raise origin.error(place, "this item needs `predictions: true` in the study.")
         for within, message in item.problems(learners):
             raise origin.error((*place, *within), message)
-        if isinstance(item, PredictionsItem) and item.repeat >= protocol.repeats:
+        if isinstance(item, PredictionsItem) and protocol and item.repeat >= protocol.repeats:
             message = f"repeats count from 0, so the study's last is {protocol.repeats - 1}."
             raise origin.error((*place, "repeat"), message)
+    if protocol is None:
+        return
     check_tests(items, protocol, origin)
     for index, item in enumerate(items or []):
         for metric in [name for _, name in item.named("metric")] or metrics[:1]:

@@ -133,7 +133,7 @@ def _resolve(given: Any, origin: Origin) -> Config:
     names = [metric.name for metric in metrics]
     params = {learner.name: learner.params for learner in learners}
     grids = {learner.name: learner.family for learner in learners}
-    check_report(study.report, params, grids, names, study.protocol, origin)
+    check_report(study.report, params, grids, names, study.protocol, origin, study.predictions)
     return Config(study, origin, learners, metrics)
 
 

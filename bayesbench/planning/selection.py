@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bayesbench.config.learners import ConfiguredLearner
-from bayesbench.config.report_check import check_name, check_report_names
+from bayesbench.config.report_check import check_name, check_report_names, check_tests
 from bayesbench.config.study import Config
 from bayesbench.data.catalog import catalog
 from bayesbench.data.load import Request, check_entry, expand_entry
@@ -37,6 +37,10 @@ class Selection:
                     place = (*learner.place, "skip", index)
                     check_name(name, datasets, "dataset", place, config.origin)
             check_report_names(config.study.report, "dataset", datasets, config.origin)
+        for config, group in zip(configs, requests, strict=True):
+            once = [r.name for r in group if getattr(r.entry, "test", None)]
+            protocol = self.protocol(config.study.protocol)
+            check_tests(config.study.report, protocol, config.origin, once)
         absent = [name for name in self.datasets if name not in datasets]
         variants = [request.name for request in flat if _file_name(request) in absent]
         return replace(self, datasets=[*self.datasets, *variants])

@@ -9,21 +9,20 @@ from bayesbench.report.wording import protocol_text
 
 
 def predictions_of(view: View, repeat: int) -> Iterator[tuple[str, dict[str, pd.DataFrame]]]:
-    """One dataset at a time, by learner. A learner that failed on a split has none."""
-    scored = set(view.results.summary[["dataset", "learner"]].itertuples(index=False, name=None))
-    for dataset in view.datasets if view.results.has_predictions else ():
-        if not (learners := [name for name in view.learners if (dataset, name) in scored]):
+    """One dataset at a time, by learner. A learner that failed there is left out."""
+    for dataset in view.datasets:
+        if dataset not in view.results.facts.predictions:
             continue
-        rows = view.results.predictions(dataset)
-        rows = rows[rows["repeat"] == repeat]
+        rows = view.results.predictions(dataset, learner=view.learners, repeat=repeat)
         if "size" in rows:
             rows = rows[rows["size"] == rows["size"].max()]
-        found = dict(iter(rows.groupby("learner", observed=True)))
-        yield dataset, {name: found[name] for name in learners if name in found}
+        failed = [each.learner for each in view.results.facts.failures if each.dataset == dataset]
+        found = dict(iter(rows[~rows["learner"].isin(failed)].groupby("learner")))
+        yield dataset, {name: found[name] for name in view.learners if name in found}
 
 
 def is_right(rows: pd.DataFrame) -> pd.Series:
-    return rows["truth"].astype(object) == rows["predicted"].astype(object)
+    return rows["truth"] == rows["predicted"]
 
 
 def source_text(view: View, repeat: int) -> str:

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from bayesbench.config.page import Page
-from bayesbench.config.report_check import check_report, check_report_names
+from bayesbench.config.report_check import check_report_names
 from bayesbench.config.study import Config
 from bayesbench.document.reader import Origin
-from bayesbench.protocols.table import read_protocol
+from bayesbench.report.item_check import check_items
 from bayesbench.storage.manifest import MANIFEST
 from bayesbench.storage.results import Results, open_results
 
@@ -48,8 +48,7 @@ def _adopt(results: Results, config: Config) -> None:
     datasets = [name for facts in manifest.datasets for name in (facts.name, facts.group)]
     datasets += [entry["dataset"] for entry in manifest.config["datasets"] if "dataset" in entry]
     check_report_names(items, "dataset", dict.fromkeys(datasets), origin)
-    learners = {learner.name: learner.params for learner in manifest.learners}
-    check_report(items, learners, manifest.grids, metrics, read_protocol(manifest.protocol), origin)
+    check_items(results, items or [], origin)
     if config.study.page:
         adopt_page(results, config.study.page)
     manifest.config.pop("report", None)

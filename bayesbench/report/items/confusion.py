@@ -22,11 +22,11 @@ def confusion(view: View, item: PredictionsItem) -> list[ReportOutput]:
 
 
 def _matrix(rows: pd.DataFrame) -> pd.DataFrame:
-    truth, predicted = (rows[name].astype(str).to_numpy() for name in ("truth", "predicted"))
-    occurring = {*truth, *predicted}
-    declared = [name.removeprefix("p:") for name in rows if name.startswith("p:")]
-    classes = [name for name in dict.fromkeys([*declared, *sorted(occurring)]) if name in occurring]
-    counts = pd.crosstab(truth, predicted).reindex(index=classes, columns=classes, fill_value=0)
+    classes = rows["truth"].cat.categories
+    truth, predicted = (rows[name].cat.codes.to_numpy() for name in ("truth", "predicted"))
+    occurring = np.union1d(truth, predicted)
+    counts = pd.crosstab(truth, predicted).reindex(index=occurring, columns=occurring, fill_value=0)
+    counts = counts.set_axis(classes[occurring], axis=0).set_axis(classes[occurring], axis=1)
     return counts.rename_axis(index="truth", columns=None)
 
 
