@@ -38,7 +38,7 @@ class Selection:
                     check_name(name, datasets, "dataset", place, config.origin)
             check_report_names(config.study.report, "dataset", datasets, config.origin)
         for config, group in zip(configs, requests, strict=True):
-            once = [r.name for r in group if getattr(r.entry, "test", None)]
+            once = [r.name for r in group if r.entry.test]
             protocol = self.protocol(config.study.protocol)
             check_tests(config.study.report, protocol, config.origin, once)
         absent = [name for name in self.datasets if name not in datasets]
