@@ -10,7 +10,7 @@ import re
 import sys
 from collections.abc import Iterator
 from types import CellType, CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 import cloudpickle
 
@@ -94,6 +94,8 @@ class Fingerprint:
             self._add_class(thing)
         elif kind is FunctionType:
             self._add_function(thing)
+        elif kind is TypeVar:  # whose pickle holds a random id, as that of a compiled function does
+            self._add_all("type variable", [thing.__name__, thing.__bound__, thing.__constraints__])
         elif kind.__module__.startswith("numba.") and hasattr(thing, "_reduce_states"):
             self._add_all("compiled", [kind, thing._reduce_states() | {"uuid": None}])
         else:

@@ -27,14 +27,17 @@ from tests.studies import run, scores, write
 
 STUDY = {"datasets": ["sklearn-iris"], "protocol": {"folds": 3}, "report": []}
 CELL = """
-import dataclasses, enum, functools, re
+import dataclasses, enum, functools, re, typing
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 SHIFT = 0
 WEIGHTS = np.array([1.0, 2.0])
 WORDS = {"a", "b", "c", "d"}
 UNUSED = 1
+FRAME = pd.DataFrame({"word": ["up", "down"]})
+T = typing.TypeVar("T")
 
 class Mode(enum.Enum):
     FAST = 10
@@ -61,8 +64,8 @@ class Base(ClassifierMixin, BaseEstimator):
         return 16
 
     @functools.cached_property
-    def width(self):
-        return 17
+    def width(self) -> T:
+        return 17, FRAME
 
     @staticmethod
     def fixed():
@@ -102,6 +105,7 @@ def study(*learners, **keys):
         *((str(number), "99") for number in range(10, 20)),
         ("SHIFT = 0", "SHIFT = 0.0"),
         ("2.0]", "2.1]"),
+        ('"up"', '"on"'),
         ('"d"', '"e"'),
         ('"z"', '"w"'),
         ('"p"', '"q"'),

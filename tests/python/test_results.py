@@ -53,6 +53,11 @@ def test_scores_from_elsewhere_give_tables_and_figures(compared):
     assert isinstance(figure, Figure) and figure._repr_png_()[0].startswith(b"\x89PNG")
 
 
+def test_scores_from_elsewhere_have_no_predictions(compared):
+    with pytest.raises(BayesbenchError, match="a table of scores holds none"):
+        compared.predictions("one")
+
+
 def test_compare_writes_nothing_and_names_its_own_keywords(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     SCORES.to_csv("scores.csv")
