@@ -24,10 +24,15 @@ _TESTS_OF_ITEMS: dict[str, list[tuple[str, ...]]] = {
     "friedman": [_RANKS],
     "critical_difference": [_RANKS],
     "wilcoxon": [_WILCOXON],
+    "leaderboard": [("mean ranks over the datasets",)],
+    "bayesian": [("the Bayesian tests of Benavoli et al. (2017)",)],
+    "effect_size": [("intervals for the mean and the median difference",)],
+    "mcnemar": [("McNemar's exact test with Holm's correction", "holm1979")],
 }
 _TESTS_OF_RULES: dict[str, tuple[str, ...]] = {
     "t_test": ("the paired t-test over splits",),
     "corrected_t_test": ("the corrected resampled t-test", "nadeau2003"),
+    "5x2cv": ("Alpaydin's combined 5x2cv F-test",),
 }
 
 
