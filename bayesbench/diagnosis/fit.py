@@ -15,6 +15,7 @@ NORMAL_MEDIAN = 0.674  # of the absolute value of a standard normal
 _FAILED = 5.0  # deviations, for a cell that a candidate could not score
 SHARE_THAT_FITS = 0.8  # of the cells, at the least
 MEDIAN_THAT_FITS = 1.25  # deviations, at the most
+_LEAN_THAT_FITS = 0.8  # the same median with its sign, at the most
 
 
 class Fit:
@@ -65,7 +66,9 @@ class Fit:
 
     def is_good(self, measured: pd.DataFrame) -> bool:
         is_close = self.median_distance(measured) <= MEDIAN_THAT_FITS
-        return is_close and self.reproduced(measured).mean() >= SHARE_THAT_FITS
+        lean = (self.gaps(measured) / self.deviations(measured)).median()
+        is_level = abs(lean) <= _LEAN_THAT_FITS
+        return is_close and is_level and self.reproduced(measured).mean() >= SHARE_THAT_FITS
 
     def scale(self, best: pd.DataFrame, alike: Iterable[pd.DataFrame] = ()) -> pd.Series:
         """One deviation per cell for all candidates, since a noisy one must gain nothing by it.
@@ -78,12 +81,15 @@ class Fit:
         typical = (self.gaps(best) / deviations).abs().median() / NORMAL_MEDIAN
         return deviations * max(typical, 0.6)
 
-    def log_likelihoods(self, measured: pd.DataFrame, scale: pd.Series) -> pd.Series:
-        """By dataset. Its cells share rows and folds, so k of them count as the root of k."""
-        distances = (self.gaps(measured) / scale).reindex(scale.index)
-        cells = log_density(distances.fillna(_FAILED)).groupby("dataset")
-        return cells.sum() / cells.size() ** 0.5
+    def log_likelihoods(self, means: pd.DataFrame, scale: pd.Series) -> pd.DataFrame:
+        """By dataset, for each candidate's column of `means`.
+
+        A dataset's cells share rows and folds, so k of them count as the root of k.
+        """
+        gaps = means.rsub(self.printed, axis=0).reindex(scale.index)
+        cells = log_density(gaps.div(scale, axis=0).fillna(_FAILED)).groupby("dataset")
+        return cells.sum().div(cells.size() ** 0.5, axis=0)
 
 
-def log_density(distances: pd.Series) -> pd.Series:
+def log_density(distances: pd.Series | pd.DataFrame) -> pd.Series | pd.DataFrame:
     return -(_TAILS + 1) / 2 * np.log1p(distances**2 / _TAILS)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import pandas as pd
@@ -15,10 +16,12 @@ from bayesbench.report.wording import count
 
 SEARCH_SPLITS, FINAL_SPLITS = 20, 40  # of each dataset, for one candidate
 _ROUNDS = 5
+_FEW_AND_MANY = 5, 15  # bins
 # In units of log-likelihood.
 _DEPARTURE = 1.5  # what it must gain to depart from the stated protocol in one more choice
 CONFIRMED = 2.0  # by how much a choice must beat each rival on the rows that did not choose it
 IN_ALL = 5.0  # and on all
+_STEADY = 2.0  # standard errors over the datasets, for a lead that the luck of the folds could give
 
 
 @dataclass(frozen=True)
@@ -82,10 +85,10 @@ class Search:
             helpful = sorted((n for n in gains if gains[n] > _DEPARTURE), key=gains.__getitem__)
             merged = {c: getattr(n, c) for n in helpful for c in n.differences(centre)}
             merged |= {c: getattr(best, c) for c in best.differences(centre)}
-            waiting = [*best.neighbours(self._options), centre.changed(**merged)]
+            waiting = [*self._steps(best), centre.changed(**merged)]
             waiting += self._other_discretizers(best, scores)
-            if best.folds != centre.folds:  # that moves every score, so the first survey misled
-                waiting += self._all_discretizers(best)
+            if number == 1:
+                waiting += self._at_other_folds(best)
         return best, scores
 
     def _starts(self) -> Iterator[Candidate]:
@@ -93,6 +96,19 @@ class Search:
         stated = self._subject.stated
         yield from (stated, *self._subject.variants.values(), *stated.neighbours(self._options))
         yield from self._all_discretizers(stated)
+
+    def _steps(self, around: Candidate) -> Iterator[Candidate]:
+        """Its neighbours, without leaps in the bins, which the first round has surveyed."""
+        for each in around.neighbours(self._options):
+            if not (each.bins and around.bins) or 0.5 <= each.bins / around.bins <= 2:
+                yield each
+
+    def _at_other_folds(self, around: Candidate) -> Iterator[Candidate]:
+        """Poor cuts or estimates can pass for a small training set, so they vary together."""
+        far = max(self._options["folds"], key=lambda folds: abs(1 / folds - 1 / around.folds))
+        smoothings = self._options.get("smoothing", [around.smoothing])
+        for method, bins, each in product(self._options["discretizer"], _FEW_AND_MANY, smoothings):
+            yield around.changed(discretizer=method, bins=bins, smoothing=each, folds=far)
 
     def _all_discretizers(self, around: Candidate) -> Iterator[Candidate]:
         for method in self._options["discretizer"]:
@@ -135,19 +151,22 @@ class Search:
         self, measured: dict[Candidate, pd.DataFrame], guess: Candidate
     ) -> tuple[Candidate, pd.DataFrame]:
         """With the log-likelihood of each dataset under each candidate."""
-        stated = self._subject.stated
+        means = pd.DataFrame({each: cells["mean"] for each, cells in measured.items()})
+        prices = pd.Series({each: _DEPARTURE * self._departures(each) for each in measured})
         for _ in range(3):  # the scale depends on the best, and the best on the scale
             alike = (cells for each, cells in measured.items() if each.folds == guess.folds)
-            scale = self._fit.scale(measured[guess], alike)
-            columns = {c: self._fit.log_likelihoods(cells, scale) for c, cells in measured.items()}
-            departures = {
-                c: len(set(c.differences(stated)) - {"bins"}) or c != stated for c in columns
-            }
-            best = max(columns, key=lambda c: columns[c].sum() - _DEPARTURE * departures[c])
+            likelihoods = self._fit.log_likelihoods(means, self._fit.scale(measured[guess], alike))
+            best = (likelihoods.sum() - prices).idxmax()
             if best == guess:
                 break
             guess = best
-        return best, pd.DataFrame(columns)
+        return best, likelihoods
+
+    def _departures(self, candidate: Candidate) -> int:
+        """Bins go with their discretizer, but an unusual number of them is one more."""
+        changed = set(candidate.differences(self._subject.stated))
+        is_unusual = candidate.bins not in (None, *self._options["bins"])
+        return (len(changed - {"bins"}) or len(changed)) + is_unusual
 
     def _beats_all_rivals(self, best: Candidate, choice: str, likelihoods: pd.DataFrame) -> bool:
         value = getattr(best, choice)
@@ -155,5 +174,7 @@ class Search:
         if value is None or not rivals:
             return False
         leads = likelihoods[rivals].rsub(likelihoods[best], axis=0)
+        if choice in ("folds", "stratified") and (leads.mean() < _STEADY * leads.sem()).any():
+            return False
         confirming = leads[leads.index.isin(self._confirming)]
         return bool((confirming.sum() >= CONFIRMED).all() and (leads.sum() >= IN_ALL).all())
