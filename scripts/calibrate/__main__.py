@@ -1,7 +1,23 @@
-"""Prints the error rates of the verdicts, from planted papers. Its studies resume."""
+"""`make calibrate`: the error rates of the verdicts and of `diagnose`, from planted papers."""
 
-from scripts.calibrate import verdicts
+import sys
+
+from scripts.calibrate import diagnoses, verdicts
 from scripts.markdown import show
 
+
+def main(parts: list[str]) -> None:
+    known = ["verdicts", "diagnoses"]
+    if unknown := set(parts) - set(known):
+        sys.exit(f"There is no part '{unknown.pop()}'. Choose from: {', '.join(known)}.")
+    parts = parts or known
+    if "verdicts" in parts:
+        show("The share that the verdicts flag", verdicts.error_rates())
+    if "diagnoses" in parts:
+        findings = diagnoses.diagnose_all()
+        show("Diagnoses of protocols within the search", diagnoses.within_the_search(findings))
+        show("Diagnoses of protocols outside it", diagnoses.outside_the_search(findings))
+
+
 if __name__ == "__main__":
-    show("The share that the verdicts flag", verdicts.error_rates())
+    main(sys.argv[1:])
