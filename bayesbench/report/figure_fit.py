@@ -22,24 +22,25 @@ from bayesbench.report import style
 from bayesbench.report.output import FigureFit
 from bayesbench.report.text_width import caption_height
 
-_NARROWING = 0.85  # a figure fits a column that has this much of its width
-_SQUEEZE = 0.7  # and a page that has this much of its height
+_SQUEEZE = 0.85  # the least share of its width or height at which a panel is still drawn
 _LINE = 7.2  # points from one name on an axis to the next
 _FRAME = 55.0  # points of a figure's height that go to its legend and its axis
 
 
 def plan_fit(figure: Figure, page: Geometry, caption: str, can_split: bool) -> FigureFit:
     width, height = (float(inches) * INCH for inches in figure.get_size_inches())
-    line = page.column_width if width * _NARROWING <= page.column_width else page.text_width
+    line = page.column_width if width * _SQUEEZE <= page.column_width else page.text_width
     is_full_width = math.isclose(width, style.PAGE * INCH)
     final = math.floor(100 * (line if is_full_width else min(width, line))) / 100
     room = max(page.text_height - caption_height(caption, page, line), page.text_height // 3)
+    if len(figure.axes) > _panel_rows(figure) > 0 and not _named_rows(figure):
+        height *= min(1, math.sqrt(final / width))  # so that panels side by side keep some shape
     if height <= room or not can_split:
         return FigureFit(final, min(height, room))
     if (rows := _panel_rows(figure)) > 1:
         fitting = max(1, int(room / (_SQUEEZE * height / rows)))
     elif rows := len(_named_rows(figure)):
-        fitting = max(1, int((room - _FRAME) / max(_LINE, _SQUEEZE * (height - _FRAME) / rows)))
+        fitting = max(1, int((room - _FRAME) / max(_LINE, (height - _FRAME) / rows * 2 / 3)))
     else:
         return FigureFit(final, room)
     parts = math.ceil(rows / fitting)

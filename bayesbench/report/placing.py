@@ -25,7 +25,7 @@ def placed(results: Results, items: list[Item], outputs: list[ReportOutput]) -> 
         item, caption = output.item or Item(), output.caption
         if item.caption:
             caption = item.caption + f" ({output.title})" * (siblings[id(item)] > 1)
-        highlighted = (*(_named(item, "learner") or subject), *_named(item, "against"))
+        highlighted = (*(_named(item, "learner") or subject), *_named(item, "first", "against"))
         found.append(_fitted(replace(output, caption=caption, page=page, highlighted=highlighted)))
     return labelled(found)
 
@@ -40,8 +40,8 @@ def _geometry(results: Results) -> Geometry:
         ) from None
 
 
-def _named(item: Item, key: str) -> list[str]:
-    return [name for place, name in item.named("learner") if place[-1] == key]
+def _named(item: Item, *keys: str) -> list[str]:
+    return [name for place, name in item.named("learner") if place[-1] in keys]
 
 
 def _fitted(output: ReportOutput) -> ReportOutput:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from bayesbench.config.draw import DrawRule
+from bayesbench.config.report import Item
 from bayesbench.metrics.table import DECOMPOSITION
 from bayesbench.report.citations import Citations
 from bayesbench.report.latex import label_of
@@ -25,20 +26,22 @@ _TESTS_OF_ITEMS: dict[str, list[tuple[str, ...]]] = {
     "critical_difference": [_RANKS],
     "wilcoxon": [_WILCOXON],
     "leaderboard": [("mean ranks over the datasets",)],
-    "bayesian": [("the Bayesian tests of Benavoli et al. (2017)",)],
     "effect_size": [("intervals for the mean and the median difference",)],
-    "mcnemar": [("McNemar's exact test with Holm's correction", "holm1979")],
+    "bayesian": [("Bayesian tests with a region of practical equivalence", "benavoli2017")],
+    "mcnemar": [
+        ("McNemar's exact test with Holm's correction", "mcnemar1947", "dietterich1998", "holm1979")
+    ],
 }
 _TESTS_OF_RULES: dict[str, tuple[str, ...]] = {
     "t_test": ("the paired t-test over splits",),
     "corrected_t_test": ("the corrected resampled t-test", "nadeau2003"),
-    "5x2cv": ("Alpaydin's combined 5x2cv F-test",),
+    "5x2cv": (r"the combined 5$\times$2cv F-test", "dietterich1998", "alpaydin1999"),
 }
 
 
 def setup_text(results: Results, outputs: list[ReportOutput], citations: Citations) -> list[str]:
     manifest = results.facts
-    if manifest.preprocess:
+    if "kind" in manifest.protocol:  # or else they are scores that `compare` has read
         sentences = [*_datasets(manifest, outputs), _learners(manifest, citations)]
         sentences += _protocol(manifest, citations)
     else:
@@ -89,7 +92,7 @@ def _learners(manifest: Manifest, citations: Citations) -> str:
         first = points[0]
         name = first.name if len(points) == 1 else group
         code = first.learner.rpartition(":")[2]
-        notes = [code] * (not name.startswith(code)) + [*_settings(manifest, points)]
+        notes = [code] * (code != group) + [*_settings(manifest, points)]
         words = name + f" ({'; '.join(notes)})" * bool(notes)
         described.append(latex_prose(words) + citations.cite_learner(first.learner))
     return f"The learner{' is' if len(described) == 1 else 's are'} {listing(described)}."
@@ -123,7 +126,7 @@ def _protocol(manifest: Manifest, citations: Citations) -> Iterator[str]:
     steps += citations.cite("fayyad1993") if manifest.preprocess["method"] == "mdl" else ""
     if any(entry.get("preprocess") for entry in config["datasets"] + config["learners"]):
         steps += ", except where a dataset or a learner has its own"
-    yield f"The preprocessing is: {steps}."
+    yield f"The data is prepared as follows: {steps}."
     if set(DECOMPOSITION) & set(manifest.metric_names):
         yield f"Bias and variance are Kohavi and Wolpert's{citations.cite('kohavi1996bias')}."
 
@@ -142,14 +145,16 @@ def _tests(results: Results, outputs: list[ReportOutput], citations: Citations) 
     for output in outputs:
         if item := output.item:
             tests += _TESTS_OF_ITEMS.get(item.kind, [])
-            if item.kind != "table" or _has_marks(results, output):
+            if item.kind == "effect_size" and "Nadeau and Bengio's" in output.caption:
+                tests.append(("corrected intervals over each dataset's splits", "nadeau2003"))
+            if item.kind != "table" or _has_marks(results, item):
                 rules = [DrawRule.parse(text).kind for text in item.draw_rules().values()]
                 tests += [_TESTS_OF_RULES[rule] for rule in rules if rule in _TESTS_OF_RULES]
     if named := [words + citations.cite(*keys) for words, *keys in dict.fromkeys(tests)]:
         yield f"Differences are judged by {listing(named)}."
 
 
-def _has_marks(results: Results, output: ReportOutput) -> bool:
+def _has_marks(results: Results, item: Item) -> bool:
     """A learning curve has none, and nor has a run that left their learner out."""
-    against = output.highlighted[-1:]
-    return "size" not in results.summary and set(against) <= set(results.facts.learner_names)
+    against = {name for place, name in item.named("learner") if "against" in place}
+    return "size" not in results.summary and against <= set(results.facts.learner_names)
