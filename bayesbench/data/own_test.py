@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -119,11 +120,12 @@ def _read_test(train: RawTable, entry: DatasetEntry, folder: Path) -> RawTable:
         return read_object(entry.test.value, f"{train.source} (test)", like)
     assert isinstance(entry.test, TestFile)
     # A line's number says nothing of another file.
-    keys = dict(entry) | {"skip_lines": [], "keep_lines": [], "target": train.target}
+    keys: dict[str, Any] = dict(entry, skip_lines=[], keep_lines=[], target=train.target)
+    keys |= entry.test.model_dump(exclude_unset=True)
     has_commas = any(column.reading == "decimal comma" for column in train.columns)
     has_points = any(column.reading == "digits in groups" for column in train.columns)
     like = LikeTraining.model_construct(
-        **keys | entry.test.model_dump(exclude_unset=True),
+        **keys,
         numbers={folded(column.name) for column in train.columns if column.labels is None},
         likely_decimal="," if has_commas else "." if has_points else None,
     )

@@ -20,6 +20,7 @@ from bayesbench.planning.code import StudyCode, digest
 from bayesbench.planning.defaults import defaults_of, own_params, without_defaults
 from bayesbench.planning.footprint import check_footprint
 from bayesbench.planning.keys import keys_of
+from bayesbench.planning.leaks import check_test_rows_unseen
 from bayesbench.planning.plan import Plan, PlannedDataset, Result
 from bayesbench.planning.reuse import Reused, Source, sources_of
 from bayesbench.planning.selection import Selection, is_named, requests_of
@@ -155,6 +156,7 @@ class Planner:
             plan.config.study.preprocess, planned.request.entry.preprocess, entry.preprocess
         ).effective(len(dataset._table.schema.numeric) > 0, planned.has_missing)
         with _at(plan.config, learner.place):
+            check_test_rows_unseen(planned, steps)
             check_footprint(dataset, int(resampling.n_test), learner, steps)
         task = Task(
             dataset.fingerprint, resampling.settings, steps, code, learner.params, entry.input

@@ -147,3 +147,17 @@ def test_the_keys_of_a_job_without_the_new_settings_are_as_released():
     settings = read_protocol({}).resample(data, 1, Path()).settings
     wanted = {"kind": "folds", "seed": 1, "folds": 10, "stratified": True, "test_size": 0}
     assert list(settings.key().items()) == list(wanted.items())
+
+
+def test_preprocessing_learns_nothing_from_a_test_set(tmp_path):
+    folds = []
+    for test in (FRAME[40:], FRAME[40:].assign(x=1e6)):
+        data = load_dataset(data=FRAME[:40], test=test)
+        settings = read_protocol({}).resample(data, 1, Path()).settings
+        steps = Preparation(method="equal_width", bins=4)
+        folds.append(FoldMaker(data, settings, steps).fold(Split(0)))
+    assert np.array_equal(folds[0].train.codes, folds[1].train.codes)
+    config = STUDY | {"datasets": [{"data": FRAME[:40], "test": FRAME[40:]}]}
+    config["preprocess"] = {"discretize": {"method": "equal_width", "fit_on": "all"}}
+    with pytest.raises(BayesbenchError, match="would learn from the test set"):
+        run(config, tmp_path)
