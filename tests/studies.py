@@ -59,6 +59,15 @@ def scores(results):
     return {(row.dataset, row.learner, row.metric): row.value for row in rows.itertuples()}
 
 
+def errors_of_predictions(results):
+    """The zero-one losses, in the form of `scores`."""
+    return {
+        (dataset, learner, "zero_one_loss"): (rows.truth != rows.predicted).sum() / len(rows)
+        for dataset in results.facts.dataset_names
+        for learner, rows in results.predictions(dataset).groupby("learner")
+    }
+
+
 def write(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")

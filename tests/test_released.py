@@ -67,6 +67,15 @@ def test_a_results_folder_reruns_only_outside_code_and_says_why(tmp_path, capsys
     assert not run(folder / "study.yaml", folder / "results").jobs
 
 
+def test_a_released_store_takes_predictions_and_keeps_its_scores(tmp_path):
+    folder = shutil.copytree(RELEASE / "study", tmp_path / "study")
+    with (folder / "study.yaml").open("a") as config:
+        config.write("\npredictions: true\n")
+    results = run(folder / "study.yaml", folder / "results")
+    assert results.has_predictions
+    assert scores(results) == pytest.approx(released_scores(), abs=1e-9)
+
+
 @pytest.mark.parametrize(("path", "options"), INTERFACE["commands"].items())
 def test_each_command_keeps_its_flags(path, options):
     command = main

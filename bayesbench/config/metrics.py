@@ -17,6 +17,7 @@ class MetricEntry(Section):
     name: Name = ""
     lower_is_better: bool | None = None
     pooling: Literal["rows", "root", "folds"] | None = None
+    pooled: bool = False  # over all of a repeat's test rows, not fold by fold
 
     @classmethod
     def expand(cls, shorthand: Any) -> Any:
@@ -30,7 +31,7 @@ class MetricEntry(Section):
     def described(self) -> Metric:
         """A user's own goes by scikit-learn's convention for its direction, unless it has one."""
         if self.is_built_in:
-            return METRICS[self.name]
+            return METRICS[self.metric]
         lower = self.lower_is_better
         if lower is None:
             lower = self.name.endswith(("loss", "error", "cost"))
@@ -53,4 +54,8 @@ class MetricEntry(Section):
             )
         else:
             self.name = self.metric
+        if self.pooled and not self.described.is_of_predictions:
+            raise config_error(f"{self.name} is no score of a set of test rows. Remove `pooled`.")
+        if self.pooled and self.pooling:
+            raise config_error("a pooled metric has no folds to combine. Remove `pooling`.")
         return self

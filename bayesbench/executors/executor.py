@@ -54,3 +54,7 @@ def parse_size(size: str | int) -> int:
         if (total := int(float(parts[1]) * (1024 if parts[3] else 1000) ** power)) >= 10**8:
             return total
     raise BayesbenchError(f"the memory limit is '{size}'. Write it like 4GB, and 100MB at least.")
+
+
+def metric_failed(job: Job, stored_name: str, reason: str, details: str) -> Failed:
+    return Failed(job, f"the metric {stored_name.partition('@')[0]} failed: {reason}", details)

@@ -13,6 +13,7 @@ from bayesbench.config.preprocess import preparation_of
 from bayesbench.data.catalog import catalog
 from bayesbench.executors.executor import Failed
 from bayesbench.jobs.job import Task
+from bayesbench.metrics.table import POOLED_PREFIX
 from bayesbench.planning.plan import Plan, PlannedDataset
 from bayesbench.storage.manifest import (
     FORMAT_VERSION,
@@ -108,6 +109,10 @@ def _metric(entry: MetricEntry) -> MetricFacts:
     facts = MetricFacts(name=entry.name, title=metric.title, lower_is_better=metric.lower_is_better)
     if not entry.is_built_in:
         facts.direction_assumed = entry.lower_is_better is None
+    if entry.pooled:
+        facts.pooled = True
+        if not entry.name.startswith(POOLED_PREFIX) or entry.is_built_in:
+            facts.title += " (pooled)"
     if entry.pooling:
         facts.pooling = entry.pooling
     return facts

@@ -11,17 +11,26 @@ from bayesbench.planning.plan import Plan, PlannedDataset, Result
 from bayesbench.protocols.splits import splitter_for
 
 _MOST_NAMED = 5
+_RANKS = re.compile(r"(?i)[:_](au(c|roc|prc?)|average_precision)(_\w*)?$")  # of users' metrics
 
 
 def metric_notes(plan: Plan) -> Iterator[str]:
     metrics = plan.config.metrics
-    if names := [entry.name for entry in metrics if entry.described.needs_every_class]:
+    if names := [e.name for e in metrics if e.described.needs_every_class and not e.pooled]:
         lacking = [each.dataset.name for each in plan.datasets if _a_fold_lacks_a_class(each)]
         if lacking:
             yield (
                 f"{_some(lacking)}: some test folds lack a class, which distorts the mean over "
-                f"folds of {' and '.join(names)}. Fewer folds, or `merge_classes`, avoid that."
+                f"folds of {' and '.join(names)}. To score all of a repeat's rows together, write "
+                f"{{metric: {names[0]}, pooled: true}}."
             )
+    ranking = [e.name for e in metrics if e.described.ranks_rows or _RANKS.search(e.metric)]
+    if ranking and plan.protocol.pools_every_metric:
+        yield (
+            f"Pooling biases {' and '.join(ranking)} downwards under this protocol: each row is "
+            "scored by a model that saw one row fewer of its class, and is then ranked against "
+            "the others. Use stratified cross-validation instead."
+        )
     if any(entry.metric.startswith("sklearn.") for entry in metrics):
         datasets = [each.dataset for each in plan.datasets]
         if positive := [f"'{d.classes[1]}' in {d.name}" for d in datasets if len(d.classes) == 2]:

@@ -1,6 +1,7 @@
 """Writes a plan's results folder from the store, unless the folder is already current."""
 
 import hashlib
+from contextlib import suppress
 from pathlib import Path
 
 from bayesbench._files import DRAFT, write_atomically
@@ -8,12 +9,14 @@ from bayesbench._paths import PACKAGE
 from bayesbench.errors import BayesbenchError, NewerFormat
 from bayesbench.executors.executor import Failed
 from bayesbench.experiment.manifest import describe, environment
+from bayesbench.experiment.predictions import export_predictions
 from bayesbench.experiment.summarise import summarise
 from bayesbench.planning.code import digest
 from bayesbench.planning.plan import Plan
-from bayesbench.report.build import bytes_digest, file_digest, write_report
+from bayesbench.report.build import file_digest, write_report
 from bayesbench.report.user_code import user_code
 from bayesbench.storage.manifest import MANIFEST, Manifest, read_manifest, write_manifest
+from bayesbench.storage.predictions import FOLDER as PREDICTIONS
 from bayesbench.storage.results import (
     CHOICES,
     FOLDS,
@@ -48,7 +51,13 @@ def check_folder_is_ours(out: Path) -> None:
 
 def remove_drafts(folder: Path) -> None:
     """What a killed run was in the middle of writing."""
-    for place in (folder, folder / "tables", folder / "figures", folder / "logs"):
+    for place in (
+        folder,
+        folder / "tables",
+        folder / "figures",
+        folder / "logs",
+        folder / PREDICTIONS,
+    ):
         for draft in place.glob(f".*{DRAFT}"):
             draft.unlink(missing_ok=True)
 
@@ -100,10 +109,15 @@ def publish(
     elif earlier and file_digest(folder / CHOICES) == earlier.data_files.get(CHOICES, ""):
         (folder / CHOICES).unlink()
     manifest = manifest.model_copy(update=environment(workers))
+    if plan.config.study.predictions:
+        manifest.predictions = export_predictions(plan, store, folder)
+        written += manifest.predictions.values()
+    if earlier:
+        _remove_stale_predictions(folder, earlier, manifest)
     manifest.notes = tables.notes
     for dataset, learner in tables.unkeyed:
         manifest.result_keys.get(dataset, {}).pop(learner, None)
-    manifest.data_files = {name: bytes_digest((folder / name).read_bytes()) for name in written}
+    manifest.data_files = {name: file_digest(folder / name) or "" for name in written}
     manifest.report_files = earlier.report_files if earlier else {}
     # Saved before the report too, so that `bayesbench report` works if that is cut short.
     write_manifest(folder, manifest)
@@ -128,6 +142,19 @@ def write_log(failures: list[Failed], plans: list[Plan], folder: Path) -> Path:
     path = folder / "logs" / "failures.log"
     write_atomically(path, "".join(entries.values()).encode(errors="backslashreplace"))
     return path
+
+
+def _remove_stale_predictions(folder: Path, earlier: Manifest, now: Manifest) -> None:
+    """Only files that are still as the last run wrote them."""
+    for file in (folder / PREDICTIONS).glob("*.parquet"):
+        name = f"{PREDICTIONS}/{file.name}"
+        if name not in now.predictions.values() and file_digest(file) == earlier.data_files.get(
+            name
+        ):
+            file.unlink()
+    if earlier.predictions and not now.predictions:
+        with suppress(OSError):  # it holds something else
+            (folder / PREDICTIONS).rmdir()
 
 
 def _is_intact(folder: Path, manifest: Manifest) -> bool:

@@ -5,7 +5,7 @@ from contextlib import closing
 
 from rich.console import Console
 
-from bayesbench.executors.executor import Executor, Failed, Finished, Started
+from bayesbench.executors.executor import Events, Executor, Failed, Finished, Started, metric_failed
 from bayesbench.executors.scratch import scratch_folder
 from bayesbench.executors.staging import stage
 from bayesbench.experiment.progress import Forecast, show_progress
@@ -19,32 +19,44 @@ def run_schedule(
     schedule: Schedule, store: Store, executor: Executor, workers: int, console: Console
 ) -> list[Failed]:
     store.rename(schedule.renamed)
-    if not schedule.costs:
+    if not schedule.results:
         return []
     store.forget(schedule.replaced)
     failures = []
-    forecast = Forecast(schedule, workers)
-    committed = 0.0
     with scratch_folder() as folder:
         tasks = [(t, r.planned.dataset, r.planned.resampling) for t, r in schedule.results.items()]
         stage(folder, tasks, schedule.code.snapshots)
-        stream = executor.run(schedule.batches(workers), folder)
-        with closing(stream), show_progress(console, forecast) as display:
-            for events in stream:
-                for event in events:
-                    match event:
-                        case Started():
-                            forecast.start(event.job)
-                        case Finished():
-                            failures += _keep(event, schedule, store)
-                            forecast.end(event.job, event.seconds)
-                        case Failed():
-                            failures.append(event)
-                            forecast.end(event.job, None)
-                if time.monotonic() - committed > _COMMIT_EVERY:
-                    store.commit()
-                    committed = time.monotonic()
-                display.refresh()
+        if schedule.costs:
+            stream = executor.run(schedule.batches(workers), folder)
+            failures += _collect(stream, schedule, store, Forecast(schedule, workers), console)
+        if schedule.to_score:
+            from bayesbench.experiment.rescoring import score_kept  # it imports numba
+
+            failures += score_kept(schedule, store, folder)
+    return failures
+
+
+def _collect(
+    stream: Events, schedule: Schedule, store: Store, forecast: Forecast, console: Console
+) -> list[Failed]:
+    failures = []
+    committed = 0.0
+    with closing(stream), show_progress(console, forecast) as display:
+        for events in stream:
+            for event in events:
+                match event:
+                    case Started():
+                        forecast.start(event.job)
+                    case Finished():
+                        failures += _keep(event, schedule, store)
+                        forecast.end(event.job, event.seconds)
+                    case Failed():
+                        failures.append(event)
+                        forecast.end(event.job, None)
+            if time.monotonic() - committed > _COMMIT_EVERY:
+                store.commit()
+                committed = time.monotonic()
+            display.refresh()
     store.commit()
     return failures
 
@@ -55,7 +67,4 @@ def _keep(event: Finished, schedule: Schedule, store: Store) -> list[Failed]:
     if file := schedule.code.changed_file(job.task, outcome.about):
         return [Failed(job, f"{file} was edited during the run. Run again")]
     store.add(job, outcome)
-    return [
-        Failed(job, f"the metric {name.partition('@')[0]} failed: {reason}", details)
-        for name, (reason, details) in outcome.errors.items()
-    ]
+    return [metric_failed(job, name, *error) for name, error in outcome.errors.items()]

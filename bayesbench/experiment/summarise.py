@@ -11,8 +11,8 @@ from bayesbench.experiment.notes import metric_notes, warning_notes
 from bayesbench.jobs.job import CHOICE, About, Outcome
 from bayesbench.jobs.labels import label_type, unpack_labels
 from bayesbench.metrics.decomposition import bias_and_variance
-from bayesbench.metrics.pooling import pool
-from bayesbench.metrics.table import DECOMPOSITION, METRICS, TIMES
+from bayesbench.metrics.pooling import ALL_FOLDS, pool
+from bayesbench.metrics.table import DECOMPOSITION, TIMES
 from bayesbench.planning.plan import Plan, Result
 from bayesbench.protocols.splits import Split, Splitter, splitter_for
 from bayesbench.storage.store import Store
@@ -80,21 +80,26 @@ def _add_result(
             continue
         if any(stored_name not in outcome.scores for outcome in outcomes.values()):
             continue  # it failed, or the learner does not report it
-        found = ((split, outcome.scores.get(stored_name)) for split, outcome in outcomes.items())
+        scored, unit = outcomes, "folds"
+        if entry.pooled:  # every job of a repeat holds its value
+            scored = {split._replace(fold=ALL_FOLDS): each for split, each in outcomes.items()}
+            unit = "repeats"
+        found = ((split, outcome.scores.get(stored_name)) for split, outcome in scored.items())
         values = {split: value for split, value in found if value is not None}
         if metric in TIMES:  # further digits are noise, and would double the file
             values = {split: float(f"{value:.3g}") for split, value in values.items()}
         needs = described.needs
         if needs == "probabilities" and next(iter(outcomes.values())).scores["rmse"] is None:
             yield metric
-        elif len(values) < len(outcomes) and (values or needs != "model"):
+        elif len(values) < len(scored) and (values or needs != "model"):
             rest = "; its mean is over the others" if values else ""
-            undefined = f"{len(outcomes) - len(values)} of {len(outcomes)} folds"
+            undefined = f"{len(scored) - len(values)} of {len(scored)} {unit}"
             tables.notes.append(f"{names[0]}: {metric} is undefined on {undefined}{rest}.")
         if values:
-            rows = [outcomes[split].n_test for split in values]
+            rows = [scored[split].n_test for split in values]
+            pooling = "folds" if entry.pooled else described.pooling
             tables.summary.append(
-                (*names, metric, *pool(described.pooling, list(values.values()), rows), size)
+                (*names, metric, *pool(pooling, list(values.values()), rows), size)
             )
             tables.folds += [(*names, s.repeat, s.fold, metric, v, size) for s, v in values.items()]
 
@@ -129,11 +134,12 @@ def _add_reused(tables: SummaryTables, plan: Plan, result: Result, splitter: Spl
             own = {Split(fold[2], fold[3]): fold[5] for fold in folds if fold[4] == row.metric}
             if not own:
                 continue
-            value = pool(
-                METRICS[row.metric].pooling,
-                [*own.values()],
-                [len(splitter.test_rows(s)) for s in own],
-            )
+            entry = next(entry for entry in plan.config.metrics if entry.name == row.metric)
+            if entry.pooled:
+                value = pool("folds", [*own.values()], [1] * len(own))
+            else:
+                sizes = [len(splitter.test_rows(split)) for split in own]
+                value = pool(entry.described.pooling, [*own.values()], sizes)
         tables.summary.append((*names, row.metric, *value, getattr(row, "size", 0)))
 
 

@@ -30,6 +30,7 @@ from bayesbench.planning.preflight import check_outside_code
 from bayesbench.planning.reasons import reasons
 from bayesbench.planning.schedule import Schedule, make_schedule
 from bayesbench.planning.selection import Selection
+from bayesbench.planning.volume import volume_note
 from bayesbench.report.user_code import check_user_items
 from bayesbench.storage.results import Results
 from bayesbench.storage.store import Store, open_store
@@ -111,6 +112,8 @@ class StudyRun:
 
     def describe(self, schedule: Schedule) -> str:
         counts = f"{len(schedule.costs):,} jobs to run, {schedule.n_stored:,} already stored"
+        if schedule.n_rescored:
+            counts += f" ({schedule.n_rescored:,} get new scores from their predictions)"
         reused = sum(len(plan.reused) for plan in self.plans)
         return counts + (f", {reused:,} results reused" if reused else "")
 
@@ -118,6 +121,8 @@ class StudyRun:
         earlier = {plan: earlier_manifest(self.out / plan.variant) for plan in self.plans}
         for reason in reasons(schedule, earlier):
             self._console.print(reason)
+        if schedule.costs and (note := volume_note(self.all_plans)):
+            self._say(note)
         # Release 0.1.0 recorded the versions in the manifest alone.
         recorded = [manifest.versions for manifest in earlier.values() if manifest]
         then = [*schedule.versions, *(recorded if {} in schedule.versions else [])]

@@ -12,7 +12,9 @@ from bayesbench.protocols.splits import Split, SplitSettings
 from bayesbench.usercode.reference import Reference
 
 LIBRARIES = ("numpy", "scipy", "numba", "pandas")  # in no key: an upgrade would rerun all
-LABELS = "labels"  # the extra that bias and variance need
+LABELS, PROBABILITIES = "labels", "probabilities"  # the extras that keep a job's predictions
+KEPT = frozenset({LABELS, PROBABILITIES})
+POOLED = "pooled "  # starts the name of an extra that is scored later, on a whole repeat
 CHOICE = "tuned to"  # among a job's scores: the position of the candidate that was chosen
 
 
@@ -65,6 +67,7 @@ class Outcome(NamedTuple):
     labels: bytes | None  # the predicted classes, compressed
     about: About = About()
     errors: Mapping[str, tuple[str, str]] = {}  # the reason and traceback of each failed metric
+    probabilities: bytes | None = None  # if they are to be kept; empty if the learner has none
 
 
 @cache

@@ -1,4 +1,4 @@
-"""A job's predicted classes, in the form that the store keeps."""
+"""A job's predicted classes and probabilities, in the form that the store keeps."""
 
 import zlib
 
@@ -15,3 +15,12 @@ def pack_labels(predicted: np.ndarray, n_classes: int) -> bytes:
 
 def unpack_labels(packed: bytes, n_classes: int) -> np.ndarray:
     return np.frombuffer(zlib.decompress(packed), label_type(n_classes))
+
+
+def pack_probabilities(proba: np.ndarray | None) -> bytes:
+    """Whole doubles, so that a later metric gets the bits that the job had. Empty for none."""
+    return b"" if proba is None else proba.astype("<f8", copy=False).tobytes()
+
+
+def unpack_probabilities(packed: bytes | None, n_classes: int) -> np.ndarray | None:
+    return np.frombuffer(packed, "<f8").reshape(-1, n_classes) if packed else None

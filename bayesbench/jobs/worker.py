@@ -1,6 +1,5 @@
 """Runs a job. The code that this module imports is part of every job's key."""
 
-import math
 import traceback
 import warnings
 from collections.abc import Callable
@@ -20,7 +19,10 @@ from bayesbench.jobs.fitting import Predictions, fit_and_predict
 from bayesbench.jobs.fold import Fold, FoldMaker
 from bayesbench.jobs.job import (
     CHOICE,
+    KEPT,
     LABELS,
+    POOLED,
+    PROBABILITIES,
     About,
     Job,
     Outcome,
@@ -28,15 +30,14 @@ from bayesbench.jobs.job import (
     library_versions,
     listing_file,
 )
-from bayesbench.jobs.labels import pack_labels
+from bayesbench.jobs.labels import pack_labels, pack_probabilities
 from bayesbench.jobs.tuning import choose
 from bayesbench.jobs.users_metric import users_metric
-from bayesbench.metrics import scores as metrics
+from bayesbench.metrics.built_in import built_in_scores, finite
 from bayesbench.preprocess.preparation import Preparation, users_method
 from bayesbench.protocols.splits import SplitSettings
 from bayesbench.usercode.reference import Reference
 
-_CHEAP_AUC = 20_000  # probabilities that can be sorted without slowing a job much
 _MOST_WARNINGS = 5
 
 
@@ -101,43 +102,39 @@ class Worker:
         return FoldMaker(open_dataset(self._data_folder / data), settings, steps, listing, method)
 
     def _score(self, task: Task, fold: Fold, predictions: Predictions) -> Outcome:
-        y, proba, n_classes = fold.y_test, predictions.proba, len(fold.classes)
-        scores: dict[str, Any] = {
+        y, predicted, proba = fold.y_test, predictions.predicted, predictions.proba
+        n_classes = len(fold.classes)
+        scores: dict[str, float | None] = {
             "train_time": predictions.train_time,
             "test_time": predictions.test_time,
         }
-        if proba is None:
-            scores |= dict.fromkeys(metrics.OF_PROBABILITIES + metrics.AUCS)
-        else:
-            scores |= metrics.probability_scores(y, proba)
-            if proba.size <= _CHEAP_AUC or task.extras.keys() & metrics.AUCS:
-                scores |= metrics.auc_scores(y, proba)
-        scores |= metrics.label_scores(y, predictions.predicted, n_classes)
-        scores = {name: _finite(value) for name, value in scores.items()}
+        scores |= built_in_scores(y, predicted, proba, n_classes, task.extras)
         errors = {}
-        for name in (name for name in task.extras if name not in scores and name != LABELS):
+        for name in task.extras:
+            if name in scores or name in KEPT or name.startswith(POOLED):
+                continue
             try:
-                scores[name] = _finite(self._extra(name, task, fold, predictions))
+                scores[name] = finite(self._extra(name, task, fold, predictions))
             except (Exception, SystemExit) as error:  # the other metrics still hold
                 errors[name] = describe_error(error), traceback.format_exc()
-        labels = pack_labels(predictions.predicted, n_classes) if LABELS in task.extras else None
-        return Outcome(len(y), scores, labels, errors=errors)
+        labels = pack_labels(predicted, n_classes) if LABELS in task.extras else None
+        kept = pack_probabilities(proba) if PROBABILITIES in task.extras else None
+        return Outcome(len(y), scores, labels, errors=errors, probabilities=kept)
 
     def _extra(self, name: str, task: Task, fold: Fold, predictions: Predictions) -> Any:
         if reference := task.extras[name]:
             with self._code.using(reference) as function:
-                return users_metric(function, fold, predictions)
+                return users_metric(
+                    function, fold.y_test, predictions.predicted, predictions.proba, fold.classes
+                )
         measure = getattr(predictions.model, "measure", None)
         return measure(name, predictions.X_test) if measure else None
 
     def _about(self, task: Task, seen: list[warnings.WarningMessage]) -> About:
         files = {part: self._code.unkeyed_files(code) for part, code in task.references().items()}
-        lines = (f"{w.category.__name__}: {str(w.message).strip()}".splitlines()[0] for w in seen)
-        shown = [printable(line[:300].rstrip(":")) for line in dict.fromkeys(lines)]
-        return About(
-            library_versions(), {p: f for p, f in files.items() if f}, shown[:_MOST_WARNINGS]
-        )
+        return About(library_versions(), {p: f for p, f in files.items() if f}, warning_lines(seen))
 
 
-def _finite(value: Any) -> float | None:
-    return float(value) if value is not None and math.isfinite(value) else None
+def warning_lines(seen: list[warnings.WarningMessage]) -> list[str]:
+    lines = (f"{w.category.__name__}: {str(w.message).strip()}".splitlines()[0] for w in seen)
+    return [printable(line[:300].rstrip(":")) for line in dict.fromkeys(lines)][:_MOST_WARNINGS]

@@ -9,6 +9,7 @@ import numpy as np
 # As a share of all test rows, as a mean over them, as a root of pooled squares, as a plain mean,
 # or not at all, because the value comes from the predicted labels of all repeats.
 Pooling = Literal["counts", "rows", "root", "folds", "repeats"]
+ALL_FOLDS = -1  # the fold of a pooled metric's value, which is that of a whole repeat
 
 
 def pool(pooling: Pooling, values: Sequence[float], rows: Sequence[int]) -> tuple[float, float]:

@@ -6,7 +6,6 @@ from bayesbench._jit import kernel
 
 _SMALLEST = 2.0**-52  # keeps the logarithm of a probability of 0 finite, as scikit-learn does
 AUCS = ("auc", "auc_declared_pairs")
-OF_PROBABILITIES = ("rmse", "log_loss", "cll")
 
 
 def label_scores(y: np.ndarray, predicted: np.ndarray, n_classes: int) -> dict[str, float]:

@@ -12,14 +12,20 @@ class Metric:
     lower_is_better: bool
     pooling: Pooling = "folds"
     needs: Literal["labels", "probabilities", "model", "clock"] = "labels"
-    is_logarithm: bool = False
+    is_rate: bool = True  # it lies between 0 and 1, if it is of labels or probabilities
+    ranks_rows: bool = False  # it compares the probabilities of different rows
     needs_every_class: bool = False  # a fold that lacks one distorts it
-    is_costly: bool = False  # on large folds
+    is_optional: bool = False  # a stored job may lack it: it is costly, or newer than 0.1.0
 
     @property
     def is_extra(self) -> bool:
-        """Whether a job stores it only when a study asks for it."""
-        return self.is_costly or self.needs == "model"
+        """Whether a job is sure to store it only when a study asks for it."""
+        return self.is_optional or self.needs == "model"
+
+    @property
+    def is_of_predictions(self) -> bool:
+        """Whether it is a function of any set of test rows, so that it can be pooled."""
+        return self.needs in ("labels", "probabilities") and self.pooling != "repeats"
 
 
 METRICS = {
@@ -28,12 +34,24 @@ METRICS = {
     "balanced_accuracy": Metric("Balanced accuracy", False, needs_every_class=True),
     "macro_f1": Metric("Macro F1", False, needs_every_class=True),
     "rmse": Metric("RMSE", True, "root", "probabilities"),
-    "log_loss": Metric("Log loss", True, "rows", "probabilities", is_logarithm=True),
-    "cll": Metric("Conditional log-likelihood", False, needs="probabilities", is_logarithm=True),
-    "auc": Metric("AUC", False, needs="probabilities", is_costly=True),
+    "log_loss": Metric("Log loss", True, "rows", "probabilities", is_rate=False),
+    "cll": Metric("Conditional log-likelihood", False, needs="probabilities", is_rate=False),
+    "auc": Metric("AUC", False, needs="probabilities", is_optional=True, ranks_rows=True),
     "auc_declared_pairs": Metric(
-        "AUC over declared pairs", False, needs="probabilities", is_costly=True
+        "AUC over declared pairs", False, needs="probabilities", is_optional=True, ranks_rows=True
     ),
+    "mcc": Metric("MCC", False, is_rate=False, needs_every_class=True, is_optional=True),
+    "kappa": Metric("Kappa", False, is_rate=False, needs_every_class=True, is_optional=True),
+    "average_precision": Metric(
+        "Average precision",
+        False,
+        needs="probabilities",
+        ranks_rows=True,
+        needs_every_class=True,
+        is_optional=True,
+    ),
+    "brier": Metric("Brier score", True, "rows", "probabilities", is_rate=False, is_optional=True),
+    "ece": Metric("Expected calibration error", True, needs="probabilities", is_optional=True),
     "bias": Metric("Bias", True, "repeats"),
     "variance": Metric("Variance", True, "repeats"),
     "train_time": Metric("Training time (s)", True, needs="clock"),
@@ -46,10 +64,11 @@ METRICS = {
 }
 TIMES = ("train_time", "test_time")
 DECOMPOSITION = ("bias", "variance")
+POOLED_PREFIX = "pooled_"  # tells a pooled metric from its plain form, in a study that has both
 
 
 def is_rate(name: str) -> bool:
     """Whether a metric is known to lie between 0 and 1, so that it can be shown in percent."""
-    if (metric := METRICS.get(name)) is None:
+    if (metric := METRICS.get(name.removeprefix(POOLED_PREFIX))) is None:
         return False
-    return metric.needs in ("labels", "probabilities") and not metric.is_logarithm
+    return metric.needs in ("labels", "probabilities") and metric.is_rate

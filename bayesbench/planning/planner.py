@@ -13,7 +13,7 @@ from bayesbench.data.load import Request, expected_rows, load
 from bayesbench.data.remote.network import Downloader
 from bayesbench.document.reader import Place
 from bayesbench.errors import BayesbenchError, Unavailable
-from bayesbench.jobs.job import LABELS, Task, Tuning
+from bayesbench.jobs.job import LABELS, POOLED, PROBABILITIES, Task, Tuning
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import METRICS
 from bayesbench.planning.code import StudyCode, digest
@@ -24,6 +24,7 @@ from bayesbench.planning.leaks import check_test_rows_unseen
 from bayesbench.planning.plan import Plan, PlannedDataset, Result
 from bayesbench.planning.reuse import Reused, Source, sources_of
 from bayesbench.planning.selection import Selection, is_named, requests_of
+from bayesbench.planning.volume import check_volume
 from bayesbench.preprocess.missing import columns_with_missing
 from bayesbench.usercode.reference import Reference
 
@@ -84,7 +85,11 @@ class Planner:
                 if not is_named(planned.request, learner.entry.skip):
                     plan.results.append(self._result(plan, planned, learner, reference))
                     plan.results[-1].task.extras.update(_within_reach(extras, learner))
+        if config.study.predictions and config.study.reuse:
+            plan.notes["`reuse` brings scores but no predictions, so every learner runs."] = None
         for result in plan.results:
+            with _at(config, ("protocol",)):
+                check_volume(result)
             if not is_named(result.learner, selection.rerun):
                 _look_for_reuse(plan, result, sources)
         plan.is_partial = (
@@ -137,14 +142,19 @@ class Planner:
 
     def _find_extras(self, plan: Plan) -> _Extras:
         extras: _Extras = {LABELS: None} if plan.protocol.decomposes else {}
+        if plan.config.study.predictions:
+            extras |= {LABELS: None, PROBABILITIES: None}
         for index, metric in enumerate(plan.config.metrics):
-            name = metric.name
+            name, function = metric.metric, None
             if not metric.is_built_in:
                 function = self._find(plan, ("metrics", index), metric.metric)
                 name = f"{function.attribute}@{digest(self._code.identity(function))}"
+            if metric.pooled:
+                name, extras[LABELS] = POOLED + name, None
+                if function or metric.described.needs == "probabilities":
+                    extras[PROBABILITIES] = None
+            if function or metric.pooled or metric.described.is_extra:
                 extras[name] = function
-            elif METRICS[name].is_extra:
-                extras[name] = None
             plan.stored_as[metric.name] = name
         return extras
 

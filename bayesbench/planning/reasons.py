@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
+from bayesbench.jobs.job import KEPT
 from bayesbench.planning.plan import Plan, Result
 from bayesbench.planning.schedule import Schedule
 from bayesbench.storage.manifest import LearnerFacts, Manifest
@@ -17,7 +18,7 @@ def reasons(schedule: Schedule, earlier: Mapping[Plan, Manifest | None]) -> Iter
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for plan, manifest in earlier.items():
         for result in plan.results if manifest else ():
-            if manifest and schedule.results.get(result.task) is result:
+            if manifest and pending[result.task] and schedule.results[result.task] is result:
                 why = _reason(result, plan, manifest, schedule)
                 counts[why][result.learner.name] += pending[result.task]
     for why, of_learner in counts.items():
@@ -38,6 +39,8 @@ def _reason(result: Result, plan: Plan, earlier: Manifest, schedule: Schedule) -
         m for m, stored in plan.stored_as.items() if stored in schedule.lacking[result.task]
     ]:
         return f"the metric {lacking[0]} is new, has changed or has failed"
+    if schedule.lacking[result.task] & KEPT:
+        return "{its} predictions are needed, and were not kept"
     if learner is None:
         return "{it is} new"
     if fingerprint != result.task.data:

@@ -63,8 +63,10 @@ class Source:
         """Whether it holds every metric and repeat of that study. The result keys say the rest."""
         manifest = self.results.facts
         wanted = [metric for metric in config.metrics if metric.name not in TIMES]
-        held = manifest.metric_names
-        if not all(metric.is_built_in and metric.name in held for metric in wanted):
+        held = {(metric.name, metric.pooled) for metric in manifest.metrics}
+        if not all(
+            metric.is_built_in and (metric.name, metric.pooled) in held for metric in wanted
+        ):
             return False
         return protocol.is_part_of(read_protocol(manifest.protocol))
 
@@ -76,7 +78,10 @@ class Reused:
 
 
 def sources_of(config: Config, protocol: Protocol) -> Iterator[Source]:
-    """None if the study compares times, which hold only within one machine and run."""
+    """None if the study compares times, which hold only within one machine and run.
+
+    None either if it keeps predictions, which come from its own store.
+    """
     study = config.study
     asked = [entry.name for entry in study.metrics or []]
     asked += [name for item in study.report or [] for _, name in item.named("metric")]
@@ -90,5 +95,7 @@ def sources_of(config: Config, protocol: Protocol) -> Iterator[Source]:
             source = Source(name, open_results(folder))
         except BayesbenchError as error:
             raise config.origin.error(("reuse", index), str(error)) from None
-        if not (is_timed or set(TIMES) & set(asked)) and source.serves(config, protocol):
+        if not (study.predictions or is_timed or set(TIMES) & set(asked)) and source.serves(
+            config, protocol
+        ):
             yield source

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from bayesbench.jobs.job import Job, Task
+from bayesbench.jobs.job import KEPT, POOLED, Job, Task
 from bayesbench.learners.registry import SPECS
+from bayesbench.metrics.table import METRICS
 from bayesbench.planning.code import StudyCode
 from bayesbench.planning.plan import Plan, Result
 from bayesbench.planning.selection import is_named
@@ -28,7 +29,10 @@ class Schedule:
     lacking: dict[Task, set[str]] = field(default_factory=lambda: defaultdict(set))
     renamed: dict[str, str] = field(default_factory=dict)  # former keys of stored jobs
     versions: list[Mapping[str, str]] = field(default_factory=list)  # that made the stored jobs
+    # All the splits of each task that gets some score from kept predictions, after the jobs.
+    to_score: dict[Task, list[Split]] = field(default_factory=dict)
     n_stored: int = 0
+    n_rescored: int = 0  # of those stored, the jobs that get such a score
 
     def batches(self, workers: int = 1) -> list[list[Job]]:
         """Longest jobs first. Short ones go together, and so do those that share a split.
@@ -81,16 +85,21 @@ def _add_task(
     is_forced: bool,
 ) -> None:
     estimates: dict[tuple[Result, int], float] = {}
+    is_pooled, is_scored = any(name.startswith(POOLED) for name in task.extras), False
     for split, result in splits.items():
         if job := stored.get(split):
             changed = schedule.code.changed_file(task, job.about)
             if is_forced or changed:
                 schedule.causes[task] = f"{changed} changed" if changed else "--rerun asks for it"
                 schedule.replaced.append(Job(task, split))
-            elif lacking := task.extras.keys() - job.holds:
+            elif lacking := {name for name in task.extras if _needs_a_fit(name, job)}:
                 schedule.lacking[task] |= lacking
             else:
                 schedule.n_stored += 1
+                if task.extras.keys() - job.holds:
+                    schedule.n_rescored += 1
+                    schedule.results.setdefault(task, result)
+                    is_scored = True
                 if job.about.versions not in schedule.versions:
                     schedule.versions.append(job.about.versions)
                 continue
@@ -98,6 +107,15 @@ def _add_task(
         if (result, split.size) not in estimates:
             estimates[result, split.size] = estimate(result, split)
         schedule.costs[Job(task, split)] = estimates[result, split.size]
+    if is_scored or (is_pooled and task in schedule.results):
+        schedule.to_score[task] = list(splits)
+
+
+def _needs_a_fit(extra: str, job: Stored) -> bool:
+    if extra in job.holds or extra.startswith(POOLED):  # what that needs is an extra too
+        return False
+    is_of_model = extra in METRICS and METRICS[extra].needs == "model"
+    return is_of_model or not job.holds >= KEPT
 
 
 def estimate(result: Result, split: Split) -> float:

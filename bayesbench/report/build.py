@@ -123,7 +123,10 @@ def _leftovers(results: Results, files: dict[str, bytes]) -> list[str]:
 
 
 def file_digest(path: Path) -> str | None:
-    return bytes_digest(path.read_bytes()) if path.is_file() else None
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:  # predictions may not fit in memory
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 def bytes_digest(content: bytes) -> str:

@@ -1,4 +1,4 @@
-"""The SQLite file of finished jobs. It holds numbers, text and compressed labels: no pickles."""
+"""The SQLite file of finished jobs. It holds numbers, text and arrays: no pickles."""
 
 import hashlib
 import json
@@ -10,10 +10,12 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 from filelock import FileLock, Timeout
 
 from bayesbench.errors import BayesbenchError, NewerFormat
-from bayesbench.jobs.job import LABELS, About, Job, Outcome
+from bayesbench.jobs.job import LABELS, PROBABILITIES, About, Job, Outcome
+from bayesbench.jobs.labels import unpack_labels, unpack_probabilities
 from bayesbench.protocols.splits import Split
 from bayesbench.storage.salvage import intact_rows, is_damaged
 
@@ -34,22 +36,36 @@ CREATE TABLE jobs (
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
+# Release 0.1.0 ignores this table. An id is never used twice, so no row outlives its job's fit.
+_PROBABILITIES = """
+CREATE TABLE IF NOT EXISTS {}.probabilities (
+    job INTEGER PRIMARY KEY REFERENCES jobs ON DELETE CASCADE,
+    doubles BLOB NOT NULL  -- little-endian, test row by test row; empty if the learner has none
+)
+"""
+_ONE_JOB = "task = ? AND repeat = ? AND fold = ? AND size = ?"
 
 
 class Stored(NamedTuple):
     """A stored job, without its scores."""
 
-    holds: frozenset[str]  # the names of those, and perhaps LABELS
+    holds: frozenset[str]  # the names of those, and perhaps LABELS and PROBABILITIES
     about: About
 
 
 @lru_cache(maxsize=256)
-def _stored(holds: str, about: str | None) -> Stored:
-    return Stored(frozenset(json.loads(holds)), _about(json.loads(about or "{}")))
+def _stored(holds: str, about: str | None, has_probabilities: bool) -> Stored:
+    names = json.loads(holds) + [PROBABILITIES] * has_probabilities
+    return Stored(frozenset(names), _about(json.loads(about or "{}")))
 
 
 def _about(fields: dict[str, Any]) -> About:
     return About(**{name: fields[name] for name in About._fields if name in fields})
+
+
+def _as_text(scores: Mapping[str, float | None], about: About) -> str:
+    told = {name: value for name, value in about._asdict().items() if value}
+    return json.dumps({**scores, _ABOUT: told})
 
 
 class Store:
@@ -59,8 +75,16 @@ class Store:
 
     def contents(self, task: str) -> dict[Split, Stored]:
         columns = f"repeat, fold, size, holds, json_extract(scores, '$.{_ABOUT}')"
+        columns += ", EXISTS (SELECT 1 FROM probabilities WHERE job = id)"
         rows = self._db.execute(f"SELECT {columns} FROM jobs WHERE task = ?", [task])
-        return {Split(*split): _stored(holds, about) for *split, holds, about in rows}
+        return {Split(*row[:3]): _stored(*row[3:]) for row in rows}
+
+    def predictions(self, job: Job, n_classes: int) -> tuple[np.ndarray, np.ndarray | None]:
+        """The labels of a job that holds them, and its probabilities if it has any."""
+        query = "SELECT labels, doubles FROM jobs LEFT JOIN probabilities ON job = id"
+        found = self._db.execute(f"{query} WHERE {_ONE_JOB}", (job.task.key, *job.split))
+        labels, doubles = found.fetchone()
+        return unpack_labels(labels, n_classes), unpack_probabilities(doubles, n_classes)
 
     def outcomes(self, task: str) -> dict[Split, Outcome]:
         query = "SELECT repeat, fold, size, n_test, scores, labels FROM jobs WHERE task = ?"
@@ -78,12 +102,26 @@ class Store:
 
     def add(self, job: Job, outcome: Outcome) -> None:
         holds = json.dumps([*outcome.scores, *([] if outcome.labels is None else [LABELS])])
-        about = {name: value for name, value in outcome.about._asdict().items() if value}
-        values = holds, outcome.n_test, json.dumps(outcome.scores | {_ABOUT: about}), outcome.labels
-        self._db.execute(
+        values = holds, outcome.n_test, _as_text(outcome.scores, outcome.about), outcome.labels
+        added = self._db.execute(
             "INSERT OR REPLACE INTO jobs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
             (job.task.key, *job.split, *values),
         )
+        if outcome.probabilities is not None:
+            row = added.lastrowid, outcome.probabilities
+            self._db.execute("INSERT INTO probabilities VALUES (?, ?)", row)
+
+    def add_scores(self, job: Job, scores: Mapping[str, float | None], about: About) -> None:
+        """To a stored job. `about` has the files that they ran, and their warnings."""
+        query = f"SELECT id, holds, scores FROM jobs WHERE {_ONE_JOB}"
+        number, holds, text = self._db.execute(query, (job.task.key, *job.split)).fetchone()
+        held = json.loads(text)
+        then = _about(held.pop(_ABOUT, {}))
+        said = list(dict.fromkeys([*then.warnings, *about.warnings]))
+        now = About(then.versions, {**then.files, **about.files}, said)
+        names = json.dumps(list(dict.fromkeys([*json.loads(holds), *scores])))
+        values = names, _as_text({**held, **scores}, now), number
+        self._db.execute("UPDATE jobs SET holds = ?, scores = ? WHERE id = ?", values)
 
     def rename(self, keys: Mapping[str, str]) -> None:
         """Move jobs from each former key to its new one, unless that has the same job."""
@@ -95,7 +133,7 @@ class Store:
 
     def forget(self, jobs: list[Job]) -> None:
         self._db.executemany(
-            "DELETE FROM jobs WHERE task = ? AND repeat = ? AND fold = ? AND size = ?",
+            f"DELETE FROM jobs WHERE {_ONE_JOB}",
             ((job.task.key, *job.split) for job in jobs),
         )
 
@@ -119,7 +157,7 @@ def open_store(folder: Path, *, to_write: bool) -> Iterator[Store]:
     """A writer has the folder to itself. A reader leaves no trace, even where there is no store."""
     path = folder / STORE
     if not to_write:
-        with _explained(path), _connected(path if _is_intact(path) else None) as store:
+        with _explained(path), _connected(path if _is_intact(path) else None, False) as store:
             yield store
         return
     try:
@@ -136,7 +174,7 @@ def open_store(folder: Path, *, to_write: bool) -> Iterator[Store]:
         if path.exists() and not _is_intact(path):
             aside = (path.with_name(f"{STORE}.damaged-{number}") for number in count(1))
             damaged = path.rename(next(name for name in aside if not name.exists()))
-        with _connected(path) as store:
+        with _connected(path, True) as store:
             if damaged:
                 store._insert(intact_rows(damaged))
                 store.repair = (
@@ -164,11 +202,14 @@ def _is_intact(path: Path) -> bool:
 
 
 @contextmanager
-def _connected(path: Path | None) -> Iterator[Store]:
+def _connected(path: Path | None, to_write: bool) -> Iterator[Store]:
     # The default journal, not WAL, which fails on the network disks of clusters.
     with closing(sqlite3.connect(path or ":memory:")) as connection:
         if connection.execute("PRAGMA user_version").fetchone()[0] == 0:
             connection.executescript(_SCHEMA)
+        if not connection.execute("PRAGMA table_info(probabilities)").fetchall():
+            connection.execute(_PROBABILITIES.format("main" if to_write else "temp"))
+        connection.execute("PRAGMA foreign_keys = ON")
         yield Store(connection)
 
 

@@ -14,7 +14,7 @@ from sklearn.dummy import DummyClassifier
 
 from bayesbench import api
 from bayesbench.storage.results import open_results
-from tests.studies import bayesbench, run, scores, start, wait_until, write
+from tests.studies import bayesbench, errors_of_predictions, run, scores, start, wait_until, write
 
 MINE = """
     import pathlib, sys
@@ -62,7 +62,8 @@ def test_a_cluster_gives_the_local_summary_although_a_worker_is_killed(tmp_path,
     learners = [{"learner": "code/mine.py:Guesses", "params": {"gate": str(tmp_path)}}, "NB"]
     config = {"datasets": ["balance-scale", "sklearn-iris"], "learners": learners, "report": []}
     config |= {"protocol": {"kind": "bias_variance", "repeats": 6}}
-    config |= {"metrics": ["rmse", "variance", "code/mine.py:errors"]}
+    config |= {"metrics": ["zero_one_loss", "rmse", "variance", "code/mine.py:errors"]}
+    config |= {"predictions": True}
     dying = {"learner": "code/mine.py:Dies", "skip": "balance-scale"}
     write(tmp_path / "a.yaml", json.dumps(config))
 
@@ -77,8 +78,12 @@ def test_a_cluster_gives_the_local_summary_although_a_worker_is_killed(tmp_path,
     (tmp_path / "hidden").rename(code)
     local = run(tmp_path / "a.yaml", tmp_path / "local")
     assert (
-        scores(open_results(tmp_path / "results/a")) == scores(local) and len(scores(local)) == 12
+        scores(open_results(tmp_path / "results/a")) == scores(local) and len(scores(local)) == 16
     )
+    remote = open_results(tmp_path / "results/a")
+    errors = errors_of_predictions(remote)
+    assert len(errors) == 4 and errors.items() <= scores(remote).items()
+    assert remote.predictions("balance-scale").equals(local.predictions("balance-scale"))
 
     write(
         tmp_path / "a.yaml",

@@ -15,7 +15,17 @@ from bayesbench.errors import BayesbenchError, NewerFormat
 from bayesbench.executors.scratch import scratch_folder
 from bayesbench.storage.results import open_results
 from bayesbench.storage.store import open_store
-from tests.studies import SMALL, bayesbench, command, run, scores, start, wait_until, write
+from tests.studies import (
+    SMALL,
+    bayesbench,
+    command,
+    errors_of_predictions,
+    run,
+    scores,
+    start,
+    wait_until,
+    write,
+)
 
 FAULTY = Path(__file__).with_name("faulty.py")
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1"
@@ -100,6 +110,22 @@ def test_a_stopped_run_leaves_no_worker_and_resumes_to_the_unbroken_result(tmp_p
     resumed = run(config, tmp_path / "results/a")
     assert 12 <= len(resumed.jobs) <= 14
     assert scores(resumed) == scores(run(config, tmp_path / "unbroken"))
+
+
+def test_a_killed_run_resumes_to_the_unbroken_predictions(tmp_path):
+    config = gated(tmp_path) | {"predictions": True}
+    write(tmp_path / "a.yaml", json.dumps(config))
+    process, workers = held_at_the_gate(tmp_path)
+    process.kill()
+    process.communicate(timeout=120)
+    wait_until(lambda: all(map(is_gone, workers)))
+    (tmp_path / "open").touch()
+    resumed, unbroken = run(config, tmp_path / "results/a"), run(config, tmp_path / "unbroken")
+    assert 0 < len(resumed.jobs) < len(unbroken.jobs)
+    [dataset] = resumed.facts.dataset_names
+    assert resumed.predictions(dataset).equals(unbroken.predictions(dataset))
+    [(key, error)] = errors_of_predictions(resumed).items()
+    assert scores(resumed)[key] == error
 
 
 def test_a_busy_worker_and_its_own_process_end_with_a_killed_parent(tmp_path):

@@ -7,6 +7,7 @@ from sklearn import metrics as theirs
 
 from bayesbench.counts._rows import first_best
 from bayesbench.metrics import scores as metrics
+from bayesbench.metrics.built_in import built_in_scores
 from bayesbench.metrics.decomposition import bias_and_variance
 from bayesbench.metrics.pooling import pool
 
@@ -56,6 +57,43 @@ def test_both_aucs_equal_their_definitions(present):
             ),
         }
     )
+
+
+def plain_calibration_error(y, predicted, proba):
+    rows = [(p[said], said == truth) for p, said, truth in zip(proba, predicted, y, strict=True)]
+    error = 0
+    for step in range(15):
+        if inside := [row for row in rows if step / 15 < row[0] <= (step + 1) / 15]:
+            confidence, accuracy = np.mean(inside, axis=0)
+            error += len(inside) / len(rows) * abs(accuracy - confidence)
+    return error
+
+
+@pytest.mark.parametrize(
+    ("classes", "present", "rows"), [(2, 2, 60), (4, 4, 60), (4, 3, 60), (2, 2, 120_000)]
+)
+def test_agreement_precision_and_calibration_equal_their_twins(classes, present, rows):
+    rng = np.random.default_rng(classes + present)
+    y = rng.integers(0, present, rows).astype(np.int32)
+    votes = rng.integers(0, 4, (rows, classes)) + np.eye(classes)[y]  # ties, also on bins' edges
+    proba = votes / votes.sum(axis=1, keepdims=True)
+    predicted = first_best(proba)
+    areas = [theirs.average_precision_score(y == c, proba[:, c]) for c in range(present)]
+    expected = {
+        "mcc": theirs.matthews_corrcoef(y, predicted),
+        "kappa": theirs.cohen_kappa_score(y, predicted),
+        "average_precision": areas[1] if classes == 2 else np.mean(areas),
+        "brier": theirs.brier_score_loss(y, proba, labels=range(classes)),
+        "ece": plain_calibration_error(y, predicted, proba),
+    }
+    found = built_in_scores(y, predicted, proba, classes, expected)
+    assert {name: found[name] for name in expected} == pytest.approx(expected, abs=1e-10)
+
+
+def test_one_class_has_no_kappa_and_no_precision_of_the_other():
+    y = np.zeros(3, np.int32)
+    found = built_in_scores(y, y, np.array([[0.9, 0.1]] * 3), 2, ["average_precision"])
+    assert (found["mcc"], found["kappa"], found["average_precision"]) == (0, None, None)
 
 
 def test_auc_is_undefined_with_one_class():

@@ -1,0 +1,100 @@
+"""Scores kept predictions, without a fit: pooled metrics, and those added since a job ran."""
+
+import traceback
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from bayesbench.errors import describe_error
+from bayesbench.executors.executor import Failed, metric_failed
+from bayesbench.jobs.code import WorkerCode
+from bayesbench.jobs.job import KEPT, POOLED, About, Job, Task
+from bayesbench.jobs.users_metric import users_metric
+from bayesbench.jobs.worker import warning_lines
+from bayesbench.metrics.built_in import built_in_scores, finite
+from bayesbench.planning.schedule import Schedule
+from bayesbench.protocols.splits import Split, splitter_for
+from bayesbench.storage.store import Store
+
+
+def score_kept(schedule: Schedule, store: Store, data_folder: Path) -> list[Failed]:
+    """`data_folder` has the snapshots of users' metrics."""
+    code, failures = WorkerCode(data_folder), []
+    for task in schedule.to_score:
+        scorer = _Scorer(task, schedule, store, code)
+        for splits, names in _lacking(task, schedule, store):
+            failures += scorer.add(splits, names)
+        store.commit()
+    return failures
+
+
+def _lacking(
+    task: Task, schedule: Schedule, store: Store
+) -> Iterator[tuple[list[Split], set[str]]]:
+    """Splits whose rows are scored together, and the scores that they lack.
+
+    Every job of a repeat holds its pooled scores. So if one is replaced, they are made again.
+    """
+    stored = store.contents(task.key)
+    pooled = {name for name in task.extras if name.startswith(POOLED)}
+    kept = KEPT & task.extras.keys()
+    repeats: dict[tuple[int, int], list[Split]] = defaultdict(list)
+    for split in sorted(schedule.to_score[task]):
+        repeats[split.repeat, split.size].append(split)
+        if Job(task, split) not in schedule.costs and (
+            names := task.extras.keys() - pooled - stored[split].holds
+        ):
+            yield [split], names
+    for splits in repeats.values():
+        is_whole = all(split in stored and kept <= stored[split].holds for split in splits)
+        if is_whole and (names := {n for s in splits for n in pooled - stored[s].holds}):
+            yield splits, names
+
+
+class _Scorer:
+    def __init__(self, task: Task, schedule: Schedule, store: Store, code: WorkerCode) -> None:
+        planned = schedule.results[task].planned
+        resampling = planned.resampling
+        self._task, self._store, self._code = task, store, code
+        self._classes = planned.dataset.classes
+        self._splitter = splitter_for(resampling.settings, planned.dataset._y, resampling.given)
+
+    def add(self, splits: list[Split], names: set[str]) -> list[Failed]:
+        task, classes = self._task, self._classes
+        y, predicted, proba = self._predictions(splits)
+        plain = {name: name.removeprefix(POOLED) for name in names if not task.extras[name]}
+        scores, files, failures = {}, {}, []
+        if plain:
+            found = built_in_scores(y, predicted, proba, len(classes), plain.values())
+            scores = {name: found[plain[name]] for name in sorted(plain)}
+        with warnings.catch_warnings(record=True) as seen:
+            for name in sorted(names):
+                if not (reference := task.extras[name]):
+                    continue
+                try:
+                    with self._code.using(reference) as function:
+                        scores[name] = finite(users_metric(function, y, predicted, proba, classes))
+                except (Exception, SystemExit) as error:  # the other metrics still hold
+                    reason, details = describe_error(error), traceback.format_exc()
+                    failures += [metric_failed(Job(task, s), name, reason, details) for s in splits]
+                else:
+                    if unkeyed := self._code.unkeyed_files(reference):
+                        files[name] = unkeyed
+        about = About(files=files, warnings=warning_lines(seen))
+        for split in splits:
+            self._store.add_scores(Job(task, split), scores, about)
+        return failures
+
+    def _predictions(self, splits: list[Split]) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
+        jobs = [Job(self._task, split) for split in splits]
+        kept = [self._store.predictions(job, len(self._classes)) for job in jobs]
+        rows = np.concatenate([self._splitter.test_rows(split) for split in splits])
+        parts = [proba for _, proba in kept if proba is not None]
+        return (
+            self._splitter.y[rows],
+            np.concatenate([labels for labels, _ in kept], dtype=np.int32),
+            np.concatenate(parts) if len(parts) == len(kept) else None,
+        )
