@@ -8,7 +8,7 @@ TOOLS := .venv/installed-dev
 quickstart: $(RUNTIME)
 	$(BIN)/bayesbench run configs/quickstart.yaml
 
-# PAPER=ande picks one of the five; QUICK=1 keeps the datasets of up to 5,000 rows.
+# PAPER=ande picks one of the six; QUICK=1 keeps the datasets of up to 5,000 rows.
 replicate-paper: $(RUNTIME)
 	$(BIN)/bayesbench replicate $(PAPER) $(if $(filter-out 0,$(QUICK)),--max-rows 5000) $(ARGS)
 

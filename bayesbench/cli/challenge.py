@@ -26,7 +26,7 @@ def _params(_context: click.Context, _option: click.Parameter, given: tuple[str,
 
 @click.command()
 @click.argument("target", metavar="MODULE:CLASS")
-@click.option("--paper", required=True, help="ande, kdf, lbr, fe-cidim, aiswnb or field.")
+@click.option("--paper", required=True, help="ande, kdf, lbr, fe-cidim, aiswnb, wanbia or field.")
 @click.option(
     "--param", "params", multiple=True, callback=_params, metavar="K=V", help="Of the class."
 )

@@ -13,7 +13,7 @@ from bayesbench.cli.options import Flags, run_options
 def replicate(papers: tuple[str, ...], flags: Flags) -> None:
     """Rerun papers, and judge their printed numbers and claims.
 
-    A paper is ande, kdf, lbr, fe-cidim, aiswnb, or a folder of your own. By default, all five.
+    A paper is ande, kdf, lbr, fe-cidim, aiswnb, wanbia, or your own folder. By default, all six.
     """
     from bayesbench._console import message_console
     from bayesbench.cli.terminal import print_table

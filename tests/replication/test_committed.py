@@ -18,7 +18,7 @@ from tests.studies import bayesbench, run, write
 
 ROOT = Path(__file__).parents[2]
 RESULTS = ROOT / "results"
-PAPERS = ["ande", "kdf", "lbr", "fe-cidim", "aiswnb"]
+PAPERS = ["ande", "kdf", "lbr", "fe-cidim", "aiswnb", "wanbia"]
 # Small datasets with numbers and missing values, so that preprocessing is recomputed too.
 RECOMPUTED = {
     "ande/main": "labor",
@@ -29,6 +29,8 @@ RECOMPUTED = {
     "fe-cidim/main": "ecoli",
     "aiswnb/main": "labor",
     "aiswnb/auc": "labor",
+    "wanbia/main": "labor",
+    "wanbia/weights": "labor",
     "field": "labor",
 }
 
@@ -54,14 +56,19 @@ def test_a_few_results_are_recomputed(tmp_path, study, dataset):
 
 
 @needs_reference
-@pytest.mark.parametrize("paper", ["ande", "kdf", "fe-cidim", "aiswnb"])
+@pytest.mark.parametrize("paper", ["ande", "kdf", "fe-cidim", "aiswnb", "wanbia"])
 def test_every_printed_cell_is_there_and_has_our_value_or_a_reason(paper):
     cells = pd.read_csv(RESULTS / paper / "cells.csv", dtype={"table": str})
     theirs = pd.read_csv(DATA.parent / "published" / f"{paper.removeprefix('fe-')}-cells.csv")
     scale = theirs.metric.str.rpartition("_")[2].map({"percent": 0.01, "ms": 0.001}).fillna(1)
     tabled = cells[~cells.table.str.startswith("Section")]
     assert tabled.published.tolist() == pytest.approx((theirs.value * scale).tolist())
-    assert cells.ours.notna().mean() >= 0.97
+    folder = load_paper(paper)
+    learners = folder.configs["main"].learners
+    skipped = {(name, each.name) for each in learners for name in each.entry.skip}
+    is_skipped = [pair in skipped for pair in zip(cells.dataset, cells.learner, strict=True)]
+    is_left_out = cells.ours.isna() & (cells.dataset.isin(folder.spec.not_comparable) | is_skipped)
+    assert cells.ours[~is_left_out].notna().mean() >= 0.97
     assert cells[cells.verdict == "not comparable"].reason.notna().all()
 
 
