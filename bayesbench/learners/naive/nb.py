@@ -6,10 +6,10 @@ from bayesbench.counts import AttributeCounts, Rows, Smoothing, conditional, cou
 from bayesbench.counts._products import naive_posterior
 from bayesbench.data.table import Table
 from bayesbench.learners.base import Incremental
-from bayesbench.learners.bayesian import BayesianClassifier
+from bayesbench.learners.explanation import ExplainedNaive
 
 
-class NB(Incremental, BayesianClassifier):
+class NB(Incremental, ExplainedNaive):
     """Naive Bayes: P(y | x) is proportional to P(y) times the product of the P(x_i | y).
 
     A missing value is left out of its attribute's counts, and its factor is dropped in

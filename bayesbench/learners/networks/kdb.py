@@ -15,10 +15,11 @@ from bayesbench.counts import (
 )
 from bayesbench.counts._search import ranking
 from bayesbench.counts._structure import strongest_parents
+from bayesbench.learners.explanation import Explained, Factor, table_factor
 from bayesbench.learners.networks.base import NetworkClassifier
 
 
-class KDB(NetworkClassifier):
+class KDB(NetworkClassifier, Explained):
     """The k-dependence Bayesian classifier: each attribute has up to k others as parents.
 
     The attributes are ordered by I(X_i; Y), from the highest. Each takes the k earlier ones with
@@ -111,3 +112,6 @@ class KDB(NetworkClassifier):
 
     def _joint_log_likelihood(self, codes: np.ndarray) -> np.ndarray:
         return log_product(self._tables, codes)
+
+    def _factors(self) -> list[Factor]:
+        return [table_factor(table) for table in self._tables]

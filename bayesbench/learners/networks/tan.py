@@ -14,9 +14,10 @@ from bayesbench.counts import (
     maximum_spanning_tree,
 )
 from bayesbench.learners import NetworkClassifier
+from bayesbench.learners.explanation import Explained, Factor, array_factor, table_factor
 
 
-class TAN(NetworkClassifier):
+class TAN(NetworkClassifier, Explained):
     """Tree-augmented naive Bayes: each attribute but the first has one other as a parent.
 
     The arcs form a spanning tree of the greatest total I(X_i; X_j | Y). The source leaves the root
@@ -144,3 +145,7 @@ class TAN(NetworkClassifier):
         for family, logs in self._arrays.items():
             scores += logs[tuple(codes[:, i] for i in family)]
         return scores
+
+    def _factors(self) -> list[Factor]:
+        arrays = [array_factor(family, logs) for family, logs in self._arrays.items()]
+        return [table_factor(table) for table in self._tables] + arrays

@@ -4,10 +4,10 @@ import numpy as np
 
 from bayesbench._random import frozen_stream, seed_of
 from bayesbench.counts import Rows, Smoothing, conditional, count_each, log_product
-from bayesbench.learners.bayesian import BayesianClassifier
+from bayesbench.learners.explanation import ExplainedNaive
 
 
-class Weighted(BayesianClassifier):
+class Weighted(ExplainedNaive):
     """Scores a class by ln P(y) + sum_i w_i ln P(x_i | y). A subclass supplies `_choose`."""
 
     def _choose(self, rows: Rows, smoothing: Smoothing) -> np.ndarray:

@@ -8,13 +8,13 @@ from scipy.optimize import Bounds, minimize
 from threadpoolctl import ThreadpoolController
 
 from bayesbench.counts import Rows, Smoothing, conditional, count_each, log_product, weight_gradient
-from bayesbench.learners import BayesianClassifier
+from bayesbench.learners.explanation import ExplainedNaive
 
 _STOP = {"ftol": 1e-12, "gtol": 1e-7, "maxcor": 20}  # for the mean over the rows
 _thread_pools = cache(ThreadpoolController)
 
 
-class WANBIA(BayesianClassifier):
+class WANBIA(ExplainedNaive):
     """Naive Bayes with the weights in [0, 1] that best predict the training rows' classes.
 
     L-BFGS-B starts from all ones, which is naive Bayes, so a weight that makes no difference stays
