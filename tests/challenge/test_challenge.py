@@ -4,6 +4,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from bayesbench.challenge.study import Challenger, as_yaml, challenge_study
 from bayesbench.storage.results import open_results
 from tests.reference import DATA, needs_reference
 from tests.studies import SMALL, bayesbench, run, scores, write
@@ -90,3 +91,16 @@ def test_reused_cells_equal_cells_that_are_run_also_with_fewer_repeats(tmp_path)
         {"learners": [{"learner": "NB", "params": {"m": 2}}]},
     ):
         assert run(reusing | change, tmp_path / next(iter(change))).jobs
+
+
+def test_a_crowded_challenge_leads_with_the_leaderboard_and_the_challenger(tmp_path):
+    study = challenge_study(Challenger("NB", "Mine", {}, None), "field", tmp_path, False)
+    board, table, *_ = study["report"]
+    assert (board["kind"], board["learner"], table["first"]) == ("leaderboard", "Mine", "Mine")
+    items = [{"kind": "leaderboard", "learner": "AODE"}, {"kind": "table", "first": "AODE"}]
+    config = write(tmp_path / "a.yaml", as_yaml(SMALL | {"report": items}))
+    run(config, tmp_path / "out")
+    done = bayesbench("run", config, "--out", tmp_path / "out")
+    assert done.stdout.startswith("Leaderboard") and "* AODE" in done.stdout
+    table = pd.read_csv(tmp_path / "out/tables/zero_one_loss.csv")
+    assert list(table) == ["dataset", "AODE", "NB"]

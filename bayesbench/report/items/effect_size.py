@@ -109,7 +109,7 @@ def _forest(
         ends = [test.interval(level) if test else (np.nan, np.nan) for test in tests]
         own = np.column_stack([pairing.differences.loc[list(datasets), rival], ends])
         for series, (rows, found) in enumerate([(places[:n], own), (places[n:], estimates[rival])]):
-            values, low, high = np.transpose(found)
+            values, low, high = np.array(found).T
             colour = style.look(series)["color"]
             axes.hlines(rows, low, high, colour, linewidth=0.8)
             axes.plot(values, rows, "oD"[series], color=colour, markersize=3)
