@@ -9,6 +9,9 @@ from bayesbench.document.section import Name, Section, config_error
 from bayesbench.errors import suggest
 from bayesbench.metrics.table import METRICS, Metric
 
+# Release 0.1.0 had no such metrics, so configs give these names to their own.
+_FREE_NAMES = ("mcc", "kappa", "average_precision", "brier", "ece")
+
 
 class MetricEntry(Section):
     """A built-in metric's name, or a user's `file.py:function`."""
@@ -41,7 +44,7 @@ class MetricEntry(Section):
     def _check(self) -> Self:
         if not self.is_built_in:
             self.name = self.name or self.metric.rpartition(":")[2]
-            if self.name in METRICS:
+            if self.name in METRICS and self.name not in _FREE_NAMES:
                 raise config_error(
                     f"'{self.name}' is a built-in metric. "
                     f"Write {{metric: '{self.metric}', name: my_{self.name}}}."

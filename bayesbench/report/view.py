@@ -119,7 +119,8 @@ class View:
     @property
     def pooling(self) -> Pooling:
         name = self.metric.name
-        return METRICS[name].pooling if name in METRICS else self.metric.pooling
+        is_built_in = name in METRICS and self.metric.title != name  # a user's has no other title
+        return METRICS[name].pooling if is_built_in else self.metric.pooling
 
     def runs(self, repeats: int = 1, folds: pd.DataFrame | None = None) -> pd.DataFrame:
         """The values of each disjoint run of so many repeats, by (dataset, run)."""
