@@ -73,6 +73,7 @@ def test_the_items_from_predictions_agree_with_other_libraries(study, tmp_path):
         (OWN_TEST, MARKS, "train has its own test file"),
         ({"metrics": [{"metric": "accuracy", "pooled": True}]}, MARKS, "no fold values"),
         ({}, {"kind": "win_draw_loss", "draw": "5x2cv:0.05"}, "exactly 5 repeats of 2 folds"),
+        (ANSWERS[1] | {"predictions": True}, {"kind": "mcnemar"}, "visits has groups"),
         ({}, {"kind": "mcnemar"}, "needs `predictions: true`"),
         ({"predictions": True}, {"kind": "confusion", "repeat": 1}, "the study's last is 0"),
         ({}, {"kind": "bayesian", "metric": "log_loss"}, "needs a `rope`"),

@@ -64,20 +64,32 @@ def check_tests(
     protocol: Protocol,
     origin: Origin,
     split_once: Collection[str] = (),
+    grouped: Collection[str] = (),
 ) -> None:
-    """Refuses a test that the splits do not suit. `split_once` are datasets with a test file."""
+    """Refuses a test that the splits do not suit, or the datasets with a test file or groups."""
     for index, item in enumerate(items or []):
         without = item.subset.without if item.subset else []
-        single = [n for n in split_once if n in (item.datasets or split_once) and n not in without]
         for within, test in item.tests().items():
-            reason = protocol.why_not(test)
-            if single and test != "mcnemar":
-                reason = (
-                    f"{single[0]} has its own test file, so one split, but the test needs more. "
-                    "Use the item `mcnemar` or another rule, or leave the dataset out of this item."
-                )
-            if reason:
+            names, why = (
+                (grouped, has_groups) if test == "mcnemar" else (split_once, _has_test_file)
+            )
+            unfit = [n for n in names if n in (item.datasets or names) and n not in without]
+            if reason := why(unfit[0]) if unfit else protocol.why_not(test):
                 raise origin.error(("report", index, *within), reason)
+
+
+def has_groups(dataset: str) -> str:
+    return (
+        f"McNemar's test needs independent rows, but {dataset} has groups. Use a test over folds, "
+        "or leave the dataset out of this item."
+    )
+
+
+def _has_test_file(dataset: str) -> str:
+    return (
+        f"{dataset} has its own test file, so one split, but the test needs more. Use the item "
+        "`mcnemar` or another rule, or leave the dataset out of this item."
+    )
 
 
 def no_fold_values(metric: str) -> str:

@@ -39,8 +39,9 @@ class Selection:
             check_report_names(config.study.report, "dataset", datasets, config.origin)
         for config, group in zip(configs, requests, strict=True):
             once = [r.name for r in group if r.entry.test]
+            grouped = [r.name for r in group if r.entry.groups]
             protocol = self.protocol(config.study.protocol)
-            check_tests(config.study.report, protocol, config.origin, once)
+            check_tests(config.study.report, protocol, config.origin, once, grouped)
         absent = [name for name in self.datasets if name not in datasets]
         variants = [request.name for request in flat if _file_name(request) in absent]
         return replace(self, datasets=[*self.datasets, *variants])

@@ -67,7 +67,9 @@ class Pairing:
     def why_not_within(self) -> str | None:
         """Why no dataset's own splits give a distribution."""
         reasons = [self.view.why_not("corrected_t", [name]) for name in self.differences.index]
-        return reasons[0] if all(reasons) else None
+        if not (reasons[0] and all(reasons)):
+            return None
+        return reasons[0].partition(". ")[0].removesuffix(".") + "."  # a caption needs no cure
 
     @cached_property
     def within(self) -> dict[tuple[str, str], CorrelatedT]:

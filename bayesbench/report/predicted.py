@@ -27,6 +27,6 @@ def is_right(rows: pd.DataFrame) -> pd.Series:
 
 def source_text(view: View, repeat: int) -> str:
     which = f"repeat {repeat} of " * (view.repeats > 1)
-    return f"the test rows of {which}{protocol_text(view.results.facts)}" + (
+    return f"the test rows under {which}{protocol_text(view.results.facts)}" + (
         ", at full size" * view.is_curve
     )

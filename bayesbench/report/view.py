@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bayesbench.config.report import Item, ScoreTable, Subset, learners_named
-from bayesbench.config.report_check import no_fold_values
+from bayesbench.config.report_check import has_groups, no_fold_values
 from bayesbench.metrics.pooling import Pooling
 from bayesbench.metrics.table import DECOMPOSITION, METRICS
 from bayesbench.protocols.table import read_protocol
@@ -158,7 +158,8 @@ class View:
         if self.is_run and (reason := read_protocol(self.results.facts.protocol).why_not(test)):
             return reason
         if test == "mcnemar":
-            return None
+            grouped = [name for name in datasets or self.datasets if self.datasets[name].grouped]
+            return has_groups(grouped[0]) if grouped else None
         if self.metric.pooled or not self._splits:
             return no_fold_values(self.metric.name)
         for name in datasets or self._splits:

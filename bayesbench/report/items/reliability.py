@@ -24,7 +24,8 @@ def reliability(view: View, item: Reliability) -> list[ReportOutput]:
     panels: dict[str, _Curves] = {}
     for dataset, learners in predictions_of(view, item.repeat):
         for learner, rows in learners.items():
-            confidence = rows.filter(regex="^p:").max(axis=1).to_numpy(float)
+            probabilities = rows.filter(regex="^p:").to_numpy(float)
+            confidence = probabilities[np.arange(len(rows)), rows["predicted"].cat.codes]
             if not np.isnan(confidence).any():
                 curve = reliability_curve(confidence, is_right(rows).to_numpy(), item.bins)
                 panels.setdefault(dataset, {})[learner] = curve

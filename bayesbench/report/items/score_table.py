@@ -148,6 +148,11 @@ def _ranked_datasets(panels: list[_Panel]) -> str:
 
 def _caption(title: str, panels: list[_Panel], view: View, item: ScoreTable) -> str:
     spread = f", ± {_SPREADS[item.spread]}" if item.spread else ""
+    if pooled := [panel.view.metric.name for panel in panels if panel.view.metric.pooled]:
+        mixed = f"over folds (over repeats for {listing(pooled)})"
+        spread = spread.replace(
+            "over folds", "over repeats" if len(pooled) == len(panels) else mixed
+        )
     best = "lowest" if view.metric.lower_is_better else "highest"
     parts = [
         f"{title} under {protocol_text(view.results.facts)}{spread}.",
