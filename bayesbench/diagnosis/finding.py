@@ -141,9 +141,11 @@ def _leak(diagnosis: Diagnosis) -> Iterator[str]:
         )
     else:
         yield f"Preprocessing on all rows flatters no learner's mean {metric} clearly ({span})."
-    if leak.n_pairs:
+    if leak.changed:
         tests = count(leak.n_pairs, "sign test")
         yield f"Without it, {len(leak.changed)} of {tests} would conclude otherwise."
+    elif leak.n_pairs:
+        yield "Without it, no sign test between the learners would conclude otherwise."
     for a, b, before, after in leak.changed:
         yield f"{a} against {b} goes from {before} to {after}."
 

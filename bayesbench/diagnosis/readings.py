@@ -111,12 +111,12 @@ class DatasetSearch:
             and not entry.get("keep_ids")
         ):
             yield Reading(
-                "ids", "dropped", "kept", "its id column kept", entry | {"keep_ids": True}
+                "ids", "dropped", "kept", "the id column kept", entry | {"keep_ids": True}
             )
         if codes := _code_columns(dataset):
             nominal = {"nominal": [*entry.get("nominal", []), *codes]}
             yield Reading(
-                "integers", "numeric", "nominal", "its integer codes as nominal", entry | nominal
+                "integers", "numeric", "nominal", "integer codes read as nominal", entry | nominal
             )
         for other in versions_of(entry.get("dataset", "")):
             yield Reading(
@@ -132,7 +132,7 @@ class DatasetSearch:
             )
         elif len(dataset) >= _FEWEST_ROWS and not rows:
             for share in SHARES:
-                words = f"a sample of about {share:.0%} of its rows"
+                words = f"a sample of about {share:.0%} of the rows"
                 yield Reading("sample", "all rows", str(share), words, entry | {"sample": share})
 
     def _judge(
@@ -157,8 +157,13 @@ class DatasetSearch:
             and confirming[number] >= CONFIRMED
             and total[number] >= max([_ONE_DATASET, *(total[rivals] + CONFIRMED)])
             and self._distances(measured[number], plain).abs().median() < _FAR
+            and (readings[number].is_sample or self._is_closer(measured[number], plain))
         )
         return DatasetFinding(name, readings[number], bool(is_identified))
+
+    def _is_closer(self, measured: pd.DataFrame, plain: pd.DataFrame) -> bool:
+        """Where ours hardly varies, any noisier reading is likelier, even one further off."""
+        return bool(self._fit.gaps(measured).abs().median() < self._fit.gaps(plain).abs().median())
 
     def _deviations(self, measured: pd.DataFrame, plain: pd.DataFrame | None = None) -> pd.Series:
         """Two repeats give a poor spread, so it is never taken as less than the plain reading's."""

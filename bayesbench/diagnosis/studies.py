@@ -63,6 +63,11 @@ def _study(
     subject = diagnosis.subject
     study = subject.study(candidate, [*datasets.values()], [*subject.learners], subject.repeats)
     home = subject.origin.folder
+    study["datasets"] = [dict(entry) for entry in study["datasets"]]
+    for entry in study["datasets"]:
+        if test := entry.get("test"):
+            keys = test if isinstance(test, dict) else {"path": test}
+            entry["test"] = _short(_moved(keys, "path", home, folder), "path")
     study["datasets"] = [
         _short(_moved(e, "path", home, folder), "dataset") for e in study["datasets"]
     ]
