@@ -253,6 +253,20 @@ def test_the_latex_compiles_and_looks_numbers_up(study, odd, tmp_path):
 
 
 @needs_browser
+def test_a_scrolled_table_keeps_its_names_in_view(study, tmp_path):
+    script = """
+        const box = document.querySelector("#ranked .scroll"), table = box.firstElementChild;
+        box.style = "width: 12rem; height: 4rem";
+        box.scrollTo(40, 20);
+        const edge = (part, side) => Math.round(part.getBoundingClientRect()[side]);
+        const name = table.tBodies[0].rows[0].cells[0], header = table.tHead.rows[0].cells[1];
+        const moved = [edge(name, "left") - edge(box, "left"), edge(header, "top") - edge(box, "top")];
+        return [box.scrollLeft, box.scrollTop, ...moved].join();
+    """  # noqa: E501
+    assert in_browser(study.folder / "report.html", script, tmp_path) == "40,20,0,0"
+
+
+@needs_browser
 def test_the_page_sorts_its_tables_and_keeps_names_as_text(study, odd, tmp_path):
     script = """
         const table = document.querySelector("#ranked table");
