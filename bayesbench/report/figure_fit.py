@@ -49,8 +49,9 @@ def plan_fit(figure: Figure, page: Geometry, caption: str, can_split: bool) -> F
 
 
 def fitted_pdf(figure: Figure, fit: FigureFit) -> bytes:
-    """A page for each part. The figure is changed for good."""
-    width, height = figure.get_size_inches() * INCH
+    """A page for each part. The figure keeps its size, which the HTML page reads, and no more."""
+    inches = figure.get_size_inches()
+    width, height = inches * INCH
     is_tighter = fit.width < width - 0.01 or fit.height < height - 0.01
     figure.set_size_inches(fit.width / INCH, fit.height / INCH)
     for text in figure.findobj(Text):
@@ -63,6 +64,7 @@ def fitted_pdf(figure: Figure, fit: FigureFit) -> bytes:
             if is_tighter:
                 _declutter(figure)
             pages.savefig(figure)
+    figure.set_size_inches(*inches)
     return drawn.getvalue()
 
 
