@@ -11,10 +11,12 @@ if TYPE_CHECKING:
     from bayesbench.learners.base import Learner as Learner
     from bayesbench.learners.base import NominalLearner as NominalLearner
     from bayesbench.learners.bayesian import BayesianClassifier as BayesianClassifier
+    from bayesbench.learners.explanation import Explained as Explained
     from bayesbench.learners.networks.base import NetworkClassifier as NetworkClassifier
 
 _HOMES = {
     "BayesianClassifier": "bayesbench.learners.bayesian",
+    "Explained": "bayesbench.learners.explanation",
     "Learner": "bayesbench.learners.base",
     "NetworkClassifier": "bayesbench.learners.networks.base",
     "NominalLearner": "bayesbench.learners.base",

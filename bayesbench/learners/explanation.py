@@ -1,7 +1,7 @@
 """Shows a model that is one product of probability tables: the tables, and their part in a row."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -26,7 +26,7 @@ class Factor(NamedTuple):
     power: float = 1.0
 
 
-def table_factor(table: ProbabilityTable) -> Factor:
+def _table_factor(table: ProbabilityTable) -> Factor:
     def logs(codes: np.ndarray) -> np.ndarray:
         rows = np.zeros((len(codes), len(table._shape) - 1), dtype=codes.dtype)
         rows[:, table.attributes] = codes
@@ -35,17 +35,35 @@ def table_factor(table: ProbabilityTable) -> Factor:
     return Factor(table.attributes, tuple(table._shape[i] for i in table.attributes), logs)
 
 
-def array_factor(family: tuple[int, ...], logs: np.ndarray, power: float = 1.0) -> Factor:
+def _array_factor(family: tuple[int, ...], logs: np.ndarray, power: float = 1.0) -> Factor:
     """Each of the family's axes ends in a place for the missing value, which code -1 reads."""
     n_values = tuple(length - 1 for length in logs.shape[:-1])
     return Factor(family, n_values, lambda codes: logs[tuple(codes.T)], power)
 
 
 class Explained(BayesianClassifier):
-    """Adds `probability_tables` and `explain` to a learner that supplies `_factors`."""
+    """A `BayesianClassifier` with `probability_tables` and `explain`, from its `_product`."""
 
-    def _factors(self) -> list[Factor]:
-        raise NotImplementedError
+    def _product(self) -> list[Any]:
+        """P(y) and each attribute's table, as `conditional` gave them.
+
+        The tables from `count_each` are raised to `weights_`, if the learner has that. A table of
+        one's own is a pair: its attributes, and its logarithms with an axis for each and one for
+        the class. An attribute's axis has one more place, for the missing value.
+        """
+        raise NotImplementedError(f"{type(self).__name__} must define _product().")
+
+    def _factors(self) -> Iterator[Factor]:
+        for table in self._product():
+            if isinstance(table, ProbabilityTable):
+                yield _table_factor(table)
+            elif isinstance(table, AttributeTables):
+                each = np.split(table._logs, table._offsets[1:-1])
+                powers = getattr(self, "weights_", np.ones(len(each)))
+                for i, logs in enumerate(each):
+                    yield _array_factor((i,), np.pad(logs, [(0, 1), (0, 0)]), powers[i])
+            else:
+                yield _array_factor(*table)
 
     def _filled(self, codes: np.ndarray) -> np.ndarray:
         return codes
@@ -91,7 +109,7 @@ class Explained(BayesianClassifier):
         import pandas as pd
 
         codes = self._encode(X).codes
-        scores, filled, factors = self._scores(codes), self._filled(codes), self._factors()
+        scores, filled, factors = self._scores(codes), self._filled(codes), [*self._factors()]
         rows, (first, second) = np.arange(len(codes)), self._opposed(scores, classes)
         shares = np.zeros((len(codes), len(factors)))
         for column, factor in enumerate(factors):
@@ -145,18 +163,3 @@ class Explained(BayesianClassifier):
             index.get_level_values(0) if index is not None and index.nlevels == 1 else index,
             pd.Index(self.classes_, name="class"),
         )
-
-
-class ExplainedNaive(Explained):
-    """For a learner that keeps P(y) and every P(x_i | y), and perhaps `weights_`."""
-
-    _prior: ProbabilityTable
-    _likelihoods: AttributeTables
-
-    def _factors(self) -> list[Factor]:
-        tables = np.split(self._likelihoods._logs, self._likelihoods._offsets[1:-1])
-        powers = getattr(self, "weights_", np.ones(len(tables)))
-        return [table_factor(self._prior)] + [
-            array_factor((i,), np.pad(logs, [(0, 1), (0, 0)]), powers[i])
-            for i, logs in enumerate(tables)
-        ]

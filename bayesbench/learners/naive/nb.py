@@ -1,15 +1,17 @@
 """Naive Bayes."""
 
+from typing import Any
+
 import numpy as np
 
 from bayesbench.counts import AttributeCounts, Rows, Smoothing, conditional, count_each, log_product
 from bayesbench.counts._products import naive_posterior
 from bayesbench.data.table import Table
 from bayesbench.learners.base import Incremental
-from bayesbench.learners.explanation import ExplainedNaive
+from bayesbench.learners.explanation import Explained
 
 
-class NB(Incremental, ExplainedNaive):
+class NB(Incremental, Explained):
     """Naive Bayes: P(y | x) is proportional to P(y) times the product of the P(x_i | y).
 
     A missing value is left out of its attribute's counts, and its factor is dropped in
@@ -60,6 +62,9 @@ class NB(Incremental, ExplainedNaive):
         self._counts = counts
         self._prior = conditional(counts.classes, smoothing)  # P(y)
         self._likelihoods = conditional(counts, smoothing)  # P(x_i | y), for every i
+
+    def _product(self) -> list[Any]:
+        return [self._prior, self._likelihoods]
 
     def _joint_log_likelihood(self, codes: np.ndarray) -> np.ndarray:
         return log_product([self._prior, self._likelihoods], codes)

@@ -15,7 +15,7 @@ from bayesbench.counts import (
 )
 from bayesbench.counts._search import ranking
 from bayesbench.counts._structure import strongest_parents
-from bayesbench.learners.explanation import Explained, Factor, table_factor
+from bayesbench.learners.explanation import Explained
 from bayesbench.learners.networks.base import NetworkClassifier
 
 
@@ -113,5 +113,5 @@ class KDB(NetworkClassifier, Explained):
     def _joint_log_likelihood(self, codes: np.ndarray) -> np.ndarray:
         return log_product(self._tables, codes)
 
-    def _factors(self) -> list[Factor]:
-        return [table_factor(table) for table in self._tables]
+    def _product(self) -> list[Any]:
+        return self._tables

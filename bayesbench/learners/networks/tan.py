@@ -13,8 +13,7 @@ from bayesbench.counts import (
     log_product,
     maximum_spanning_tree,
 )
-from bayesbench.learners import NetworkClassifier
-from bayesbench.learners.explanation import Explained, Factor, array_factor, table_factor
+from bayesbench.learners import Explained, NetworkClassifier
 
 
 class TAN(NetworkClassifier, Explained):
@@ -146,6 +145,5 @@ class TAN(NetworkClassifier, Explained):
             scores += logs[tuple(codes[:, i] for i in family)]
         return scores
 
-    def _factors(self) -> list[Factor]:
-        arrays = [array_factor(family, logs) for family, logs in self._arrays.items()]
-        return [table_factor(table) for table in self._tables] + arrays
+    def _product(self) -> list[Any]:
+        return [*self._tables, *self._arrays.items()]

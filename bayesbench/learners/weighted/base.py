@@ -1,13 +1,15 @@
 """The model that the forms of weighted naive Bayes share."""
 
+from typing import Any
+
 import numpy as np
 
 from bayesbench._random import frozen_stream, seed_of
 from bayesbench.counts import Rows, Smoothing, conditional, count_each, log_product
-from bayesbench.learners.explanation import ExplainedNaive
+from bayesbench.learners.explanation import Explained
 
 
-class Weighted(ExplainedNaive):
+class Weighted(Explained):
     """Scores a class by ln P(y) + sum_i w_i ln P(x_i | y). A subclass supplies `_choose`."""
 
     def _choose(self, rows: Rows, smoothing: Smoothing) -> np.ndarray:
@@ -19,6 +21,9 @@ class Weighted(ExplainedNaive):
         self._prior = conditional(counts.classes, smoothing)  # P(y)
         self._likelihoods = conditional(counts, smoothing)  # P(x_i | y), for every i
         self.weights_ = self._choose(rows, smoothing)
+
+    def _product(self) -> list[Any]:
+        return [self._prior, self._likelihoods]
 
     def _joint_log_likelihood(self, codes: np.ndarray) -> np.ndarray:
         return log_product([self._prior, self._likelihoods], codes, [1, self.weights_])

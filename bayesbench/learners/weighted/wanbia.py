@@ -8,13 +8,13 @@ from scipy.optimize import Bounds, minimize
 from threadpoolctl import ThreadpoolController
 
 from bayesbench.counts import Rows, Smoothing, conditional, count_each, log_product, weight_gradient
-from bayesbench.learners.explanation import ExplainedNaive
+from bayesbench.learners import Explained
 
 _STOP = {"ftol": 1e-12, "gtol": 1e-7, "maxcor": 20}  # for the mean over the rows
 _thread_pools = cache(ThreadpoolController)
 
 
-class WANBIA(ExplainedNaive):
+class WANBIA(Explained):
     """Naive Bayes with the weights in [0, 1] that best predict the training rows' classes.
 
     L-BFGS-B starts from all ones, which is naive Bayes, so a weight that makes no difference stays
@@ -94,6 +94,9 @@ class WANBIA(ExplainedNaive):
             return minimize(
                 self._loss, start, (rows,), "L-BFGS-B", jac=True, bounds=bounds, options=_STOP
             ).x
+
+    def _product(self) -> list[Any]:
+        return [self._prior, self._likelihoods]
 
     def _joint_log_likelihood(self, codes: np.ndarray) -> np.ndarray:
         return self._weighted_logs(codes, self.weights_)
