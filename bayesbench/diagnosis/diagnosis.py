@@ -1,6 +1,6 @@
 """A diagnosis from end to end: the protocol, then single datasets, then the cost of a leak."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
@@ -60,12 +60,19 @@ def diagnose(subject: Subject, scope: Scope, trials: Trials) -> Diagnosis:
         }
         return trials.measure(what, studies)
 
-    outcome = Search(subject, trials, fit, scope.halves, scope.searched, scope.options).run()
+    def search(learners: list[str]) -> tuple[Outcome, pd.DataFrame, pd.DataFrame]:
+        outcome = Search(subject, trials, fit, scope.halves, learners, scope.options).run()
+        both = [subject.stated, outcome.best]
+        whole = measure("Running the other learners and datasets.", both, subject.datasets)
+        return outcome, whole[subject.stated], whole[outcome.best]
+
+    outcome, as_stated, as_best = search(scope.searched)
+    if not fit.is_good(outcome.measured[outcome.best]) and (
+        other := _without_misfit(scope, fit, as_best)
+    ):
+        scope = other
+        outcome, as_stated, as_best = search(scope.searched)
     best = outcome.best
-    whole = measure(
-        "Running the other learners and datasets.", [subject.stated, best], subject.datasets
-    )
-    as_stated, as_best = whole[subject.stated], whole[best]
     if not fit.is_good(outcome.measured[best]):
         return Diagnosis(subject, scope, fit, outcome, False, as_stated, as_best)
 
@@ -84,6 +91,29 @@ def diagnose(subject: Subject, scope: Scope, trials: Trials) -> Diagnosis:
         ):  # another sample has other scores
             as_best = as_best.drop(finding.dataset, level="dataset")
     return Diagnosis(subject, scope, fit, outcome, True, as_stated, as_best, datasets, leak)
+
+
+def _without_misfit(scope: Scope, fit: Fit, measured: pd.DataFrame) -> Scope | None:
+    """If ours of one searched learner is not the paper's, no protocol can fit with it.
+
+    It gives way to the next cheapest. Only the datasets that choose decide which one it is.
+    """
+    spare = scope.learners[len(scope.searched) :]
+    choosing = measured[measured.index.isin(scope.halves[0], level="dataset")]
+    cells = {
+        name: choosing[choosing.index.isin([name], level="learner")] for name in scope.searched
+    }
+    misfit = max(cells, key=lambda name: fit.median_distance(cells[name]))
+    kept = [name for name in scope.searched if name != misfit]
+    if not spare or not all(fit.is_good(cells[name]) for name in kept):
+        return None
+    note = f"Nothing fitted with {misfit} in the search, so {spare[0]} took its place."
+    return replace(
+        scope,
+        searched=[*kept, spare[0]],
+        learners=[*kept, *spare, misfit],
+        notes=[*scope.notes, note],
+    )
 
 
 def _identified_entries(findings: list[DatasetFinding]) -> dict[str, Entry]:
