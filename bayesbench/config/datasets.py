@@ -55,7 +55,7 @@ class _FileKeys(Section):
         return given
 
 
-class TestFile(_FileKeys):
+class OwnTestFile(_FileKeys):
     """A dataset's `test`. The keys that it leaves unset are those of the training file."""
 
     path: Annotated[Label, Field(min_length=1)]
@@ -82,7 +82,7 @@ class DatasetEntry(_FileKeys):
     X: InMemory | None = None
     y: InMemory | None = None
 
-    test: Annotated[TestFile | InMemory, WrapSerializer(described)] | None = None
+    test: Annotated[OwnTestFile | InMemory, WrapSerializer(described)] | None = None
     groups: Annotated[Name | InMemory, WrapSerializer(described)] | None = None
     order_by: Name | None = None
 
@@ -122,12 +122,12 @@ class DatasetEntry(_FileKeys):
 
     @field_validator("test", mode="wrap")
     @classmethod
-    def _file_or_object(cls, given: Any, _: Any) -> TestFile | Held:
+    def _file_or_object(cls, given: Any, _: Any) -> OwnTestFile | Held:
         """Chosen here, since a union would report the errors of both."""
         is_pair = isinstance(given, tuple) or (isinstance(given, dict) and "X" in given)
         if isinstance(given, Held) or is_object(given) or is_pair:
             return hold(given)
-        return TestFile.model_validate(given)
+        return OwnTestFile.model_validate(given)
 
     @field_validator("groups", mode="wrap")
     @classmethod

@@ -14,7 +14,7 @@ _WORD = {"type": ["string", "number"]}
 # Sections that a bare word can stand for, with the words that an editor should offer.
 _SHORT_FORMS: dict[str, list[str]] = {
     "DatasetEntry": [],
-    "TestFile": [],
+    "OwnTestFile": [],
     "LearnerEntry": list(SPECS),
     "MetricEntry": list(METRICS),
     "Discretize": METHOD_NAMES,

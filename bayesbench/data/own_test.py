@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bayesbench._some import some
-from bayesbench.config.datasets import DatasetEntry, TestFile
+from bayesbench.config.datasets import DatasetEntry, OwnTestFile
 from bayesbench.config.in_memory import Held
 from bayesbench.data.raw_table import (
     DATES,
@@ -118,7 +118,7 @@ def _read_test(train: RawTable, entry: DatasetEntry, folder: Path) -> RawTable:
     if isinstance(entry.test, Held):
         like = entry.model_copy(update={"target": train.target})
         return read_object(entry.test.value, f"{train.source} (test)", like)
-    assert isinstance(entry.test, TestFile)
+    assert isinstance(entry.test, OwnTestFile)
     # A line's number says nothing of another file.
     keys: dict[str, Any] = dict(entry, skip_lines=[], keep_lines=[], target=train.target)
     keys |= entry.test.model_dump(exclude_unset=True)

@@ -97,7 +97,7 @@ def losses(study, dataset, learner):
 
 def test_every_item_is_written(study):
     stems = {
-        file.stem for part in ("tables", "figures") for file in (study.folder / part).iterdir()
+        file.stem for part in ("tables", "figures") for file in (study.folder / part).glob("*.*")
     }
     assert len(stems) == len(EVERY_ITEM) and "table-1" in stems
 
