@@ -55,7 +55,7 @@ def fitted_pdf(figure: Figure, fit: FigureFit) -> bytes:
     is_tighter = fit.width < width - 0.01 or fit.height < height - 0.01
     figure.set_size_inches(fit.width / INCH, fit.height / INCH)
     for text in figure.findobj(Text):
-        if text.get_fontsize() < style.SMALLEST_TYPE:
+        if float(text.get_fontsize()) < style.SMALLEST_TYPE:
             text.set_fontsize(style.SMALLEST_TYPE)
             is_tighter = True
     drawn = io.BytesIO()
