@@ -67,7 +67,7 @@ def test_every_printed_cell_is_there_and_has_our_value_or_a_reason(paper):
     folder = load_paper(paper)
     learners = folder.configs["main"].learners
     skipped = {(name, each.name) for each in learners for name in each.entry.skip}
-    is_skipped = [pair in skipped for pair in zip(cells.dataset, cells.learner, strict=True)]
+    is_skipped = pd.Series(zip(cells.dataset, cells.learner, strict=True)).isin(skipped)
     is_left_out = cells.ours.isna() & (cells.dataset.isin(folder.spec.not_comparable) | is_skipped)
     assert cells.ours[~is_left_out].notna().mean() >= 0.97
     assert cells[cells.verdict == "not comparable"].reason.notna().all()
