@@ -9,9 +9,13 @@ import pytest
 
 from bayesbench.comparison.roles import Overrides
 from bayesbench.diagnosis.arithmetic import check_arithmetic
+from bayesbench.diagnosis.diagnosis import _without_misfit
+from bayesbench.diagnosis.fit import Fit
 from bayesbench.diagnosis.leak import leak_of
 from bayesbench.diagnosis.names import match_dataset, match_learner
+from bayesbench.diagnosis.scope import Scope
 from bayesbench.diagnosis.sources import read_subject
+from bayesbench.diagnosis.trials import CELL
 from bayesbench.errors import BayesbenchError
 from bayesbench.executors.options import RunOptions
 from bayesbench.planning.selection import Selection
@@ -83,6 +87,19 @@ def test_a_sample_is_found_and_a_table_of_another_metric_fits_nothing(here):
     said = " ".join(bayesbench("diagnose", "t.csv", *flags, "error").stdout.split())
     assert said.startswith("Nothing fits") and "check --metric" in said
     assert set(pd.read_csv("out/findings.csv").status) == {"undetermined"}
+
+
+@pytest.mark.parametrize(
+    ("shifts", "searched"), [((0, 0.1), ["NB", "AODE"]), ((0.1, 0.2), None)], ids=["one", "both"]
+)
+def test_a_learner_that_alone_fits_nothing_gives_way(shifts, searched):
+    names, learners = list("abcdef"), ["NB", "TAN", "AODE"]
+    index = pd.MultiIndex.from_product([names, learners, ["accuracy"]], names=CELL)
+    measured = pd.DataFrame({"mean": 0.7001, "spread": 0.01, "repeats": 10}, index)
+    fit = Fit(measured["mean"] + np.tile([*shifts, 0], 6), 10, pd.Series(0.001, names))
+    scope = Scope({}, (names[:3], names[3:]), learners[:2], learners, {}, [], [])
+    other = _without_misfit(scope, fit, measured)
+    assert (other and other.searched) == searched
 
 
 @pytest.mark.parametrize(
