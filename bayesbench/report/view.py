@@ -195,9 +195,8 @@ def seed_variants(results: Results) -> dict[str, Results]:
 
     def settings(each: Results) -> dict[str, Any]:
         config = each.facts.config
-        return {
-            k: v for k, v in config.items() if k not in ("name", "description", "seed", "report")
-        }
+        aside = ("name", "description", "seed", "report", "page")
+        return {key: value for key, value in config.items() if key not in aside}
 
     return {
         name: each for name, each in results.variants.items() if settings(each) == settings(results)
