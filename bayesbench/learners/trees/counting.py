@@ -12,7 +12,7 @@ from bayesbench._jit import lean
 from bayesbench.learners.trees.rows import TreeRows
 
 _NARROW = 256  # the widest column that is counted along with others
-_ALONE = -1
+ALONE = -1
 _RADIX_BITS = 8
 
 
@@ -22,7 +22,7 @@ class NodeCounts(NamedTuple):
     local: np.ndarray  # per class: its number among those present
     table: np.ndarray
     n_rows: np.ndarray  # per value
-    offset: np.ndarray  # per column: where `count_together` put it in `table`, or _ALONE
+    offset: np.ndarray  # per column: where `count_together` put it in `table`, or ALONE
     together: np.ndarray  # (columns, 2): the columns being counted, and their offsets
     # What `collect` leaves. Branch 0 is the missing value's, and branch k + 1 that of seen[k].
     seen: np.ndarray
@@ -93,7 +93,7 @@ def count_together(
     limit = min(4 + len(ids) // 2, _NARROW)
     for k in range(len(columns)):
         column = at(columns[k])
-        counts.offset[column] = _ALONE
+        counts.offset[column] = ALONE
         if not counts.is_spent[column] and data.width[column] <= limit:
             together[n_together, 0] = column
             together[n_together, 1] = counts.offset[column] = filled
@@ -123,7 +123,7 @@ def collect(
     """
     table, seen, count = counts.table, counts.seen, counts.n_rows
     offset, n_listed = counts.offset[column], data.width[column] - 1
-    alone = offset == _ALONE
+    alone = offset == ALONE
     if alone:
         last = at(data.values.shape[1] - 1)
         offset, n_listed, count[0] = 0, 0, 1

@@ -112,6 +112,13 @@ def best_cut(
         by_branch[n_present + c], by_branch[2 * n_present + c] = below, above
         counts.totals[1] += below
         counts.totals[2] += above
-    low, high = levels[origin + seen[best - 1]], levels[origin + seen[best]]
+    return midpoint(data, column, seen[best - 1], seen[best]), n_cuts
+
+
+@lean
+def midpoint(data: TreeRows, column: int, below: int, above: int) -> float:
+    """The threshold between two values of a numeric column."""
+    origin = data.level_start[column]
+    low, high = data.levels[origin + below], data.levels[origin + above]
     middle = low / 2 + high / 2
-    return middle if middle < high else low, n_cuts
+    return middle if middle < high else low

@@ -7,8 +7,7 @@ import numpy as np
 from bayesbench.data.table import Table
 from bayesbench.learners.trees.base import TreeLearner
 from bayesbench.learners.trees.bootstrap import bootstraps
-from bayesbench.learners.trees.growth import Grower
-from bayesbench.learners.trees.random_tree import grow_random_tree
+from bayesbench.learners.trees.random_tree import grow_random_trees
 from bayesbench.learners.trees.rows import make_tree_rows
 
 
@@ -33,11 +32,8 @@ class _Forest(TreeLearner):
         n_columns = len(table.schema.names)
         n_drawn = int(min(self.max_features or (n_columns + 1).bit_length(), n_columns))
         data, weights, _ = make_tree_rows(table, y, weights, self.n_classes_, sort=True)
-        grower = Grower(data)
-        self._trees = [
-            grow_random_tree(grower, counts, n_drawn, seed)
-            for counts, seed in bootstraps(weights, self._size(), self.random_state)
-        ]
+        samples = bootstraps(weights, self._size(), self.random_state)
+        self._trees = grow_random_trees(data, samples, n_drawn)
 
 
 class RandomForest(_Forest):

@@ -1,4 +1,6 @@
-"""One tree of a random forest."""
+"""The trees of a random forest."""
+
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -25,13 +27,28 @@ from bayesbench.learners.trees.growth import (
     plant,
 )
 from bayesbench.learners.trees.rows import SLACK, TreeRows
+from bayesbench.learners.trees.sorted_cut import (
+    DECLINED,
+    SortedRows,
+    cut_by_sorting,
+    new_sorted_rows,
+    take_node,
+)
 from bayesbench.learners.trees.tree import LEAF, Tree
 
 
-def grow_random_tree(grower: Grower, weights: np.ndarray, n_drawn: int, seed: int) -> Tree:
-    """An unpruned tree that chooses each test among at least `n_drawn` random columns."""
-    n_columns = len(grower.data.width)
-    return grower.run(lambda *state: _grow(*state, weights, np.arange(n_columns), n_drawn, seed))
+def grow_random_trees(
+    data: TreeRows, samples: Iterable[tuple[np.ndarray, int]], n_drawn: int
+) -> list[Tree]:
+    """An unpruned tree per (row weights, seed). A test is the best of `n_drawn` or more columns."""
+    grower, by_value, n_columns = Grower(data), new_sorted_rows(data), len(data.width)
+
+    def grow(weights: np.ndarray, seed: int) -> Tree:
+        return grower.run(
+            lambda *state: _grow(*state, by_value, weights, np.arange(n_columns), n_drawn, seed)
+        )
+
+    return [grow(weights, seed) for weights, seed in samples]
 
 
 @lean
@@ -39,6 +56,7 @@ def _grow(
     data: TreeRows,
     counts: NodeCounts,
     work: Work,
+    by_value: SortedRows,
     weights: np.ndarray,
     deck: np.ndarray,
     n_drawn: int,
@@ -62,6 +80,7 @@ def _grow(
         information = n_log_n(weight)
         for entry in range(tree.class_start[node], tree.class_start[node + 1]):
             information -= n_log_n(tree.class_weight[entry])
+        may_sort = take_node(data, counts, by_value, ids, parts, n_present, weight)
 
         best, best_gain, best_threshold, n_dealt = LEAF, 0.0, 0.0, 0
         while best == LEAF and n_dealt < len(deck):
@@ -73,24 +92,23 @@ def _grow(
                 turn += 1
             count_together(data, counts, ids, parts, n_present, hand)
             for k in range(len(hand)):
-                column, threshold = hand[k], 0.0
+                column, n_branches, threshold = hand[k], DECLINED, 0.0
                 if counts.is_spent[column]:
                     continue
-                n_seen = collect(data, counts, ids, parts, n_present, column)
-                if n_seen < 2:
-                    spend(counts, column)
-                    continue
-                if data.numeric[column]:
-                    threshold, n_cuts = best_cut(
-                        data, counts, column, n_seen, n_present, 0.0, 0.0, TIE * weight
+                if may_sort:
+                    n_branches, threshold = cut_by_sorting(
+                        data, counts, by_value, ids, n_present, column, TIE * weight
                     )
-                    if n_cuts == 0:
-                        continue
-                    n_seen = 2
+                if n_branches == DECLINED:
+                    n_branches, threshold = _test_by_counting(
+                        data, counts, ids, parts, n_present, column, TIE * weight
+                    )
+                if n_branches == 0:
+                    continue
                 known = 0.0
-                for branch in range(1, n_seen + 1):
+                for branch in range(1, n_branches + 1):
                     known += counts.totals[branch]
-                remaining = branch_information(counts, n_seen, n_present, 1 / known)
+                remaining = branch_information(counts, n_branches, n_present, 1 / known)
                 gain = (information - remaining) / weight
                 if gain > SLACK and gain > best_gain + (-TIE if column < best else TIE):
                     best, best_gain, best_threshold = column, gain, threshold
@@ -107,3 +125,24 @@ def _grow(
             work.pending[n_pending], work.tag[child] = child, counts.spent[-1]
             n_pending += 1
     return n_nodes
+
+
+@lean
+def _test_by_counting(
+    data: TreeRows,
+    counts: NodeCounts,
+    ids: np.ndarray,
+    parts: np.ndarray,
+    n_present: int,
+    column: int,
+    slack: float,
+) -> tuple[int, float]:
+    """(the number of branches left in `counts`, the threshold). With no branches, it is no use."""
+    n_seen = collect(data, counts, ids, parts, n_present, column)
+    if n_seen < 2:
+        spend(counts, column)
+        return 0, 0.0
+    if not data.numeric[column]:
+        return n_seen, 0.0
+    threshold, n_cuts = best_cut(data, counts, column, n_seen, n_present, 0.0, 0.0, slack)
+    return 2 if n_cuts else 0, threshold

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import softmax
 
-from bayesbench.learners.trees import growth
+from bayesbench.learners.trees import growth, random_tree
 from bayesbench.learners.trees.bagging import Bagging
 from bayesbench.learners.trees.boosting import Boosting
 from bayesbench.learners.trees.bootstrap import bootstraps
@@ -25,6 +25,31 @@ def test_forest_equals_twin(shape, seed, max_features):
     n_trees = 1 if max_features else 3
     model = case.fit(RandomForest(n_trees, max_features=max_features, random_state=seed))
     case.assert_mean_of(model, twins.forest(case.rows, case.widths, n_trees, seed, max_features))
+
+
+@pytest.mark.parametrize("n_rows", [20, 33, 400])
+@pytest.mark.parametrize("seed", range(3))
+def test_cuts_found_by_sorting_equal_the_twins(n_rows, seed):
+    """Whole weights and no missing value, on either side of the switch between the two sorts."""
+    case = mixed_case(seed, weighted=False, n_numeric=4, missing=0, n_rows=n_rows)
+    model = case.fit(RandomForest(2, random_state=seed))
+    case.assert_mean_of(model, twins.forest(case.rows, case.widths, 2, seed, None))
+
+
+@pytest.mark.parametrize("n_rows", [300, 70_000])
+def test_sorting_and_counting_grow_the_same_forest(n_rows, monkeypatch):
+    """So many values take the radix sort several passes."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(n_rows, 3)).round(6)
+    y = np.digitize(X.sum(axis=1) + rng.normal(0, 0.3, n_rows), [-1, 1])
+    by_sorting = RandomForest(2, random_state=0).fit(X, y)
+    real = random_tree.new_sorted_rows
+    monkeypatch.setattr(
+        random_tree, "new_sorted_rows", lambda data: real(data)._replace(n_log_n=np.empty(0))
+    )
+    by_counting = RandomForest(2, random_state=0).fit(X, y)
+    assert by_sorting.n_leaves_ == by_counting.n_leaves_
+    assert_array_equal(by_sorting.predict_proba(-X), by_counting.predict_proba(-X))
 
 
 @pytest.mark.parametrize(("named", "n_trees"), [(RF10, 10), (RF100, 100), (RFn, 6)])
