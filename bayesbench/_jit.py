@@ -1,56 +1,86 @@
 """The one decorator that compiles kernels, and the disk cache behind it."""
 
+import gc
 import hashlib
 import pickle
 import sys
 import uuid
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numba
 import numpy as np
-from numba.core import caching, compiler, config, serialize
+from filelock import FileLock
+from numba.core import caching, compiler, config, serialize, types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
 
 from bayesbench._paths import PACKAGE, cache_dir
 from bayesbench._source import own_digest
 
+_PATIENCE = 120  # seconds, after which the process that is compiling may be suspended
 _module_digest = cache(own_digest)
+
+on_compiling: list[Callable[[], None]] = []  # each is called when a kernel is not in the cache
 
 
 def kernel(func: Callable[..., Any] | None = None, *, inline: bool = False) -> Any:
-    """Compile a function on first use: `@kernel`, or `@kernel(inline=True)` for a small helper.
-
-    There is no fastmath, because a reordered sum can flip a near-tie.
-    """
+    """Compile a function on first use: `@kernel`, or `@kernel(inline=True)` for a small helper."""
     if func is None:
         return partial(kernel, inline=inline)
-    options: dict[str, Any] = {"inline": "always" if inline else "never"}
-    compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(func)
-    # The digest covers neither files outside the package nor what a closure has captured.
-    covered = func.__module__.startswith(f"{PACKAGE.name}.") and func.__closure__ is None
-    if covered and compiled is not func:  # NUMBA_DISABLE_JIT hands the function back
-        compiled._cache = _KernelCache(func)
-    return compiled
+    return _compiled(func, inline="always" if inline else "never")
 
 
-def borrowing_kernel(func: Callable[..., Any], **options: bool) -> Any:
+def borrowing_kernel(func: Callable[..., Any]) -> Any:
     """`kernel`, for a function that neither makes nor returns an array.
 
     numba otherwise takes and drops a reference, atomically, to each array that a call is handed.
     For a function that is called once per node or group of rows, that can cost more than its work.
     """
-    compiled = kernel(func)
-    if compiled is not func:
-        compiled.targetoptions.update(_nrt=False, **options)
-    return compiled
+    return _compiled(func, _nrt=False)
 
 
 def lean(func: Callable[..., Any]) -> Any:
     """`borrowing_kernel`, for a helper that is best merged into the kernels that call it."""
-    return borrowing_kernel(func, forceinline=True, no_cfunc_wrapper=True)
+    return _compiled(func, _nrt=False, forceinline=True)
+
+
+def _compiled(func: Callable[..., Any], **options: Any) -> Any:
+    if getattr(config, "DISABLE_JIT"):  # noqa: B009  # numba makes its settings at run time
+        return func
+    # There is no fastmath, because a reordered sum can flip a near-tie.
+    options |= {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    return _Kernel(func, options, _Kernel(func, options | {"no_cpython_wrapper": True}))
+
+
+class _Kernel(CPUDispatcher):
+    """Other kernels call its `bare` twin, which lacks the slow-to-compile wrapper for Python."""
+
+    def __init__(
+        self, func: Callable[..., Any], options: dict[str, Any], bare: "_Kernel | None" = None
+    ) -> None:
+        self._bare = bare
+        super().__init__(func, targetoptions=options)
+        # The digest covers neither files outside the package nor what a closure has captured.
+        if func.__module__.startswith(f"{PACKAGE.name}.") and func.__closure__ is None:
+            self._cache = _KernelCache(func, is_bare=bare is None)
+
+    @property
+    def _numba_type_(self) -> Any:
+        return types.Dispatcher(self._bare or self)
+
+    def compile(self, sig: Any) -> Any:
+        sig = tuple(map(types.unliteral, sig))  # else each constant argument compiles anew
+        with global_compiler_lock, ExitStack() as turn:
+            if isinstance(self._cache, _KernelCache) and sig not in self.overloads:
+                self._cache.wait_for_turn(sig, self.targetctx, turn)
+            if gc.isenabled():  # it would spend a tenth of the time on numba's small objects
+                gc.disable()
+                turn.callback(gc.enable)
+            return super().compile(sig)
 
 
 class _KernelCache(caching.NullCache):
@@ -60,8 +90,8 @@ class _KernelCache(caching.NullCache):
     index, so that two workers compiling different signatures can claim the same number.
     """
 
-    def __init__(self, func: Callable[..., Any]) -> None:
-        self._name = f"{func.__module__}.{func.__name__}"
+    def __init__(self, func: Callable[..., Any], is_bare: bool) -> None:
+        self._name = f"{func.__module__}.{func.__name__}{'-bare' * is_bare}"
         # Read at import: an edit made while this process runs must not label the old code.
         self._source = _module_digest(func.__module__), func.__code__.co_firstlineno
 
@@ -71,6 +101,15 @@ class _KernelCache(caching.NullCache):
         key = repr((self._source, str(signature), codegen.magic_tuple(), versions, switches))
         digest = hashlib.sha256(key.encode()).hexdigest()[:32]
         return cache_dir() / "kernels" / f"{self._name}-{digest}.bin"
+
+    def wait_for_turn(self, sig: Any, target_context: Any, turn: ExitStack) -> None:
+        """Of the processes that lack a kernel, one compiles it and the others then load it."""
+        if not (file := self._file(sig, target_context.codegen())).is_file():
+            for listener in on_compiling:
+                listener()
+            with suppress(OSError):  # a time-out too: without the lock, it only compiles twice
+                (locks := cache_dir() / "locks").mkdir(parents=True, exist_ok=True)
+                turn.enter_context(FileLock(locks / file.stem, timeout=_PATIENCE))
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         target_context.refresh()

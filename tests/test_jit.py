@@ -90,6 +90,28 @@ def test_simultaneous_workers_keep_their_signatures_apart(site):
     assert finish(start(site, "1", "0.5")) == ([2, 1.5], 2)
 
 
+def test_of_simultaneous_workers_only_one_compiles(site):
+    workers = [start(site, "1") for _ in range(3)]
+    assert sorted(finish(worker)[1] for worker in workers) == [0, 1, 1]
+
+
+def test_a_helper_compiles_once_whatever_constants_it_is_given(site):
+    caller = "\n@kernel\ndef both(n):\n    return divide(1, 2) + divide(3, n) + divide(n, n)\n"
+    (site / "bayesbench" / "outer.py").write_text(OUTER + caller)
+    script = "import bayesbench.outer as o; print([o.both(4)])"
+    assert finish(start(site, script=script)) == (2.25,)
+    assert len(list((site / "cache" / "kernels").glob("*divide*"))) == 1
+
+
+def test_compiling_is_announced_but_loading_is_not(site):
+    script = (
+        "import bayesbench.outer as o, bayesbench._jit as jit, gc; calls = [];"
+        "jit.on_compiling.append(lambda: calls.append(1)); o.advance(1);"
+        "print([len(calls), int(gc.isenabled())])"
+    )
+    assert [finish(start(site, script=script)) for _ in range(2)] == [(1, 1), (0, 1)]
+
+
 def test_compilation_can_be_switched_off(site):
     assert finish(start(site, "1", NUMBA_DISABLE_JIT="1")) == ([2], None)
     assert not (site / "cache").exists()
