@@ -72,7 +72,7 @@ def fit_and_predict(
 
 @cache
 def _dtype(classes: tuple[str, ...]) -> pd.CategoricalDtype:
-    return pd.CategoricalDtype(list(classes))
+    return pd.CategoricalDtype(pd.Index(classes, dtype=object))  # Arrow's text is slow to read
 
 
 @lru_cache(maxsize=8)  # a factory that was given as an object is new in each job

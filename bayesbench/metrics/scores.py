@@ -9,13 +9,12 @@ AUCS = ("auc", "auc_declared_pairs")
 
 
 def label_scores(y: np.ndarray, predicted: np.ndarray, n_classes: int) -> dict[str, float]:
-    actual, named, hits = _tally(y, predicted, n_classes)
-    present, involved = actual > 0, actual + named > 0
+    n_right, recalls, f1s = _tally(y, predicted, n_classes)
     return {
-        "zero_one_loss": (len(y) - hits.sum()) / len(y),
-        "accuracy": hits.sum() / len(y),
-        "balanced_accuracy": (hits[present] / actual[present]).mean(),
-        "macro_f1": (2 * hits[involved] / (actual + named)[involved]).mean(),
+        "zero_one_loss": (len(y) - n_right) / len(y),
+        "accuracy": n_right / len(y),
+        "balanced_accuracy": _mean(recalls),
+        "macro_f1": _mean(f1s),
     }
 
 
@@ -38,27 +37,58 @@ def auc_scores(y: np.ndarray, proba: np.ndarray) -> dict[str, float | None]:
 
     The latter takes A(i|j) alone for i < j, with 1 if one class is absent and 0.5 if both are.
     """
-    n_classes = proba.shape[1]
-    counts = np.bincount(y, minlength=n_classes)
-    pairs = np.outer(counts, counts)
-    ranked = _pairs_ranked_right(y, proba, np.argsort(proba.T, axis=1)) / np.maximum(pairs, 1)
-    both = (pairs > 0) & ~np.eye(n_classes, dtype=bool)
-    filled = np.where(both, ranked, np.where(np.add.outer(counts, counts) > 0, 1.0, 0.5))
-    declared = filled[np.triu_indices(n_classes, 1)]
+    right = _pairs_ranked_right(y, proba, proba.T.argsort())
+    present, declared = _shares_of_pairs(right, np.bincount(y, minlength=proba.shape[1]))
     return {
-        "auc": ranked[both].mean() if both.any() else None,
-        "auc_declared_pairs": declared.mean() if len(declared) else None,
+        "auc": _mean(present) if len(present) else None,
+        "auc_declared_pairs": _mean(declared) if len(declared) else None,
     }
 
 
+def _mean(values: np.ndarray) -> float:
+    """numpy's own `mean` gives the same, but its overhead shows in a small job."""
+    return float(np.add.reduce(values)) / len(values)
+
+
 @kernel
-def _tally(y: np.ndarray, predicted: np.ndarray, n_classes: int) -> np.ndarray:
-    counts = np.zeros((3, n_classes), dtype=np.int64)
+def _tally(
+    y: np.ndarray, predicted: np.ndarray, n_classes: int
+) -> tuple[int, np.ndarray, np.ndarray]:
+    """The rows that are right, the recall of each class present, and the F1 of each involved."""
+    counts = np.zeros((3, n_classes))
+    actual, named, hits = counts[0], counts[1], counts[2]
     for row in range(len(y)):
-        counts[0, y[row]] += 1
-        counts[1, predicted[row]] += 1
-        counts[2, y[row]] += y[row] == predicted[row]
-    return counts
+        actual[y[row]] += 1
+        named[predicted[row]] += 1
+        hits[y[row]] += y[row] == predicted[row]
+    recalls, f1s = np.zeros(n_classes), np.zeros(n_classes)
+    n_right = n_present = n_involved = 0
+    for c in range(n_classes):
+        n_right += int(hits[c])
+        if actual[c]:
+            recalls[n_present] = hits[c] / actual[c]
+            n_present += 1
+        if actual[c] + named[c]:
+            f1s[n_involved] = 2 * hits[c] / (actual[c] + named[c])
+            n_involved += 1
+    return n_right, recalls[:n_present], f1s[:n_involved]
+
+
+@kernel
+def _shares_of_pairs(right: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A(i|j) for each ordered pair of classes present, and for each declared pair i < j."""
+    present, declared = np.zeros(right.size), np.zeros(right.size)
+    n_present = n_declared = 0
+    for i in range(len(counts)):
+        for j in range(len(counts)):
+            share = 1.0 if counts[i] + counts[j] else 0.5
+            if i != j and counts[i] and counts[j]:
+                share = present[n_present] = right[i, j] / (counts[i] * counts[j])
+                n_present += 1
+            if i < j:
+                declared[n_declared] = share
+                n_declared += 1
+    return present[:n_present], declared[:n_declared]
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -34,12 +34,10 @@ def fit_cuts(
         raise BayesbenchError("This method requires y to be passed, but the target y is None.")
     y = np.zeros(len(table), np.int32) if y is None else np.asarray(y, dtype=np.int32)
     weights = np.ones(len(table)) if weights is None else np.asarray(weights, dtype=np.float64)
-    counted = weights > 0
+    usable = np.isfinite(table.numbers.T) & (weights > 0)
     cuts = []
-    for column in table.numbers.T:
-        values = np.ascontiguousarray(column)
-        usable = np.isfinite(values) & counted
-        rows = slice(None) if usable.all() else usable
+    for column, counted, is_whole in zip(table.numbers.T, usable, usable.all(axis=1), strict=True):
+        values, rows = np.ascontiguousarray(column), slice(None) if is_whole else counted
         cuts.append(method.cut(Column(values[rows], y[rows], weights[rows], n_classes), bins))
     return cuts
 
@@ -60,7 +58,7 @@ def apply_cuts(table: Table, cuts: Sequence[np.ndarray]) -> Table:
     old, intervals = table.schema, map(_Intervals, cuts)
     schema = Schema(old.names, tuple(next(intervals) if v is None else v for v in old.labels))
     codes = np.empty((len(table), len(old.names)), dtype=schema.code_type)
-    starts = np.cumsum([0, *map(len, cuts)])
+    starts = np.array([0, *accumulate(map(len, cuts))])
     flat = np.concatenate(cuts, dtype=np.float64)
     _bin(table.codes, old.nominal, table.numbers, old.numeric, flat, starts, codes)
     return Table(schema, codes, np.empty((len(table), 0)))

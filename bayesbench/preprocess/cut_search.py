@@ -35,6 +35,42 @@ def find_frequency_cuts(
 
 
 @kernel
+def mdl_cuts(
+    values: np.ndarray, y: np.ndarray, weights: np.ndarray, scratch: np.ndarray
+) -> np.ndarray:
+    """Of sorted rows. The lowest stretch is cut until no cut pays, then the next one."""
+    is_cut = np.zeros(len(values), dtype=np.bool_)
+    start = 0
+    while start < len(values):
+        stop = start + 1
+        while stop < len(values) and not is_cut[stop - 1]:
+            stop += 1
+        split = _best_mdl_cut(values[start:stop], y[start:stop], weights[start:stop], scratch)
+        if split > 0:
+            is_cut[start + split - 1] = True
+        else:
+            start = stop
+    return midpoints(values, is_cut)
+
+
+@kernel
+def midpoints(values: np.ndarray, is_cut: np.ndarray) -> np.ndarray:
+    """The cuts that follow those of the sorted values that are flagged."""
+    n_cuts = 0
+    for flag in is_cut:
+        n_cuts += flag
+    cuts = np.zeros(n_cuts)
+    for row in range(len(values) - 2, -1, -1):
+        if is_cut[row]:
+            below, above = values[row], values[row + 1]
+            middle = below / 2 + above / 2  # the sum could overflow
+            n_cuts -= 1
+            # Between adjacent floats the midpoint can round up, and would then separate nothing.
+            cuts[n_cuts] = middle if middle < above else below
+    return cuts
+
+
+@kernel
 def _x_log_x(x: float) -> float:
     return x * np.log2(x) if x > 0 else 0.0
 
@@ -51,7 +87,7 @@ def _entropy(counts: np.ndarray) -> tuple[float, float, int]:
 
 
 @kernel
-def best_mdl_cut(
+def _best_mdl_cut(
     values: np.ndarray, y: np.ndarray, weights: np.ndarray, scratch: np.ndarray
 ) -> int:
     """How many of the sorted rows lie below the best cut, or 0 if it does not pay its way."""

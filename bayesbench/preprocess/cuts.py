@@ -47,13 +47,13 @@ def equal_frequency(values: np.ndarray, weights: np.ndarray, bins: int) -> np.nd
     >>> equal_frequency(np.array([1.0, 2, 3, 4, 5, 60]), np.ones(6), 3).tolist()
     [2.5, 4.5]
     """
-    from bayesbench.preprocess.cut_search import find_frequency_cuts
+    from bayesbench.preprocess.cut_search import find_frequency_cuts, midpoints
 
     order = values.argsort()
     values, weights = values[order], weights[order]
     is_cut = np.zeros(len(values), dtype=np.bool_)
     find_frequency_cuts(values, weights, float(weights.sum()), int(bins), is_cut)
-    return _midpoints(values, is_cut)
+    return midpoints(values, is_cut)
 
 
 def mdl(values: np.ndarray, y: np.ndarray, weights: np.ndarray, n_classes: int) -> np.ndarray:
@@ -62,19 +62,10 @@ def mdl(values: np.ndarray, y: np.ndarray, weights: np.ndarray, n_classes: int) 
     >>> mdl(np.arange(8.0), np.repeat(np.int32([0, 1]), 4), np.ones(8), 2).tolist()
     [3.5]
     """
-    from bayesbench.preprocess.cut_search import best_mdl_cut
+    from bayesbench.preprocess.cut_search import mdl_cuts
 
     order = values.argsort()
-    values, y, weights = values[order], y[order], weights[order]
-    is_cut = np.zeros(len(values), dtype=np.bool_)
-    scratch = np.empty((4, n_classes))
-    waiting = [(0, len(values))]
-    while waiting:
-        start, stop = waiting.pop()
-        if split := best_mdl_cut(values[start:stop], y[start:stop], weights[start:stop], scratch):
-            is_cut[start + split - 1] = True
-            waiting += [(start, start + split), (start + split, stop)]
-    return _midpoints(values, is_cut)
+    return mdl_cuts(values[order], y[order], weights[order], np.empty((4, n_classes)))
 
 
 METHODS = {
@@ -88,12 +79,3 @@ METHODS = {
         lambda c, bins: equal_frequency(c.values, c.weights, bins), "{bins} equal-frequency bins"
     ),
 }
-
-
-def _midpoints(values: np.ndarray, is_cut: np.ndarray) -> np.ndarray:
-    """The cuts that follow those of the sorted values that are flagged."""
-    rows = is_cut.nonzero()[0]
-    below, above = values[rows], values[rows + 1]
-    middle = below / 2 + above / 2  # the sum could overflow
-    # Between adjacent floats the midpoint can round up, and would then separate nothing.
-    return np.where(middle < above, middle, below)
