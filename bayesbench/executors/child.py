@@ -27,12 +27,14 @@ def serve(pipe: Connection, data_folder: Path) -> None:
 
 def _run_batches(pipe: Connection, data_folder: Path) -> None:
     batch = pipe.recv()  # before the slow import, so that the parent is not kept waiting
-    from bayesbench.jobs.worker import Worker  # the parent never needs numba
+    from bayesbench._jit import on_compiling  # the parent never needs numba
+    from bayesbench.jobs.worker import Worker
 
+    on_compiling.append(lambda: pipe.send(("compiling",)))
     worker = Worker(data_folder, lambda waiting: pipe.send(("waiting", waiting)))
     while True:
+        pipe.send(("began",))  # each later job begins as the one before it ends
         for job in batch:
-            pipe.send(("waiting", True))
             try:
                 outcome, seconds = worker.run(job)
             except BaseException as error:  # a learner may call exit()

@@ -16,6 +16,13 @@ class Started:
 
 
 @dataclass(frozen=True)
+class Compiling:
+    """The job waits for kernels that this machine has not compiled before."""
+
+    job: Job
+
+
+@dataclass(frozen=True)
 class Finished:
     job: Job
     outcome: Outcome
@@ -29,7 +36,7 @@ class Failed:
     details: str = ""
 
 
-Event = Started | Finished | Failed
+Event = Started | Compiling | Finished | Failed
 Events = Generator[list[Event], None, None]
 
 

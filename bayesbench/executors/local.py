@@ -18,7 +18,15 @@ from pathlib import Path
 import psutil
 
 from bayesbench.executors import child, guard
-from bayesbench.executors.executor import Event, Events, Failed, Finished, Limits, Started
+from bayesbench.executors.executor import (
+    Compiling,
+    Event,
+    Events,
+    Failed,
+    Finished,
+    Limits,
+    Started,
+)
 from bayesbench.jobs.job import Job
 
 _THREAD_LIMITS = dict.fromkeys(
@@ -27,6 +35,7 @@ _THREAD_LIMITS = dict.fromkeys(
     "1",
 )
 _TICK = 0.1  # seconds
+_NAP, _MANY = 0.01, 12  # seconds, and the jobs that outlast them
 _ASLEEP = 2.0  # a longer gap between two looks means that the machine slept
 
 
@@ -56,6 +65,9 @@ class Pool:
             while waiting and len(members) < self._size:
                 members.append(_Process(self._data_folder, self._limits))
                 members[-1].give(waiting.popleft())
+            # Waking for each of many short jobs would take a fifth of a core from the workers.
+            if min(len(process.jobs) or _MANY for process in members) >= _MANY:
+                time.sleep(_NAP)
             wait([process.pipe for process in members], _TICK)
             events = [event for process in members for event in process.events()]
             for process in [process for process in members if process.is_lost]:
@@ -147,11 +159,14 @@ class _Process:
                 self._send_jobs()
             elif kind == "waiting":
                 self._is_running = not content[0]
-                if not self._has_started:
+            elif kind == "compiling":
+                yield Compiling(self.jobs[0])
+            else:
+                if kind != "began":
+                    yield (Finished if kind == "finished" else Failed)(self._end_job(), *content)
+                if self.jobs:
                     self._has_started = True
                     yield Started(self.jobs[0])
-            else:
-                yield (Finished if kind == "finished" else Failed)(self._end_job(), *content)
 
     def _resident_bytes(self) -> int:
         if self._pid is None or self._looked - self._weighed < _TICK:

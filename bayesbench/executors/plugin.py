@@ -14,7 +14,7 @@ from typing import Any
 from distributed import WorkerPlugin, get_worker
 
 from bayesbench.errors import BayesbenchError
-from bayesbench.executors.executor import Failed, Finished, Limits, Started
+from bayesbench.executors.executor import Failed, Finished, Limits
 from bayesbench.executors.local import Pool
 from bayesbench.jobs.job import Job
 from bayesbench.usercode.snapshot import Snapshot, snapshot_file
@@ -60,7 +60,7 @@ class RunPlugin(WorkerPlugin):
             pool = self._idle.pop() if self._idle else Pool(1, self._limits, self._folder)
         ends: list[Finished | Failed] = []
         for events in pool.run([batch]):
-            ends += [event for event in events if not isinstance(event, Started)]
+            ends += [event for event in events if isinstance(event, Finished | Failed)]
             if self._is_closed:
                 break
         with self._lock:

@@ -34,12 +34,14 @@ class Forecast:
         self._measured: dict[Task, float] = defaultdict(float)
         self.counts: Counter[str] = Counter()
         self.current = ""
+        self.compiling: set[Job] = set()
 
     def start(self, job: Job) -> None:
         result = self._schedule.results[job.task]
         self.current = f"{result.learner.name} on {result.planned.dataset.name}"
 
     def end(self, job: Job, seconds: float | None) -> None:
+        self.compiling.discard(job)
         cost = self._schedule.costs[job]
         self._left[job.task] -= cost
         self.counts["failed" if seconds is None else "done"] += 1
@@ -65,6 +67,8 @@ class Forecast:
         return f"{self.counts.total():,}/{len(self._schedule.costs):,} jobs{failed}"
 
     def summary(self) -> str:
+        if self.compiling:  # nothing tells how long that will take
+            return f"{self.tally()}, compiling (once per machine)"
         return f"{self.tally()}, about {duration(self.seconds_left())} left"
 
 
@@ -72,13 +76,16 @@ class Display:
     def __init__(self, console: Console, forecast: Forecast, bar: Progress | None) -> None:
         self._console, self._forecast, self._bar = console, forecast, bar
         self._began = self._shown = time.monotonic()
+        self._has_said_compiling = False
         if bar:
             self._task = bar.add_task(forecast.summary(), total=1.0)
 
     def refresh(self) -> None:
         now, forecast = time.monotonic(), self._forecast
-        if now - self._shown < (0.25 if self._bar else _LINE_EVERY):
+        is_news = bool(forecast.compiling) and not self._has_said_compiling
+        if now - self._shown < (0.25 if self._bar else _LINE_EVERY) and not is_news:
             return
+        self._has_said_compiling |= is_news
         self._shown, elapsed = now, now - self._began
         text = f"{forecast.summary()}  {forecast.current}"
         if self._bar:

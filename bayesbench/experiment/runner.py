@@ -5,7 +5,15 @@ from contextlib import closing
 
 from rich.console import Console
 
-from bayesbench.executors.executor import Events, Executor, Failed, Finished, Started, metric_failed
+from bayesbench.executors.executor import (
+    Compiling,
+    Events,
+    Executor,
+    Failed,
+    Finished,
+    Started,
+    metric_failed,
+)
 from bayesbench.executors.scratch import scratch_folder
 from bayesbench.executors.staging import stage
 from bayesbench.experiment.progress import Forecast, show_progress
@@ -47,6 +55,8 @@ def _collect(
                 match event:
                     case Started():
                         forecast.start(event.job)
+                    case Compiling():
+                        forecast.compiling.add(event.job)
                     case Finished():
                         failures += _keep(event, schedule, store)
                         forecast.end(event.job, event.seconds)

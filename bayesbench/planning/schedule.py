@@ -53,7 +53,11 @@ class Schedule:
                     total = self.costs[job]
                 batches[-1].append(job)
                 last_split = job.split
-        return sorted(batches, key=lambda batch: -max(self.costs[job] for job in batch))
+        batches.sort(key=lambda batch: -max(self.costs[job] for job in batch))
+        # Workers that begin with different learners compile different kernels, side by side.
+        for batch in batches[1:workers:2]:
+            batch.reverse()
+        return batches
 
 
 def make_schedule(plans: list[Plan], store: Store, rerun: Sequence[str] = ()) -> Schedule:

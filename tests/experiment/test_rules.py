@@ -20,7 +20,7 @@ from numba.core.dispatcher import Dispatcher
 
 from bayesbench._console import message_console
 from bayesbench._paths import PACKAGE
-from bayesbench.executors.executor import Finished, Started
+from bayesbench.executors.executor import Compiling, Finished, Started
 from bayesbench.executors.local import LocalExecutor
 from bayesbench.experiment.workflow import StudyRun
 from bayesbench.jobs.clock import Clock
@@ -165,13 +165,22 @@ def test_jobs_are_small_longest_first_and_reported_as_they_start_and_end(tmp_pat
         def run(self, batches, folder):
             assert max(len(pickle.dumps(batch)) for batch in batches) < 2000
             for news in LocalExecutor(1).run(batches, folder):
-                events.extend(news)
+                events.extend(event for event in news if not isinstance(event, Compiling))
                 yield news
 
     study.run(executor=Watched())
     assert [type(event) for event in events] == [Started, Finished] * 6
     small, large = (planned.dataset.fingerprint for planned in study.plans[0].datasets)
     assert [event.job.task.data for event in events[::2]] == [large] * 3 + [small] * 3
+
+
+def test_the_progress_line_says_when_kernels_are_compiled(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("BAYESBENCH_CACHE_DIR", str(tmp_path / "cache"))
+    config = SMALL | {"datasets": ["tic-tac-toe"], "learners": ["sklearn.dummy:DummyClassifier"]}
+    for out, is_cold in (("first", True), ("second", False)):
+        study = StudyRun(config, tmp_path / out, Selection(), message_console())
+        study.run(executor=LocalExecutor(1))
+        assert ("0/3 jobs, compiling" in capsys.readouterr().err) == is_cold
 
 
 def test_finished_jobs_survive_an_interruption(tmp_path, monkeypatch):
