@@ -6,6 +6,8 @@ import click
 
 from bayesbench.cli.options import Flags, run_options
 
+_LONG = 300  # seconds of jobs, from which the small datasets of all papers go first
+
 
 @click.command()
 @click.argument("papers", nargs=-1, metavar="[PAPER]...")
@@ -36,9 +38,15 @@ def replicate(papers: tuple[str, ...], flags: Flags) -> None:
     if flags.dry_run:
         rows = [[p, s, f"{n:,}", duration(t / workers) if n else ""] for p, s, n, t in left]
         print_table("", ["Paper", "Study", "Jobs to run", "Time"], rows, (2, 3))
-    if jobs := sum(row[2] for row in left):
-        time = duration(sum(row[3] for row in left) / workers)
-        console.print(f"{jobs:,} jobs to run: roughly {time} with {workers} at a time.")
+    jobs, seconds = sum(row[2] for row in left), sum(row[3] for row in left) / workers
+    if jobs:
+        console.print(
+            f"{jobs:,} jobs to run: roughly {duration(seconds)} with {workers} at a time."
+        )
+    if seconds > _LONG and not flags.dry_run:
+        for verdict in replication.first_answers(flags.options):
+            for tally in verdict.tallies:
+                click.echo(f"{verdict.paper.name}, so far, on the small datasets. {tally.text()}")
     is_flawed = False
     for verdict, folder in [] if flags.dry_run else replication.run(flags.options):
         write_verdict(verdict, folder)

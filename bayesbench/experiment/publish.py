@@ -99,6 +99,23 @@ def publish(
     if earlier and earlier.inputs == inputs and _is_intact(folder, earlier):
         return Results(folder, earlier, variants)
 
+    manifest = publish_scores(plan, store, folder, failures, list(variants), workers).facts
+    manifest.inputs = inputs
+    results = Results(folder, manifest, variants)
+    write_report(results, plan.config.origin)
+    return results
+
+
+def publish_scores(
+    plan: Plan,
+    store: Store,
+    folder: Path,
+    failures: list[Failed],
+    variants: list[str],
+    workers: int,
+) -> Results:
+    """All but the report, which `bayesbench report` can make from these files."""
+    manifest, earlier = describe(plan, failures, variants), earlier_manifest(folder)
     tables = summarise(plan, store)
     has_sizes = plan.protocol.has_sizes
     write_table(folder / SUMMARY, tables.summary, has_sizes)
@@ -119,12 +136,8 @@ def publish(
         manifest.result_keys.get(dataset, {}).pop(learner, None)
     manifest.data_files = {name: file_digest(folder / name) or "" for name in written}
     manifest.report_files = earlier.report_files if earlier else {}
-    # Saved before the report too, so that `bayesbench report` works if that is cut short.
     write_manifest(folder, manifest)
-    manifest.inputs = inputs
-    results = Results(folder, manifest, variants)
-    write_report(results, plan.config.origin)
-    return results
+    return Results(folder, manifest, {})
 
 
 def write_log(failures: list[Failed], plans: list[Plan], folder: Path) -> Path:

@@ -20,6 +20,7 @@ from bayesbench.experiment.publish import (
     choose_folder,
     earlier_manifest,
     publish,
+    publish_scores,
     write_log,
 )
 from bayesbench.experiment.runner import run_schedule
@@ -91,24 +92,41 @@ class StudyRun:
         options = options or RunOptions()
         check_folder_is_ours(self.out)
         with open_store(self.out, to_write=True) as store:
-            if store.repair:
-                self._console.print(f"Note: {store.repair}")
             folder = choose_folder(self.plans, self.out)
+            failures = self._run_jobs(store, options, executor, neighbours)
+            return self._publish(store, folder, failures, options.workers)
+
+    def glance(self, options: RunOptions, neighbours: Sequence[Path], scratch: Path) -> Results:
+        """`run`, but only the store is kept: the scores go to `scratch`, and no report is made."""
+        check_folder_is_ours(self.out)
+        with open_store(self.out, to_write=True) as store:
+            failures = self._run_jobs(store, options, None, neighbours)
+            return publish_scores(self.plans[0], store, scratch, failures, [], options.workers)
+
+    def _run_jobs(
+        self,
+        store: Store,
+        options: RunOptions,
+        executor: Executor | None,
+        neighbours: Sequence[Path],
+    ) -> list[Failed]:
+        if store.repair:
+            self._console.print(f"Note: {store.repair}")
+        schedule = self._schedule(store)
+        if schedule.costs and neighbours:
+            for neighbour in neighbours:
+                with open_store(neighbour, to_write=False) as other:
+                    store.adopt(other, [task.key for task in schedule.results])
             schedule = self._schedule(store)
-            if schedule.costs and neighbours:
-                for neighbour in neighbours:
-                    with open_store(neighbour, to_write=False) as other:
-                        store.adopt(other, [task.key for task in schedule.results])
-                schedule = self._schedule(store)
-            self._console.print(f"{self.name}: {self.describe(schedule)}.")
-            self.explain(schedule)
-            workers, started = options.workers, time.monotonic()
-            executor = executor or options.executor(self.out, self._console)
-            failures = run_schedule(schedule, store, executor, workers, self._console)
-            if schedule.costs:
-                self._console.print(f"The jobs took {duration(time.monotonic() - started)}.")
-            self.further = {p: scored(p, store, failures) for p in self.all_plans if p.is_further}
-            return self._publish(store, folder, failures, workers)
+        self._console.print(f"{self.name}: {self.describe(schedule)}.")
+        self.explain(schedule)
+        started = time.monotonic()
+        executor = executor or options.executor(self.out, self._console)
+        failures = run_schedule(schedule, store, executor, options.workers, self._console)
+        if schedule.costs:
+            self._console.print(f"The jobs took {duration(time.monotonic() - started)}.")
+        self.further = {p: scored(p, store, failures) for p in self.all_plans if p.is_further}
+        return failures
 
     def describe(self, schedule: Schedule) -> str:
         counts = f"{len(schedule.costs):,} jobs to run, {schedule.n_stored:,} already stored"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bayesbench.replication.truth import HOLDS, REVERSED, UNDECIDED, WEAKER
-from bayesbench.replication.verdict import VERDICTS, Tally, Verdict
+from bayesbench.replication.verdict import INCOMPLETE, VERDICTS, Tally, Verdict
 from bayesbench.stats.prediction import LEVEL
 
 MEANINGS = {
@@ -26,9 +26,7 @@ class Answer(NamedTuple):
 
 def opening(verdict: Verdict) -> str:
     text = "We ran this paper's experiments again with our own programs, on many random splits."
-    if not verdict.is_complete:
-        return f"{text} This run lacks some of the paper's results, so it judges no claims."
-    return text
+    return text if verdict.is_complete else f"{text} {INCOMPLETE}"
 
 
 def answers(verdict: Verdict) -> list[tuple[str, list[Answer | None]]]:

@@ -62,17 +62,52 @@ def judge_claims(paper: Paper, studies: Mapping[str, Evidence]) -> list[JudgedCl
     return judged
 
 
+def judge_records_so_far(paper: Paper, studies: Mapping[str, Evidence]) -> list[JudgedClaim]:
+    """For a run that lacks results: each record that the paper's cells give on our datasets.
+
+    A subset, such as the ten largest, would name other datasets than the paper's.
+    """
+    stated, judged = paper.spec.as_stated, []
+    for claim in _printed_records(paper, studies):
+        assert claim.metric
+        if not claim.subset and (ruling := _record_so_far(paper, claim, studies[claim.study])):
+            other = None
+            if stated and (twin := studies.get(stated.studies.get(claim.study, ""))):
+                other = _record_so_far(paper, claim, twin, stated.draw)
+            judged.append(JudgedClaim(RECORD, claim, claim.metric, ruling, other or Ruling()))
+    return judged
+
+
+def _record_so_far(
+    paper: Paper, claim: RecordClaim, evidence: Evidence, draw: str | None = None
+) -> Ruling | None:
+    metric = claim.metric or ""
+    if metric in TIMES or not _has_all_of(claim, metric, evidence):
+        return None
+    view = View(evidence.results, claim, metric)
+    printed = _printed_cells(paper, claim, view).index
+    runs = evidence.runs(metric).shared_by(claim.pair, [n for n in view.datasets if n in printed])
+    needs_folds = DrawRule.parse(claim.draw or paper.spec.draw).needs_folds  # which no cell has
+    if needs_folds or not runs.datasets or not runs.knows_spread(claim.pair):
+        return None
+    return replace(_record(paper, claim, view, runs, draw), verdict=NOT_JUDGED, share=math.nan)
+
+
 def table_title(name: str) -> str:
     return name if " " in name else f"Table {name}"
 
 
 def _claims(paper: Paper, studies: Mapping[str, Evidence]) -> Iterator[tuple[str, Claim]]:
     yield from ((CONCLUSION, claim) for claim in paper.spec.claims)
-    for row in paper.records.itertuples():
+    yield from ((RECORD, claim) for claim in _printed_records(paper, studies))
+
+
+def _printed_records(paper: Paper, studies: Mapping[str, Evidence]) -> Iterator[RecordClaim]:
+    for row in paper.records[paper.records["study"].isin(list(studies))].itertuples():
         metrics = studies[row.study].results.facts.metrics
         title = next(metric.title for metric in metrics if metric.name == row.metric)
         details = [in_sentence(title), row.subset, row.rule and f"draws by {row.rule}"]
-        claim = RecordClaim(
+        yield RecordClaim(
             kind="record",
             says=f"{row.a} against {row.b}: {', '.join(filter(None, details))}",
             where=table_title(row.table),
@@ -83,7 +118,6 @@ def _claims(paper: Paper, studies: Mapping[str, Evidence]) -> Iterator[tuple[str
             draw=row.rule or None,
             printed=f"{row.win:g}/{row.draw:g}/{row.loss:g}",
         )
-        yield RECORD, claim
 
 
 def _has_all_of(claim: Claim, metric: str, evidence: Evidence) -> bool:

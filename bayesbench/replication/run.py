@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from rich.console import Console
 
@@ -18,7 +19,7 @@ from bayesbench.experiment.workflow import StudyRun
 from bayesbench.planning.planner import NothingToRun
 from bayesbench.planning.selection import Selection, requests_of
 from bayesbench.replication.paper import CELLS, Paper
-from bayesbench.replication.seeds import further_plans, write_seeds
+from bayesbench.replication.seeds import LARGE, further_plans, write_seeds
 from bayesbench.replication.verdict import Verdict
 from bayesbench.report.reopen import reopen
 from bayesbench.report.wording import count
@@ -30,9 +31,15 @@ class Replication:
     """Building one checks the papers and loads their data, and writes no results."""
 
     def __init__(
-        self, papers: list[Paper], out: Path, selection: Selection, console: Console, offline: bool
+        self,
+        papers: list[Paper],
+        out: Path,
+        selection: Selection,
+        console: Console,
+        offline: bool,
+        said: set[str] | None = None,
     ) -> None:
-        self._out, self._console = out, console
+        self._out, self._selection, self._console = out, selection, console
         requests = []
         with Downloader(console, offline) as downloader:
             for paper in papers:
@@ -47,7 +54,7 @@ class Replication:
         if not offline and (wanted := _to_download(requests, selection)):
             console.print(f"To download: {count(len(wanted), 'dataset')}: {', '.join(wanted)}.")
 
-        said: set[str] = set()
+        self._said = said = set() if said is None else said
         shared, unavailable = replace(selection, is_shared=True), None
         self.runs: list[tuple[Paper, dict[str, StudyRun]]] = []
         for paper in papers:
@@ -74,20 +81,40 @@ class Replication:
                 "nothing is left to run. Loosen --datasets, --learners or --max-rows."
             )
 
+    def first_answers(self, options: RunOptions) -> Iterator[Verdict]:
+        """Runs the small datasets' jobs, which the whole run then finds stored."""
+        if self._selection.max_rows or self._selection.rerun:
+            return
+        papers, small = [paper for paper, _ in self.runs], replace(self._selection, max_rows=LARGE)
+        try:
+            first = Replication(papers, self._out, small, self._console, True, self._said)
+        except (NothingToRun, Unavailable):
+            return
+        for paper, runs in first.runs:
+            with TemporaryDirectory(prefix="bayesbench-") as scratch:
+                studies = {}
+                for study, run in runs.items():
+                    folder = Path(scratch, study)
+                    studies[study] = run.glance(options, self._neighbours(paper, study), folder)
+                    write_seeds(folder, run.further, paper.judged_metrics(study))
+                yield Verdict(paper, studies)
+
     def run(self, options: RunOptions) -> Iterator[tuple[Verdict, Path]]:
         """Each verdict, and the folder for it."""
         for paper, runs in self.runs:
             home = self._out / paper.name
             studies = {}
             for study, run in runs.items():
-                others = [home / other for other in paper.configs if other != study]
-                studies[study] = run.run(options, neighbours=others)
+                studies[study] = run.run(options, neighbours=self._neighbours(paper, study))
                 self._keep_seeds(run, studies[study].folder, paper.judged_metrics(study))
             is_partial = any(results.folder != home / study for study, results in studies.items())
             hides_one = any(
                 (home / s / SUMMARY).exists() for s in paper.configs.keys() - runs.keys()
             )
             yield Verdict(paper, studies), home / "partial" if is_partial or hides_one else home
+
+    def _neighbours(self, paper: Paper, study: str) -> list[Path]:
+        return [self._out / paper.name / other for other in paper.configs if other != study]
 
     def _keep_seeds(self, run: StudyRun, folder: Path, metrics: set[str]) -> None:
         write_seeds(folder, run.further, metrics)

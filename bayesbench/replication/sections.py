@@ -91,6 +91,8 @@ def details(verdict: Verdict, folder: Path) -> Iterator[Section]:
     yield from _differing(verdict)
     yield from _times(verdict)
     text = "The verdict is on whether the learner that the record favours is the better one."
+    if not verdict.is_complete:
+        text = "Each record is counted from the paper's cells, on the datasets of this run."
     if records := _claims(verdict, RECORD, "Printed records", text):
         yield records
     yield _outputs(verdict, folder)

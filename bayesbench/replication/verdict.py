@@ -10,7 +10,12 @@ import pandas as pd
 
 from bayesbench.metrics.table import TIMES
 from bayesbench.replication.cells import REPRODUCED, compared, judge_cells
-from bayesbench.replication.claims import CONCLUSION, JudgedClaim, judge_claims
+from bayesbench.replication.claims import (
+    CONCLUSION,
+    JudgedClaim,
+    judge_claims,
+    judge_records_so_far,
+)
 from bayesbench.replication.columns import judge_columns
 from bayesbench.replication.evidence import Evidence
 from bayesbench.replication.paper import Paper
@@ -19,6 +24,7 @@ from bayesbench.stats.prediction import LEVEL
 from bayesbench.storage.results import Results, with_variants
 
 VERDICTS = (HOLDS, WEAKER, UNDECIDED, REVERSED)
+INCOMPLETE = "This run lacks some of the paper's results, so it judges no conclusion."
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,7 @@ class Verdict:
 
     @cached_property
     def is_complete(self) -> bool:
-        """A claim is about all the datasets, so a part of them cannot judge it."""
+        """A conclusion is about all the datasets, so a part of them cannot judge it."""
         return not self.is_partial and not any(r.failures for r in self.studies.values())
 
     @cached_property
@@ -90,7 +96,8 @@ class Verdict:
 
     @cached_property
     def claims(self) -> list[JudgedClaim]:
-        return judge_claims(self.paper, self.evidence) if self.is_complete else []
+        judge = judge_claims if self.is_complete else judge_records_so_far
+        return judge(self.paper, self.evidence)
 
     @cached_property
     def tallies(self) -> list[Tally]:
@@ -123,7 +130,7 @@ class Verdict:
     def headlines(self) -> list[str]:
         lines = [tally.text() for tally in self.tallies]
         if not self.is_complete:
-            lines.append("This run lacks some of the paper's results, so it judges no claims.")
+            lines.append(INCOMPLETE)
         return lines
 
     def headline(self) -> str:

@@ -1,5 +1,7 @@
 """A further paper, made of data files alone."""
 
+import sys
+
 import pandas as pd
 import pytest
 
@@ -88,14 +90,59 @@ def test_cells_and_claims_are_judged(paper):
     assert bayesbench("report", out, "--config", paper, "--check").exit_code == 1
 
 
-def test_a_part_of_the_datasets_judges_cells_but_no_claims_and_replaces_nothing(paper):
+def test_a_part_of_the_datasets_judges_cells_but_no_conclusion_and_replaces_nothing(paper):
     out = paper.parent / "out/sixth"
     replicate(paper)
     whole = (out / "cells.csv").read_bytes()
-    assert "judges no claims" in replicate(paper, "--datasets", "sklearn-iris").stdout
+    assert "judges no conclusion" in replicate(paper, "--datasets", "sklearn-iris").stdout
     assert set(pd.read_csv(out / "partial/cells.csv").dataset) == {"sklearn-iris"}
     assert pd.read_csv(out / "partial/claims.csv").empty
     assert (out / "cells.csv").read_bytes() == whole
+
+
+@pytest.fixture
+def with_a_large_dataset(tmp_path):
+    """On tic-tac-toe, the printed errors of the two learners are the wrong way round."""
+    datasets = "[tic-tac-toe, {generator: led, rows: 5001, name: led}]"
+    study = STUDY.replace("[tic-tac-toe, sklearn-iris, balance-scale]", datasets)
+    write(tmp_path / "p/main.yaml", study.replace("[{number: Table 1, kind: table}]", "[]"))
+    claim = "{where: Text, says: NB is best., kind: best, learner: NB}"
+    spec = f"title: T\ncitation: C\nsubsets: {{top: {{largest: 1}}}}\nclaims: [{claim}]\n"
+    write(tmp_path / "p/paper.yaml", spec)
+    cells = """
+        table,dataset,learner,metric,value
+        1,tic-tac-toe,NB,zero_one_loss,0.25
+        1,tic-tac-toe,AODE,zero_one_loss,0.29
+        1,led,NB,zero_one_loss,0.27
+        1,led,AODE,zero_one_loss,0.26
+    """
+    write(tmp_path / "p/printed-cells.csv", cells)
+    records = """
+        table,metric,a,b,win,draw,loss,subset
+        2,zero_one_loss,NB,AODE,1,0,1,
+        2,zero_one_loss,NB,AODE,0,0,1,top
+        2,accuracy,NB,AODE,1,0,1,
+    """
+    write(tmp_path / "p/printed-records.csv", records)
+    return tmp_path / "p"
+
+
+def test_a_quick_run_judges_the_records_that_the_cells_give_on_its_datasets(with_a_large_dataset):
+    done = replicate(with_a_large_dataset, "--max-rows", 5000, "--jobs", 1)
+    assert "judges no conclusion" in done.stdout and "conclusions hold" not in done.stdout
+    [record] = pd.read_csv(with_a_large_dataset.parent / "out/p/claims.csv").itertuples()
+    assert record.published.startswith("1/0/0") and record.ours.startswith("0/0/1")
+    assert record.verdict == "not judged" and record.expected == "[-1, 1]"
+
+
+def test_a_long_run_answers_first_from_the_small_datasets(with_a_large_dataset, monkeypatch):
+    monkeypatch.setattr(sys.modules["bayesbench.cli.replicate"], "_LONG", 0)
+    done = replicate(with_a_large_dataset, "--jobs", 1)
+    assert done.stdout.startswith("p, so far, on the small datasets. ")
+    assert "0 of 2 comparable cells" in done.stdout.splitlines()[0]
+    assert "0 of 1 stated conclusions hold" in done.stdout
+    assert "40 jobs to run, 0 already" in done.stderr and "40 jobs to run, 40 al" in done.stderr
+    assert not list(with_a_large_dataset.parent.rglob("partial"))
 
 
 def test_studies_share_their_jobs(tmp_path):
