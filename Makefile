@@ -27,6 +27,7 @@ test-network: $(TOOLS)
 test-install: $(TOOLS)
 	$(BIN)/pytest -m install $(ARGS)
 
+# ARGS=waits picks one part. `pip install scikit-learn-intelex` adds oneDAL to the forests.
 benchmark: $(RUNTIME)
 	$(BIN)/python -m scripts.benchmark $(ARGS)
 

@@ -5,13 +5,13 @@ import sys
 from threadpoolctl import threadpool_limits
 
 from bayesbench.experiment.manifest import environment
-from scripts.benchmark import peers, scaling, studies
+from scripts.benchmark import forests, peers, scaling, studies, waits
 from scripts.benchmark.weka import start_weka
 from scripts.markdown import show
 
 
 def main(parts: list[str]) -> None:
-    known = ["peers", "scaling", "studies"]
+    known = ["peers", "forests", "scaling", "studies", "waits"]
     if unknown := set(parts) - set(known):
         sys.exit(f"There is no part '{unknown.pop()}'. Choose from: {', '.join(known)}.")
     print(environment(1))
@@ -21,11 +21,15 @@ def main(parts: list[str]) -> None:
             with start_weka({name: peers.arrays(name) for name in peers.DATASETS}) as weka:
                 show("Beside the peers", peers.ratios(weka))
                 show("A whole job", studies.whole_job(weka("whole-job", "letter")))
+        if "forests" in parts:
+            show("Forests on numeric data", forests.ratios())
         if "scaling" in parts:
             show("More rows and attributes", scaling.growth())
             show("Id columns", scaling.growth_with_ids())
     if "studies" in parts:
         show("Workers and reruns", studies.workers_and_rerun())
+    if "waits" in parts:
+        show("Where users wait", list(waits.beside_the_release()))
 
 
 if __name__ == "__main__":
