@@ -53,13 +53,25 @@ def environment(tmp_path_factory):
     return Environment(tmp_path_factory.mktemp("installed"))
 
 
+def first_block(page, language):
+    text = (ROOT / "docs" / f"{page}.md").read_text("utf-8")
+    return re.search(rf"(?ms)^```{language}\n(.*?)^```", text)[1]
+
+
 def first_steps(environment, folder):
     before = environment.files()
-    steps = (
-        "bayesbench init; bayesbench run study.yaml; bayesbench replicate ande --datasets iris,wine"
-    )
-    environment.shell(steps, folder)
+    (folder / "mine.py").write_text(first_block("tutorial", "python"), "utf-8")
+    (folder / "table.txt").write_text(first_block("diagnose", "text"), "utf-8")
+    steps = """
+        bayesbench init
+        bayesbench run study.yaml
+        bayesbench challenge mine.py:Agreement --paper kdf --max-rows 200 --out results/mine
+        bayesbench diagnose table.txt --metric accuracy --repeats 10 --out diagnosis
+        bayesbench replicate ande --datasets iris,wine
+        """
+    assert "The numbers fit 3 equal-width bins" in environment.shell(steps, folder)
     assert (folder / "results/my-study/report.html").exists()
+    assert {"Agreement", "KDF"} < set(pd.read_csv(folder / "results/mine/summary.csv").learner)
     cells = pd.read_csv(folder / "results/ande/cells.csv")
     assert len(cells) == 2 * 9 * 6 and (cells.verdict == "reproduced").sum() > 50
     assert environment.files() == before  # so an install may be read-only
