@@ -43,7 +43,7 @@ class LeaveOneOut(Protocol):
         if test in ("t", "corrected_t"):
             return (
                 "a t-test needs a score for each split, but leave-one-out pools its splits into "
-                "one. Use McNemar's test, or `cross_validation`."
+                "one. Use `cross_validation`, or McNemar's test if the rows have no groups."
             )
         return super().why_not(test)
 
