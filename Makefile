@@ -3,7 +3,7 @@ BIN := .venv/bin
 RUNTIME := .venv/installed
 TOOLS := .venv/installed-dev
 
-.PHONY: calibrate certify quickstart replicate-paper test test-bounds test-network test-install benchmark soak check
+.PHONY: calibrate certify quickstart replicate-paper test test-slow test-bounds test-network test-install benchmark soak check
 
 quickstart: $(RUNTIME)
 	$(BIN)/bayesbench run configs/quickstart.yaml
@@ -15,10 +15,14 @@ replicate-paper: $(RUNTIME)
 test: $(TOOLS) check
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
+# Apart, so that `make test` stays under ten minutes on two slow cores.
+test-slow: $(TOOLS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -m slow $(ARGS)
+
 # Kernels check no index, so a slip in one would read other memory without a word.
-KERNEL_TESTS := tests/counts tests/learners tests/preprocess tests/test_weka.py tests/*/test_metrics.py
+KERNEL_TESTS := tests/learners tests/preprocess tests/test_weka.py tests/experiment/test_metrics.py
 test-bounds: $(TOOLS)
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(wildcard $(KERNEL_TESTS)) $(ARGS)
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(KERNEL_TESTS) $(ARGS)
 
 test-network: $(TOOLS)
 	$(BIN)/pytest -m network $(ARGS)

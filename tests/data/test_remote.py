@@ -138,6 +138,7 @@ def test_a_failed_download_is_explained_and_leaves_nothing(
 
 
 @pytest.mark.parametrize("server", ["own process"], indirect=True)
+@pytest.mark.slow
 def test_a_slow_download_is_ended_and_costs_no_other(server, monkeypatch, tmp_path):
     monkeypatch.setenv("BAYESBENCH_DOWNLOAD_TIMEOUT", "2")
     server.add_openml(8, "other", ARFF)
@@ -207,6 +208,7 @@ def test_a_good_copy_outlives_its_server_and_a_damaged_one_is_replaced(server):
     assert load_dataset(uci=7).fingerprint == before
 
 
+@pytest.mark.slow
 def test_four_processes_download_once(server, tmp_path):
     config = tmp_path / "a.yaml"
     config.write_text("{datasets: [{uci: 7}, {openml: 7}], learners: [NB]}")

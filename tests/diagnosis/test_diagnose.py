@@ -48,6 +48,7 @@ def printed(folder, study):
 
 
 @needs_reference
+@pytest.mark.slow
 def test_the_manuals_page_leads_from_a_pasted_table_to_a_verdict(here):
     table, config, commands = (
         block for _, block in re.findall(r"(?s)```(\w+)\n(.*?)```", PAGE)[:3]
@@ -65,6 +66,7 @@ def test_the_manuals_page_leads_from_a_pasted_table_to_a_verdict(here):
     assert bayesbench("run", "diagnosis/best.yaml", "--dry-run").exit_code == 0
 
 
+@pytest.mark.slow
 def test_a_sample_is_found_and_a_table_of_another_metric_fits_nothing(here):
     rng = np.random.default_rng(0)
     for name, size in (("a", 100), ("b", 120), ("c", 140), ("d", 160), ("big", 3000)):

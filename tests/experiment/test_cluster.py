@@ -53,6 +53,7 @@ def cluster(tmp_path):
             process.wait()
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_local_summary_although_a_worker_is_killed(tmp_path, cluster):
     address, workers = cluster
     code = tmp_path / "code"

@@ -84,6 +84,7 @@ def test_a_faulty_learner_costs_only_its_own_jobs(tmp_path):
     assert "11 jobs to run, 3 already" in command("run", "a.yaml", "--dry-run", cwd=tmp_path).stdout
 
 
+@pytest.mark.slow
 def test_a_learner_that_passes_the_memory_limit_costs_only_its_own_jobs(tmp_path):
     study(tmp_path, ["Hogs", "Guesses"])
     done = command("run", "a.yaml", "--memory-limit", "700MB", "--jobs", 1, cwd=tmp_path)

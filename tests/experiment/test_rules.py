@@ -103,6 +103,7 @@ def test_an_edit_to_data_or_to_a_users_imports_reruns_their_jobs(tmp_path):
     assert loss() == pytest.approx(1 / 4)
 
 
+@pytest.mark.slow
 def test_an_edit_to_a_shared_kernel_changes_the_stored_result_and_one_to_the_report_does_not(
     tmp_path,
 ):

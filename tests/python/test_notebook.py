@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 
 EXAMPLE = Path(__file__).parents[2] / "examples/notebook.ipynb"
@@ -16,6 +17,7 @@ def shown(cell):
     )
 
 
+@pytest.mark.slow
 def test_the_example_reaches_a_figure_and_an_edit_reruns_its_learner(tmp_path, monkeypatch):
     kernel = tmp_path / "kernels/current"
     kernel.mkdir(parents=True)

@@ -74,6 +74,7 @@ def test_every_printed_cell_is_there_and_has_our_value_or_a_reason(paper):
 
 
 @pytest.mark.parametrize("folder", [*PAPERS, "field"])
+@pytest.mark.slow
 def test_the_reports_and_verdicts_are_current(folder):
     done = bayesbench("report", RESULTS / folder, "--check")
     assert done.exit_code == 0, done.stderr
@@ -101,6 +102,7 @@ def test_the_readme_has_each_tally_and_a_verdicts_links_lead_somewhere(paper):
 
 
 @needs_latex
+@pytest.mark.slow
 def test_all_the_latex_compiles_within_the_margins(tmp_path):
     files = []
     for number, study in enumerate([*(f"{paper}/main" for paper in PAPERS), "field"]):
