@@ -80,23 +80,26 @@ def test_the_reports_and_verdicts_are_current(folder):
     assert done.exit_code == 0, done.stderr
 
 
-def readme_rows(paper, verdict):
-    def share(part, whole):
-        return f"{part:,} of {whole:,}" if whole else "–"
-
-    for number, tally in enumerate(verdict.tallies):
-        name = f"({(RESULTS / paper / 'verdict.md').relative_to(ROOT).as_posix()})" * (number == 0)
-        counts = [str(tally.conclusions[each]) for each in VERDICTS]
-        cells = f"{tally.cells[0] / tally.cells[1]:.0%}" if tally.cells[1] else "–"
-        row = [name, tally.reading or "As stated", *counts, share(*tally.records), cells]
-        yield " | ".join(row) + " |"
+def readme_row(paper, verdict):
+    counts = verdict.tallies[0].conclusions
+    words = {each: f"{counts[each]} {each}" for each in VERDICTS if counts[each]}
+    conclusions = ", ".join(f"**{t}**" if each == "reversed" else t for each, t in words.items())
+    shares = {
+        tally.reading or "As stated": f"{tally.cells[0] / tally.cells[1]:.0%}"
+        for tally in verdict.tallies
+        if tally.cells[1]
+    }
+    cells = (shares.get(reading, "–") for reading in ("As stated", "As fitted"))
+    return " | ".join(
+        [f"(results/{paper}/verdict.md)", conclusions.replace("holds", "hold"), *cells]
+    )
 
 
 @pytest.mark.parametrize("paper", PAPERS)
 def test_the_readme_has_each_tally_and_a_verdicts_links_lead_somewhere(paper):
     verdict = reopen_verdict(load_paper(paper), RESULTS / paper)
     assert verdict.is_complete
-    assert "\n|".join(readme_rows(paper, verdict)) in (ROOT / "README.md").read_text("utf-8")
+    assert readme_row(paper, verdict) in (ROOT / "README.md").read_text("utf-8")
     links = re.findall(r"\]\((.+?)\)", (RESULTS / paper / "verdict.md").read_text("utf-8"))
     assert len(links) > 5 and all((RESULTS / paper / link).exists() for link in links)
 
