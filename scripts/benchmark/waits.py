@@ -7,14 +7,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from scripts.calibrate.diagnoses import DATASETS as SMALL
 
 RELEASE = "b9dafa6"
 ROOT = Path(__file__).parents[2]
+_TURNS = 3
 _FIT_ALL = """
 import bayesbench
 from bayesbench.learners.registry import SPECS
@@ -45,14 +48,10 @@ class Checkout:
         self._python("also cold", "-c", _FIT_ALL)
         return _cpu_of_children() - before
 
-    def small_jobs(self, workers: int) -> float:
-        """Eleven repeats less one, which leaves out start-up. The first run compiles."""
-        seconds = []
-        for repeats in (1, 1, 11):
-            config = self.scratch / "small.yaml"
-            config.write_text(json.dumps(_SMALL_JOBS | {"protocol": {"repeats": repeats}}))
-            seconds.append(self._study(config, workers, "cold"))
-        return seconds[2] - seconds[1]
+    def small_jobs(self, workers: int, repeats: int) -> float:
+        config = self.scratch / "small.yaml"
+        config.write_text(json.dumps(_SMALL_JOBS | {"protocol": {"repeats": repeats}}))
+        return self._study(config, workers, "also cold")
 
     def _study(self, config: Path, workers: int, cache: str) -> float:
         out, start = tempfile.mkdtemp(dir=self.scratch), time.perf_counter()
@@ -74,10 +73,18 @@ def beside_the_release() -> Iterator[list[str]]:
         both = Checkout(old, then), Checkout(ROOT, now)
         yield _row("The quickstart, with nothing compiled", *(each.first_run() for each in both))
         yield _row("Compiling all learners, in CPU time", *(each.compiling() for each in both))
-        one, two = ([each.small_jobs(workers) for each in both] for workers in (1, 2))
-        yield _row("4,400 small jobs on one worker", *one)
+        one, two = (_small_jobs(both, workers) for workers in (1, 2))
+        yield _row("13,200 small jobs on one worker", *one)
         yield _row("The same on two workers", *two)
         yield ["Two workers' gain", *(f"{a / b:.2f}" for a, b in zip(one, two, strict=True)), ""]
+
+
+def _small_jobs(checkouts: tuple[Checkout, ...], workers: int) -> list[float]:
+    """31 repeats less one, which leaves out start-up. Each time is the best of some turns."""
+    seconds = defaultdict(list)
+    for _, repeats, checkout in product(range(_TURNS), (1, 31), checkouts):
+        seconds[checkout, repeats].append(checkout.small_jobs(workers, repeats))
+    return [min(seconds[each, 31]) - min(seconds[each, 1]) for each in checkouts]
 
 
 def _row(wait: str, then: float, now: float) -> list[str]:
