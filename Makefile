@@ -8,9 +8,9 @@ TOOLS := .venv/installed-dev
 quickstart: $(RUNTIME)
 	$(BIN)/bayesbench run configs/quickstart.yaml
 
-# PAPER=ande picks one of the six; QUICK=1 keeps the datasets of up to 5,000 rows.
+# PAPER=ande picks one of the six; QUICK=1 judges the printed cells of the small datasets.
 replicate-paper: $(RUNTIME)
-	$(BIN)/bayesbench replicate $(PAPER) $(if $(filter-out 0,$(QUICK)),--max-rows 5000) $(ARGS)
+	$(BIN)/bayesbench replicate $(PAPER) $(if $(filter-out 0,$(QUICK)),--quick) $(ARGS)
 
 test: $(TOOLS) check
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)

@@ -11,8 +11,11 @@ _LONG = 300  # seconds of jobs, from which the small datasets of all papers go f
 
 @click.command()
 @click.argument("papers", nargs=-1, metavar="[PAPER]...")
+@click.option(
+    "--quick", is_flag=True, help="Judge only printed cells and records, on the small datasets."
+)
 @run_options("results")
-def replicate(papers: tuple[str, ...], flags: Flags) -> None:
+def replicate(papers: tuple[str, ...], quick: bool, flags: Flags) -> None:
     """Rerun papers, and judge their printed numbers and claims.
 
     A paper is ande, kdf, lbr, fe-cidim, aiswnb, wanbia, or your own folder. By default, all six.
@@ -32,7 +35,9 @@ def replicate(papers: tuple[str, ...], flags: Flags) -> None:
     chosen = [load_paper(name) for name in names]
     given = {paper.name: name for paper, name in zip(chosen, names, strict=True)}
     out = flags.out or Path("results")
-    replication = Replication(chosen, out, flags.selection, console, flags.offline)
+    replication = Replication(chosen, out, flags.selection, console, flags.offline, quick)
+    if quick and (idle := given.keys() - {paper.name for paper, _ in replication.runs}):
+        console.print(f"Left out, with no printed cell to judge here: {', '.join(sorted(idle))}.")
     left = [(p.name, *row) for p, runs in replication.runs for row in forecast(p.name, runs)]
     workers = flags.options.workers
     if flags.dry_run:

@@ -45,6 +45,9 @@ class Paper:
             metrics.add(claim.metric or self.configs[claim.study].metrics[0].name)
         return metrics - set(TIMES)
 
+    def prints_cells_of(self, study: str) -> bool:
+        return self._fitted_twin(study) in set(self.cells["study"])
+
     def _fitted_twin(self, study: str) -> str:
         twins = self.spec.as_stated.studies.items() if self.spec.as_stated else ()
         return next((fitted for fitted, stated in twins if stated == study), study)

@@ -26,9 +26,14 @@ from bayesbench.report.wording import count
 from bayesbench.storage.manifest import MANIFEST
 from bayesbench.storage.results import SUMMARY
 
+QUICK_ROWS = 500  # so that the six papers take under ten minutes on two cores
+
 
 class Replication:
-    """Building one checks the papers and loads their data, and writes no results."""
+    """Building one checks the papers and loads their data, and writes no results.
+
+    A quick one keeps the small datasets, and the studies whose cells the paper prints.
+    """
 
     def __init__(
         self,
@@ -37,8 +42,13 @@ class Replication:
         selection: Selection,
         console: Console,
         offline: bool,
+        is_quick: bool = False,
         said: set[str] | None = None,
     ) -> None:
+        # Without cells, only a whole study can be judged, so little is left out.
+        only_cells = is_quick and any(not paper.cells.empty for paper in papers)
+        if is_quick and not selection.max_rows:
+            selection = replace(selection, max_rows=QUICK_ROWS if only_cells else LARGE)
         self._out, self._selection, self._console = out, selection, console
         requests = []
         with Downloader(console, offline) as downloader:
@@ -60,6 +70,8 @@ class Replication:
         for paper in papers:
             runs = {}
             for study, config in paper.configs.items():
+                if only_cells and not paper.prints_cells_of(study):
+                    continue
                 folder = out / paper.name / study
                 further = None
                 if paper.judged_metrics(study) and not selection.repeats:
@@ -77,17 +89,26 @@ class Replication:
                 self.runs.append((paper, runs))
         self.is_flawed = unavailable is not None
         if not self.runs:
+            cure = "Leave out --quick, or loosen" if is_quick else "Loosen"
             raise unavailable or NothingToRun(
-                "nothing is left to run. Loosen --datasets, --learners or --max-rows."
+                f"nothing is left to run. {cure} --datasets, --learners or --max-rows."
             )
 
     def first_answers(self, options: RunOptions) -> Iterator[Verdict]:
-        """Runs the small datasets' jobs, which the whole run then finds stored."""
+        """Runs a quick replication's jobs, which the whole run then finds stored."""
         if self._selection.max_rows or self._selection.rerun:
             return
-        papers, small = [paper for paper, _ in self.runs], replace(self._selection, max_rows=LARGE)
+        papers = [paper for paper, _ in self.runs]
         try:
-            first = Replication(papers, self._out, small, self._console, True, self._said)
+            first = Replication(
+                papers,
+                self._out,
+                self._selection,
+                self._console,
+                offline=True,
+                is_quick=True,
+                said=self._said,
+            )
         except (NothingToRun, Unavailable):
             return
         for paper, runs in first.runs:

@@ -128,15 +128,38 @@ def with_a_large_dataset(tmp_path):
 
 
 def test_a_quick_run_judges_the_records_that_the_cells_give_on_its_datasets(with_a_large_dataset):
-    done = replicate(with_a_large_dataset, "--max-rows", 5000, "--jobs", 1)
+    done = replicate(with_a_large_dataset, "--quick", "--max-rows", 5000, "--jobs", 1)
     assert "judges no conclusion" in done.stdout and "conclusions hold" not in done.stdout
     [record] = pd.read_csv(with_a_large_dataset.parent / "out/p/claims.csv").itertuples()
     assert record.published.startswith("1/0/0") and record.ours.startswith("0/0/1")
     assert record.verdict == "not judged" and record.expected == "[-1, 1]"
 
 
+def test_a_quick_run_keeps_the_small_datasets_of_the_studies_with_printed_cells(tmp_path):
+    for name in ("p", "bare"):
+        write(tmp_path / name / "main.yaml", STUDY)
+    write(tmp_path / "bare/paper.yaml", "title: T\ncitation: C\n")
+    studies = "studies: [main, stated, other]\nas_stated: {study: stated}"
+    write(tmp_path / "p/paper.yaml", f"title: T\ncitation: C\n{studies}\n")
+    for seed, study in enumerate(("stated", "other"), 2):
+        write(tmp_path / f"p/{study}.yaml", f"extends: main.yaml\nseed: {seed}\n")
+    cells = "table,dataset,learner,metric,value\n1,sklearn-iris,NB,accuracy,0.5\n"
+    write(tmp_path / "p/printed-cells.csv", cells)
+
+    done = replicate(tmp_path / "p", tmp_path / "bare", "--quick", "--jobs", 1)
+    assert "As stated: 0 of 1 comparable cells" in done.stdout
+    assert "no printed cell to judge here: bare." in done.stderr
+    ran = {path.parent.name: path.parent for path in tmp_path.glob("out/*/*/summary.csv")}
+    assert ran.keys() == {"main", "stated"}
+    assert open_results(ran["main"]).facts.dataset_names == ["sklearn-iris"]
+
+    assert replicate(tmp_path / "bare", "--quick", "--jobs", 1).exit_code == 0
+    assert len(open_results(tmp_path / "out/bare/main").facts.dataset_names) == 3
+
+
 def test_a_long_run_answers_first_from_the_small_datasets(with_a_large_dataset, monkeypatch):
     monkeypatch.setattr(sys.modules["bayesbench.cli.replicate"], "_LONG", 0)
+    monkeypatch.setattr("bayesbench.replication.run.QUICK_ROWS", 1000)
     done = replicate(with_a_large_dataset, "--jobs", 1)
     assert done.stdout.startswith("p, so far, on the small datasets. ")
     assert "0 of 2 comparable cells" in done.stdout.splitlines()[0]
