@@ -176,6 +176,9 @@ def _record(paper: Paper, claim: RecordClaim, view: View, runs: Runs, draw: str 
         on_ours, theirs = record(shared, *pair, rule), outcomes(shared, *pair, rule)
         if (counted := _counted_by(claim, view, cells)) is not None:
             on_all = record(Scores(counted, runs.lower_is_better), *pair, rule)
+    our_rule = DrawRule.parse(claim.draw or draw or paper.spec.draw)
+    if our_rule != rule and on_ours != on_all:
+        on_ours = None  # a recount of a part is not what the paper printed, nor by our rule
     others = {
         name: theirs.get(name, math.nan)
         for name in runs.datasets
@@ -183,7 +186,7 @@ def _record(paper: Paper, claim: RecordClaim, view: View, runs: Runs, draw: str 
     }
     terms = RecordTerms(
         pair,
-        DrawRule.parse(claim.draw or draw or paper.spec.draw),
+        our_rule,
         paper.spec.tails,
         on_ours or printed,
         (on_all or printed).lead if printed else 1,

@@ -135,6 +135,17 @@ def test_a_quick_run_judges_the_records_that_the_cells_give_on_its_datasets(with
     assert record.verdict == "not judged" and record.expected == "[-1, 1]"
 
 
+def test_a_record_recounted_by_one_draw_rule_is_not_held_to_another(with_a_large_dataset):
+    paper = with_a_large_dataset
+    stated = 'studies: [main, words]\nas_stated: {study: words, draw: "t_test:0.05"}\n'
+    write(paper / "paper.yaml", (paper / "paper.yaml").read_text("utf-8") + stated)
+    write(paper / "words.yaml", "extends: main.yaml\n")
+    replicate(paper, "--quick", "--max-rows", 5000, "--jobs", 1)
+    [record] = pd.read_csv(paper.parent / "out/p/claims.csv").itertuples()
+    assert record.reproduced == "yes" and pd.isna(record.reproduced_as_stated)
+    assert "counts 2 datasets, and we have 1" in record.note_as_stated
+
+
 def test_a_quick_run_keeps_the_small_datasets_of_the_studies_with_printed_cells(tmp_path):
     for name in ("p", "bare"):
         write(tmp_path / name / "main.yaml", STUDY)
