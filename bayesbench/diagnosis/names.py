@@ -34,6 +34,11 @@ def match_dataset(name: str, preferred: Iterable[str] = ()) -> str | None:
     return next((known[each] for each in beginnings if each in known), None)
 
 
+def is_whole_name(name: str, preferred: Iterable[str] = ()) -> bool:
+    """Whether `match_dataset` needs to drop none of its words."""
+    return plain(name) in {*_dataset_names(), *map(plain, preferred)}
+
+
 def match_learner(name: str, preferred: Iterable[str] = ()) -> str | None:
     """Only by its whole name, since a further word usually means another learner."""
     known = {plain(other): ours for ours, others in _LEARNERS.items() for other in others}

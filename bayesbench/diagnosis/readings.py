@@ -64,7 +64,7 @@ class DatasetSearch:
     def run(self, best: Candidate, loaded: dict[str, Dataset], first: str) -> list[DatasetFinding]:
         subject, repeats = self._subject, repeats_for(SEARCH_SPLITS, best.folds)
         readings = {
-            name: list(self._readings(name, loaded[name]))
+            name: list(readings_of(subject, name, loaded[name]))
             for name in self._standouts(loaded, first)
         }
         studies = {
@@ -100,40 +100,6 @@ class DatasetSearch:
             for n, dataset in loaded.items()
             if n in far or sizes.get(n, len(dataset)) != len(dataset)
         ]
-
-    def _readings(self, name: str, dataset: Dataset) -> Iterator[Reading]:
-        entry = self._subject.datasets[name] | {"name": name}
-        listing = catalog().get(entry.get("dataset", ""))
-        if (
-            listing
-            and listing.base().ids
-            and not listing.recipe.get("keep_ids")
-            and not entry.get("keep_ids")
-        ):
-            yield Reading(
-                "ids", "dropped", "kept", "the id column kept", entry | {"keep_ids": True}
-            )
-        if codes := _code_columns(dataset):
-            nominal = {"nominal": [*entry.get("nominal", []), *codes]}
-            yield Reading(
-                "integers", "numeric", "nominal", "integer codes read as nominal", entry | nominal
-            )
-        for other in versions_of(entry.get("dataset", "")):
-            yield Reading(
-                "version", name, other, f"the version {other}", {"name": name, "dataset": other}
-            )
-        if 1 < (rows := self._subject.sizes.get(name, 0)) < len(dataset):
-            yield Reading(
-                "sample",
-                "all rows",
-                str(rows),
-                f"a sample of {rows:,} rows",
-                entry | {"sample": rows},
-            )
-        elif len(dataset) >= _FEWEST_ROWS and not rows:
-            for share in SHARES:
-                words = f"a sample of about {share:.0%} of the rows"
-                yield Reading("sample", "all rows", str(share), words, entry | {"sample": share})
 
     def _judge(
         self, name: str, first: str, readings: list[Reading], measured: list[pd.DataFrame]
@@ -196,6 +162,38 @@ class DatasetSearch:
     def _sd_ratios(self, measured: pd.DataFrame) -> pd.Series:
         ratios = self._subject.cells["sd"] / measured["sd"]
         return np.log(ratios[(ratios > 0) & np.isfinite(ratios)])
+
+
+def readings_of(subject: Subject, name: str, dataset: Dataset) -> Iterator[Reading]:
+    entry = subject.datasets[name] | {"name": name}
+    listing = catalog().get(entry.get("dataset", ""))
+    if (
+        listing
+        and listing.base().ids
+        and not listing.recipe.get("keep_ids")
+        and not entry.get("keep_ids")
+    ):
+        yield Reading("ids", "dropped", "kept", "the id column kept", entry | {"keep_ids": True})
+    if codes := _code_columns(dataset):
+        nominal = {"nominal": [*entry.get("nominal", []), *codes]}
+        yield Reading(
+            "integers", "numeric", "nominal", "integer codes read as nominal", entry | nominal
+        )
+    for other in versions_of(own := entry.get("dataset", "")):
+        words = f"the version {other}" + (f" in place of {own}" if own != name else "")
+        yield Reading("version", own, other, words, {"name": name, "dataset": other})
+    if 1 < (rows := subject.sizes.get(name, 0)) < len(dataset):
+        yield Reading(
+            "sample",
+            "all rows",
+            str(rows),
+            f"a sample of {rows:,} rows",
+            entry | {"sample": rows},
+        )
+    elif len(dataset) >= _FEWEST_ROWS and not rows:
+        for share in SHARES:
+            words = f"a sample of about {share:.0%} of the rows"
+            yield Reading("sample", "all rows", str(share), words, entry | {"sample": share})
 
 
 def _pooled(samples: list[pd.DataFrame]) -> pd.DataFrame:

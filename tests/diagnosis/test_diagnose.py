@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from bayesbench import load_dataset
 from bayesbench.comparison.roles import Overrides
 from bayesbench.diagnosis.arithmetic import check_arithmetic
 from bayesbench.diagnosis.diagnosis import _without_misfit
 from bayesbench.diagnosis.fit import Fit
 from bayesbench.diagnosis.leak import leak_of
 from bayesbench.diagnosis.names import match_dataset, match_learner
+from bayesbench.diagnosis.readings import readings_of
 from bayesbench.diagnosis.scope import Scope
 from bayesbench.diagnosis.sources import read_subject
 from bayesbench.diagnosis.trials import CELL
@@ -139,6 +141,23 @@ def test_names_sizes_and_per_cent_are_settled_and_said(tmp_path):
     ]
     assert found.cells.value["iris", "KDB", "accuracy"] == 0.94
     assert "Its accuracy is taken to be in per cent." in found.notes
+
+
+def test_a_match_by_first_words_alone_is_said(tmp_path):
+    whole = "data,NB,AODE\nPima,74,75\nGlass,70,71\n"
+    text = whole + "Wine origin 2,95,96\nIris plus noise,90,91"
+    notes = subject(tmp_path, text, mapped={"Iris plus noise": "iris"}).notes
+    assert any("first words match in Wine origin 2 = wine. If" in note for note in notes)
+    assert not any("first words" in note for note in subject(tmp_path, whole).notes)
+
+
+def test_another_version_is_set_against_the_one_that_a_name_stands_for(tmp_path):
+    stated = "datasets: [{dataset: splice-with-id, name: splice}]"
+    found = subject(tmp_path, "data,NB,AODE\nSplice,95,96\nIris,94,95", config=stated)
+    readings = readings_of(found, "splice", load_dataset("sklearn-iris"))
+    assert [(r.stated, r.best, r.words) for r in readings if r.choice == "version"] == [
+        ("splice-with-id", "splice", "the version splice in place of splice-with-id")
+    ]
 
 
 @pytest.mark.parametrize(
