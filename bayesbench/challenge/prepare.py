@@ -1,6 +1,5 @@
 """The steps of a challenge before its run: the trial, then study.yaml."""
 
-import hashlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,6 +20,7 @@ from bayesbench.planning.code import StudyCode
 from bayesbench.planning.preflight import check_learner
 from bayesbench.planning.selection import Selection
 from bayesbench.protocols.splits import SplitSettings
+from bayesbench.storage.folder import is_seal_broken, sealed
 
 _SEAL = "# While this file is unedited, `challenge` may replace it: "
 
@@ -37,7 +37,7 @@ def prepare(
 ) -> StudyRun:
     file = folder / "study.yaml"
     whole = challenge_study(challenger, paper, folder, with_times)
-    if file.exists() and (found := file.read_text("utf-8", "replace")) != _sealed(_unsealed(found)):
+    if is_seal_broken(file, _SEAL):
         raise BayesbenchError(
             f"{file} has been edited. Continue it with `bayesbench run {file}`, or choose "
             "another `--out`."
@@ -63,7 +63,7 @@ def prepare(
             f"The rivals run again where the data, the repeats or a library differ: {datasets}."
         )
     if not is_dry and choose_folder(study.plans, folder) == folder:
-        write_atomically(file, _sealed(as_yaml(partial_study(whole, plan))).encode())
+        write_atomically(file, sealed(as_yaml(partial_study(whole, plan)), _SEAL).encode())
     return study
 
 
@@ -78,11 +78,3 @@ def _check(config: Config) -> list[str]:
         "", SplitSettings("folds", 1), steps, reference, learner.params, learner.entry.input
     )
     return try_out(learner.name, task, code.snapshots)
-
-
-def _sealed(text: str) -> str:
-    return f"{text}{_SEAL}{hashlib.sha256(text.encode()).hexdigest()[:12]}\n"
-
-
-def _unsealed(text: str) -> str:
-    return text.partition(_SEAL)[0]

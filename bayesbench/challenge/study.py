@@ -88,7 +88,7 @@ def partial_study(study: dict[str, Any], plan: Plan) -> dict[str, Any]:
     positions = sorted({planned.request.position for planned in plan.datasets})
     datasets = study["datasets"] if plan.unavailable else [study["datasets"][p] for p in positions]
     places = sorted({int(learner.place[1]) for learner in plan.learners})
-    kept = {planned.dataset.name for planned in plan.datasets} | {c.name for c in plan.learners}
+    kept = {planned.request.name for planned in plan.datasets} | {c.name for c in plan.learners}
 
     def trimmed(entry: Any) -> Any:
         """Without the names of what is gone."""

@@ -7,6 +7,8 @@ import click
 
 if TYPE_CHECKING:
     from bayesbench.config.page import Page
+    from bayesbench.config.study import Config
+    from bayesbench.storage.results import Results
 
 
 @click.command()
@@ -23,9 +25,14 @@ if TYPE_CHECKING:
     help="Fit the LaTeX and the PDFs to article, ieee, acm, lncs, elsevier or jmlr, or to a page "
     "such as '{columns: 2, text_width: 17cm}'.",
 )
-@click.option("--check", is_flag=True, help="Write nothing; exit 1 if a file is out of date.")
+@click.option(
+    "--check",
+    is_flag=True,
+    help="Write nothing; exit 1 if a file is out of date or, with --config, a score.",
+)
 def report(folder: Path, config: Path | None, page: str | None, check: bool) -> None:
     """Rebuild the tables and figures of a results folder, or a paper's verdict, without fitting."""
+    from bayesbench._console import message_console
     from bayesbench.cli.run import show_results
     from bayesbench.config.study import load_config
     from bayesbench.report.build import stale_files, write_report
@@ -43,7 +50,12 @@ def report(folder: Path, config: Path | None, page: str | None, check: bool) -> 
         verdict = reopen_verdict(load_paper(str(config or folder.resolve().name)), folder)
     tops = list(verdict.studies.values()) if verdict else [reopen(folder)]
     studies = with_variants(*tops)
-    origins = adopt_report(tops[0], load_config(config)) if config and not verdict else {}
+    configs: dict[Results, Config] = {}
+    if config and verdict:
+        configs = {each: verdict.paper.configs[name] for name, each in verdict.studies.items()}
+    elif config:
+        configs = {tops[0]: load_config(config)}
+    origins = adopt_report(tops[0], configs[tops[0]]) if config and not verdict else {}
     if chosen:
         for study in studies:
             adopt_page(study, chosen)
@@ -57,11 +69,12 @@ def report(folder: Path, config: Path | None, page: str | None, check: bool) -> 
             err=True,
         )
     if check:
+        _check_scores(configs, "replicate" if verdict else f"run {config}")
         stale = [path for study in studies for path in stale_files(study, origins.get(study))]
         _end_check(stale + (files.stale_files(verdict, folder) if verdict else []), folder)
         return
     for study in studies:
-        write_report(study, origins.get(study))
+        write_report(study, origins.get(study), message_console().print)
     if verdict:
         files.write_verdict(verdict, folder)
         click.echo(f"{verdict.headline()}\nVerdict: {folder / 'verdict.html'}")
@@ -84,6 +97,23 @@ def _read_page(text: str) -> "Page":
     except BayesbenchError as error:
         problem = str(error)
     raise click.BadParameter(problem, param_hint="--page")
+
+
+def _check_scores(configs: dict["Results", "Config"], command: str) -> None:
+    """Exit 1 if the configs would give other scores today. `command` renews them."""
+    from bayesbench._console import message_console
+    from bayesbench.data.remote.network import Downloader
+    from bayesbench.planning.outdated import outdated
+
+    with Downloader(message_console(), offline=True) as downloader:
+        found = [outdated(results, config, downloader) for results, config in configs.items()]
+    for sentence in dict.fromkeys(sentence for each in found for sentence in each.unchecked):
+        click.echo(f"Note: {sentence}", err=True)
+    if stale := [sentence for each in found for sentence in each.stale]:
+        for sentence in stale:
+            click.echo(f"Out of date: {sentence}", err=True)
+        click.echo(f"`bayesbench {command}` brings the scores up to date.", err=True)
+        raise SystemExit(1)
 
 
 def _end_check(stale: list[Path], folder: Path) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from bayesbench.config.datasets import DatasetEntry
+from bayesbench.data.altered import DIFFERS, is_altered
 from bayesbench.data.assemble import assemble
 from bayesbench.data.bundled import bundled_file, read_bundled
 from bayesbench.data.catalog import Listing
@@ -30,8 +31,6 @@ from bayesbench.data.remote.downloads import (
 from bayesbench.data.remote.network import Downloader
 from bayesbench.data.remote.sources import OpenML, PublicFiles, UciArchive
 from bayesbench.errors import BayesbenchError, Unavailable
-
-DIFFERS = "differs from the catalog's"
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ def load_listed(
         except Unavailable as error:
             reasons.append(str(error))
             continue
-        if not any(DIFFERS in note for note in dataset.notes):
+        if not is_altered(dataset.notes):
             return dataset
         inexact[rank] = dataset
     if inexact:

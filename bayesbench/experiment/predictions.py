@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from pathlib import Path
 
 from bayesbench.jobs.job import KEPT, Job
 from bayesbench.planning.plan import Plan, PlannedDataset
 from bayesbench.protocols.splits import splitter_for
+from bayesbench.storage.folder import FolderWriter
 from bayesbench.storage.predictions import SplitPredictions, file_names, write_predictions
 from bayesbench.storage.store import Store
 
 
-def export_predictions(plan: Plan, store: Store, folder: Path) -> dict[str, str]:
+def export_predictions(plan: Plan, store: Store, writer: FolderWriter) -> dict[str, str]:
     """By dataset, the path of its file within the folder."""
     files = file_names([planned.dataset.name for planned in plan.datasets])
     for planned in plan.datasets:
         dataset, splits = planned.dataset, _of_dataset(plan, planned, store)
-        path = folder / files[dataset.name]
-        write_predictions(path, splits, dataset.classes, plan.protocol.has_sizes)
+        with writer.drafted(files[dataset.name]) as file:
+            write_predictions(file, splits, dataset.classes, plan.protocol.has_sizes)
     return files
 
 

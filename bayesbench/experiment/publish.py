@@ -1,31 +1,44 @@
 """Writes a plan's results folder from the store, unless the folder is already current."""
 
 import hashlib
+import re
 from contextlib import suppress
 from pathlib import Path
 
 from bayesbench._files import DRAFT, write_atomically
 from bayesbench._paths import PACKAGE
-from bayesbench.errors import BayesbenchError, NewerFormat
+from bayesbench.errors import BayesbenchError, NewerFormat, printable
 from bayesbench.executors.executor import Failed
 from bayesbench.experiment.manifest import describe, environment
 from bayesbench.experiment.predictions import export_predictions
 from bayesbench.experiment.summarise import summarise
 from bayesbench.planning.code import digest
 from bayesbench.planning.plan import Plan
-from bayesbench.report.build import file_digest, write_report
+from bayesbench.report.build import write_report
 from bayesbench.report.user_code import user_code
+from bayesbench.storage.folder import (
+    FolderWriter,
+    Say,
+    has_digest,
+    is_seal_broken,
+    keep_aside,
+    sealed,
+)
 from bayesbench.storage.manifest import MANIFEST, Manifest, read_manifest, write_manifest
 from bayesbench.storage.predictions import FOLDER as PREDICTIONS
 from bayesbench.storage.results import (
     CHOICES,
     FOLDS,
+    SEEDS,
     SUMMARY,
     Results,
+    as_frame,
     write_table,
 )
 from bayesbench.storage.store import STORE, Store
 from bayesbench.usercode.snapshot import take_snapshot
+
+_LOG_SEAL = "While this file is unedited, the next run may replace it: "
 
 
 def earlier_manifest(folder: Path) -> Manifest | None:
@@ -54,6 +67,7 @@ def remove_drafts(folder: Path) -> None:
     for place in (
         folder,
         folder / "tables",
+        folder / "tables" / "bare",
         folder / "figures",
         folder / "logs",
         folder / PREDICTIONS,
@@ -86,6 +100,7 @@ def publish(
     failures: list[Failed],
     variants: dict[str, Results],
     workers: int,
+    say: Say,
 ) -> Results:
     remove_drafts(folder)
     manifest = describe(plan, failures, list(variants))
@@ -99,10 +114,10 @@ def publish(
     if earlier and earlier.inputs == inputs and _is_intact(folder, earlier):
         return Results(folder, earlier, variants)
 
-    manifest = publish_scores(plan, store, folder, failures, list(variants), workers).facts
+    manifest = publish_scores(plan, store, folder, failures, variants, workers, say).facts
     manifest.inputs = inputs
     results = Results(folder, manifest, variants)
-    write_report(results, plan.config.origin)
+    write_report(results, plan.config.origin, say)
     return results
 
 
@@ -111,36 +126,48 @@ def publish_scores(
     store: Store,
     folder: Path,
     failures: list[Failed],
-    variants: list[str],
+    variants: dict[str, Results],
     workers: int,
+    say: Say,
 ) -> Results:
-    """All but the report, which `bayesbench report` can make from these files."""
-    manifest, earlier = describe(plan, failures, variants), earlier_manifest(folder)
-    tables = summarise(plan, store)
-    has_sizes = plan.protocol.has_sizes
-    write_table(folder / SUMMARY, tables.summary, has_sizes)
-    write_table(folder / FOLDS, tables.folds, has_sizes)
-    written = [SUMMARY, FOLDS, *[CHOICES] * bool(tables.choices)]
-    if tables.choices:
-        write_table(folder / CHOICES, tables.choices, has_sizes)
-    elif earlier and file_digest(folder / CHOICES) == earlier.data_files.get(CHOICES, ""):
-        (folder / CHOICES).unlink()
+    """Write all but the report, which `bayesbench report` can make from these files.
+
+    The manifest comes last, so that a folder whose writing was stopped does not match it.
+    """
+    manifest, earlier = describe(plan, failures, list(variants)), earlier_manifest(folder)
     manifest = manifest.model_copy(update=environment(workers))
+    writer = FolderWriter(folder, earlier.data_files if earlier else {}, say)
+    tables = summarise(plan, store)
+    for name, rows in {
+        SUMMARY: tables.summary,
+        FOLDS: tables.folds,
+        CHOICES: tables.choices,
+    }.items():
+        if rows or name != CHOICES:
+            write_table(writer, name, as_frame(name, rows, plan.protocol.has_sizes))
     if plan.config.study.predictions:
-        manifest.predictions = export_predictions(plan, store, folder)
-        written += manifest.predictions.values()
-    if earlier:
-        _remove_stale_predictions(folder, earlier, manifest)
+        manifest.predictions = export_predictions(plan, store, writer)
+    _remove_unneeded(writer)
     manifest.notes = tables.notes
     for dataset, learner in tables.unkeyed:
         manifest.result_keys.get(dataset, {}).pop(learner, None)
-    manifest.data_files = {name: file_digest(folder / name) or "" for name in written}
+    manifest.data_files = writer.written
+    if SEEDS in writer.recorded and (folder / SEEDS).is_file():  # `replicate` writes it after this
+        manifest.data_files[SEEDS] = writer.recorded[SEEDS]
     manifest.report_files = earlier.report_files if earlier else {}
+    if variants:
+        folds = {name: each.facts.data_files[FOLDS] for name, each in variants.items()}
+        manifest = manifest.model_copy(update={"variant_folds": folds})
+    # A user's metric is stored under the digest of its code, by which a check sees an edit.
+    if own := {e.name: plan.stored_as[e.name] for e in plan.config.metrics if not e.is_built_in}:
+        manifest = manifest.model_copy(update={"metric_keys": own})
+    if not earlier and (folder / MANIFEST).is_file():
+        keep_aside(folder / MANIFEST, say)
     write_manifest(folder, manifest)
     return Results(folder, manifest, {})
 
 
-def write_log(failures: list[Failed], plans: list[Plan], folder: Path) -> Path:
+def write_log(failures: list[Failed], plans: list[Plan], folder: Path, say: Say) -> Path:
     """Each distinct failure of each result, with its traceback."""
     results = {result.task: result for plan in reversed(plans) for result in plan.results}
     entries: dict[object, str] = {}
@@ -153,26 +180,27 @@ def write_log(failures: list[Failed], plans: list[Plan], folder: Path) -> Path:
             f"{failure.details}\n",
         )
     path = folder / "logs" / "failures.log"
-    write_atomically(path, "".join(entries.values()).encode(errors="backslashreplace"))
+    if is_seal_broken(path, _LOG_SEAL):
+        keep_aside(path, say)
+    text = re.sub(r"\r\n?", "\n", printable("".join(entries.values())))  # as it is read back
+    write_atomically(path, sealed(text, _LOG_SEAL).encode())
     return path
 
 
-def _remove_stale_predictions(folder: Path, earlier: Manifest, now: Manifest) -> None:
-    """Only files that are still as the last run wrote them."""
-    for file in (folder / PREDICTIONS).glob("*.parquet"):
-        name = f"{PREDICTIONS}/{file.name}"
-        if name not in now.predictions.values() and file_digest(file) == earlier.data_files.get(
-            name
-        ):
-            file.unlink()
-    if earlier.predictions and not now.predictions:
-        with suppress(OSError):  # it holds something else
-            (folder / PREDICTIONS).rmdir()
+def _remove_unneeded(writer: FolderWriter) -> None:
+    """Delete the choices and predictions that the last run wrote and this one has not."""
+    for name in writer.recorded.keys() - writer.written.keys():
+        if name == CHOICES:
+            writer.remove(name)
+        elif Path(name).parent == Path(PREDICTIONS):
+            writer.remove(name)
+            with suppress(OSError):  # it holds something else
+                (writer.folder / PREDICTIONS).rmdir()
 
 
 def _is_intact(folder: Path, manifest: Manifest) -> bool:
     files = manifest.data_files | manifest.report_files
-    return all(file_digest(folder / name) == known for name, known in files.items())
+    return all(has_digest(folder / name, known) for name, known in files.items())
 
 
 def _reporting_code() -> str:

@@ -2,17 +2,24 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 
-from bayesbench._files import safe_name
 from bayesbench.config.study import Config, load_config
 from bayesbench.data.remote.network import Downloader
+from bayesbench.errors import BayesbenchError
 from bayesbench.executors.executor import Executor, Failed
 from bayesbench.executors.options import RunOptions
+from bayesbench.experiment.location import (
+    claim_folder,
+    default_folder,
+    is_unnamed,
+    unnamed_neighbours,
+)
 from bayesbench.experiment.notes import version_note
 from bayesbench.experiment.progress import duration
 from bayesbench.experiment.publish import (
@@ -58,12 +65,12 @@ class StudyRun:
         config = source if isinstance(source, Config) else load_config(source)
         check_user_items(config)
         self.name = config.study.name
-        self.out = out or Path("results", safe_name(self.name))
-        if config.study.out and not out:
-            self.out = config.origin.folder / Path(config.study.out).expanduser()
         with downloader or Downloader(console, offline) as network:
             self.all_plans = make_plans(config, selection, network, further)
         self.plans = [plan for plan in self.all_plans if not plan.is_further]
+        self.out = out or default_folder(config, self.plans)
+        self._config, self._is_placed = config, out is not None
+        self._neighbours = unnamed_neighbours(self.out) if is_unnamed(config) and not out else []
         self.further: dict[Plan, Scored] = {}  # filled by the run
         self._selection, self._console = selection, console
         notes = (
@@ -92,6 +99,8 @@ class StudyRun:
         options = options or RunOptions()
         check_folder_is_ours(self.out)
         with open_store(self.out, to_write=True) as store:
+            if not self._is_placed:
+                claim_folder(self._config, self.out, store)
             folder = choose_folder(self.plans, self.out)
             failures = self._run_jobs(store, options, executor, neighbours)
             return self._publish(store, folder, failures, options.workers)
@@ -101,7 +110,8 @@ class StudyRun:
         check_folder_is_ours(self.out)
         with open_store(self.out, to_write=True) as store:
             failures = self._run_jobs(store, options, None, neighbours)
-            return publish_scores(self.plans[0], store, scratch, failures, [], options.workers)
+            say = self._console.print
+            return publish_scores(self.plans[0], store, scratch, failures, {}, options.workers, say)
 
     def _run_jobs(
         self,
@@ -113,9 +123,10 @@ class StudyRun:
         if store.repair:
             self._console.print(f"Note: {store.repair}")
         schedule = self._schedule(store)
-        if schedule.costs and neighbours:
+        if schedule.costs and (neighbours := [*neighbours, *self._neighbours]):
             for neighbour in neighbours:
-                with open_store(neighbour, to_write=False) as other:
+                # One that is busy or of a later release only costs its jobs.
+                with suppress(BayesbenchError), open_store(neighbour, to_write=False) as other:
                     store.adopt(other, [task.key for task in schedule.results])
             schedule = self._schedule(store)
         self._console.print(f"{self.name}: {self.describe(schedule)}.")
@@ -159,12 +170,13 @@ class StudyRun:
         return schedule
 
     def _publish(self, store: Store, folder: Path, failures: list[Failed], workers: int) -> Results:
-        log = write_log(failures, self.all_plans, folder) if failures else None
+        say = self._console.print
+        log = write_log(failures, self.all_plans, folder, say) if failures else None
         published: dict[str, Results] = {}
         # The study itself comes last, since its report needs those of its variants.
         for plan in sorted(self.plans, key=lambda plan: not plan.variant):
             variants = {} if plan.variant else dict(published)
-            results = publish(plan, store, folder / plan.variant, failures, variants, workers)
+            results = publish(plan, store, folder / plan.variant, failures, variants, workers, say)
             published[plan.variant] = results
             prefix = f"{plan.variant}: " if plan.variant else ""
             for note in results.facts.notes:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from bayesbench.config.learners import ConfiguredLearner, grid_points
 from bayesbench.config.preprocess import preparation_of
 from bayesbench.config.study import Config
+from bayesbench.data.altered import is_altered, marked
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.load import Request, expected_rows, load
 from bayesbench.data.remote.network import Downloader
@@ -124,6 +125,8 @@ class Planner:
         key = repr((request.name, keys, request.folder, request.entry.generator and request.seed))
         if key not in self._datasets:
             dataset = load(request, self._downloader)
+            if is_altered(dataset.notes):
+                dataset = replace(dataset, name=marked(dataset.name))
             self._datasets[key] = dataset, bool(columns_with_missing(dataset._table).any())
         return self._datasets[key]
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
+from bayesbench.data.altered import unmarked
 from bayesbench.jobs.job import KEPT
 from bayesbench.planning.plan import Plan, Result
 from bayesbench.planning.schedule import Schedule
@@ -32,7 +33,7 @@ def reasons(schedule: Schedule, earlier: Mapping[Plan, Manifest | None]) -> Iter
 def _reason(result: Result, plan: Plan, earlier: Manifest, schedule: Schedule) -> str:
     dataset, name = result.names
     learner = next((each for each in earlier.learners if each.name == name), None)
-    fingerprint = next((d.fingerprint for d in earlier.datasets if d.name == dataset), None)
+    fingerprint = {unmarked(d.name): d.fingerprint for d in earlier.datasets}.get(unmarked(dataset))
     if why := schedule.causes.get(result.task):
         return why
     if lacking := [
@@ -58,15 +59,22 @@ def _reason(result: Result, plan: Plan, earlier: Manifest, schedule: Schedule) -
     return "the store lacks them"
 
 
+def change_of_identity(now: Mapping[str, str], then: Mapping[str, str]) -> str:
+    """Return how a learner's code or packages differ from those recorded, or "" if they do not."""
+    for part in sorted(now.keys() | then.keys(), key=lambda part: (part != "code", part)):
+        if now.get(part) != then.get(part):
+            return "{its} code changed" if part == "code" else f"the package {part} changed"
+    return ""
+
+
 def _change_of_code(result: Result, plan: Plan, then: LearnerFacts, earlier: Manifest) -> str:
     now = plan.identities[result.learner.name]
     if DOUBT in now:
         return "no key can be sure of {its} code"
     if earlier.worker is None and not result.task.learner.is_ours:
         return "release 0.1.0 could not be sure which outside code its jobs ran"
-    for part in sorted(now.keys() | then.code.keys(), key=lambda part: part != "code"):
-        if now.get(part) != then.code.get(part):
-            return "{its} code changed" if part == "code" else f"the package {part} changed"
+    if why := change_of_identity(now, then.code):
+        return why
     if earlier.worker not in (None, plan.code.worker_digest):
         return "the code that runs every job changed"
     return ""

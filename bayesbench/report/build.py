@@ -1,14 +1,13 @@
 """Renders a report's files from a results folder, and writes or checks them."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bayesbench._files import write_atomically
 from bayesbench._paths import shipped
 from bayesbench.document.reader import Origin
 from bayesbench.report.user_code import user_code
+from bayesbench.storage.folder import FolderWriter, Say, bytes_digest, has_digest
 from bayesbench.storage.manifest import UserOutput, write_manifest
 from bayesbench.storage.results import Results
 from bayesbench.storage.store import STORE
@@ -19,6 +18,7 @@ class Report:
     files: dict[str, bytes] = field(default_factory=dict)  # by their paths within the folder
     figures: dict[str, str] = field(default_factory=dict)  # their digests
     user_outputs: list[UserOutput] = field(default_factory=list)
+    taken_over: set[str] = field(default_factory=set)  # files read from the folder, and not made
 
 
 def render(results: Results, origin: Origin | None, known: Mapping[str, str]) -> Report:
@@ -59,6 +59,7 @@ def render(results: Results, origin: Origin | None, known: Mapping[str, str]) ->
                 if not (kept := read_files(results.folder, name)):
                     continue
                 files |= kept
+                report.taken_over |= kept.keys()
                 if name in results.facts.figures:
                     report.figures[name] = results.facts.figures[name]
             shown.append(output)
@@ -78,15 +79,17 @@ def _free_name(path: Path, signature: str) -> str:
     return "bayesbench-" * is_theirs + path.name
 
 
-def write_report(results: Results, origin: Origin | None) -> None:
-    report = render(results, origin, {})
-    files = report.files
-    for name, content in files.items():
-        if file_digest(results.folder / name) != bytes_digest(content):
-            write_atomically(results.folder / name, content)
-    for name in _leftovers(results, files):
-        (results.folder / name).unlink()
-    results.facts.report_files = {name: bytes_digest(content) for name, content in files.items()}
+def write_report(results: Results, origin: Origin | None, say: Say) -> None:
+    report, recorded = render(results, origin, {}), results.facts.report_files
+    writer = FolderWriter(results.folder, recorded, say)
+    for name in _leftovers(results, report.files):
+        writer.remove(name)
+    for name, content in report.files.items():
+        if name not in report.taken_over:
+            writer.write(name, content)
+        elif name in recorded:  # the user may have edited it since, which must still show
+            writer.written[name] = recorded[name]
+    results.facts.report_files = writer.written
     if report.figures != results.facts.figures:
         results.facts.figures = report.figures
     if origin and report.user_outputs != results.facts.user_outputs:
@@ -99,7 +102,8 @@ def stale_files(results: Results, origin: Origin | None) -> list[Path]:
     changed = [
         n
         for n, content in files.items()
-        if file_digest(results.folder / n) != bytes_digest(content) and not _is_left_out(results, n)
+        if not has_digest(results.folder / n, bytes_digest(content))
+        and not _is_left_out(results, n)
     ]
     return [results.folder / name for name in changed + _leftovers(results, files)]
 
@@ -118,16 +122,5 @@ def _leftovers(results: Results, files: dict[str, bytes]) -> list[str]:
         for name, digest in results.facts.report_files.items()
         if name not in files
         and Path(name).parent in (Path("tables"), Path("tables/bare"), Path("figures"))
-        and file_digest(results.folder / name) == digest
+        and has_digest(results.folder / name, digest)
     ]
-
-
-def file_digest(path: Path) -> str | None:
-    if not path.is_file():
-        return None
-    with path.open("rb") as file:  # predictions may not fit in memory
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
-
-
-def bytes_digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]

@@ -6,17 +6,26 @@ from bayesbench.config.page import Page
 from bayesbench.config.report_check import check_report_names
 from bayesbench.config.study import Config
 from bayesbench.document.reader import Origin
+from bayesbench.errors import BayesbenchError
 from bayesbench.report.item_check import check_items
 from bayesbench.storage.manifest import MANIFEST
-from bayesbench.storage.results import Results, open_results
+from bayesbench.storage.results import FOLDS, Results, open_results
 
 
 def reopen(folder: Path) -> Results:
+    """Open a study and its variants, and refuse them unless one run wrote them all."""
     results = open_results(folder)
+    recorded = getattr(results.facts, "variant_folds", {})  # releases up to 0.2.0 have none
     for name in results.facts.variants:
         is_inside = (folder / name).resolve().parent == folder.resolve()
         if is_inside and (folder / name / MANIFEST).is_file():
-            results.variants[name] = open_results(folder / name)
+            results.variants[name] = variant = open_results(folder / name)
+            if name in recorded and recorded[name] != variant.facts.data_files.get(FOLDS):
+                raise BayesbenchError(
+                    f"{folder / name / FOLDS} is of another run than {folder / MANIFEST}, as when "
+                    "a run is stopped while it writes the folder. Run the study again, which "
+                    "rebuilds both from the store."
+                )
     return results
 
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count, groupby
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from bayesbench._files import drafted, safe_name
+from bayesbench._files import safe_name
 from bayesbench.errors import BayesbenchError
 from bayesbench.protocols.splits import Split
 
@@ -30,7 +29,7 @@ class SplitPredictions(NamedTuple):
     proba: np.ndarray | None
 
 
-def read_predictions(path: Path, learners: Sequence[str], repeat: int | None) -> "pd.DataFrame":
+def read_predictions(file: BinaryIO, learners: Sequence[str], repeat: int | None) -> "pd.DataFrame":
     """Of all learners if none is named. `truth` and `predicted` list every declared class."""
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -38,11 +37,12 @@ def read_predictions(path: Path, learners: Sequence[str], repeat: int | None) ->
     filters: list[Any] = [("learner", "in", list(learners))] if learners else []
     filters += [] if repeat is None else [("repeat", "==", repeat)]
     try:
-        with path.open("rb") as file:
-            table = pq.read_table(file, filters=filters or None).to_pandas()
+        table = pq.read_table(file, filters=filters or None).to_pandas()
     except (OSError, pa.ArrowException) as error:
         why = getattr(error, "strerror", None) or str(error).rstrip(".")
-        raise BayesbenchError(f"{path} cannot be read: {why}. Restore it, or run again.") from None
+        raise BayesbenchError(
+            f"{file.name} cannot be read: {why}. Restore it, or run again."
+        ) from None
     classes = [name.removeprefix(PROBABILITY) for name in table if name.startswith(PROBABILITY)]
     for column in ("truth", "predicted"):
         table[column] = table[column].astype("category").cat.set_categories(classes)
@@ -63,7 +63,7 @@ def file_names(datasets: list[str]) -> dict[str, str]:
 
 
 def write_predictions(
-    path: Path, splits: Iterable[SplitPredictions], classes: Sequence[str], with_size: bool
+    file: BinaryIO, splits: Iterable[SplitPredictions], classes: Sequence[str], with_size: bool
 ) -> None:
     """It holds one row group in memory, and each group is of one learner."""
     import pyarrow as pa
@@ -91,7 +91,7 @@ def write_predictions(
 
     repetitive = ["learner", *numbers, "truth", "predicted"]
     options = {"compression": "zstd", "use_dictionary": repetitive}
-    with drafted(path) as file, pq.ParquetWriter(file, schema, **options) as writer:
+    with pq.ParquetWriter(file, schema, **options) as writer:
         for group in _row_groups(splits, _GROUP_VALUES // len(schema)):
             writer.write_table(pa.Table.from_batches(map(batch, group), schema).combine_chunks())
 

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
-from bayesbench._files import write_atomically
 from bayesbench._spreadsheet import to_csv, unguard
+from bayesbench.data.altered import is_altered, marked, unmarked
 from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.storage.folder import FolderReader, FolderWriter
 from bayesbench.storage.manifest import MANIFEST, Manifest, read_manifest
 from bayesbench.storage.predictions import read_predictions
 
@@ -41,11 +42,23 @@ class Results:
 
     @cached_property
     def summary(self) -> "pd.DataFrame":
-        return read_table(self.folder / SUMMARY)
+        return self.stored_table(SUMMARY)
 
     @cached_property
     def folds(self) -> "pd.DataFrame":
-        return read_table(self.folder / FOLDS)
+        return self.stored_table(FOLDS)
+
+    def stored_table(self, name: str) -> "pd.DataFrame":
+        """Read one of the folder's tables, if it is still the one that these results recorded."""
+        with self._reader.opened(name) as file:
+            table = read_table(self.folder / name, file)
+        if altered := _marked_names(self.facts):
+            table["dataset"] = table["dataset"].replace(altered)
+        return table
+
+    @cached_property
+    def _reader(self) -> FolderReader:
+        return FolderReader(self.folder, self.facts.data_files)
 
     @property
     def has_predictions(self) -> bool:
@@ -61,6 +74,7 @@ class Results:
         choose what is read.
         """
         facts, learners = self.facts, [learner] if isinstance(learner, str) else list(learner)
+        dataset = _marked_names(facts).get(dataset, dataset)
         if not self.has_predictions:
             raise BayesbenchError(
                 f"{self.folder} holds no predictions. Add `predictions: true` to its config, and "
@@ -77,7 +91,8 @@ class Results:
             raise BayesbenchError(
                 f"{self.folder} has no repeat {repeat!r}. Name one from 0 to {repeats - 1}."
             )
-        return read_predictions(self.folder / facts.predictions[dataset], learners, repeat)
+        with self._reader.opened(facts.predictions[dataset]) as file:
+            return read_predictions(file, learners, repeat)
 
     @property
     def failures(self) -> list[dict[str, Any]]:
@@ -99,7 +114,32 @@ def is_paper_folder(folder: Path) -> bool:
 
 
 def open_results(folder: Path) -> Results:
-    return Results(folder, read_manifest(folder))
+    """Open a folder, and refuse it if a file of scores is not the one that its manifest records.
+
+    A copy may leave out all but the summary and the folds.
+    """
+    results = Results(folder, read_manifest(folder))
+    for name in results.facts.data_files:
+        if name in (SUMMARY, FOLDS) or (folder / name).is_file():
+            results._reader.check(name)
+    _mark_altered(results.facts)
+    return results
+
+
+def _marked_names(facts: Manifest) -> dict[str, str]:
+    """Return the name of each altered copy, by its plain one."""
+    return {unmarked(d.name): marked(d.name) for d in facts.datasets if is_altered(d.notes)}
+
+
+def _mark_altered(facts: Manifest) -> None:
+    """Rename the altered copies that releases up to 0.2.0 stored under their plain names."""
+    if names := _marked_names(facts):
+        for dataset in facts.datasets:
+            dataset.name = names.get(dataset.name, dataset.name)
+        for failure in facts.failures:
+            failure.dataset = names.get(failure.dataset, failure.dataset)
+        facts.result_keys = {names.get(name, name): row for name, row in facts.result_keys.items()}
+        facts.predictions = {names.get(name, name): at for name, at in facts.predictions.items()}
 
 
 def as_frame(file: str, rows: list[Any], with_size: bool) -> "pd.DataFrame":
@@ -110,18 +150,19 @@ def as_frame(file: str, rows: list[Any], with_size: bool) -> "pd.DataFrame":
     return table if with_size else table.drop(columns="size")
 
 
-def write_table(path: Path, rows: list[Any], with_size: bool) -> None:
-    content = to_csv(as_frame(path.name, rows, with_size)).encode()
-    write_atomically(path, gzip.compress(content, 6, mtime=0) if path.name == FOLDS else content)
+def write_table(writer: FolderWriter, name: str, table: "pd.DataFrame") -> None:
+    content = to_csv(table).encode()
+    writer.write(name, gzip.compress(content, 6, mtime=0) if name.endswith(".gz") else content)
 
 
-def read_table(path: Path) -> "pd.DataFrame":
+def read_table(path: Path, opened: BinaryIO | None = None) -> "pd.DataFrame":
     import pandas as pd
 
     columns = _COLUMNS[path.name]
     try:
         table = pd.read_csv(
-            path,
+            opened or path,
+            compression="gzip" if path.suffix == ".gz" else None,
             dtype=columns | {"size": int, "value": object, "sd": object},
             keep_default_na=False,  # a dataset may be called NA
             na_values={"value": [""], "sd": [""]},

@@ -43,6 +43,7 @@ CREATE TABLE IF NOT EXISTS {}.probabilities (
     doubles BLOB NOT NULL  -- little-endian, test row by test row; empty if the learner has none
 )
 """
+_INSERT_NEW = "INSERT OR IGNORE INTO jobs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
 _ONE_JOB = "task = ? AND repeat = ? AND fold = ? AND size = ?"
 
 
@@ -140,13 +141,29 @@ class Store:
     def adopt(self, other: "Store", tasks: Iterable[str]) -> None:
         """Copy the jobs of these tasks that another store has and this one lacks."""
         for task in tasks:
-            rows = other._db.execute("SELECT * FROM jobs WHERE task = ?", [task])
-            self._insert(row[1:] for row in rows)
+            query = "SELECT * FROM jobs LEFT JOIN probabilities ON job = id WHERE task = ?"
+            for _, *row, _, doubles in other._db.execute(query, [task]):
+                added = self._db.execute(_INSERT_NEW, row)
+                if added.rowcount and doubles is not None:
+                    values = added.lastrowid, doubles
+                    self._db.execute("INSERT INTO probabilities VALUES (?, ?)", values)
 
     def _insert(self, rows: Iterable[tuple[object, ...]]) -> None:
-        self._db.executemany(
-            "INSERT OR IGNORE INTO jobs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", rows
-        )
+        self._db.executemany(_INSERT_NEW, rows)
+
+    @property
+    def config_file(self) -> str:
+        """The config that last ran here for want of a name, by its path from the folder; or ""."""
+        if not self._db.execute("PRAGMA table_info(config)").fetchall():
+            return ""
+        return "".join(file for (file,) in self._db.execute("SELECT file FROM config"))
+
+    @config_file.setter
+    def config_file(self, file: str) -> None:
+        self._db.execute("CREATE TABLE IF NOT EXISTS config (file TEXT NOT NULL)")
+        self._db.execute("DELETE FROM config")
+        self._db.execute("INSERT INTO config VALUES (?)", [file])
+        self.commit()
 
     def commit(self) -> None:
         self._db.commit()
