@@ -29,7 +29,8 @@ def imported_modules():
 
 def test_every_third_party_import_is_declared():
     tops = {module.partition(".")[0] for module in imported_modules()}
-    third_party = tops - sys.stdlib_module_names - {"bayesbench"}
+    standard = sys.stdlib_module_names | {"annotationlib"}  # which came with Python 3.14
+    third_party = tops - standard - {"bayesbench"}
     providers = packages_distributions()
     assert "numpy" in third_party
     assert {top for top in third_party if not names(providers.get(top, [top])) & DECLARED} == set()

@@ -1,10 +1,19 @@
 """CPU time without the time that numba spends compiling or loading kernels."""
 
+import sys
 import time
 from collections.abc import Callable
 from typing import Any
 
 from numba.core import event
+
+
+def _seconds() -> float:
+    """Return CPU time, or elapsed time on Windows.
+
+    There CPU time advances in ticks of 15.6 ms, and most fits on small data would take none.
+    """
+    return time.perf_counter() if sys.platform == "win32" else time.process_time()
 
 
 class Clock(event.Listener):
@@ -18,17 +27,17 @@ class Clock(event.Listener):
         event.register("numba:compiler_lock", self)
 
     def now(self) -> float:
-        return time.process_time() - self._compiling
+        return _seconds() - self._compiling
 
     def on_start(self, _: Any) -> None:
         self._depth += 1
         if self._depth == 1:
-            self._began = time.process_time()
+            self._began = _seconds()
             self._on_compiling(True)
 
     def on_end(self, _: Any) -> None:
         self._depth -= 1
         if self._depth == 0:
             self._on_compiling(False)
-            self._compiling += time.process_time() - self._began
+            self._compiling += _seconds() - self._began
             self.compilations += 1

@@ -9,11 +9,13 @@ import hashlib
 import re
 import sys
 from collections.abc import Iterator
+from itertools import pairwise
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
 import cloudpickle
 
+from bayesbench.usercode.annotations import LAZY_MEMBERS, annotations_of
 from bayesbench.usercode.given import is_importable
 from bayesbench.usercode.pickling import REDUCERS
 from bayesbench.usercode.reference import Reference
@@ -24,7 +26,6 @@ _OF_CODE = (
     *("co_code", "co_consts", "co_names", "co_varnames", "co_freevars", "co_cellvars"),
     *("co_argcount", "co_posonlyargcount", "co_kwonlyargcount", "co_flags", "co_exceptiontable"),
 )
-_OF_FUNCTION = ("__qualname__", "__defaults__", "__kwdefaults__", "__annotations__", "__dict__")
 # Python's own records in a class, some of which appear only once it has been used.
 _BOOKKEEPING = {"__dict__", "__weakref__", "__slotnames__", "__firstlineno__", "_abc_impl"}
 # Names by which code reaches what no pickle holds: files, the environment, or code made of text.
@@ -64,7 +65,7 @@ class Fingerprint:
         elif kind is frozenset:
             self._add_all("frozenset", sorted(thing, key=repr))
         elif kind is CodeType:
-            self._add_all("code", [getattr(thing, field) for field in _OF_CODE])
+            self._add_all("code", _parts_of_code(thing))
         elif id(thing) in self._seen:
             self._write("again", self._seen[id(thing)][0])
         else:
@@ -102,14 +103,16 @@ class Fingerprint:
             self._add_instance(thing)
 
     def _add_class(self, cls: type) -> None:
-        members = {name: each for name, each in vars(cls).items() if name not in _BOOKKEEPING}
-        members["__annotations__"] = members.pop("__annotations__", {})
+        left_out = _BOOKKEEPING | LAZY_MEMBERS | {"__annotations__"}
+        members = {name: each for name, each in vars(cls).items() if name not in left_out}
+        members["__annotations__"] = annotations_of(cls)
         for slot in members.get("__slots__", ()):
             members.pop(slot, None)
         self._add_all("class", [cls.__qualname__, type(cls), cls.__bases__, members])
 
     def _add_function(self, function: FunctionType) -> None:
-        self._add_all("function", [getattr(function, field) for field in _OF_FUNCTION])
+        signature = function.__defaults__, function.__kwdefaults__, annotations_of(function)
+        self._add_all("function", [function.__qualname__, *signature, function.__dict__])
         self._add(function.__code__)
         for cell in function.__closure__ or ():
             self._add_all("cell", [] if cell == CellType() else [cell.cell_contents])
@@ -156,6 +159,21 @@ def _is_imported(thing: Any) -> bool:
 def _is_sent_whole(module: str) -> bool:
     registered = cloudpickle.list_registry_pickle_by_value()
     return any(f"{module}.".startswith(f"{name}.") for name in registered)
+
+
+def _parts_of_code(code: CodeType) -> list[Any]:
+    parts = {field: getattr(code, field) for field in _OF_CODE}
+    if "__firstlineno__" in code.co_names:
+        # From Python 3.13 on, the body of a class loads its line number and stores it there.
+        steps = list(dis.get_instructions(code))
+        numbers = {
+            load.offset
+            for load, store in pairwise(steps)
+            if (store.opname, store.argval) == ("STORE_NAME", "__firstlineno__")
+        }
+        parts["co_code"] = [(s.opname, s.argval) for s in steps if s.offset not in numbers]
+        del parts["co_consts"]  # those that it uses are among the arguments
+    return list(parts.values())
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:

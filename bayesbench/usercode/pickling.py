@@ -1,13 +1,23 @@
 """cloudpickle, which sends the classes and functions of a notebook whole."""
 
 import io
+import sys
+import typing
 from collections import ChainMap
-from functools import cache, cached_property, lru_cache
+from collections.abc import Callable
+from functools import cache, cached_property, lru_cache, partial
+from types import FunctionType
 from typing import Any
 
 import cloudpickle
 
+from bayesbench.usercode.annotations import ARE_LAZY, LAZY_MEMBERS, annotations_of
 from bayesbench.usercode.given import is_importable
+
+_OF_FUNCTION = (
+    *("__name__", "__qualname__", "__module__", "__doc__"),
+    *("__defaults__", "__kwdefaults__", "__dict__"),
+)
 
 
 def _reduce_cached(function: Any) -> Any:
@@ -24,16 +34,57 @@ def _reduce_property(member: Any) -> Any:
     return cached_property, (member.func,), {"attrname": member.attrname}
 
 
-REDUCERS = ChainMap(
+def _reduce_alias(alias: Any) -> Any:
+    if is_importable(alias, alias.__name__):
+        return alias.__name__
+    kind: Callable[..., Any] = type(alias)
+    return partial(kind, type_params=alias.__type_params__), (alias.__name__, alias.__value__)
+
+
+def _reduce_forward_reference(reference: Any) -> Any:
+    """Keep its text alone, since it also holds all the notebook's variables."""
+    return typing.ForwardRef, (reference.__forward_arg__,)
+
+
+REDUCERS: ChainMap[type, Any] = ChainMap(
     {type(cache(len)): _reduce_cached, cached_property: _reduce_property},
     cloudpickle.Pickler.dispatch_table,
 )
+if sys.version_info >= (3, 12):
+    REDUCERS[typing.TypeAliasType] = _reduce_alias
+if ARE_LAZY:
+    REDUCERS[typing.ForwardRef] = _reduce_forward_reference
 
 
 class _Pickler(cloudpickle.Pickler):
     """It also sends what functools has wrapped, without the cached values."""
 
     dispatch_table = REDUCERS
+
+    def reducer_override(self, thing: Any) -> Any:
+        """Send lazy annotations as the digest reads them.
+
+        cloudpickle fails on a function's if one names what is not defined, and sends a class's
+        only if they happen to have been read.
+        """
+        if ARE_LAZY and isinstance(thing, FunctionType) and not is_importable(thing):
+            return super().reducer_override(_with_annotations_read(thing))
+        reduced = super().reducer_override(thing)
+        if ARE_LAZY and isinstance(thing, type) and isinstance(reduced, tuple) and reduced[2:]:
+            members, _ = reduced[2]
+            for name in LAZY_MEMBERS:
+                members.pop(name, None)
+            members["__annotations__"] = annotations_of(thing)
+        return reduced
+
+
+def _with_annotations_read(function: FunctionType) -> FunctionType:
+    """Return a copy, so that the user's function is left as it is."""
+    copy = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
+    for field in _OF_FUNCTION:
+        setattr(copy, field, getattr(function, field))
+    copy.__annotations__ = annotations_of(function)
+    return copy
 
 
 def dumps(thing: Any) -> bytes:

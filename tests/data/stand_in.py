@@ -33,6 +33,7 @@ class StandIn(ThreadingHTTPServer):
     """
 
     daemon_threads = True
+    content_type = "text/plain; charset=utf-8"
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -54,8 +55,8 @@ class StandIn(ThreadingHTTPServer):
         urls = {f"BAYESBENCH_{name}_URL": self.url for name in ("OPENML", "UCI", "GITHUB")}
         return urls | {"no_proxy": "127.0.0.1"}
 
-    def add_openml(self, id, name, arff, target="class", **more):
-        self.replies[f"/download/{id}"] = arff.encode()
+    def add_openml(self, id, name, arff, target="class", encoding="utf-8", **more):
+        content = self.replies[f"/download/{id}"] = arff.encode(encoding)
         self.replies[f"{API}/data/{id}"] = xml(
             "data_set_description",
             id=id,
@@ -63,22 +64,24 @@ class StandIn(ThreadingHTTPServer):
             version=1,
             format="ARFF",
             url=f"{self.url}/download/{id}",
-            md5_checksum=hashlib.md5(arff.encode()).hexdigest(),
+            md5_checksum=hashlib.md5(content).hexdigest(),
             default_target_attribute=target,
             **more,
         )
         rows = {"name": "NumberOfInstances", "value": arff.partition("@data\n")[2].count("\n")}
         self.replies[f"{API}/data/qualities/{id}"] = xml("data_qualities", quality=[rows])
 
-    def add_task(self, id, dataset, test_rows, n_rows):
-        """`test_rows` lists those of each fold."""
+    def add_task(self, id, dataset, test_rows, n_rows, sizes=(None,), type_id=1):
+        """`test_rows` lists those of each fold, and `sizes` the samples of its training rows."""
         feature = {"index": 0, "name": "class", "data_type": "nominal", "nominal_value": ["p", "q"]}
         self.replies[f"{API}/data/features/{dataset}"] = xml("data_features", feature=[feature])
-        columns = "".join(f"@attribute {name} numeric\n" for name in ("rowid", "repeat", "fold"))
+        names = ("rowid", "repeat", "fold", "sample")
+        columns = "".join(f"@attribute {name} numeric\n" for name in names)
         rows = "".join(
-            f"{'TEST' if row in tested else 'TRAIN'},{row},0,{fold}\n"
+            f"{'TEST' if row in tested else 'TRAIN'},{row},0,{fold},{sample}\n"
             for fold, tested in enumerate(test_rows)
-            for row in range(n_rows)
+            for sample, size in enumerate(sizes)
+            for row in [*tested, *sorted(set(range(n_rows)) - set(tested))[:size]]
         )
         splits = f"@relation s\n@attribute type {{TRAIN,TEST}}\n{columns}@data\n{rows}"
         self.replies[f"/splits/{id}"] = splits.encode()
@@ -92,7 +95,7 @@ class StandIn(ThreadingHTTPServer):
         self.replies[f"{API}/task/{id}"] = xml(
             "task",
             task_id=id,
-            task_type_id=1,
+            task_type_id=type_id,
             task_type="Supervised Classification",
             input=[
                 {"@name": "source_data", "data_set": source},
@@ -139,7 +142,7 @@ class Handler(BaseHTTPRequestHandler):
         elif body is None:
             status, body = 404, b"Not found"
         self.send_response(status)
-        self.send_header("Content-Type", "text/plain; charset=utf-8")
+        self.send_header("Content-Type", server.content_type)
         self.send_header("Content-Length", len(body))
         self.end_headers()
         if failure == "slow":

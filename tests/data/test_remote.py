@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
+from filelock import FileLock
 
 from bayesbench import BayesbenchError, load_dataset
 from bayesbench._console import message_console
@@ -99,6 +100,70 @@ def test_a_suite_runs_its_tasks_on_their_own_splits(server, tmp_path):
     results = run(SMALL | {"datasets": [{"openml_suite": 99}], "learners": ["NB"]}, tmp_path / "r")
     losses = results.folds.query("metric == 'zero_one_loss'").groupby("dataset").value.agg(list)
     assert losses.to_dict() == {"toy": [1, 1], "other": [0, 0, 0, 0]}
+
+
+@pytest.mark.parametrize(
+    ("keys", "missing", "message"),
+    [
+        ({"sizes": (2, 3, 4), "type_id": 3}, "", "learning-curve task, with 3 .*{openml: 7}"),
+        ({"type_id": 2}, "", "not a classification task"),
+        ({"type_id": 4}, "", "not a classification task"),
+        ({}, "/splits/1", r"does not serve its splits \(status 404"),
+        ({}, "/download/7", r"does not serve its ARFF file \(status 404"),
+    ],
+)
+def test_a_task_that_cannot_be_run_is_refused_with_the_cause(server, keys, missing, message):
+    server.add_task(1, 7, [{0, 1, 2, 3}, {4, 5, 6, 7}], 8, **keys)
+    server.failures[missing] = 404
+    with pytest.raises(BayesbenchError, match=message):
+        load_dataset(openml_task=1)
+
+
+def test_a_learning_curve_task_is_not_taken_from_an_older_cache(server):
+    server.add_task(1, 7, [{0, 1, 2, 3}, {4, 5, 6, 7}], 8, sizes=(2,))
+    load_dataset(openml_task=1)
+    [folder] = (file.parent for file in server.downloads.glob("*/splits.npy"))
+    folder.rename(server.downloads / "openml-task-1")
+    server.add_task(1, 7, [{0, 1, 2, 3}, {4, 5, 6, 7}], 8, sizes=(2, 4), type_id=3)
+    with pytest.raises(BayesbenchError, match="learning-curve task"):
+        load_dataset(openml_task=1)
+
+
+def test_a_missing_arff_file_leads_to_the_parquet_file(server):
+    server.add_openml(7, "toy", ARFF, parquet_url=f"{server.url}/7.pq")
+    del server.replies["/download/7"]
+    with pytest.raises(BayesbenchError, match="does not serve its ARFF file") as refusal:
+        load_dataset(openml=7)
+    assert f"download {server.url}/7.pq and name it by `path`" in str(refusal.value)
+
+
+@pytest.mark.parametrize("content_type", ["text/plain", "text/plain; charset=utf-8"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_openmls_file_is_read_in_its_own_encoding(server, encoding, content_type):
+    server.content_type = content_type
+    text = ARFF.replace("unused", "café")
+    server.add_openml(7, "toy", text, encoding=encoding, row_id_attribute="row")
+    data = load_dataset(openml=7)
+    assert list(data.X.x.cat.categories) == ["b", "a", "café"]
+    assert any("read as cp1252" in note for note in data.notes) == (encoding == "cp1252")
+
+
+def test_a_file_in_no_known_encoding_is_refused_at_once(server):
+    server.add_openml(7, "toy", ARFF.replace("unused", "ťuk"), encoding="cp1250")
+    with pytest.raises(BayesbenchError, match=r"not UTF-8.*name it by `path`, with `encoding`"):
+        load_dataset(openml=7)
+    assert server.asked["/download/7"] == 1
+
+
+@pytest.mark.parametrize(
+    ("status", "said"),
+    [("active", []), ("deactivated", ["deactivated"]), ("in_preparation", ["in preparation"])],
+)
+def test_a_version_that_is_not_active_is_noted(server, status, said):
+    server.add_openml(7, "toy", ARFF, row_id_attribute="row", status=status)
+    server.add_task(1, 7, [{0, 1, 2, 3}, {4, 5, 6, 7}], 8)
+    for keys in ({"openml": 7}, {"openml": 7, "offline": True}, {"openml_task": 1}):
+        assert re.findall(r"the data as ([\w ]+)", " ".join(load_dataset(**keys).notes)) == said
 
 
 @pytest.mark.parametrize(
@@ -206,6 +271,17 @@ def test_a_good_copy_outlives_its_server_and_a_damaged_one_is_replaced(server):
         load_dataset(uci=7, offline=True)
     server.failures.clear()
     assert load_dataset(uci=7).fingerprint == before
+
+
+def test_a_lock_that_is_never_released_is_named(server, monkeypatch):
+    load_dataset(uci=7)
+    (server.downloads / "uci-table-7" / "data.csv").unlink()
+    monkeypatch.setenv("BAYESBENCH_DOWNLOAD_TIMEOUT", "0.05")
+    with (
+        FileLock(server.downloads / "uci-table-7.lock"),
+        pytest.raises(BayesbenchError, match=r"If none is, delete .*uci-table-7\.lock"),
+    ):
+        load_dataset(uci=7)
 
 
 @pytest.mark.slow

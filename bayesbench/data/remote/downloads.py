@@ -8,14 +8,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import ClassVar, Protocol
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from bayesbench._paths import cache_dir
 from bayesbench.data.raw_table import RawTable
-from bayesbench.data.remote.network import Downloader
+from bayesbench.data.remote.network import Downloader, Unusable
 from bayesbench.errors import BayesbenchError, Unavailable
 
 _CHECKSUMS = "checksums.json"
+# How many deadlines to wait for another process, which may make two requests and read the result.
+# Without flock, the lock of one that was killed on another machine stays for ever.
+_TURNS = 3
 
 
 class Download(Protocol):
@@ -73,20 +76,26 @@ def fetch(source: Download, downloader: Downloader, check: Callable[[Path], obje
         try:
             return _download(source, downloader, check)
         except BayesbenchError as error:
-            downloader.failed[source.title] = str(error).rstrip(".")
+            kind = Unusable if isinstance(error, Unusable) else Unavailable
+            downloader.failed[source.title] = kind(str(error).rstrip("."))
+        except Timeout as error:
+            downloader.failed[source.title] = Unusable(
+                f"another process is still downloading it. If none is, delete {error.lock_file}"
+            )
         except OSError as error:
-            downloader.failed[source.title] = (
+            downloader.failed[source.title] = Unavailable(
                 f"the cache {cache_dir()} cannot be written ({error.strerror}); "
                 "BAYESBENCH_CACHE_DIR moves it"
             )
-    reason = downloader.failed[source.title]
-    raise Unavailable(reason if source.title in reason else f"{source.title}: {reason}")
+    failure = downloader.failed[source.title]
+    reason = str(failure)
+    raise type(failure)(reason if source.title in reason else f"{source.title}: {reason}")
 
 
 def _download(source: Download, downloader: Downloader, check: Callable[[Path], object]) -> Path:
     root = cache_dir() / "downloads"
     root.mkdir(parents=True, exist_ok=True)
-    with FileLock(root / f"{source.key}.lock"):
+    with FileLock(root / f"{source.key}.lock", timeout=_TURNS * downloader.deadline):
         if folder := cached(source):  # another process got it while this one waited
             return folder
         with tempfile.TemporaryDirectory(

@@ -32,12 +32,16 @@ class Unreachable(Transient):
     """The fault may well be the whole service's, and not one dataset's."""
 
 
+class Unusable(Unavailable):
+    """The dataset cannot be had, though neither its id nor the network is at fault."""
+
+
 class Downloader:
     """The downloads of one command. It may be entered again, and remembers what failed."""
 
     def __init__(self, console: Console, offline: bool = False) -> None:
         self.console, self.offline = console, offline
-        self.failed: dict[str, str] = {}  # a source's title: why
+        self.failed: dict[str, Unavailable] = {}  # a source's title: why
         self._down: dict[str, str] = {}  # service: why
         self._working: set[str] = set()  # the services that delivered since they last failed
         self._child: Any = None

@@ -1,20 +1,23 @@
 """Calls to the `openml` package. They run in a child process, since it has no deadline."""
 
+import hashlib
 import json
 import logging
-import os
-import shutil
 import tempfile
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partialmethod
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
-from bayesbench.data.remote.network import Transient, Unreachable, explained
+from bayesbench.data.remote.network import Transient, Unreachable, Unusable, explained
 from bayesbench.errors import Unavailable
 
 _ERROR_REPLY = 412  # the status of a reply that explains itself
 _OVERLOADED = 107  # the code in such a reply
+_NOT_SERVED = (403, 404, 410, _ERROR_REPLY)
 
 
 def ask_openml(
@@ -26,7 +29,6 @@ def ask_openml(
     server: str = "",
 ) -> None:
     """Write a `dataset`, a `task` or a `suite` into the folder, or only its `name` or `rows`."""
-    os.environ["OPENML_SKIP_PARQUET"] = "true"  # only the ARFF has the declared order of labels
     logging.disable()
     warnings.simplefilter("ignore")
     import openml
@@ -50,8 +52,6 @@ def ask_openml(
                 facts = _look_up(kind, key, part) if part else read(key, folder)
         except Unavailable:
             raise
-        except openml.exceptions.OpenMLHashException:
-            raise Transient("the file was cut or altered: its checksum is wrong") from None
         except openml.exceptions.OpenMLServerException as error:
             failure = Unreachable if error.code == _OVERLOADED else Unavailable
             raise failure(f"OpenML answered: {error.message}") from None
@@ -68,7 +68,7 @@ def _check_status(reply: Any, **_: Any) -> None:
 def _look_up(kind: str, key: int | str, part: str) -> dict[str, Any]:
     import openml
 
-    id = openml.tasks.get_task(int(key)).dataset_id if kind == "task" else int(key)
+    id = _classification_task(key).dataset_id if kind == "task" else int(key)
     dataset = openml.datasets.get_dataset(id, download_data=False)
     if part == "name":
         return {"name": dataset.name}
@@ -78,22 +78,81 @@ def _look_up(kind: str, key: int | str, part: str) -> dict[str, Any]:
 def _dataset(key: int | str, folder: Path) -> dict[str, Any]:
     import openml
 
-    dataset = openml.datasets.get_dataset(int(key), download_data=True)
-    shutil.copyfile(str(dataset.data_file), folder / "data.arff")
+    dataset = openml.datasets.get_dataset(int(key), download_data=False)
+    description = _description(int(key))
+    (folder / "data.arff").write_bytes(_arff(description))
     ids = [dataset.row_id_attribute, *(dataset.ignore_attribute or [])]
-    return {"name": dataset.name, "target": dataset.default_target_attribute, "ids": ids}
+    target, status = dataset.default_target_attribute, description.get("status")
+    return {"name": dataset.name, "target": target, "ids": ids, "status": status}
+
+
+def _arff(description: dict[str, str]) -> bytes:
+    """Return the file as it was uploaded. The client's own download takes nothing but UTF-8."""
+    import openml
+    import requests
+
+    advice = ""
+    if parquet := description.get("parquet_url"):
+        advice = (
+            ". Its Parquet file may lack the declared labels and their order, on which results "
+            f"depend. To use that, download {parquet} and name it by `path`"
+        )
+    with _listed_file("ARFF file", advice), requests.Session() as session:
+        reply = session.get(description["url"], params={"api_key": openml.config.apikey or None})
+        reply.raise_for_status()
+    digest = hashlib.md5(reply.content, usedforsecurity=False).hexdigest()
+    if description.get("md5_checksum") not in (None, digest):
+        raise Transient("the file was cut or altered: its checksum is wrong")
+    return reply.content
+
+
+@contextmanager
+def _listed_file(name: str, advice: str = "") -> Iterator[None]:
+    """Tell a file that is missing from a known entry apart from an id that is wrong."""
+    import requests
+
+    try:
+        yield
+    except requests.HTTPError as error:
+        if error.response is None or (status := error.response.status_code) not in _NOT_SERVED:
+            raise
+        raise Unusable(
+            f"OpenML lists it, but does not serve its {name} (status {status}){advice}"
+        ) from None
+
+
+def _description(id: int) -> dict[str, str]:
+    """Return the client's copy of a dataset's description, of which its object shows only part."""
+    import openml
+
+    file = Path(openml.config.get_cache_directory(), "datasets", str(id), "description.xml")
+    fields = ElementTree.fromstring(file.read_text("utf-8"))
+    return {field.tag.rpartition("}")[2]: field.text.strip() for field in fields if field.text}
+
+
+def _classification_task(key: int | str) -> Any:
+    import openml
+
+    with suppress(NotImplementedError):  # a type of task that the client does not know
+        task = openml.tasks.get_task(int(key))
+        if isinstance(task, openml.tasks.OpenMLClassificationTask):
+            return task
+    raise Unusable("it is not a classification task")
 
 
 def _task(key: int | str, folder: Path) -> dict[str, Any]:
     import numpy as np
-    import openml
 
     from bayesbench.protocols.splits import TEST, TRAIN
 
-    task = openml.tasks.get_task(int(key), download_splits=True)
-    if not isinstance(task, openml.tasks.OpenMLClassificationTask):
-        raise Unavailable("it is not a classification task")
-    repeats, folds, _ = task.get_split_dimensions()
+    task = _classification_task(key)
+    with _listed_file("splits"):
+        repeats, folds, samples = task.get_split_dimensions()
+    if samples > 1:
+        raise Unusable(
+            f"it is a learning-curve task, with {samples} training sets for each fold. Name its "
+            f"data as {{openml: {task.dataset_id}}}, under the protocol `learning_curve`"
+        )
     parts = {
         (repeat, fold): task.get_train_test_split_indices(fold, repeat)
         for repeat in range(repeats)
@@ -104,7 +163,7 @@ def _task(key: int | str, folder: Path) -> dict[str, Any]:
     for split, (train, test) in parts.items():
         splits[split][train], splits[split][test] = TRAIN, TEST
         if np.count_nonzero(splits[split]) != len(train) + len(test):
-            raise Unavailable("its splits use a row twice")
+            raise Unusable("its splits use a row twice")
     np.save(folder / "splits.npy", splits)
     return _dataset(task.dataset_id, folder) | {"target": task.target_name}
 

@@ -12,14 +12,15 @@ from typing import Any, ClassVar
 import numpy as np
 
 from bayesbench._files import safe_name
+from bayesbench._pasted import normalised
 from bayesbench._text import decode
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.raw_table import Column, RawTable
-from bayesbench.data.remote.network import Downloader
+from bayesbench.data.remote.network import Downloader, Unusable
 from bayesbench.data.remote.openml_client import ask_openml
 from bayesbench.errors import BayesbenchError
 
-_AS_IT_IS = DatasetEntry(path="download")
+_OTHER_ENCODING = "For another encoding, download the file and name it by `path`, with `encoding`."
 
 
 def facts_in(folder: Path) -> dict[str, Any]:
@@ -35,7 +36,9 @@ class OpenML:
 
     @property
     def key(self) -> str:
-        return safe_name(f"openml-{self.kind}-{self.id}-{self.part}".rstrip("-"))
+        # A folder under a task's bare id may hold a learning curve's smallest sample, unmarked.
+        part = self.part or "splits" * (self.kind == "task")
+        return safe_name(f"openml-{self.kind}-{self.id}-{part}".rstrip("-"))
 
     @property
     def title(self) -> str:
@@ -54,9 +57,12 @@ class OpenML:
         downloader.call(title, ask_openml, self.kind, self.id, self.part, folder, server)
 
     def read(self, folder: Path) -> RawTable:
-        from bayesbench.data.readers.files import read_file
-
-        raw, facts = read_file(folder / "data.arff", _AS_IT_IS, self.title), facts_in(folder)
+        raw, facts = self._read_arff(folder / "data.arff"), facts_in(folder)
+        if (status := facts.get("status")) and status != "active":
+            raw.notes.append(
+                f"OpenML marks this version of the data as {status.replace('_', ' ')}, so it may "
+                "have faults. See whether OpenML has an active one."
+            )
         listed = [name for ids in facts["ids"] if ids for name in (ids, *ids.split(","))]
         raw.ids = [name for name in raw.names if name in listed]
         raw.target = facts["target"] if facts["target"] in raw.names else None
@@ -64,9 +70,19 @@ class OpenML:
             splits = np.load(folder / "splits.npy", allow_pickle=False)
             unused = len(raw.columns[0].values) - splits.shape[2]
             if unused < 0:
-                raise BayesbenchError(f"{self.title}: its splits name rows that its data lack.")
+                raise Unusable(f"{self.title}: its splits name rows that its data lack.")
             raw.splits = np.pad(splits, ((0, 0), (0, 0), (0, unused)))
         return raw
+
+    def _read_arff(self, file: Path) -> RawTable:
+        from bayesbench.data.readers.arff import read_arff
+
+        try:
+            text, notes = decode(file.read_bytes(), self.title, _OTHER_ENCODING)
+            raw = read_arff(normalised(text), self.title, None)
+        except BayesbenchError as error:  # its checksum was right, so another try reads the same
+            raise Unusable(str(error)) from None
+        return replace(raw, notes=notes + raw.notes)
 
 
 def _uci_url(path: str) -> str:
