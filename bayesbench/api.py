@@ -24,7 +24,8 @@ _KEYWORDS = {
     "learners-in-rows": "learners_in_rows=True",
     "dataset-column": "`dataset_columns`",
     "learner-column": "`learner_columns`",
-    "(metric|ignore|keep)": r"`\1`",
+    "test-share": "`test_share`",
+    "(metric|ignore|keep|folds)": r"`\1`",
 }
 
 
@@ -103,6 +104,9 @@ def compare(
     ignore: Sequence[str] = (),
     keep: Sequence[str] = (),
     learners_in_rows: bool = False,
+    folds: int | None = None,
+    test_share: float | None = None,
+    count_versions_apart: bool = False,
     quiet: bool = False,
 ) -> Results:
     """Take scores that were computed elsewhere, long or wide, as results. Nothing is written.
@@ -125,9 +129,10 @@ def compare(
     flags = Overrides(metric, lower_is_better, datasets, learners, ignore, keep, learners_in_rows)
     try:
         reading = read_table(table, flags)
+        results, notes = as_results(reading, folds, test_share)
     except BayesbenchError as error:
         raise BayesbenchError(_with_keywords(str(error))) from None
-    results, notes = as_results(reading)
+    results.facts.config["count_versions_apart"] = count_versions_apart
     for sentence in (reading.sentence, *reading.notes, *notes):
         message_console(quiet).print(_with_keywords(sentence))
     return ForeignResults._of(results)

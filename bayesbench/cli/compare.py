@@ -17,6 +17,15 @@ if TYPE_CHECKING:
 @click.argument("scores", type=click.Path(exists=True, path_type=Path))
 @click.argument("other", required=False, type=click.Path(exists=True, path_type=Path))
 @reading_options
+@click.option(
+    "--folds",
+    type=int,
+    metavar="K",
+    help="The splits are of K-fold cross-validation, repeated or not.",
+)
+@click.option(
+    "--test-share", type=float, metavar="S", help="Each split tests this share of the rows."
+)
 @click.option("--draw", default="decimals:4", show_default=True, metavar="RULE", help="What draws.")
 @click.option(
     "--tails",
@@ -27,6 +36,11 @@ if TYPE_CHECKING:
 )
 @click.option("--datasets", multiple=True, callback=names, metavar="A,B", help="Only these.")
 @click.option("--learners", multiple=True, callback=names, metavar="A,B", help="Only these.")
+@click.option(
+    "--count-versions-apart",
+    is_flag=True,
+    help="Count each version of a dataset as one of its own.",
+)
 @click.option(
     "--show",
     "kinds",
@@ -52,10 +66,13 @@ def compare(
     scores: Path,
     other: Path | None,
     overrides: "Overrides",
+    folds: int | None,
+    test_share: float | None,
     draw: str,
     tails: Literal["one", "two"],
     datasets: list[str],
     learners: list[str],
+    count_versions_apart: bool,
     kinds: tuple[str, ...],
     learner: str | None,
     rope: float | None,
@@ -78,6 +95,7 @@ def compare(
         chosen_metrics,
         learner_choices,
         statistics,
+        versions_notes,
     )
     from bayesbench.config.report import MetricItem
     from bayesbench.errors import BayesbenchError
@@ -88,6 +106,8 @@ def compare(
         raise click.UsageError(
             "A results folder has no columns to name. Use --datasets or --learners."
         )
+    if scores.is_dir() and (folds, test_share) != (None, None):
+        raise click.UsageError("A results folder knows its splits. Remove --folds or --test-share.")
     _check_show(kinds, learner, rope, other)
     if other:
         runs = [open_results(_study_folder(folder)) for folder in (scores, other)]
@@ -96,6 +116,8 @@ def compare(
         metrics = list(dict.fromkeys(m for run in runs for m in chosen_metrics(run, metric)))
         scope = MetricItem(datasets=datasets or None, learners=learners or None)
         for run in runs:
+            if count_versions_apart:
+                run.facts.config["count_versions_apart"] = True
             check_draw(run, [m for m in metrics if m in run.facts.metric_names], draw, datasets)
         shown = changes(runs[0], runs[1], metrics, draw, scope)
     else:
@@ -107,10 +129,12 @@ def compare(
                     facts.lower_is_better, facts.direction_assumed = lower_is_better, False
         else:
             reading = read_table(scores, overrides)
-            results, notes = as_results(reading)
+            results, notes = as_results(reading, folds, test_share)
             in_percent = {name: each.percent for name, each in reading.metrics.items()}
             metric = None  # the reader has kept that alone
             opening = [reading.sentence, *reading.notes, *notes]
+        if count_versions_apart:
+            results.facts.config["count_versions_apart"] = True
         metrics = chosen_metrics(results, metric)
         try:
             if kinds:
@@ -123,6 +147,8 @@ def compare(
                 )
         except BayesbenchError as error:  # the reading may be the cause
             raise BayesbenchError("\n".join([str(error), *opening])) from None
+        if form == "csv":  # it has no caption to say so
+            opening += versions_notes(results, datasets)
     _open_with(opening, form)
     if form != "csv":
         from bayesbench.report.latex import labelled

@@ -12,7 +12,9 @@ _NAMES: dict[str, Any] = {"multiple": True, "callback": names, "metavar": "A,B"}
 _OPTIONS = [
     click.option("--metric", metavar="NAME", help="Only this one; of a wide table, what it holds."),
     click.option(
-        "--lower-is-better/--higher-is-better", default=None, help="[default: by the metric's name]"
+        "--lower-is-better/--higher-is-better",
+        default=None,
+        help="Needed unless the metric's name is a known one.",
     ),
     click.option("--dataset-column", "dataset_columns", **_NAMES, help="What names a dataset."),
     click.option("--learner-column", "learner_columns", **_NAMES, help="What names a learner."),

@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from bayesbench.comparison.statistics import check_flag, check_scope
-from bayesbench.comparison.vocabulary import words
+from bayesbench.comparison.statistics import check_flag, check_ratios, check_scope
 from bayesbench.config.report import DEFAULT_ROPE, MetricItem
 from bayesbench.config.report_items import ITEMS
 from bayesbench.errors import BayesbenchError
+from bayesbench.metrics.directions import words
 from bayesbench.metrics.table import METRICS, is_rate
 from bayesbench.report.contents import item_outputs
 from bayesbench.report.output import ReportOutput
@@ -54,7 +54,9 @@ def chosen_tables(
                     view = View(results, MetricItem(metric=metric))
                     keys["rope"], note = default_rope(view, in_percent.get(metric, False), "--rope")
                     notes.append(note)
-            built = item_outputs(results, ITEMS[kind].keys.model_validate(keys))
+            item = ITEMS[kind].keys.model_validate(keys)
+            check_within(View(results, item), f"--show {kind}")
+            built = item_outputs(results, item)
             if not built:
                 raise BayesbenchError(
                     f"--show {kind}: too few learners share a dataset with a score in {metric}. "
@@ -62,6 +64,16 @@ def chosen_tables(
                 )
             outputs += [_named(output) for output in built if output.table]
     return outputs, notes
+
+
+def check_within(view: View, key: str, is_figure: bool = False) -> None:
+    """Refuse an item that would test a dataset's folds without their share of test rows.
+
+    Repeats alone may be runs on one fixed split, so the item then goes on without that test.
+    """
+    has_intervals = view.item.kind == "effect_size" and (is_figure or len(view.datasets) == 1)
+    if view.item.kind == "bayesian" or has_intervals:
+        check_ratios(view, key, "fold")
 
 
 def _named(output: ReportOutput) -> ReportOutput:

@@ -4,7 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from bayesbench.comparison.long_form import UNNAMED
+from bayesbench.comparison.ratios import Ratio, ratio_notes, ratios_taken
 from bayesbench.comparison.reading import Reading
+from bayesbench.errors import BayesbenchError
+from bayesbench.metrics.directions import lower_is_better
 from bayesbench.metrics.table import METRICS
 from bayesbench.storage.manifest import (
     FORMAT_VERSION,
@@ -16,30 +20,50 @@ from bayesbench.storage.manifest import (
 from bayesbench.storage.results import Results
 
 
-def as_results(reading: Reading) -> tuple[Results, list[str]]:
-    """The scores, and notes on those that could not be used."""
+def as_results(
+    reading: Reading, folds: int | None = None, test_share: float | None = None
+) -> tuple[Results, list[str]]:
+    """Return the scores, with notes on the ratios taken and on scores that could not be used."""
     table = reading.scores.drop(columns="deviation")
     has_folds = reading.is_paired and ("repeat" in table or "fold" in table)
     for key in ("repeat", "fold"):
         table[key] = pd.factorize(table[key])[0] if key in table else 0
-    metrics = [
-        MetricFacts(
-            name=name,
-            title=METRICS[name].title if name in METRICS else name,
-            lower_is_better=metric.lower_is_better,
-        )
-        for name, metric in reading.metrics.items()
-    ]
-    results = Results(Path(), _manifest(table, metrics))
-    folds = table.dropna(subset="value")
-    summary, notes = _summary(folds if reading.is_paired else folds.assign(repeat=0))
-    vars(results).update(summary=summary, folds=folds if has_folds else folds[:0])
-    return results, notes
+    metrics = _metrics(reading)
+    ratios = ratios_taken(table if has_folds else table[:0], reading.ratios, folds, test_share)
+    results = Results(Path(), _manifest(table, metrics, ratios))
+    scored = table.dropna(subset="value")
+    summary, notes = _summary(scored if reading.is_paired else scored.assign(repeat=0))
+    vars(results).update(summary=summary, folds=scored if has_folds else scored[:0])
+    return results, ratio_notes(ratios, table["dataset"].nunique()) + notes
 
 
-def _manifest(table: pd.DataFrame, metrics: list[MetricFacts]) -> Manifest:
-    """Scores tell nothing of the data but the share of test rows, by their number of folds."""
-    n_folds = table.groupby("dataset", sort=False)["fold"].nunique()
+def _metrics(reading: Reading) -> list[MetricFacts]:
+    facts = []
+    for name, metric in reading.metrics.items():
+        if metric.lower_is_better is None:
+            raise _no_direction(reading, name)
+        title = METRICS[name].title if name in METRICS else name
+        facts.append(MetricFacts(name=name, title=title, lower_is_better=metric.lower_is_better))
+    return facts
+
+
+def _no_direction(reading: Reading, metric: str) -> BayesbenchError:
+    why = ", since the sign of its scores belies its name" * (lower_is_better(metric) is not None)
+    cure = "Pass --higher-is-better or --lower-is-better"
+    if len(reading.metrics) > 1:
+        cure += ", or compare one metric at a time with --metric"
+    elif metric == UNNAMED:
+        cure += ", or say what the scores are with --metric"
+    return BayesbenchError(
+        f"{reading.source}: it is not known whether a higher or a lower '{metric}' is better{why}. "
+        f"{cure}.\n{reading.sentence}"
+    )
+
+
+def _manifest(
+    table: pd.DataFrame, metrics: list[MetricFacts], ratios: dict[str, Ratio]
+) -> Manifest:
+    """Scores tell nothing of the data but, at most, the ratio of test to training rows."""
     datasets = [
         DatasetFacts(
             name=name,
@@ -52,9 +76,9 @@ def _manifest(table: pd.DataFrame, metrics: list[MetricFacts]) -> Manifest:
             fingerprint="",
             train_rows=0,
             test_rows=0,
-            test_train_ratio=1 / (k - 1) if k > 1 else float("nan"),
+            test_train_ratio=ratios[name].value if name in ratios else float("nan"),
         )
-        for name, k in n_folds.items()
+        for name in table["dataset"].unique()
     ]
     return Manifest(
         format_version=FORMAT_VERSION,

@@ -34,7 +34,7 @@ def choose_columns(roles: Roles, wanted: str | None) -> None:
             if asked:
                 roles.give("bookkeeping", roles.columns("value", "metric"))
         for column in roles.columns("scores"):
-            is_outcome = roles.producer.signature or names.lower_is_better(column) is not None
+            is_outcome = roles.producer.signature or names.mentions_metric(column)
             roles.give("bookkeeping" if is_outcome else "fact", [column])
         roles.give("scores", columns)
     if not columns:

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 import pandas as pd
 
@@ -11,29 +10,30 @@ from bayesbench.comparison import vocabulary as names
 from bayesbench.comparison.cells import RECORD, parse
 from bayesbench.comparison.grid import frame_grid, read_grid
 from bayesbench.comparison.long_form import CELL, choose_columns, gather, identify
+from bayesbench.comparison.ratios import Ratio, stated_ratios
 from bayesbench.comparison.repeats import number_repeats
 from bayesbench.comparison.roles import Overrides, Roles, assign_roles
-from bayesbench.data.scores import without_unit
-from bayesbench.metrics.table import METRICS
+from bayesbench.metrics.directions import lower_is_better, words
 
 _LEFT_OUT = ("fact", "bookkeeping", "ignored", "size")
 
 
 @dataclass(frozen=True)
 class MetricReading:
-    lower_is_better: bool
-    basis: Literal["flag", "known", "name", "assumed"]  # of the direction
+    lower_is_better: bool | None  # None if neither its name nor a flag says
     unit: float  # of the last digit of its longest score, since tables drop final zeros
     percent: bool  # whether a sign was seen; scores stay as printed
 
 
 @dataclass(frozen=True)
 class Reading:
+    source: str
     scores: pd.DataFrame  # dataset, learner, metric, value, deviation, and any repeat and fold
     is_paired: bool  # whether a repeat is the same for all learners
     metrics: dict[str, MetricReading]
     sentence: str
     notes: list[str]
+    ratios: dict[str, Ratio]  # of test to training rows, for the datasets that state one
     sizes: dict[str, int]  # the rows of each dataset
     summaries: pd.DataFrame  # label, learner, metric, value, unit
     records: pd.DataFrame  # label, learner, metric, and win, draw, loss in their printed order
@@ -45,39 +45,45 @@ def read_table(table: Path | pd.DataFrame, flags: Overrides | None = None) -> Re
     roles = assign_roles(grid, flags)
     choose_columns(roles, flags.metric)
     scores, is_paired = number_repeats(gather(roles, flags.metric), roles)
-    metrics = {
-        str(name): _metric(str(name), part, roles, flags)
-        for name, part in scores.groupby("metric", sort=False)
-    }
+    metrics = _metrics(scores, roles, flags.lower_is_better)
     notes = [note[0].upper() + note[1:] for note in grid.notes] + roles.notes
-    for name, metric in metrics.items():
-        if metric.basis in ("name", "assumed"):
-            taken, other = ("lower", "higher") if metric.lower_is_better else ("higher", "lower")
-            how = "counts as better, by its name" if metric.basis == "name" else "is assumed better"
-            notes.append(f"A {taken} {name} {how}. If it is not, pass --{other}-is-better.")
     columns = [c for c in (*CELL, "value", "deviation", "repeat", "fold") if c in scores]
     return Reading(
+        grid.source,
         scores[columns].reset_index(drop=True),
         is_paired,
         metrics,
         _sentence(scores, metrics, roles),
         notes,
+        stated_ratios(scores, roles),
         _sizes(roles),
         *_printed_summaries(roles, flags.metric, list(metrics)),
     )
 
 
-def _metric(name: str, scores: pd.DataFrame, roles: Roles, flags: Overrides) -> MetricReading:
-    unit, percent = float(scores["unit"].min()), bool(scores["percent"].any())
-    if flags.lower_is_better is not None:
-        return MetricReading(flags.lower_is_better, "flag", unit, percent)
+def _metrics(scores: pd.DataFrame, roles: Roles, flag: bool | None) -> dict[str, MetricReading]:
+    """The flag fills in the directions that are not known. If all are, it replaces them."""
+    parts = {str(name): part for name, part in scores.groupby("metric", sort=False)}
+    lower = {name: _direction(name, part["value"], roles) for name, part in parts.items()}
+    if flag is not None:
+        lower |= dict.fromkeys([name for name in lower if lower[name] is None] or lower, flag)
+    return {
+        name: MetricReading(lower[name], float(part["unit"].min()), bool(part["percent"].any()))
+        for name, part in parts.items()
+    }
+
+
+def _direction(name: str, values: pd.Series, roles: Roles) -> bool | None:
     if re.fullmatch(roles.producer.higher_is_better, names.bare(name) or "_"):
-        return MetricReading(False, "known", unit, percent)
-    if (lower := names.lower_is_better(name)) is None:
-        return MetricReading(True, "assumed", unit, percent)
-    return MetricReading(
-        lower, "known" if without_unit(name)[0] in METRICS else "name", unit, percent
-    )
+        return False
+    lower = lower_is_better(name)
+    # The sign may belie the name: scikit-learn negates a loss under any name that it is given, and
+    # people undo that and keep the `neg`.
+    if lower and values.min() < 0 and values.max() <= 0:
+        return None
+    if lower is False and "neg" in words(name) and values.max() > 0 and values.min() >= 0:
+        return None
+    return lower
 
 
 def _sentence(scores: pd.DataFrame, metrics: dict[str, MetricReading], roles: Roles) -> str:
@@ -90,8 +96,8 @@ def _sentence(scores: pd.DataFrame, metrics: dict[str, MetricReading], roles: Ro
     rows = "no column" if roles.columns("learner", "repeat", "seed", "fold") else "the rows"
     parts = [f"Read as {counted('dataset', rows)}, {counted('learner', 'the columns', 'options')}"]
     for name, metric in metrics.items():
-        direction = "lower" if metric.lower_is_better else "higher"
-        parts.append(f"{name}, {direction} is {'assumed ' * (metric.basis == 'assumed')}better")
+        direction = {True: "lower is better", False: "higher is better", None: "direction unknown"}
+        parts.append(f"{name}, {direction[metric.lower_is_better]}")
     if "repeat" in scores or "fold" in scores:
         parts.append(f"means over {', '.join(roles.columns('repeat', 'seed', 'fold')) or 'runs'}")
     for label, found in (

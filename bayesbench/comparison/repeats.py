@@ -42,7 +42,7 @@ def _keys(table: pd.DataFrame) -> list[str]:
 def _refuse_other_differences(repeated: pd.DataFrame, keys: list[str], roles: Roles) -> None:
     suspects = roles.columns("fact", "size", "part")
     if roles.columns("learner") and len(scores := roles.columns("scores")) > 1:
-        suspects += [c for c in scores if names.lower_is_better(c) is None]  # perhaps parameters
+        suspects += [c for c in scores if not names.mentions_metric(c)]  # perhaps parameters
     for column in suspects:
         texts = repeated.assign(text=roles.rows[column].loc[repeated.index].to_numpy())
         differs = texts["text"] != texts.groupby(keys)["text"].transform("first")

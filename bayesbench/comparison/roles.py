@@ -123,9 +123,7 @@ def _has_learners_in_rows(roles: Roles) -> bool:
         return False
     rest = [column for column in roles.columns(None) if not names.is_summary(column)]
     return len(rest) > 1 and all(
-        _holds_scores(roles.rows[c])
-        and names.lower_is_better(c) is None
-        and not names.resample_of(c)
+        _holds_scores(roles.rows[c]) and not names.mentions_metric(c) and not names.resample_of(c)
         for c in rest
     )
 

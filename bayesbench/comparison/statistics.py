@@ -16,8 +16,9 @@ from bayesbench.metrics.table import TIMES
 from bayesbench.report.items.rank_tests import friedman_table, wilcoxon_table
 from bayesbench.report.items.win_draw_loss import win_draw_loss
 from bayesbench.report.output import ReportOutput
+from bayesbench.report.versions import versions_among
 from bayesbench.report.view import View
-from bayesbench.report.wording import with_direction_note
+from bayesbench.report.wording import listing, with_direction_note
 from bayesbench.storage.results import Results
 
 
@@ -67,6 +68,15 @@ def statistics(
         yield from (with_direction_note(output, view) for output in found if output)
 
 
+def versions_notes(results: Results, datasets: list[str]) -> list[str]:
+    """Return a sentence for each set of datasets that count as one."""
+    names = View(results, MetricItem(datasets=datasets or None)).datasets
+    return [
+        f"{listing(versions)} count as one dataset, unless you pass --count-versions-apart."
+        for versions in versions_among(names, results.facts)
+    ]
+
+
 def check_scope(results: Results, datasets: list[str], learners: list[str]) -> None:
     manifest = results.facts
     check_flag("--datasets", datasets, manifest.dataset_names)
@@ -90,5 +100,26 @@ def check_folds(views: list[View], rule: DrawRule, key: str) -> None:
                 f"{key}: this test needs the {metric} of each fold, and these scores lack it. Give "
                 "a table with the columns 'repeat' and 'fold', or choose another rule or metric."
             )
+        if rule.test == "corrected_t":
+            check_ratios(view, key, "repeat", "fold")
         if reason := view.why_not(rule.test):
             raise BayesbenchError(f"{key}: {reason}")
+
+
+def check_ratios(view: View, key: str, *split: str) -> None:
+    """Refuse a corrected test if a dataset has several of `split`, and no known share of test rows.
+
+    `key` is the flag, or the call in Python, that asked for the test.
+    """
+    if view.is_run:
+        return
+    splits = view.rows(view.results.folds).drop_duplicates(["dataset", *split])
+    flags = ("--folds K", "--test-share S") if key.startswith("--") else ("folds=K", "test_share=S")
+    for name, own in splits.groupby("dataset", sort=False):
+        if len(own) > 1 and not view.datasets[str(name)].test_train_ratio > 0:
+            raise BayesbenchError(
+                f"{key}: a test over the splits of {name} needs the share of test rows, and the "
+                f"table only numbers them. Give compare {flags[0]} if they come from K-fold "
+                f"cross-validation, repeated or not, or {flags[1]} if each tests that share of the "
+                "rows."
+            )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from bayesbench.data.scores import without_unit
+from bayesbench.metrics.directions import lower_is_better, words
 from bayesbench.metrics.table import METRICS
 
 
@@ -15,7 +15,7 @@ class Producer:
     signature: tuple[str, ...]  # it wrote a table that has all these columns
     roles: dict[str, str]
     main_metric: str = ".*"  # the others are compared only on request
-    higher_is_better: str = ""
+    higher_is_better: str = ""  # names that say so only in its tables
 
 
 PRODUCERS = {
@@ -73,12 +73,11 @@ PRODUCERS = {
 }
 
 _TIME = "(run|cpu|wall|train|test|fit)?times?|seconds|secs?|duration|ms|minutes"
-_LOWER = (
+# Words that tell a metric from a learner or a dataset. They say nothing of its direction.
+_METRIC = (
     f"(log|zeroone|hamming)?loss(es)?|(test|train)?err(ors?)?(rate)?|costs?|{_TIME}|r?mse|mae|mape"
     "|rmsle|brier|ranks?|bias|variance|ce|mmce|nll|ece|incorrect|misclassification|false|fpr|fnr"
-)
-_HIGHER = (
-    "(bal|b|test|train|val)?acc(uracy|uracies)?|(roc|pr|m)?auc|auroc|auprc|roc|(macro|micro)?f1"
+    "|(bal|b|test|train|val)?acc(uracy|uracies)?|(roc|pr|m)?auc|auroc|auprc|roc|(macro|micro)?f1"
     "(score)?|f|fscore|fmeasure|fbeta|precision|recall|kappa|mcc|r2|correct|(log)?likelihood|cll"
     "|sensitivity|specificity|explained"
 )
@@ -88,15 +87,11 @@ _FILLER = f"{_QUALIFIER}|score|rate|percent|pct|log|neg|balanced|macro|micro|zer
 _DEVIATION = "sd|std|stdev|stddev|dev|deviation|se|sem|stderr"
 _SUMMARY = f"{_MEAN}|median|geomean|total|sum|overall|ranks?|ranking|wins?|draws?|ties?|losses|best"
 _SUMMARY += f"|wdl|wtl|{_DEVIATION}"
-_IN_SUMMARY = f"{_SUMMARY}|{_LOWER}|{_HIGHER}|{_FILLER}|geometric|standard|of|all|no|number|[wdtl]"
+_IN_SUMMARY = f"{_SUMMARY}|{_METRIC}|{_FILLER}|geometric|standard|of|all|no|number|[wdtl]"
 
 
 def bare(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
-
-
-def words(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
 def _has(pattern: str, name: str) -> bool:
@@ -121,22 +116,14 @@ def role_by_name(column: str, producer: Producer) -> str | None:
     return next((role for role, names in patterns if re.fullmatch(names, bare(column))), None)
 
 
-def lower_is_better(metric: str) -> bool | None:
-    """None if its words do not tell."""
-    if (name := without_unit(metric)[0]) in METRICS:
-        return METRICS[name].lower_is_better
-    is_lower, is_higher = _has(_LOWER, metric), _has(_HIGHER, metric)
-    if "explained" in words(metric):  # a share of the variance
-        is_lower = False
-    if re.match(rf"(({_QUALIFIER}) )*neg(ative|ated)? ", " ".join(words(metric))):
-        return is_higher and not is_lower
-    return None if is_lower == is_higher else is_lower
+def mentions_metric(name: str) -> bool:
+    """Whether it is likelier to name a metric than a dataset or a parameter."""
+    return _has(_METRIC, name) or lower_is_better(name) is not None
 
 
 def is_metric(name: str) -> bool:
     """Whether it names a metric and no more, so no learner."""
-    known = f"{_LOWER}|{_HIGHER}"
-    return name in METRICS or (_has(known, name) and _only(f"{known}|{_FILLER}", name))
+    return name in METRICS or (_has(_METRIC, name) and _only(f"{_METRIC}|{_FILLER}", name))
 
 
 def is_time(name: str) -> bool:

@@ -7,7 +7,9 @@ from pydantic import model_validator
 from bayesbench.config.objects import MetricTarget
 from bayesbench.document.section import Name, Section, config_error
 from bayesbench.errors import suggest
+from bayesbench.metrics import directions
 from bayesbench.metrics.table import METRICS, Metric
+from bayesbench.usercode.given import Given
 
 # Release 0.1.0 had no such metrics, so configs give these names to their own.
 _FREE_NAMES = ("mcc", "kappa", "average_precision", "brier", "ece")
@@ -32,13 +34,18 @@ class MetricEntry(Section):
 
     @property
     def described(self) -> Metric:
-        """A user's own goes by scikit-learn's convention for its direction, unless it has one."""
         if self.is_built_in:
             return METRICS[self.metric]
-        lower = self.lower_is_better
-        if lower is None:
-            lower = self.name.endswith(("loss", "error", "cost"))
-        return Metric(self.name, lower, self.pooling or "folds")
+        return Metric(self.name, bool(self._direction), self.pooling or "folds")
+
+    @property
+    def _direction(self) -> bool | None:
+        """Whether lower is better: as given, or by its name and its function's, if they agree."""
+        if self.lower_is_better is not None:
+            return self.lower_is_better
+        names = (self.name, self.metric.rpartition(":")[2])
+        known = {directions.lower_is_better(name) for name in names} - {None}
+        return known.pop() if len(known) == 1 else None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -61,4 +68,12 @@ class MetricEntry(Section):
             raise config_error(f"{self.name} is no score of a set of test rows. Remove `pooled`.")
         if self.pooled and self.pooling:
             raise config_error("a pooled metric has no folds to combine. Remove `pooling`.")
+        if not self.is_built_in and self._direction is None:
+            entry = f"{{metric: '{self.metric}', lower_is_better: false}}"
+            if isinstance(self.metric, Given):
+                entry = '{"metric": ..., "lower_is_better": False}'
+            raise config_error(
+                f"it is not known whether a higher or a lower '{self.name}' is better. Set "
+                f"`lower_is_better` on the metric: if higher is better, write {entry}."
+            )
         return self

@@ -14,6 +14,7 @@ from bayesbench.diagnosis.subject import Subject, is_searchable, subject_of
 from bayesbench.diagnosis.table import PrintedRecord, PrintedTable, of_paper
 from bayesbench.document.reader import read_document
 from bayesbench.errors import BayesbenchError, check_known, suggest
+from bayesbench.metrics.directions import lower_is_better
 from bayesbench.metrics.table import METRICS, is_rate
 from bayesbench.planning.selection import Selection
 from bayesbench.replication.paper import SPEC, load_paper, shipped_papers
@@ -56,6 +57,12 @@ def read_subject(
     else:
         raise BayesbenchError(
             f"there is no file or paper '{source}'. {suggest(source, shipped_papers())}"
+        )
+    if overrides.lower_is_better not in (None, lower_is_better(table.metric)):
+        given = "lower" if overrides.lower_is_better else "higher"
+        raise BayesbenchError(
+            f"--{given}-is-better does not hold for {table.metric}, which diagnose would compute. "
+            "Remove the flag, or say with --metric what the table holds."
         )
     if config:
         stated = _stated(config, table, mapped)

@@ -107,8 +107,6 @@ def _dataset(planned: PlannedDataset) -> DatasetFacts:
 def _metric(entry: MetricEntry) -> MetricFacts:
     metric = entry.described
     facts = MetricFacts(name=entry.name, title=metric.title, lower_is_better=metric.lower_is_better)
-    if not entry.is_built_in:
-        facts.direction_assumed = entry.lower_is_better is None
     if entry.pooled:
         facts.pooled = True
         if not entry.name.startswith(POOLED_PREFIX) or entry.is_built_in:

@@ -57,7 +57,7 @@ class MetricFacts(_Facts):
     title: str
     lower_is_better: bool
     pooling: Literal["rows", "root", "folds"] = "folds"  # of a user's own
-    direction_assumed: bool | None = None  # from a user's metric's name; release 0.1.0 had none
+    direction_assumed: bool | None = None  # from a metric's name; only release 0.2.0 wrote it
     # It has one value per repeat, from all its test rows. That is no fold's, so it has fold -1.
     pooled: bool = False
 

@@ -3,6 +3,7 @@ import io
 import pandas as pd
 import pytest
 
+from bayesbench import compare
 from tests.reference import DATA, needs_reference
 from tests.studies import SMALL, bayesbench, run, write
 
@@ -37,12 +38,11 @@ def test_every_form_gives_the_same_record_and_counts_the_gap(tmp_path, form):
     assert "1 left out for a missing score" in messages
 
 
-def test_the_direction_comes_from_the_name_or_a_flag_and_a_guess_is_said(tmp_path):
+def test_the_direction_comes_from_the_name_or_a_flag(tmp_path):
     file = write(tmp_path / "a.csv", LONG)
     assert records(file, "--metric", "accuracy_percent")[0].win[0] == 0
     assert records(file, "--higher-is-better")[0].win[0] == 0
-    found, messages = records(file)
-    assert found.win[0] == 2 and "--higher-is-better" in messages
+    assert records(file, "--lower-is-better")[0].win[0] == 2
 
 
 @pytest.mark.parametrize(
@@ -53,9 +53,9 @@ def test_the_direction_comes_from_the_name_or_a_flag_and_a_guess_is_said(tmp_pat
         (LONG + "d5,A,70%\n", [], "other scores are in per cent"),
         (LONG, ["--ignore", "valeu"], "Did you mean 'value'"),
         (LONG + 'd5,A,"1,234"\n', [], "line 9, column 'value': other rows have a decimal point"),
-        (LONG, ["--draw", "t_test:0.05"], "needs the score of each fold"),
-        (LONG, ["--learners", "A,C"], "the scores have no 'C'"),
-        (LONG, ["--learners", "A"], "only one learner"),
+        (FORMS["per metric"], ["--draw", "t_test:0.05"], "needs the error of each fold"),
+        (FORMS["per metric"], ["--learners", "A,C"], "the scores have no 'C'"),
+        (FORMS["per metric"], ["--learners", "A"], "only one learner"),
         ("d,0.1,0.2\ne,0.3,0.4\n", [], "Add a first line of names"),
         ("dataset,learner\nd1,A\n", [], "give the columns"),
     ],
@@ -84,6 +84,16 @@ def test_no_mean_is_taken_over_a_part_of_the_folds(tmp_path):
     assert "lack of some folds: 1 of 4" in messages
 
 
+def test_versions_of_a_dataset_count_once_unless_asked(tmp_path):
+    file = write(tmp_path / "a.csv", "dataset,A,B\nvote,1,2\nhouse-votes-84,1,3\niris,1,4\n")
+    found, messages = records(file, "--lower-is-better")
+    assert found.win[0] == 2 and "vote and house-votes-84 count as one" in messages
+    found, messages = records(file, "--lower-is-better", "--count-versions-apart")
+    assert found.win[0] == 3 and "count as one" not in messages
+    results = compare(file, lower_is_better=True, count_versions_apart=True)
+    assert results.table("win_draw_loss").win.max() == 3
+
+
 def test_two_runs_show_what_changed(tmp_path):
     data = write(tmp_path / "mine.csv", "x,class\n" + "a,p\nb,q\n" * 6)
     first = SMALL | {"datasets": ["tic-tac-toe", data], "metrics": ["rmse"]}
@@ -110,10 +120,8 @@ def test_the_printed_cells_rebuild_the_printed_records(paper, rule, rebuilt, pri
     cells = DATA.parent / "published" / f"{paper}-cells.csv"
     sizes = pd.read_csv(DATA / "papers.csv").query("paper == @paper")
     largest = ",".join(sizes.nlargest(10, "paper_rows").paper_name)
-    found = {
-        False: records(cells, "--draw", rule)[0],
-        True: records(cells, "--draw", rule, "--datasets", largest)[0],
-    }
+    flags = (cells, "--draw", rule, "--count-versions-apart")
+    found = {False: records(*flags)[0], True: records(*flags, "--datasets", largest)[0]}
     theirs = pd.read_csv(cells.with_name(f"{paper}-win-draw-loss.csv"))
     same = sum(
         len(part.merge(found[is_ten]))

@@ -8,7 +8,6 @@ from bayesbench.comparison.cells import parse
 from bayesbench.comparison.foreign import as_results
 from bayesbench.comparison.reading import read_table
 from bayesbench.comparison.roles import Overrides
-from bayesbench.comparison.vocabulary import lower_is_better
 from bayesbench.errors import BayesbenchError
 from bayesbench.stats.ranks import mean_ranks
 from tests.reference import DATA, needs_reference
@@ -81,8 +80,6 @@ def test_the_reading_opens_the_output():
     table = TABLES / "mlr3-aggregate.csv"
     assert bayesbench("compare", table).stdout.startswith(sentence)
     assert bayesbench("compare", table, "--format", "csv").stderr.startswith(sentence)
-    assumed = bayesbench("compare", TABLES / "unknown-direction.csv").stdout.split("\n\n")[0]
-    assert "lower is assumed better" in assumed and "--higher-is-better" in assumed
 
 
 def test_pasted_text_is_placed_by_position_and_its_extras_are_kept(read):
@@ -198,10 +195,3 @@ def test_the_encoding_is_said(tmp_path):
     (tmp_path / "t.csv").write_bytes("dataset,A,B\ncafé,0.1,0.2\n".encode("cp1252"))
     note = read_table(tmp_path / "t.csv").notes[0]
     assert "cp1252" in note and "`" not in note
-
-
-def test_direction_comes_from_whole_words():
-    lower = ["testError", "logloss", "neg_log_likelihood", "Percent_incorrect"]
-    higher = ["test_neg_log_loss", "roc_auc", "explained_variance", "Percent_correct"]
-    assert all(map(lower_is_better, lower)) and {*map(lower_is_better, higher)} == {False}
-    assert {*map(lower_is_better, ["jaccard", "terrain", "sentiment"])} == {None}

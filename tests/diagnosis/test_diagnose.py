@@ -200,3 +200,10 @@ def test_a_leak_is_measured_with_the_conclusions_that_it_changes():
     leak = leak_of(sound.assign(mean=sound["mean"] - [0.03, 0] * 8), sound, "zero_one_loss")
     assert (leak.gains["A"].mean, leak.gains["B"].mean) == pytest.approx((0.03, 0))
     assert [tuple(map(str, change)) for change in leak.changed] == [("A", "B", "8/0/0", "4/0/4")]
+
+
+def test_a_table_needs_no_direction_and_may_not_be_given_the_wrong_one(tmp_path):
+    text = "dataset,learner,error,merit\nsklearn-iris,NB,0.05,3.5\nsklearn-iris,AODE,0.06,2.5\n"
+    assert subject(tmp_path, text, metric=None).table.metric == "zero_one_loss"
+    done = bayesbench("diagnose", tmp_path / "t.csv", "--higher-is-better", "--dry-run")
+    assert done.exit_code == 2 and "does not hold for zero_one_loss" in done.stderr

@@ -16,6 +16,7 @@ from bayesbench.planning.defaults import own_defaults
 from bayesbench.planning.selection import Selection
 from tests.studies import SMALL, InProcess, run, scores, write
 
+HIGHER = {"lower_is_better": False}
 ROWS = "x,class\n" + "a,p\nb,p\nb,p\na,q\n" * 4  # always answering p loses 0.25, and q 0.75
 CONSTANT = """
     import numpy as np
@@ -63,7 +64,7 @@ def test_each_file_has_its_own_helper(tmp_path):
         learner(tmp_path / side / "mine.py", "__import__('helper').ANSWER", "import helper")
         write(tmp_path / side / "m.py", "import helper\ndef f(y, p): return helper.ANSWER")
     entries = [{"name": side, "learner": f"{side}/mine.py:Constant"} for side in ("old", "new")]
-    metrics = ["zero_one_loss", {"name": "answer", "metric": "old/m.py:f"}]
+    metrics = ["zero_one_loss", {"name": "answer", "metric": "old/m.py:f", **HIGHER}]
     found = scores(run(study(tmp_path, entries, metrics=metrics), tmp_path / "out"))
     assert list(found.values()) == [0.25, 0, 0.75, 0]
 
@@ -128,7 +129,8 @@ def test_another_spelling_of_the_same_study_runs_nothing(tmp_path):
     def new_jobs(mine, ours, tree, metric):
         entries = [{"name": "Mine"} | mine, {"learner": "KDB", "params": ours}]
         entries += [{"learner": "sklearn.tree:DecisionTreeClassifier", "params": tree}]
-        return len(run(study(tmp_path, entries, metrics=[metric]), tmp_path / "out").jobs)
+        metrics = [{"metric": metric, **HIGHER}]
+        return len(run(study(tmp_path, entries, metrics=metrics), tmp_path / "out").jobs)
 
     learner(tmp_path / "mine.py")
     write(tmp_path / "m.py", "def f(y, p): return 1")
@@ -197,7 +199,8 @@ def test_jobs_of_another_numpy_are_kept_and_named_once(tmp_path, capsys, monkeyp
 @pytest.mark.parametrize("seed", range(3))
 def test_after_any_changes_the_summary_is_that_of_a_fresh_run(tmp_path, seed):
     rng, out = random.Random(seed), tmp_path / "out"
-    state = {"file": "mine", "name": "A", "m": 1, "repeats": 1, "metrics": ["m.py:f"], "shift": 0}
+    own = [{"metric": "m.py:f", **HIGHER}]
+    state = {"file": "mine", "name": "A", "m": 1, "repeats": 1, "metrics": own, "shift": 0}
 
     def edit_learner():
         answer = f"(near.N + far.N + {rng.randrange(2)}) % 2"
@@ -219,7 +222,7 @@ def test_after_any_changes_the_summary_is_that_of_a_fresh_run(tmp_path, seed):
         lambda: write(tmp_path / "m.py", f"def f(y, p): return p.sum() + {rng.randrange(2)}"),
         lambda: write(tmp_path / "e.csv", ROWS + "b,q\n" * rng.randrange(3)),
         lambda: state.update(name=rng.choice("AB"), m=rng.choice([1, 2])),
-        lambda: state.update(repeats=rng.choice([1, 2]), metrics=rng.choice([[], ["m.py:f"]])),
+        lambda: state.update(repeats=rng.choice([1, 2]), metrics=rng.choice([[], own])),
     ]
     for edit in edits:
         edit()

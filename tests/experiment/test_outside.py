@@ -50,7 +50,8 @@ def test_scikit_learns_metrics_for_two_classes_work(tmp_path, capsys):
 @pytest.mark.parametrize("body", ["1 / 0", "[1, 2]", "exit()", "1 / (len(y) % 2)"])
 def test_a_metric_that_fails_is_named_and_the_others_are_kept(tmp_path, body):
     file = write(tmp_path / "m.py", f"def mine(y, predicted): return {body}")
-    config = NOUGHTS | {"metrics": ["zero_one_loss", f"{file}:mine"]}
+    mine = {"metric": f"{file}:mine", "lower_is_better": True}
+    config = NOUGHTS | {"metrics": ["zero_one_loss", mine]}
     results = run(config, tmp_path)
     assert list(scores(results)) == [("tic-tac-toe", "NB", "zero_one_loss")]
     assert results.failures[0]["reason"].startswith("the metric mine failed: ")

@@ -69,7 +69,7 @@ def test_a_wrong_request_for_predictions_names_its_cure(tmp_path):
             results.predictions(dataset, **keywords)
     whole = results.predictions(IRIS)
     (tmp_path / f"predictions/{IRIS}.parquet").write_bytes(b"PAR1")
-    with pytest.raises(BayesbenchError, match=r"cannot be read.*run again"):
+    with pytest.raises(BayesbenchError, match=r"is not the file.*repeat the command"):
         results.predictions(IRIS)
     again = run(KEPT, tmp_path)
     assert not again.jobs and again.predictions(IRIS).equals(whole)
@@ -92,11 +92,11 @@ def test_the_key_changes_no_job_key_and_reruns_only_what_lacks_predictions(tmp_p
 
 
 def test_a_new_metric_refits_nothing_and_equals_a_fresh_run_to_the_bit(tmp_path):
-    mine = f"{write(tmp_path / 'mine.py', MINE)}:sharpness"
+    mine = {"metric": f"{write(tmp_path / 'mine.py', MINE)}:sharpness", "lower_is_better": False}
     config = KEPT | {"learners": ["NB", RIDGE]}
     run(config, tmp_path / "kept")
     added = ["ece", "average_precision", "mcc", mine, "sklearn.metrics:hamming_loss"]
-    config["metrics"] = [*added, pooled("auc"), pooled(mine)]
+    config["metrics"] = [*added, pooled("auc"), mine | {"pooled": True}]
     later = run(config, tmp_path / "kept")
     fresh = run(config | {"predictions": False}, tmp_path / "fresh")
     assert not later.jobs and len(fresh.jobs) == 12
@@ -111,6 +111,7 @@ def test_a_new_metric_refits_nothing_and_equals_a_fresh_run_to_the_bit(tmp_path)
 @pytest.mark.parametrize("is_pooled", [False, True])
 def test_a_metric_that_fails_on_kept_predictions_is_named_and_the_others_hold(tmp_path, is_pooled):
     broken = {"metric": f"{write(tmp_path / 'mine.py', MINE)}:broken", "pooled": is_pooled}
+    broken["lower_is_better"] = True
     run(KEPT, tmp_path / "out")
     results = run(KEPT | {"metrics": ["ece", broken]}, tmp_path / "out")
     [failure] = results.failures

@@ -106,7 +106,7 @@ def test_a_faulty_discretizer_is_named(tmp_path):
 
 def test_a_users_metric_can_be_pooled_by_rows(tmp_path):
     file = write(tmp_path / "m.py", "def hits(y, predicted): return (y == predicted).mean()")
-    metrics = ["accuracy", {"metric": f"{file}:hits", "pooling": "rows"}]
+    metrics = ["accuracy", {"metric": f"{file}:hits", "pooling": "rows", "lower_is_better": False}]
     found = scores(run(IRIS | {"protocol": {"folds": 7}, "metrics": metrics}, tmp_path))
     accuracy, hits = found.values()
     assert hits == pytest.approx(accuracy, abs=1e-12)

@@ -217,7 +217,8 @@ def test_a_metric_may_be_a_function(tmp_path):
     text = "def wrong(y, predicted): return 1 * (y != predicted).mean()"
     for factor in (1, 3):
         wrong = cell(text.replace("1", str(factor)))["wrong"]
-        metrics = ["macro_f1", "zero_one_loss", wrong, partial(f1_score, average="macro")]
+        own = {"metric": wrong, "lower_is_better": True}
+        metrics = ["macro_f1", "zero_one_loss", own, partial(f1_score, average="macro")]
         found = scores(run(study(DecisionTreeClassifier, metrics=metrics), tmp_path))
         found = {key[2]: value for key, value in found.items()}
         assert found["wrong"] == pytest.approx(factor * found["zero_one_loss"])
@@ -255,7 +256,11 @@ PLAIN = cell(
         ({"learners": [{"learner": DecisionTreeClassifier(), "params": {"a": 1}}]}, "params.a: "),
         ({"learners": ["<object>:Mine"]}, "Mine was given as a Python object"),
         ({"metrics": [make_scorer(f1_score)]}, "is not a metric. Give a metric's name"),
-        ({"metrics": [lambda y, p: 0, lambda y, p: 1]}, "two metrics are called 'lambda'"),
+        ({"metrics": [lambda y, p: 0]}, "a higher or a lower 'lambda' is better"),
+        (
+            {"metrics": [{"metric": lambda y, p: 0, "lower_is_better": True} for _ in range(2)]},
+            "two metrics are called 'lambda'",
+        ),
     ],
 )
 def test_a_wrong_object_is_refused_with_the_cure(keys, message, tmp_path):

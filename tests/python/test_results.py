@@ -61,14 +61,16 @@ def test_scores_from_elsewhere_have_no_predictions(compared):
 def test_compare_writes_nothing_and_names_its_own_keywords(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     SCORES.to_csv("scores.csv")
-    bayesbench.compare("scores.csv", metric="merit")
-    assert "pass lower_is_better=False" in capsys.readouterr().err
+    with pytest.raises(bayesbench.BayesbenchError, match="Pass lower_is_better=False"):
+        bayesbench.compare("scores.csv", metric="merit")
+    bayesbench.compare("scores.csv", metric="merit", lower_is_better=False)
+    assert "higher is better" in capsys.readouterr().err
     assert [file.name for file in tmp_path.iterdir()] == ["scores.csv"]
 
 
 def test_a_notebook_gets_the_finding_and_the_table_with_names_as_text(compared):
     html = compared._repr_html_()
-    assert "&lt;b&gt;A&lt;/b&gt; ranks first" in html and "<td>&lt;i&gt;two</td>" in html
+    assert "&lt;b&gt;A&lt;/b&gt; has the best" in html and "<td>&lt;i&gt;two</td>" in html
     assert "<b>A" not in html and "<i>" not in html
 
 
