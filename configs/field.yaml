@@ -68,8 +68,13 @@ report:
   - &ranks
     kind: leaderboard
     leave_out: learners
-    # The tests assume independent datasets, and these four repeat the rows of others.
-    subset: &distinct {name: distinct, without: [anneal-orig, colic-orig, horse-colic, house-votes-84]}
+    # One version of each dataset, so that a rank is that of a row of the tables below.
+    subset: &distinct
+      name: distinct
+      without: [
+        anneal-orig, colic-orig, heart-statlog, horse-colic, house-votes-84, hypothyroid-3163, led24,
+        sick, thyroid,
+      ]
   - {<<: *ranks, kind: critical_difference}
   - {<<: *ranks, kind: friedman}
   - {<<: *ranks, kind: critical_difference, metric: rmse}

@@ -45,6 +45,8 @@ class Study(Section):
     reuse: OneOrMore[Label] = []
     variants: dict[Name, dict[str, Any]] = {}
     report: list[ReportItem] | None = None
+    # Tests over datasets then count every version and copy of one dataset, as a paper may have.
+    count_versions_apart: bool = False
     page: Page | None = None
 
 

@@ -47,6 +47,8 @@ def build_outputs(
     for name, (item, output) in zip(distinct(wanted, precedence, str.casefold), built, strict=True):
         title = item.title or output.title + (f" ({item.subset.title})" if item.subset else "")
         title += f", {output.part}" * bool(output.part)
+        if output.question:  # its answer would be a second verdict at the top of the page
+            output = replace(output, finding="")
         named.append(replace(output, name=name, title=title, number=item.number or "", item=item))
     return named
 

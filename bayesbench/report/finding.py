@@ -3,20 +3,25 @@
 They repeat the report's own ranks and records, so each follows the item that shows those.
 """
 
+from math import comb
+
 import pandas as pd
 
 from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
-from bayesbench.config.report import Item, MetricItem, RecordsItem, WinDrawLoss
+from bayesbench.config.report import Item, MetricItem, RecordsItem, Wilcoxon, WinDrawLoss
 from bayesbench.metrics.table import TIMES
+from bayesbench.report.verdict import PairTest, corrected_tests, sign_test, verdict
+from bayesbench.report.versions import versions_among
 from bayesbench.report.view import View
 from bayesbench.report.wording import (
     count,
     direction_note,
     fixed,
     in_sentence,
-    p_clause,
+    listing,
     scope_text,
     standing,
+    versions_note,
 )
 from bayesbench.stats.ranks import mean_ranks
 from bayesbench.stats.records import record
@@ -42,6 +47,7 @@ def finding(results: Results, items: list[Item]) -> str:
         return ""
     title = in_sentence(ranked.metric.title)
     if len(values.columns) == 1:
+        values = ranked.values()[values.columns].dropna()
         mean = fixed(values.iloc[:, 0].mean(), 5 if metric in TIMES else 4)
         scope = scope_text(View(results, MetricItem(datasets=list(values.index))))
         return f"{values.columns[0]} has a mean {title} of {mean} on {scope}."
@@ -52,24 +58,61 @@ def finding(results: Results, items: list[Item]) -> str:
     draw = counted.item.draw if isinstance(counted.item, RecordsItem) else DEFAULT_DRAW
     rule = DrawRule.parse(draw)
     found = record(counted.scores(rule.needs_folds), focus, rival, rule)
-    ranked_on = _datasets(ranked, len(values))
-    counted_on = _datasets(counted, found.win + found.draw + found.loss)
-    chosen = " chosen learners" * (len(ranked.learners) < len(results.facts.learners))
-    p = found.p_value("two")
-    verdict = "separates the two" if p <= 0.05 else "does not separate the two"
+    games = found.win + found.draw + found.loss
+    ranked_on, counted_on = _datasets(ranked, len(values)), _datasets(counted, games)
+    chosen = " chosen" * (len(ranked.learners) < len(results.facts.learners))
+    others = ", the best of the others" * (len(ranks) > 2)
+    pairs = len(ranks) - 1 if learner in ranks.index else comb(len(ranks), 2)
+    tests, are_corrected = _shown_tests(items, [ranked, counted], focus, rival)
+    if not are_corrected:
+        tests.append(sign_test(found, pairs))
+    notes = [note(view) for note in (_subset_note, versions_note) for view in (ranked, counted)]
     return (
-        f"{focus} {standing(ranks, focus)} of {len(ranks)}{chosen} in {title} on {ranked_on}, "
-        f"with a mean rank of {ranks[focus]:.2f}. Against {rival}, the best of the others "
-        f"({ranks[rival]:.2f}), it wins on {found.win}, draws on {found.draw} and loses on "
+        f"Of {len(ranks)}{chosen} learners, {focus} {standing(ranks, focus)} in {title} over "
+        f"{ranked_on}: {ranks[focus]:.2f}. Against {rival}{others} ({ranks[rival]:.2f}), it wins "
+        f"on {found.win}, draws on {found.draw} and loses on "
         f"{found.loss}{f', counted on {counted_on}' * (counted_on != ranked_on)}, where a draw is "
-        f"{rule.describe()}. A two-tailed sign test {verdict} ({p_clause(p)})."
-        f"{direction_note(ranked)}"
+        f"{rule.describe()}. {verdict(tests, focus, rival, games)}"
+        f"{''.join(dict.fromkeys(notes))}{direction_note(ranked)}"
     )
 
 
+def _shown_tests(
+    items: list[Item], quoted: list[View], a: str, b: str
+) -> tuple[list[PairTest], bool]:
+    """Return the report's tests of the pair, and whether one allows for all the ranked learners.
+
+    `quoted` begins with the ranking. A test on other datasets than theirs asks another question.
+    """
+    ranked, scopes = quoted[0], [set(view.datasets) for view in quoted]
+    tests, are_corrected = [], False
+    for item in items:
+        view = View(ranked.results, item)
+        if view.metric.name == ranked.metric.name and set(view.datasets) in scopes:
+            tests += (own := list(corrected_tests(view, a, b)))
+            are_corrected |= bool(own) and set(view.learners) >= set(ranked.learners)
+    return tests, are_corrected
+
+
+def _subset_note(view: View) -> str:
+    """Return a sentence on a subset whose own name does not say what it holds."""
+    subset, facts = view.item.subset, view.results.facts
+    if not (subset and subset.name):
+        return ""
+    left_out = [name for name in facts.dataset_names if name not in view.datasets]
+    sets = versions_among(facts.dataset_names, facts)
+    repeated = {name for each in sets if view.datasets.keys() & each for name in each}
+    if left_out and repeated >= set(left_out):
+        why = "a version of another" if len(left_out) == 1 else "versions of others"
+        return f" The subset '{subset.name}' leaves out {listing(left_out)}, as {why}."
+    if 0 < len(left_out) <= len(view.datasets):
+        return f" The subset '{subset.name}' leaves out {listing(left_out)}."
+    return f" The subset '{subset.name}' holds {listing(list(view.datasets))}." * bool(left_out)
+
+
 def _comparisons(results: Results, items: list[Item]) -> list[View]:
-    """Of each metric of each item with records or ranks. Tables of records come first."""
-    comparing = [item for item in items if isinstance(item, RecordsItem) or item.ranks_without]
+    """Of each metric of each item with records, ranks or tests. Tables of records come first."""
+    comparing = [i for i in items if isinstance(i, RecordsItem | Wilcoxon) or i.ranks_without]
     comparing.sort(key=lambda item: not isinstance(item, WinDrawLoss))
     views = (view for item in comparing for view in View(results, item).per_metric())
     return [view for view in views if min(_complete(view).shape) and len(view.learners) > 1]
@@ -85,12 +128,12 @@ def _ranking(views: list[View], records: list[View], learner: str | None) -> Vie
     if records:
         rankings = [view for view in rankings if learner is None or learner in _complete(view)]
         rankings.sort(key=lambda view: scope(view) != scope(records[0]))
-    return next(iter(rankings + records), None)
+    return next(iter(rankings + records + views), None)
 
 
 def _complete(view: View) -> pd.DataFrame:
     """Without the datasets or the learners that lack a score: as its item says, or the fewer."""
-    values = view.values().dropna(how="all").dropna(axis=1, how="all")
+    values = view.counted_values().dropna(how="all").dropna(axis=1, how="all")
     without = {"datasets": values.dropna(), "learners": values.dropna(axis=1)}
     fewer = max(without, key=lambda what: without[what].size)
     return without[view.item.ranks_without or fewer]

@@ -57,7 +57,7 @@ class ReportOutput:
     # What its caption or its figure reports, by key. Those of a table are found from the table.
     numbers: dict[tuple[str, ...], str] = field(default_factory=dict)
     part: str = ""  # of an item with several outputs; it follows the name and the title
-    finding: str = ""  # a conclusion for the top of the report
+    finding: str = ""  # for the top of the report, where the headline alone judges significance
     question: str = ""  # that the finding answers
     # The datasets that each (metric, a, b) leaves out for a missing score, if any.
     left_out: dict[tuple[str, str, str], int] = field(default_factory=dict)

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from bayesbench.report.view import View
-from bayesbench.report.wording import count, listing
+from bayesbench.report.wording import count, listing, versions_note
 from bayesbench.stats.bayesian import CorrelatedT
+from bayesbench.stats.versions import averaged
 
 FEW_DATASETS = 5  # fewer than these carry no conclusion about other datasets
 _MOST_DETAILED = 4
@@ -19,6 +20,7 @@ class Pairing:
     view: View
     learner: str
     differences: pd.DataFrame  # datasets by rivals: the learner's score less the rival's
+    apart: pd.DataFrame  # the same with a row for each version of a dataset, and not their mean
 
     @classmethod
     def of(cls, view: View, learner: str | None) -> "Pairing | None":
@@ -26,9 +28,22 @@ class Pairing:
         if not rivals:
             return None
         values = view.values().replace([np.inf, -np.inf], np.nan)
-        differences = values[rivals].rsub(values[focus], axis=0).round(12)
-        differences = differences.dropna(how="all").dropna(axis=1, how="all")
-        return None if differences.empty else cls(view, focus, differences)
+        differences, apart = (
+            table[rivals].rsub(table[focus], axis=0).round(12).dropna(how="all")
+            for table in (averaged(values, view.counted_as), values)
+        )
+        differences = differences.dropna(axis=1, how="all")
+        if differences.empty:
+            return None
+        return cls(view, focus, differences, apart[differences.columns].dropna(how="all"))
+
+    @property
+    def n_rivals(self) -> int:
+        return len(self.differences.columns)
+
+    def corrected(self, level: float) -> float:
+        """Return the level at which a statement holds even of a rival picked by its scores."""
+        return 1 - (1 - level) / self.n_rivals
 
     @property
     def better(self) -> int:
@@ -47,26 +62,27 @@ class Pairing:
 
     @property
     def choice_note(self) -> str:
-        if len(self.strongest) == len(self.differences.columns):
+        if len(self.strongest) == self.n_rivals:
             return ""
         return (
-            f" Of {len(self.differences.columns)} rivals, the {len(self.strongest)} with the best "
+            f" Of {self.n_rivals} rivals, the {len(self.strongest)} with the best "
             f"records against {self.learner} are shown."
         )
 
     @property
-    def missing_note(self) -> str:
+    def counting_note(self) -> str:
+        """Sentences to append, on what was left out and what was counted as one."""
         shown = {self.learner, *self.differences}
         lacking = [name for name in self.view.learners if name not in shown]
         note = f" Left out for missing scores: {listing(lacking)}." * bool(lacking)
-        if most := len(self.view.datasets) - int(self.differences.count().min()):
+        if most := self.view.n_counted - int(self.differences.count().min()):
             note += f" A pair leaves out the datasets where it lacks a score: at most {most}."
-        return note
+        return note + versions_note(self.view)
 
     @cached_property
     def why_not_within(self) -> str | None:
         """Why no dataset's own splits give a distribution."""
-        reasons = [self.view.why_not("corrected_t", [name]) for name in self.differences.index]
+        reasons = [self.view.why_not("corrected_t", [name]) for name in self.apart.index]
         if not (reasons[0] and all(reasons)):
             return None
         return reasons[0].partition(". ")[0].removesuffix(".") + "."  # a caption needs no cure
@@ -78,9 +94,9 @@ class Pairing:
             return {}
         found, view = {}, self.view
         for dataset, folds in view.folds().groupby("dataset"):
-            if dataset not in self.differences.index or view.why_not("corrected_t", [dataset]):
+            if dataset not in self.apart.index or view.why_not("corrected_t", [dataset]):
                 continue
-            ratio, rivals = view.datasets[dataset].test_train_ratio, self.differences.loc[dataset]
+            ratio, rivals = view.datasets[dataset].test_train_ratio, self.apart.loc[dataset]
             rivals = rivals.dropna().index
             table = folds[rivals].rsub(folds[self.learner], axis=0).to_numpy()
             for rival, gaps in zip(rivals, table.T, strict=True):
@@ -90,7 +106,7 @@ class Pairing:
 
     def against(self, rival: str) -> str:
         """The start of a finding."""
-        several = len(self.differences.columns) > 1
-        role = ", the rival with the best record against it," * several
+        role = f", the one of {self.n_rivals} rivals with the best record against it,"
+        role *= self.n_rivals > 1
         datasets = count(int(self.differences[rival].count()), "dataset")
         return f"{self.learner} against {rival}{role} on {datasets}"

@@ -10,7 +10,8 @@ from bayesbench.report.citations import Citations
 from bayesbench.report.latex import label_of
 from bayesbench.report.latex_text import latex_prose
 from bayesbench.report.output import ReportOutput
-from bayesbench.report.wording import count, listing, preprocess_text, protocol_text
+from bayesbench.report.view import View
+from bayesbench.report.wording import count, listing, preprocess_text, protocol_text, versions_note
 from bayesbench.storage.manifest import LearnerFacts, Manifest
 from bayesbench.storage.results import Results
 
@@ -152,6 +153,8 @@ def _tests(results: Results, outputs: list[ReportOutput], citations: Citations) 
                 tests += [_TESTS_OF_RULES[rule] for rule in rules if rule in _TESTS_OF_RULES]
     if named := [words + citations.cite(*keys) for words, *keys in dict.fromkeys(tests)]:
         yield f"Differences are judged by {listing(named)}."
+        if note := versions_note(View(results, Item()), "a test over datasets"):
+            yield latex_prose(note.strip())
 
 
 def _has_marks(results: Results, item: Item) -> bool:

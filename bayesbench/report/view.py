@@ -13,7 +13,9 @@ from bayesbench.metrics.pooling import Pooling
 from bayesbench.metrics.table import DECOMPOSITION, METRICS
 from bayesbench.protocols.table import read_protocol
 from bayesbench.report.user_code import UserCode
+from bayesbench.report.versions import versions_among
 from bayesbench.stats.records import Scores
+from bayesbench.stats.versions import averaged
 from bayesbench.storage.manifest import DatasetFacts, MetricFacts
 from bayesbench.storage.results import Results
 
@@ -37,6 +39,21 @@ class View:
             names.sort(key=lambda name: named[name].rows if by_rows else name.casefold())
         return {name: named[name] for name in names}
 
+    @cached_property
+    def versions(self) -> list[list[str]]:
+        """Each set of its datasets that a test over datasets counts once."""
+        return versions_among(self.datasets, self.results.facts)
+
+    @cached_property
+    def counted_as(self) -> dict[str, str]:
+        """For each dataset in such a set, the name of the set."""
+        return {name: f"{each[0]} (+{len(each) - 1})" for each in self.versions for name in each}
+
+    @property
+    def n_counted(self) -> int:
+        """The number of its datasets, with the versions of one counted once."""
+        return len(self.datasets) - len(self.counted_as) + len(self.versions)
+
     @property
     def stand_ins(self) -> list[str]:
         """The generated datasets that take the place of ones that cannot be had."""
@@ -58,8 +75,9 @@ class View:
 
     @property
     def is_direction_assumed(self) -> bool:
-        if self.metric.direction_assumed is not None:
-            return self.metric.direction_assumed
+        """Whether an earlier release took the metric's direction from its name."""
+        if self.metric.direction_assumed is not None or self.results.facts.worker:
+            return bool(self.metric.direction_assumed)
         return any(  # release 0.1.0 recorded only the config
             ":" in entry["metric"]
             and entry.get("name") == self.metric.name
@@ -101,6 +119,10 @@ class View:
         rows = self.rows(self.results.summary)
         rows = rows[rows["size"] == size] if size else self._at_largest_size(rows)
         return self._in_order(rows.pivot(index="dataset", columns="learner", values=column))
+
+    def counted_values(self) -> pd.DataFrame:
+        """Return the values for a test over datasets: the versions of one are averaged."""
+        return averaged(self.values(), self.counted_as)
 
     def per_example(self, values: pd.DataFrame) -> pd.DataFrame:
         """Times, divided by the rows that one split trains or tests on."""
@@ -151,7 +173,7 @@ class View:
     def scores(self, with_folds: bool = False) -> Scores:
         ratios = {name: facts.test_train_ratio for name, facts in self.datasets.items()}
         folds = self.folds() if with_folds else None
-        return Scores(self.values(), self.metric.lower_is_better, folds, ratios)
+        return Scores(self.values(), self.metric.lower_is_better, folds, ratios, self.counted_as)
 
     def why_not(self, test: str, datasets: list[str] | None = None) -> str | None:
         """As `Protocol.why_not`, but it knows the metric and each dataset's splits."""
@@ -169,7 +191,10 @@ class View:
             if test == "5x2cv" and splits != [2] * 5:
                 return f"the 5x2cv test needs exactly 5 repeats of 2 folds, which {name} lacks."
             if test == "corrected_t" and not self.datasets[name].test_train_ratio > 0:
-                return f"the share of test rows is not known for {name}. Add a column 'fold'."
+                return (
+                    f"the share of test rows is not known for {name}. Give `--folds` or "
+                    "`--test-share`, or in Python `folds=` or `test_share=`."
+                )
         return None
 
     @cached_property
@@ -195,7 +220,7 @@ def seed_variants(results: Results) -> dict[str, Results]:
 
     def settings(each: Results) -> dict[str, Any]:
         config = each.facts.config
-        aside = ("name", "description", "seed", "report", "page")
+        aside = ("name", "description", "seed", "report", "page", "count_versions_apart")
         return {key: value for key, value in config.items() if key not in aside}
 
     return {

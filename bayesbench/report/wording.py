@@ -1,6 +1,7 @@
 """Numbers and settings, as a report words them."""
 
 import math
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -38,10 +39,11 @@ def percent(share: float) -> str:
 
 
 def standing(ranks: pd.Series, learner: str) -> str:
-    place = int(ranks.rank(method="min")[learner])
-    if (ranks == ranks[learner]).sum() > 1:
-        return f"shares place {place}"
-    return "ranks first" if place == 1 else f"takes place {place}"
+    """Return the learner's place in words that cannot be read as its place on every dataset."""
+    place, is_shared = int(ranks.rank(method="min")[learner]), (ranks == ranks[learner]).sum() > 1
+    if place == 1:
+        return f"{'shares' if is_shared else 'has'} the best mean rank"
+    return f"{'shares' if is_shared else 'takes'} place {place} by mean rank"
 
 
 def listing(names: list[str]) -> str:
@@ -53,10 +55,9 @@ def metrics_text(views: list[View]) -> str:
 
 
 def direction_note(*views: View) -> str:
-    """Sentences to append, on each metric whose direction was assumed."""
+    """Return a sentence to append for each metric whose direction an earlier release assumed."""
     return "".join(
-        f" A {'lower' if metric.lower_is_better else 'higher'} {metric.name} is assumed to be "
-        f"better, going by its name; set lower_is_better on the metric to say which is."
+        f" A {'lower' if metric.lower_is_better else 'higher'} {metric.name} is taken as better."
         for metric in (view.metric for view in views if view.is_direction_assumed)
     )
 
@@ -68,9 +69,32 @@ def with_direction_note(output: ReportOutput, view: View) -> ReportOutput:
     )
 
 
-def scope_text(view: View) -> str:
+def versions_note(view: View, where: str = "") -> str:
+    """Return a sentence to append, which names the datasets that were counted as one."""
+
+    def named(versions: list[str]) -> str:
+        groups = Counter(view.datasets[name].group for name in versions)
+        names = {
+            f"{groups[group]} copies of {group}" if groups[group] > 1 else name: None
+            for name in versions
+            for group in [view.datasets[name].group]
+        }
+        return listing(list(names))
+
+    if not view.versions:
+        return ""
+    sets = "; ".join(map(named, view.versions))
+    return f" Versions of one dataset count once{f' in {where}' * bool(where)}: {sets}."
+
+
+def uncorrected_note(pairs: int) -> str:
+    return f" No p is corrected for there being {pairs:,} pairs." * (pairs > 1)
+
+
+def scope_text(view: View, versions_once: bool = False) -> str:
     subset = f" ({view.item.subset.title})" if view.item.subset else ""
-    text = count(len(view.datasets), "dataset") + subset + (", at full size" * view.is_curve)
+    number = view.n_counted if versions_once else len(view.datasets)
+    text = count(number, "dataset") + subset + (", at full size" * view.is_curve)
     stand_ins = len(view.stand_ins)
     return text + (f", with {count(stand_ins, 'generated stand-in')}" if stand_ins else "")
 

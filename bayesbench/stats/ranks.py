@@ -60,7 +60,7 @@ class Friedman:
 
 def friedman(values: pd.DataFrame, lower_is_better: bool) -> Friedman:
     """On the complete rows, of which there must be one."""
-    from scipy.stats import chi2, friedmanchisquare
+    from scipy.stats import binomtest, chi2, friedmanchisquare
 
     complete = values.dropna().round(_DECIMALS)
     ranks = mean_ranks(complete, lower_is_better).sort_values(kind="stable")
@@ -69,7 +69,10 @@ def friedman(values: pd.DataFrame, lower_is_better: bool) -> Friedman:
         statistic = 0.0
     elif len(columns) == 2:  # which scipy refuses
         signs = np.sign(columns[0] - columns[1])
-        statistic = signs.sum() ** 2 / np.count_nonzero(signs)
+        games = int(np.count_nonzero(signs))
+        # It is then the sign test, of which chi-squared finds too much on few datasets.
+        p = binomtest(int(np.count_nonzero(signs > 0)), games).pvalue
+        return Friedman(ranks, len(complete), signs.sum() ** 2 / games, float(p))
     else:
         statistic = friedmanchisquare(*columns).statistic
     return Friedman(ranks, len(complete), statistic, float(chi2.sf(statistic, len(columns) - 1)))

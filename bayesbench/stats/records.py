@@ -1,7 +1,7 @@
 """Wins, draws and losses between two learners, and the sign test."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import comb
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 
 from bayesbench.config.draw import DrawRule
 from bayesbench.errors import BayesbenchError
+from bayesbench.stats.versions import averaged, by_majority
 
 _SLACK = 1e-12  # so that 0.31 - 0.30 counts as 0.01
 
@@ -21,6 +22,8 @@ class Scores:
     lower_is_better: bool
     folds: pd.DataFrame | None = None  # the same, with a row per (dataset, repeat, fold)
     test_train_ratios: Mapping[str, float] = field(default_factory=dict)
+    # The name that the versions of one dataset share. A record counts them once.
+    counted_as: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -61,8 +64,17 @@ def outcomes(scores: Scores, a: str, b: str, rule: DrawRule) -> pd.Series:
     return pd.Series(0.0 - signs if scores.lower_is_better else signs, index=scores.values.index)
 
 
+def counted_outcomes(scores: Scores, a: str, b: str, rule: DrawRule) -> pd.Series:
+    """Return the `outcomes`, with a single one for the versions of a dataset."""
+    if rule.needs_folds:  # versions have no folds in common, so each is tested alone
+        return by_majority(outcomes(scores, a, b, rule), scores.counted_as, 0.0)
+    if scores.counted_as:
+        scores = replace(scores, values=averaged(scores.values, scores.counted_as))
+    return outcomes(scores, a, b, rule)
+
+
 def record(scores: Scores, a: str, b: str, rule: DrawRule) -> Record:
-    games = outcomes(scores, a, b, rule).to_numpy()
+    games = counted_outcomes(scores, a, b, rule).to_numpy()
     win, draw, loss = (int(np.count_nonzero(games == result)) for result in (1, 0, -1))
     return Record(win, draw, loss, len(games) - win - draw - loss)
 

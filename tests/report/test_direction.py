@@ -1,49 +1,64 @@
-import json
+"""What a report says of a metric's direction, and that it never advises the author."""
 
-from bayesbench.cli.run import show_results
+import json
+import re
+
+import pytest
+
 from bayesbench.report.contents import build_outputs
+from bayesbench.report.finding import finding
 from bayesbench.report.item_list import items_of
 from bayesbench.storage.results import open_results
-from tests.studies import SMALL, bayesbench, run, write
+from tests.report.made_up import results_of, texts_of
+from tests.studies import SMALL, run, write
 
-HIGHER = "A higher ece is assumed to be better"
-KINDS = ["table", "win_draw_loss", "ratios", "friedman", "wilcoxon", "scatter"]
+KINDS = ["table", "win_draw_loss", "ratios", "friedman", "wilcoxon"]
 
 
-def test_an_assumed_direction_is_said_wherever_it_decides(tmp_path, capsys):
-    file = write(tmp_path / "glue.py", "def ece(y, proba):\n    return proba.max(1).mean()\n")
-    metrics = [
-        f"{file}:ece",
-        {"metric": f"{file}:ece", "name": "my_loss"},
-        {"metric": f"{file}:ece", "name": "stated", "lower_is_better": False},
-    ]
-    report = [{"kind": kind} for kind in KINDS]
-    report += [{"kind": "datasets"}, {"kind": "table", "metrics": ["stated", "rmse", "my_loss"]}]
-    results = run(SMALL | {"metrics": metrics, "report": report}, tmp_path / "out")
-    assert [m.direction_assumed for m in results.facts.metrics[:4]] == [True, True, False, None]
-    show_results(results)
-    printed = " ".join(capsys.readouterr().out.split())
-    assert HIGHER in printed and "lower_is_better" in printed
-    page = (results.folder / "report.html").read_text("utf-8")
-    assert HIGHER in page.partition('"finding"')[2].partition("</div>")[0]
+def said(results):
+    items = items_of(results)
+    return [finding(results, items), *(o.caption for o in build_outputs(results, items, {}))]
+
+
+def test_only_a_direction_that_an_earlier_release_assumed_is_noted(tmp_path):
+    file = write(tmp_path / "glue.py", "def my_loss(y, proba):\n    return proba.max(1).mean()\n")
+    study = {"metrics": [f"{file}:my_loss"], "report": [{"kind": kind} for kind in KINDS]}
+    results = run(SMALL | study, tmp_path / "out")
+    assert not any("taken as better" in text for text in said(results))
 
     file = results.folder / "manifest.json"
-    released = json.loads(file.read_text("utf-8"))
-    for metric in released["metrics"]:
-        metric.pop("direction_assumed", None)
-    file.write_text(json.dumps(released))
-    for each in (results, open_results(results.folder)):
-        *ranking, shapes, mixed = (o.caption for o in build_outputs(each, items_of(each), {}))
-        assert len(ranking) == len(KINDS) and all(HIGHER in caption for caption in ranking)
-        assert "assumed" not in shapes
-        assert mixed.count("assumed") == 1 and "A lower my_loss is assumed" in mixed
-
-    compare = ("compare", results.folder, "--metric", "ece", "--format", "md")
-    assert HIGHER in bayesbench(*compare).stdout
-    assert "assumed" not in bayesbench(*compare, "--lower-is-better").stdout
+    first, second = (json.loads(file.read_text("utf-8")) for _ in range(2))
+    assert "direction_assumed" not in first["metrics"][0]
+    del first["worker"]  # as release 0.1.0 wrote it
+    second["metrics"][0]["direction_assumed"] = True
+    for released in (first, second):
+        file.write_text(json.dumps(released))
+        texts = said(open_results(results.folder))
+        assert len(texts) == len(KINDS) + 1
+        assert all(text.endswith(" A lower my_loss is taken as better.") for text in texts)
 
 
-def test_compare_notes_a_direction_that_it_takes_from_a_name(tmp_path):
-    file = write(tmp_path / "s.csv", "dataset,A,B\nd,1,2\ne,2,3\n")
-    done = bayesbench("compare", file, "--metric", "test_error", "--format", "csv")
-    assert "A lower test_error counts as better" in done.stderr
+@pytest.mark.parametrize(
+    "protocol",
+    [
+        {"kind": "holdout"},
+        {"kind": "leave_one_out"},
+        {"kind": "sklearn.model_selection:TimeSeriesSplit"},
+    ],
+)
+def test_no_caption_names_a_key_of_the_config(tmp_path, protocol):
+    report = [{"kind": "bayesian"}, {"kind": "effect_size"}]
+    results = results_of(tmp_path, report, rmse={d: {"A": 0.1, "B": 0.2} for d in "de"})
+    results.facts.config["protocol"] = protocol | {"repeats": 1}
+    results.facts.metrics[0].direction_assumed = True
+    texts = said(results)
+    assert any("no test per dataset" in text for text in texts)
+    assert not any(re.search(r"`|--|lower_is_better|\b(Use|Set|Give|Add) ", t) for t in texts)
+
+
+def test_a_papers_section_has_no_advice(tmp_path):
+    results = results_of(tmp_path, [{"kind": "table"}], rmse={"d": {"A": 0.1, "B": 0.2}})
+    results.facts.metrics[0].direction_assumed = True
+    texts = texts_of(results)
+    assert "is taken as better.}" in " ".join(texts["tables/rmse.tex"].split())
+    assert not re.search(r"lower\\?_is", texts["tables/rmse.tex"] + texts["section.tex"])

@@ -46,17 +46,17 @@ def test_the_leaderboard_shares_places_and_marks_the_learner(tmp_path):
         [3, 3, 0, 3],
     ]
     assert [row[0].text for row in board.table.rows] == ["Same", "* Mine", "Poor"]
-    assert "Mine shares place 1 of 3" in board.finding and "seconds" not in data
+    assert "Mine shares the best mean rank" in board.finding and "seconds" not in data
 
 
 @pytest.mark.parametrize(("kind", "words"), [("bayesian", "it is"), ("effect_size", "favours")])
 def test_the_direction_of_the_metric_decides_who_is_better(tmp_path, kind, words):
     results, keys = of_errors(tmp_path), {"kind": kind, "learners": ["Poor", "Mine"]}
-    lower = outputs(results, **keys)[0].finding
+    lower = outputs(results, **keys)[0].caption
     results.facts.metrics[0].lower_is_better = False
-    higher = outputs(results, **keys)[0].finding
+    higher = outputs(results, **keys)[0].caption
     ends = ("better", "worse") if kind == "bayesian" else ("Mine", "Poor")
-    assert lower.endswith(f"{words} {ends[0]}.") and higher.endswith(f"{words} {ends[1]}.")
+    assert f"{words} {ends[0]}." in lower and f"{words} {ends[1]}." in higher
 
 
 def test_equal_scores_are_equal_and_a_gap_is_counted(tmp_path):
@@ -74,7 +74,7 @@ def test_few_datasets_carry_no_conclusion(tmp_path, n):
     tests = outputs(results, kind="bayesian")[0]
     assert tests.finding.endswith("no conclusion.")
     assert not any(entry.bold for entry in tests.table.rows[0])
-    assert "favours" not in outputs(results, kind="effect_size")[0].finding
+    assert "interval favours" not in outputs(results, kind="effect_size")[0].caption
     assert "rank_low" not in outputs(results, kind="leaderboard")[0].table.data
 
 
@@ -88,7 +88,9 @@ def test_the_rope_follows_the_scale_of_the_table(tmp_path):
         found.append(data.p_equal.tolist())
     assert found[0] == found[1] and found[0][0] == 1
     for name in ("score", "rmse", "mean_squared_error"):
-        done = bayesbench("compare", file, "--metric", name, "--show", "bayesian")
+        done = bayesbench(
+            "compare", file, "--metric", name, "--lower-is-better", "--show", "bayesian"
+        )
         assert done.exit_code == 2 and "--rope is needed" in done.stderr
 
 

@@ -16,11 +16,12 @@ DISTINCT = {"subset": {"name": "distinct", "without": ["copy"]}}
 @pytest.mark.parametrize(
     ("keys", "record", "words"),
     [
-        ({}, "2/0/1", "first of 3 in RMSE on 3 datasets,"),
-        (DISTINCT, "1/0/1", "on 2 of the 3 datasets (distinct), with a mean rank of 1.50"),
-        ({"datasets": ["e"]}, "0/0/1", "on 1 of the 3 datasets,"),
-        ({"learners": ["A", "C"]}, "3/0/0", "first of 2 chosen learners"),
-        ({"metric": "other"}, "1/0/2", "in other on"),
+        ({}, "2/0/1", "Of 3 learners, A has the best mean rank in RMSE over 3 datasets: 1.33."),
+        (DISTINCT, "1/0/1", "over 2 of the 3 datasets (distinct): 1.50"),
+        (DISTINCT, "1/0/1", "The subset 'distinct' leaves out copy."),
+        ({"datasets": ["e"]}, "0/0/1", "over 1 of the 3 datasets:"),
+        ({"learners": ["A", "C"]}, "3/0/0", "Of 2 chosen learners, A has the best"),
+        ({"metric": "other"}, "1/0/2", "in other over"),
         ({"draw": "absolute:0.05"}, "2/1/0", "0.05"),
     ],
 )
@@ -46,7 +47,7 @@ def test_the_draw_rule_is_that_of_the_records_in_the_same_metric(tmp_path, repor
 def test_ranks_and_records_each_follow_their_own_table(tmp_path):
     texts = texts_of(results_of(tmp_path, [RECORDS, {"kind": "friedman"} | DISTINCT], rmse=RMSE))
     assert "| A | 1.50 |" in texts["tables/friedman-rmse-distinct.md"]
-    assert "(distinct), with a mean rank of 1.50" in headline_of(texts)
+    assert "(distinct): 1.50" in headline_of(texts)
     assert "wins on 2, draws on 0 and loses on 1, counted on 3 datasets" in headline_of(texts)
 
 
@@ -55,12 +56,14 @@ def test_missing_scores_are_left_out_as_in_the_tables(tmp_path):
     table = {"kind": "table", "metrics": ["rmse", "other"], "summary": "rank", "name": "t"}
     texts = texts_of(results_of(tmp_path, [table], **lacking))
     assert "2 in RMSE and 3 in other" in texts["tables/t.md"]
-    assert "of 3 in RMSE on 2 datasets" in headline_of(texts)
+    assert "Of 3 learners, A shares the best mean rank in RMSE over 2 datasets" in headline_of(
+        texts
+    )
     assert "counted on 3 datasets" in headline_of(texts)
     texts = texts_of(
         results_of(tmp_path, [{"kind": "friedman", "leave_out": "learners"}], **lacking)
     )
-    assert "of 2 in RMSE on 3 datasets" in headline_of(texts)
+    assert "Of 2 learners, A has the best mean rank in RMSE over 3 datasets" in headline_of(texts)
 
 
 def test_a_lone_learners_mean_counts_the_datasets_that_it_has(tmp_path):

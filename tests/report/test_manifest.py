@@ -33,9 +33,9 @@ def test_optional_keys_may_lack_and_unknown_ones_are_kept(tmp_path):
         stored["later"] = stored["learners"][0]["later"] = {"a": [1]}
 
     stored = edited(tmp_path, change)
-    assert open_results(tmp_path).manifest == stored
     for name in ("summary.csv", "folds.csv.gz"):
         shutil.copy(RELEASED / name, tmp_path)
+    assert open_results(tmp_path).manifest == stored
     assert bayesbench("report", tmp_path).exit_code == 0
     assert stored.items() <= open_results(tmp_path).manifest.items()
 

@@ -93,7 +93,8 @@ def test_a_folder_alone_runs_no_code_and_keeps_what_it_made(copy):
     absolute = json.dumps(f"{copy / 'mine.py'}:hardest")
     (out / "manifest.json").write_text(manifest.replace('"mine.py:hardest"', absolute), "utf-8")
     assert bayesbench("report", out).exit_code == 0
-    (out / "manifest.json").write_text(manifest, "utf-8")
+    edited = (out / "manifest.json").read_text("utf-8")
+    (out / "manifest.json").write_text(edited.replace(absolute, '"mine.py:hardest"'), "utf-8")
 
     shutil.rmtree(out / "tables")
     done = bayesbench("report", out)

@@ -1,6 +1,7 @@
 """The probabilities that one learner is better than, as good as or worse than each rival."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,13 @@ from bayesbench.report import style
 from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.pairing import FEW_DATASETS, Pairing
 from bayesbench.report.view import View
-from bayesbench.report.wording import count, fixed, in_sentence, listing, scope_text
+from bayesbench.report.wording import count, fixed, in_sentence, listing, scope_text, versions_note
 from bayesbench.stats.bayesian import SAMPLES, Chances, most_probable, signed_rank_posterior
+from bayesbench.stats.versions import by_majority
 
 _SURE = 0.95
 _OUTCOMES = ("better", "practically equal", "worse")
+_UNDECIDED = "undecided"
 _HEADER = ["P(better)", "P(equal)", "P(worse)"]
 _COLUMNS = ["p_better", "p_equal", "p_worse"]
 _CORNERS = np.array([[1.0, 0.0], [0.5, 0.75**0.5], [0.0, 0.0]])  # of the outcomes
@@ -27,7 +30,7 @@ def bayesian(view: View, item: Bayesian) -> list[ReportOutput]:
     if not (pairing := Pairing.of(view, item.learner)):
         return []
     rope = item.rope or DEFAULT_ROPE
-    if len(pairing.differences) == 1 and pairing.within:
+    if len(pairing.apart) == 1 and pairing.within:
         return [_per_dataset(pairing, rope, is_alone=True)]
     chances, drawn = {}, {}
     for rival, differences in pairing.differences.items():
@@ -52,23 +55,26 @@ def _over_datasets(pairing: Pairing, rope: float, chances: dict[str, Chances]) -
         [(pairing.learner, rival, sizes[rival], rope, *found) for rival, found in chances.items()],
         columns=["a", "b", "datasets", "rope", *_COLUMNS],
     )
+    sure = pairing.corrected(_SURE)
     rows = [
-        [Entry(rival), Entry(str(sizes[rival])), *_entries(found, sizes[rival] >= FEW_DATASETS)]
-        for rival, found in chances.items()
+        [Entry(rival), Entry(str(n)), *_entries(found, sure, n >= FEW_DATASETS)]
+        for (rival, found), n in zip(chances.items(), sizes, strict=True)
     ]
     rival = pairing.strongest[0]
-    conclusion = _conclusion(chances[rival])
-    if sizes[rival] < FEW_DATASETS:
-        conclusion = "So few datasets carry no conclusion."
     statement = _statement(pairing, rope, chances[rival], "signed-rank test")
-    finding = f"{pairing.against(rival)}: {statement} {conclusion}"
+    finding = f"{pairing.against(rival)}: {statement}{_allowance(pairing)}"
+    conclusion = f" {_conclusion(chances[rival], sure)}"
+    if sizes[rival] < FEW_DATASETS:
+        finding, conclusion = f"{finding} So few datasets carry no conclusion.", ""
     if len(chances) > 1 and sizes.min() >= FEW_DATASETS:
-        finding += f" Of its {len(chances)} rivals, it is {_tally([*chances.values()], 'against')}."
+        tally = _tally((_decision(found, sure) for found in chances.values()), "against")
+        conclusion += f" Of its {len(chances)} rivals, it is {tally}."
     caption = (
         f"The Bayesian signed-rank test of {pairing.learner} against each rival on "
-        f"{scope_text(view)}, from {SAMPLES:,} samples. Each figure is the probability that its "
-        f"outcome is the most common of the three. Bold marks at least {_SURE}, on {FEW_DATASETS} "
-        f"datasets or more.{pairing.missing_note} {finding}"
+        f"{scope_text(view, versions_once=True)}, from {SAMPLES:,} samples. Each figure is the "
+        "probability that its outcome is the most common of the three. Bold marks at least "
+        f"{sure:.4g}, on {FEW_DATASETS} datasets or more.{pairing.counting_note} "
+        f"{finding}{conclusion}"
     )
     if reason := pairing.why_not_within:
         caption += f" There is no test per dataset: {reason}"
@@ -80,7 +86,7 @@ def _per_dataset(pairing: Pairing, rope: float, is_alone: bool = False) -> Repor
     tests = {
         (rival, dataset): (test.mean, test.chances(rope))
         for rival in pairing.differences
-        for dataset in pairing.differences.index
+        for dataset in pairing.apart.index
         if (test := pairing.within.get((rival, dataset)))
     }
     if pairing.better < 0:
@@ -90,25 +96,34 @@ def _per_dataset(pairing: Pairing, rope: float, is_alone: bool = False) -> Repor
         columns=["a", "b", "dataset", "rope", "difference", *_COLUMNS],
     )
     shown = list(pairing.differences) if is_alone else pairing.detailed
+    sure = pairing.corrected(_SURE)
     rows = [
-        [*map(Entry, (rival, dataset, fixed(mean, 4))), *_entries(found)]
+        [*map(Entry, (rival, dataset, fixed(mean, 4))), *_entries(found, sure)]
         for (rival, dataset), (mean, found) in tests.items()
         if rival in shown
     ]
     tested = data["b"].unique()
     rival = next((name for name in pairing.strongest if name in tested), tested[0])
-    own = [found for (name, _), (_, found) in tests.items() if name == rival]
-    finding = f"Against {rival}, it is {_tally(own, 'on')} of {count(len(own), 'dataset')}."
+    own = {dataset: found for (name, dataset), (_, found) in tests.items() if name == rival}
     if is_alone:
+        [(dataset, found)] = own.items()
         finding = (
-            f"{pairing.learner} against {rival} on {pairing.differences.index[0]}: "
-            f"{_statement(pairing, rope, own[0], 'correlated t-test')} {_conclusion(own[0])}"
+            f"{pairing.learner} against {rival} on {dataset}: "
+            f"{_statement(pairing, rope, found, 'correlated t-test')}{_allowance(pairing)} "
+            f"{_conclusion(found, sure)}"
+        )
+    else:
+        decisions = pd.Series({name: _decision(found, sure) for name, found in own.items()})
+        decisions = by_majority(decisions, pairing.view.counted_as, _UNDECIDED)
+        finding = (
+            f"Against {rival}, it is {_tally(decisions, 'on')} of "
+            f"{count(len(decisions), 'dataset')}.{versions_note(pairing.view, 'this tally')}"
         )
     caption = (
         f"The Bayesian correlated t-test of {pairing.learner} on each dataset's splits. The "
         f"difference is its {in_sentence(pairing.view.metric.title)} less the rival's, and up to "
-        f"{rope:g} counts as equal. Bold marks an outcome that is decided, at {_SURE}."
-        f"{pairing.choice_note * (not is_alone)}"
+        f"{rope:g} counts as equal. Bold marks an outcome that is decided, at {sure:.4g}."
+        f"{(_allowance(pairing) + pairing.choice_note) * (not is_alone)}"
     )
     if untested := [name for name in pairing.view.datasets if name not in set(data["dataset"])]:
         caption += f" Left out for lack of scores on several splits: {listing(untested)}."
@@ -129,6 +144,7 @@ def _triangles(
         f"{in_sentence(pairing.view.metric.title)}, where a difference of up to {rope:g} counts as "
         "equal. A sample lies nearest to the corner of the outcome that it makes most common. The "
         f"figure at a corner is the share of all samples in its region.{pairing.choice_note}"
+        f"{versions_note(pairing.view)}"
     )
     return _output(pairing, caption, figure=figure, part="triangle")
 
@@ -155,12 +171,19 @@ def _text(chance: float) -> str:
     return "<0.001" if chance < 0.001 else ">0.999" if chance > 0.999 else f"{chance:.3f}"
 
 
-def _entries(chances: Chances, may_decide: bool = True) -> list[Entry]:
-    return [Entry(_text(chance), bool(may_decide and chance >= _SURE)) for chance in chances]
+def _entries(chances: Chances, sure: float, may_decide: bool = True) -> list[Entry]:
+    return [Entry(_text(chance), bool(may_decide and chance >= sure)) for chance in chances]
 
 
-def _decision(chances: Chances) -> str | None:
-    return _OUTCOMES[int(np.argmax(chances))] if max(chances) >= _SURE else None
+def _decision(chances: Chances, sure: float) -> str:
+    return _OUTCOMES[int(np.argmax(chances))] if max(chances) >= sure else _UNDECIDED
+
+
+def _allowance(pairing: Pairing) -> str:
+    return (
+        f" Among {pairing.n_rivals} rivals one may stand out by chance, so an outcome needs "
+        f"{pairing.corrected(_SURE):.4g} in place of {_SURE}."
+    ) * (pairing.n_rivals > 1)
 
 
 def _statement(pairing: Pairing, rope: float, chances: Chances, test: str) -> str:
@@ -172,13 +195,13 @@ def _statement(pairing: Pairing, rope: float, chances: Chances, test: str) -> st
     )
 
 
-def _conclusion(chances: Chances) -> str:
-    if decision := _decision(chances):
-        return f"At {_SURE}, it is {decision}."
-    return f"No outcome reaches {_SURE}."
+def _conclusion(chances: Chances, sure: float) -> str:
+    if (decision := _decision(chances, sure)) == _UNDECIDED:
+        return f"No outcome reaches {sure:.4g}."
+    return f"At {sure:.4g}, it is {decision}."
 
 
-def _tally(all_chances: list[Chances], preposition: str) -> str:
-    decisions = Counter(_decision(chances) or "undecided" for chances in all_chances)
-    kinds = [kind for kind in (*_OUTCOMES, "undecided") if decisions[kind]]
-    return listing([f"{kind} {preposition} {decisions[kind]}" for kind in kinds])
+def _tally(decisions: Iterable[str], preposition: str) -> str:
+    counts = Counter(decisions)
+    kinds = [kind for kind in (*_OUTCOMES, _UNDECIDED) if counts[kind]]
+    return listing([f"{kind} {preposition} {counts[kind]}" for kind in kinds])

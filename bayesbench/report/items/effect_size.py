@@ -15,7 +15,7 @@ from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.pairing import FEW_DATASETS, Pairing
 from bayesbench.report.panels import paged
 from bayesbench.report.view import View
-from bayesbench.report.wording import fixed, in_sentence, percent, scope_text
+from bayesbench.report.wording import fixed, in_sentence, percent, scope_text, versions_note
 from bayesbench.stats.estimates import Estimate, mean_estimate, median_estimate
 
 _SUMMARIES = ("Mean", "Median")
@@ -32,14 +32,16 @@ def effect_size(view: View, item: EffectSize) -> list[ReportOutput]:
         estimates[rival] = mean_estimate(gaps, level), median_estimate(gaps, level)
     metric = in_sentence(view.metric.title)
     subject = (
-        f"The {metric} of {pairing.learner} less each rival's on {scope_text(view)}; a "
+        f"The {metric} of {pairing.learner} less each rival's on "
+        f"{scope_text(view, versions_once=True)}; a "
         f"{'negative' if pairing.better < 0 else 'positive'} difference favours {pairing.learner}."
     )
-    finding = _finding(pairing, estimates, level, item.decimals)
+    finding, conclusion = _finding(pairing, level, item.decimals)
     caption = (
         f"{subject} The {percent(level)} intervals are over datasets: Student's for the mean, and "
         "the sign test's for the median. They are not corrected for the number of rivals, and a "
-        f"dash stands where there are too few datasets.{pairing.missing_note} {finding}"
+        f"dash stands where there are too few datasets.{pairing.counting_note} "
+        f"{finding}{conclusion}"
     )
     output = ReportOutput(f"effect_size-{view.metric.name}", f"Effect sizes: {metric}", caption)
     bars = f"A dataset's bar is Nadeau and Bengio's {percent(level)} interval over its splits."
@@ -49,9 +51,10 @@ def effect_size(view: View, item: EffectSize) -> list[ReportOutput]:
         output,
         part="forest",
         caption=f"{subject} {bars} The mean and the median are over all the datasets, with their "
-        f"{percent(level)} intervals.{pairing.choice_note}",
+        f"{percent(level)} intervals.{pairing.choice_note}"
+        f"{versions_note(view, 'the mean and the median')}",
     )
-    order = pairing.differences[pairing.strongest[0]].sort_values(kind="stable").index
+    order = pairing.apart[pairing.strongest[0]].sort_values(kind="stable").index
     return [
         replace(output, table=_table(pairing, estimates, item.decimals), finding=finding),
         *paged(forest, list(order), partial(_forest, pairing, estimates, level), _MOST_ROWS),
@@ -73,27 +76,32 @@ def _table(pairing: Pairing, estimates: _Estimates, decimals: int) -> FormattedT
     return FormattedTable(["Against", "Datasets", *names], rows, data)
 
 
-def _finding(pairing: Pairing, estimates: _Estimates, level: float, decimals: int) -> str:
+def _finding(pairing: Pairing, level: float, decimals: int) -> tuple[str, str]:
+    """Return the estimates against the strongest rival, and a conclusion for the caption."""
+
     def stated(found: Estimate) -> str:
         value, low, high = (fixed(number, decimals) for number in found)
-        return value + f" ({percent(level)} interval {low} to {high})" * (not math.isnan(found.low))
+        return value + f" ({interval} {low} to {high})" * (not math.isnan(found.low))
 
-    rival = pairing.strongest[0]
-    mean, median = estimates[rival]
+    rival, corrected = pairing.strongest[0], pairing.corrected(level)
+    interval = f"{percent(level)} interval"
+    if pairing.n_rivals > 1:
+        interval += f", widened for the choice among {pairing.n_rivals} rivals:"
+    gaps = pairing.differences[rival].dropna().to_numpy()
+    mean, median = mean_estimate(gaps, corrected), median_estimate(gaps, corrected)
     opening = f"{pairing.against(rival)}: the"
     subject = f"difference in {in_sentence(pairing.view.metric.title)} is"
-    if (size := pairing.differences[rival].count()) == 1:
+    if len(gaps) == 1:
         test = pairing.within.get((rival, pairing.differences[rival].first_valid_index()))
-        over_splits = Estimate(mean.value, *(test.interval(level) if test else ()))
-        return f"{opening} {subject} {stated(over_splits)}."
-    if size < FEW_DATASETS:
-        conclusion = "So few datasets carry no conclusion."
-    elif mean.low <= 0 <= mean.high:
-        conclusion = "The mean's interval includes zero."
-    else:
-        favoured = pairing.learner if pairing.better * mean.value > 0 else rival
-        conclusion = f"All of the mean's interval favours {favoured}."
-    return f"{opening} mean {subject} {stated(mean)}, and the median {stated(median)}. {conclusion}"
+        over_splits = Estimate(mean.value, *(test.interval(corrected) if test else ()))
+        return f"{opening} {subject} {stated(over_splits)}.", ""
+    finding = f"{opening} mean {subject} {stated(mean)}, and the median {stated(median)}."
+    if len(gaps) < FEW_DATASETS:
+        return f"{finding} So few datasets carry no conclusion.", ""
+    if mean.low <= 0 <= mean.high:
+        return finding, " The mean's interval includes zero."
+    favoured = pairing.learner if pairing.better * mean.value > 0 else rival
+    return finding, f" All of the mean's interval favours {favoured}."
 
 
 def _forest(
@@ -107,7 +115,7 @@ def _forest(
     for axes, rival in zip(panels, rivals, strict=True):
         tests = [pairing.within.get((rival, name)) for name in datasets]
         ends = [test.interval(level) if test else (np.nan, np.nan) for test in tests]
-        own = np.column_stack([pairing.differences.loc[list(datasets), rival], ends])
+        own = np.column_stack([pairing.apart.loc[list(datasets), rival], ends])
         for series, (rows, found) in enumerate([(places[:n], own), (places[n:], estimates[rival])]):
             values, low, high = np.array(found).T
             colour = style.look(series)["color"]

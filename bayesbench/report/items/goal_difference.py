@@ -8,12 +8,12 @@ from bayesbench.config.report import GoalDifference
 from bayesbench.report import style
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View
-from bayesbench.report.wording import in_sentence
-from bayesbench.stats.records import Scores, outcomes
+from bayesbench.report.wording import in_sentence, versions_note
+from bayesbench.stats.records import Scores, counted_outcomes
 
 
 def running_goals(scores: Scores, a: str, b: str, rule: DrawRule, order: list[str]) -> pd.Series:
-    return outcomes(scores, a, b, rule)[order].fillna(0).cumsum()
+    return counted_outcomes(scores, a, b, rule)[order].fillna(0).cumsum()
 
 
 def goal_difference(view: View, item: GoalDifference) -> ReportOutput | None:
@@ -22,7 +22,8 @@ def goal_difference(view: View, item: GoalDifference) -> ReportOutput | None:
         return None
     rule = DrawRule.parse(item.draw)
     scores = view.scores(rule.needs_folds)
-    order = sorted(view.datasets, key=lambda name: view.datasets[name].rows)
+    by_size = sorted(view.datasets, key=lambda name: view.datasets[name].rows)
+    order = list(dict.fromkeys(view.counted_as.get(name, name) for name in by_size))
 
     figure = style.new_figure(style.COLUMN if len(order) <= 18 else style.PAGE, 2.9)
     axes = figure.subplots()
@@ -44,7 +45,7 @@ def goal_difference(view: View, item: GoalDifference) -> ReportOutput | None:
     metric = in_sentence(view.metric.title)
     caption = (
         f"Wins less losses of {focus} in {metric}, summed over the datasets in order of their "
-        f"rows. A draw is {rule.describe()}."
+        f"rows. A draw is {rule.describe()}.{versions_note(view)}"
     )
     name = f"goal_difference-{view.metric.name}"
     return ReportOutput(name, f"Goal difference: {metric}", caption, figure=figure, numbers=numbers)

@@ -8,7 +8,7 @@ from bayesbench.metrics.table import TIMES
 from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.pairing import FEW_DATASETS
 from bayesbench.report.view import View
-from bayesbench.report.wording import count, in_sentence, listing, percent, standing
+from bayesbench.report.wording import count, in_sentence, listing, percent, standing, versions_note
 from bayesbench.stats.estimates import RESAMPLES, middle, resampled_means
 from bayesbench.stats.ranks import ranks_within
 
@@ -17,7 +17,8 @@ _ROUGH = 20  # on fewer datasets, a percentile interval falls well short of its 
 
 
 def leaderboard(view: View, item: Leaderboard) -> ReportOutput | None:
-    values = view.values().dropna(how="all").dropna(axis=1, how="all")
+    counted = view.counted_values()
+    values = counted.dropna(how="all").dropna(axis=1, how="all")
     complete = values.dropna(axis=1 if item.leave_out == "learners" else 0)
     if complete.empty or len(complete.columns) < 2:
         return None
@@ -40,14 +41,19 @@ def leaderboard(view: View, item: Leaderboard) -> ReportOutput | None:
     if item.learner in data.index:
         caption += f" {_MARK} marks {item.learner}."
     lacking = [name for name in view.learners if name not in complete.columns]
-    lacking += [name for name in view.datasets if name not in complete.index]
+    lacking += [name for name in counted.index if name not in complete.index]
     if lacking:
         caption += f" Left out for missing scores: {listing(lacking)}."
-    finding = _finding(data, item.learner, metric, len(complete), level)
+    name = str(item.learner if item.learner in data.index else data.index[0])
+    finding = (
+        f"On the leaderboard of {len(data)} learners in {metric}, {name} "
+        f"{standing(data['rank'], name)} over {count(len(complete), 'dataset')}, with a win rate "
+        f"of {data.at[name, 'win_rate']:.3f}."
+    )
     return ReportOutput(
         f"leaderboard-{view.metric.name}",
         f"Leaderboard: {metric}",
-        f"{caption} {finding}",
+        f"{caption}{versions_note(view)} {finding}{_places(data, name, level)}",
         _table(data, item.learner),
         finding=finding,
     )
@@ -74,7 +80,8 @@ def _seconds(view: View, complete: pd.DataFrame) -> pd.Series | None:
     """Only if all were timed here. Results that a study reuses come without their times."""
     if not (view.is_run and set(TIMES) <= set(view.results.facts.metric_names)):
         return None
-    seconds = (view.of(TIMES[0]).values() + view.of(TIMES[1]).values()).reindex_like(complete)
+    training, testing = (view.of(name).counted_values() for name in TIMES)
+    seconds = (training + testing).reindex_like(complete)
     return seconds.mean() if seconds.notna().all(axis=None) else None
 
 
@@ -98,14 +105,12 @@ def _table(data: pd.DataFrame, marked: str | None) -> FormattedTable:
     return FormattedTable(["Learner", *shown], rows, data.reset_index())
 
 
-def _finding(data: pd.DataFrame, marked: str | None, metric: str, n: int, level: float) -> str:
-    name = str(marked if marked in data.index else data.index[0])
-    text = (
-        f"On the leaderboard in {metric}, {name} {standing(data['rank'], name)} of {len(data)} "
-        f"over {count(n, 'dataset')}, with a win rate of {data.at[name, 'win_rate']:.3f}."
-    )
+def _places(data: pd.DataFrame, name: str, level: float) -> str:
     if "place_low" not in data:
-        return text
+        return ""
     best, worst = np.asarray(data.loc[name, ["place_low", "place_high"]], dtype=int)
     places = f"place {best}" if best == worst else f"a place from {best} to {worst}"
-    return f"{text} It has {places} in at least {percent(level)} of the bootstrap samples."
+    return (
+        f" It has {places} in at least {percent(level)} of the bootstrap samples, which is no "
+        "test of a difference."
+    )

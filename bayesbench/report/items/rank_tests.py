@@ -7,25 +7,39 @@ import pandas as pd
 from bayesbench.config.report import RankTest, Wilcoxon
 from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.view import View
-from bayesbench.report.wording import count, in_sentence, listing, p_clause, p_entry, p_text
+from bayesbench.report.wording import (
+    count,
+    in_sentence,
+    listing,
+    p_clause,
+    p_entry,
+    p_text,
+    versions_note,
+)
 from bayesbench.stats.ranks import Friedman, friedman, holm, wilcoxon
+
+
+def friedman_of(view: View, item: RankTest) -> Friedman | None:
+    values = view.counted_values().dropna(how="all").dropna(axis=1, how="all")
+    complete = values.dropna(axis=1 if item.leave_out == "learners" else 0)
+    if len(complete) < 2 or len(complete.columns) < 2:
+        return None
+    return friedman(complete, view.metric.lower_is_better)
 
 
 def ranked(view: View, item: RankTest) -> tuple[Friedman, str, dict[tuple[str, ...], str]] | None:
     """The test, a caption that states it, and its figures."""
-    values = view.values().dropna(how="all").dropna(axis=1, how="all")
-    complete = values.dropna(axis=1 if item.leave_out == "learners" else 0)
-    if len(complete) < 2 or len(complete.columns) < 2:
+    if not (test := friedman_of(view, item)):
         return None
-    test = friedman(complete, view.metric.lower_is_better)
     difference = test.critical_difference(item.alpha)
     caption = (
-        f"Mean ranks in {in_sentence(view.metric.title)} on {count(len(complete), 'dataset')}; "
+        f"Mean ranks in {in_sentence(view.metric.title)} on {count(test.n_datasets, 'dataset')}; "
         f"1 is the best. Friedman's statistic is {test.statistic:.2f} ({p_clause(test.p)}), and "
         f"Nemenyi's critical difference at {item.alpha:g} is {difference:.2f}."
     )
-    lacking = [name for name in view.learners if name not in complete.columns]
-    lacking += [name for name in view.datasets if name not in complete.index]
+    lacking = [name for name in view.learners if name not in test.ranks]
+    values = view.counted_values()[test.ranks.index]
+    lacking += list(values.index[values.isna().any(axis=1)])
     if lacking:
         caption += f" Left out for missing scores: {listing(lacking)}."
     numbers: dict[tuple[str, ...], str] = {
@@ -33,7 +47,7 @@ def ranked(view: View, item: RankTest) -> tuple[Friedman, str, dict[tuple[str, .
         ("p",): p_text(test.p),
         ("critical_difference",): f"{difference:.2f}",
     }
-    return test, caption, numbers
+    return test, caption + versions_note(view), numbers
 
 
 def friedman_table(view: View, item: RankTest) -> ReportOutput | None:
@@ -49,24 +63,25 @@ def friedman_table(view: View, item: RankTest) -> ReportOutput | None:
         columns=["a", "b", "rank_a", "rank_b", "p_nemenyi", "p_friedman"],
     )
     rows = [[Entry(best), Entry(f"{test.ranks[best]:.2f}"), Entry("")]]
-    rows += [
-        [Entry(pair.b), Entry(f"{pair.rank_b:.2f}"), p_entry(pair.p_nemenyi, item.alpha)]
-        for pair in pairs[pairs["a"] == best].itertuples()
-    ]
-    caption += f" Each p is Nemenyi's, against {best}."
+    for pair in pairs[pairs["a"] == best].itertuples():
+        p = Entry(p_text(pair.p_nemenyi), bool(max(pair.p_nemenyi, test.p) <= item.alpha))
+        rows.append([Entry(pair.b), Entry(f"{pair.rank_b:.2f}"), p])
+    caption += (
+        f" Each p is Nemenyi's, against {best}, and is bold if both it and Friedman's are at most "
+        f"{item.alpha:g}."
+    )
     title = f"Friedman and Nemenyi tests: {in_sentence(view.metric.title)}"
     table = FormattedTable(["Learner", "Mean rank", "p"], rows, pairs)
     return ReportOutput(f"friedman-{view.metric.name}", title, caption, table, numbers=numbers)
 
 
-def wilcoxon_table(view: View, item: Wilcoxon) -> ReportOutput | None:
-    values = view.values() * (-1 if view.metric.lower_is_better else 1)
+def wilcoxon_tests(view: View, item: Wilcoxon) -> pd.DataFrame:
+    """Return a row for each pair that the item tests."""
+    values = view.counted_values() * (-1 if view.metric.lower_is_better else 1)
     focus, rivals = view.focus_and_rivals(item.learner)
     pairs = [(focus, rival) for rival in rivals]
     if not item.learner:
         pairs = list(combinations(reversed(values.dropna(axis=1, how="all").columns), 2))
-    if not pairs:
-        return None
     data = pd.DataFrame(
         [
             (a, b, (values[a] - values[b]).count(), *wilcoxon(values[a], values[b]))
@@ -75,6 +90,12 @@ def wilcoxon_table(view: View, item: Wilcoxon) -> ReportOutput | None:
         columns=["a", "b", "datasets", "ranks_won", "ranks_lost", "p"],
     )
     data["p_holm"] = holm(data["p"].tolist())
+    return data
+
+
+def wilcoxon_table(view: View, item: Wilcoxon) -> ReportOutput | None:
+    if (data := wilcoxon_tests(view, item)).empty:
+        return None
     rows = [
         [*map(Entry, (a, b, str(n), f"{won:g}", f"{lost:g}", p_text(p))), p_entry(corrected)]
         for a, b, n, won, lost, p, corrected in data.itertuples(index=False)
@@ -82,8 +103,8 @@ def wilcoxon_table(view: View, item: Wilcoxon) -> ReportOutput | None:
     metric = in_sentence(view.metric.title)
     caption = (
         f"Two-tailed Wilcoxon signed-rank tests on {metric}, over the datasets that both learners "
-        f"have, without ties. Holm's correction is for {count(len(pairs), 'comparison')}; bold "
-        "marks a corrected p of at most 0.05."
+        f"have, without ties. Holm's correction is for {count(len(data), 'comparison')}; bold "
+        f"marks a corrected p of at most 0.05.{versions_note(view)}"
     )
     header = ["Learner", "Against", "Datasets", "Ranks won", "Ranks lost", "p", "p, Holm"]
     name = f"wilcoxon-{view.metric.name}"

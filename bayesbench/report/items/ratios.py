@@ -6,7 +6,7 @@ from bayesbench.config.draw import DrawRule
 from bayesbench.config.report import Ratios
 from bayesbench.report.output import BETTER, NO_VALUE, WORSE, Entry, FormattedTable, ReportOutput
 from bayesbench.report.view import View
-from bayesbench.report.wording import fixed, in_sentence, p_entry
+from bayesbench.report.wording import fixed, in_sentence, p_entry, uncorrected_note, versions_note
 from bayesbench.stats.records import outcomes, ratio, record
 
 
@@ -47,6 +47,7 @@ def ratios(view: View, item: Ratios) -> ReportOutput | None:
             f" In the tested records a draw is {rules['Tested '].describe()}; by that test "
             f"{focus} is better at {BETTER} and worse at {WORSE}."
         )
+    caption += uncorrected_note(len(rivals)) + versions_note(view, "the records")
     if quotients.isna().any(axis=None):
         caption += f" The mean leaves out each dash ({NO_VALUE}): a missing score, or a rival's 0."
     table = FormattedTable(

@@ -8,9 +8,17 @@ from bayesbench.config.report import ScoreTable
 from bayesbench.metrics.table import DECOMPOSITION, TIMES, is_rate
 from bayesbench.report.output import BETTER, NO_VALUE, WORSE, Entry, FormattedTable, ReportOutput
 from bayesbench.report.view import View
-from bayesbench.report.wording import count, fixed, listing, protocol_text, uncapitalised
+from bayesbench.report.wording import (
+    count,
+    fixed,
+    listing,
+    protocol_text,
+    uncapitalised,
+    versions_note,
+)
 from bayesbench.stats.ranks import mean_ranks
 from bayesbench.stats.records import outcomes
+from bayesbench.stats.versions import averaged
 
 _DECIMALS = {"cll": 2, "leaves": 1, "rule_length": 2} | dict.fromkeys(TIMES, 5)
 _SPREADS = {
@@ -71,9 +79,13 @@ class _Panel:
                 # A learner that lacks a dataset gets no mean: it would not compare with the rest.
                 self.footer["Mean"] = self._entries(self.values.mean(skipna=False))
             if "rank" in item.summary:
-                scored = self.values.dropna(axis=1, how="all")
-                ranks = mean_ranks(scored, view.metric.lower_is_better)
+                ranks = mean_ranks(self.ranked, view.metric.lower_is_better)
                 self.footer["Mean rank"] = best_in_bold(ranks.reindex(view.learners), 2, True)
+
+    @property
+    def ranked(self) -> pd.DataFrame:
+        """The values from which the mean ranks are taken."""
+        return averaged(self.values, self.view.counted_as).dropna(axis=1, how="all").dropna()
 
     def _scaled(self, values: pd.DataFrame) -> pd.DataFrame:
         if self._item.per_example and not self.view.is_curve:
@@ -139,7 +151,7 @@ def _by_size(view: View, column: str) -> pd.DataFrame:
 
 
 def _ranked_datasets(panels: list[_Panel]) -> str:
-    sizes = [len(panel.values.dropna(axis=1, how="all").dropna()) for panel in panels]
+    sizes = [len(panel.ranked) for panel in panels]
     if len(set(sizes)) == 1:
         return f"Ranks are over the {count(sizes[0], 'dataset')} that all learners have."
     each = [f"{n} in {uncapitalised(p.title)}" for n, p in zip(sizes, panels, strict=True)]
@@ -171,6 +183,8 @@ def _caption(title: str, panels: list[_Panel], view: View, item: ScoreTable) -> 
         )
         if "Mean rank" in panels[0].footer:
             parts.append(_ranked_datasets(panels))
+    if "Mean rank" in panels[0].footer and view.versions:
+        parts.append(versions_note(view, "the mean rank").strip())
     if stand_ins := view.stand_ins:
         parts.append(f"Generated stand-ins for data that cannot be had: {', '.join(stand_ins)}.")
     return " ".join(parts)

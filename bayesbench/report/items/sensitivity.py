@@ -10,7 +10,15 @@ from bayesbench.config.report import Sensitivity
 from bayesbench.metrics.table import is_rate
 from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.view import View, seed_variants
-from bayesbench.report.wording import count, in_sentence, listing, p_clause, p_entry, scope_text
+from bayesbench.report.wording import (
+    count,
+    in_sentence,
+    listing,
+    p_clause,
+    p_entry,
+    scope_text,
+    versions_note,
+)
 from bayesbench.stats.records import Record, record
 
 _RULES_OF_RATES = (DEFAULT_DRAW, "absolute:0.01")
@@ -46,9 +54,10 @@ def sensitivity(view: View, item: Sensitivity) -> ReportOutput | None:
     metric = in_sentence(view.metric.title)
     finding = _conclusion(base, changes, item, metric)
     caption = (
-        f"The record of {a} against {b} in {metric} on {scope_text(view)}, under one change at a "
-        f"time, with {item.tails}-tailed sign tests for the one ahead. Unless changed, a draw is "
-        f"{rule.describe()}. {finding}"
+        f"The record of {a} against {b} in {metric} on {scope_text(view, versions_once=True)}, "
+        f"under one change at a time, with {item.tails}-tailed sign tests for the one ahead, which "
+        f"are of this pair alone. Unless changed, a draw is {rule.describe()}."
+        f"{versions_note(view)} {finding}"
     )
     table = FormattedTable(["Change", "Setting", "W/D/L", "p"], rows, data, 2)
     subject = f"{a} against {b} in {metric}"
@@ -72,7 +81,7 @@ def _seeds(view: View, item: Sensitivity, rule: DrawRule) -> Iterator[_Change]:
             in_run = scores.folds.index.get_level_values("repeat") // item.repeats == run
             own = replace(own, folds=scores.folds[in_run])
         found = record(own, item.pair[0], item.pair[1], rule)
-        if found.left_out == len(own.values):  # a run has too few splits for the rule's test
+        if not found.win + found.draw + found.loss:  # a run has too few splits for the rule's test
             continue
         first, last = run * item.repeats, (run + 1) * item.repeats - 1
         setting = f"repeat {first}" if first == last else f"repeats {first} to {last}"

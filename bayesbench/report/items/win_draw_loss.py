@@ -8,7 +8,14 @@ from bayesbench.config.draw import DrawRule
 from bayesbench.config.report import WinDrawLoss
 from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.view import View
-from bayesbench.report.wording import in_sentence, listing, p_entry, scope_text
+from bayesbench.report.wording import (
+    in_sentence,
+    listing,
+    p_entry,
+    scope_text,
+    uncorrected_note,
+    versions_note,
+)
 from bayesbench.stats.records import Record, record
 
 _Records = dict[tuple[str, str, str], Record]  # by (metric, a, b)
@@ -31,8 +38,8 @@ def win_draw_loss(view: View, item: WinDrawLoss) -> ReportOutput | None:
         columns=["metric", "a", "b", "win", "draw", "loss", "p"],
     )
     metrics = listing([in_sentence(title) for title in titles.values()])
-    caption = f"Wins, draws and losses in {metrics} on {scope_text(view)}. A draw is "
-    caption += f"{rule.describe()}. "
+    caption = f"Wins, draws and losses in {metrics} on {scope_text(view, versions_once=True)}. "
+    caption += f"A draw is {rule.describe()}. "
     if item.layout == "triangle":
         table = _triangle(records, titles, view.learners, item.tails, data)
         caption += (
@@ -45,6 +52,7 @@ def win_draw_loss(view: View, item: WinDrawLoss) -> ReportOutput | None:
             "The sign tests leave draws out; the one-tailed test asks whether the first learner "
             "wins more often. Bold marks p of at most 0.05."
         )
+    caption += uncorrected_note(len(wanted)) + versions_note(view)
     if most := max(found.left_out for found in records.values()):
         caption += (
             f" A dataset is left out of a pair that lacks the scores to compare: at most {most}."
