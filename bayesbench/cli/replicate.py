@@ -54,7 +54,7 @@ def replicate(papers: tuple[str, ...], quick: bool, flags: Flags) -> None:
                 click.echo(f"{verdict.paper.name}, so far, on the small datasets. {tally.text()}")
     is_flawed = False
     for verdict, folder in [] if flags.dry_run else replication.run(flags.options):
-        write_verdict(verdict, folder)
+        write_verdict(verdict, folder, console.print)
         click.echo(click.style(f"{verdict.paper.name}: {verdict.paper.spec.title}", bold=True))
         click.echo("\n".join(verdict.headlines()))
         for line in doubts(verdict):

@@ -76,7 +76,7 @@ def report(folder: Path, config: Path | None, page: str | None, check: bool) -> 
     for study in studies:
         write_report(study, origins.get(study), message_console().print)
     if verdict:
-        files.write_verdict(verdict, folder)
+        files.write_verdict(verdict, folder, message_console().print)
         click.echo(f"{verdict.headline()}\nVerdict: {folder / 'verdict.html'}")
     else:
         show_results(tops[0])

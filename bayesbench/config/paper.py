@@ -1,32 +1,45 @@
 """The schema of paper.yaml: a paper's studies, and what it claims of them."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from bayesbench.config.draw import DEFAULT_DRAW
 from bayesbench.config.report import Draw, MetricItem, Pair, Subset, Tails
-from bayesbench.document.section import Count, Label, Name, OneOrMore, Section
+from bayesbench.document.section import Count, Label, Name, OneOrMore, Section, config_error
 
 MAIN = "main"
+AS_STATED = "as stated"
 
 
 class Statement(MetricItem):
-    """It takes the keys by which a report item chooses its metric and datasets."""
+    """A claim of the authors', with the keys by which a report item chooses its scores."""
 
     says: Label
     where: Name
     study: Name = MAIN
+    significant: bool | None = None  # in the authors' own words; not given if they do not say
 
 
 class RecordClaim(Statement):
-    """`record`: the first beats the second. `level`: they differ by less than `margin`."""
+    """`record`: the first beats the second. `level`: the two do not differ."""
 
     kind: Literal["record", "level"]
     pair: Pair
     draw: Draw | None = None
     margin: Annotated[float, Field(gt=0)] | None = None
     printed: Annotated[Label, Field(pattern=r"^\d+/\d+/\d+$")] | None = None
+    margin_is_theirs: bool = False
+    or_better: bool = False  # the first is said to be level with the second, or ahead
+
+    @model_validator(mode="after")
+    def _keys_fit_the_kind(self) -> Self:
+        for key in ("margin_is_theirs", "or_better"):
+            if getattr(self, key) and self.kind != "level":
+                raise config_error("only a claim of the kind `level` takes this key.", key)
+        if self.margin_is_theirs and self.margin is None:
+            raise config_error("give the paper's `margin` too.", "margin_is_theirs")
+        return self
 
 
 class OrderClaim(Statement):
@@ -75,12 +88,14 @@ class PrintedTable(Section):
     per_example: bool = False
 
 
-class AsStated(Section):
-    """The main study as the paper words it, where that is not what it ran."""
+class Reading(Section):
+    """Another way to read the paper, with the study that takes the place of the main one."""
 
     study: Name
     draw: Draw | None = None
-    others: dict[Name, Name] = {}  # the same for further studies: {as fitted: as stated}
+    tails: Tails | None = None
+    metrics: dict[Name, Name] = {}  # {as fitted: in this reading}
+    others: dict[Name, Name] = {}  # the same for further studies
 
     @property
     def studies(self) -> dict[str, str]:
@@ -105,17 +120,24 @@ class PaperSpec(Section):
     citation: Label
     studies: Annotated[OneOrMore[Name], Field(min_length=1)] = [MAIN]
     printed_repeats: dict[Name, Count] = {}  # by study, where the paper ran fewer than it does
-    as_stated: AsStated | None = None
+    as_stated: Reading | None = None
+    other_readings: dict[Name, Reading] = {}  # further ones that the paper's words allow
     draw: Draw = DEFAULT_DRAW
     tails: Tails = "two"
     tables: dict[Name, PrintedTable] = {}
     subsets: dict[Name, Subset] = {}
     not_comparable: dict[Name, Label] = {}  # dataset: why
+    unsure: dict[Name, Label] = {}  # dataset: why our version may not be the paper's
     claims: list[Annotated[Claim, Field(discriminator="kind")]] = []
     fitted: list[Label] = []  # the readings that were chosen by looking at the printed numbers
     reasons: list[Reason] = []
     notes: list[Label] = []
     left_out: dict[Name, Label] = {}  # table or figure: why
+
+    @property
+    def readings(self) -> dict[str, Reading]:
+        """Every reading but that of the main study, by name."""
+        return self.other_readings | ({AS_STATED: self.as_stated} if self.as_stated else {})
 
     def table(self, name: str) -> PrintedTable:
         return self.tables.get(name, PrintedTable())

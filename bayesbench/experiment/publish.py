@@ -4,6 +4,7 @@ import hashlib
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from bayesbench._files import DRAFT, write_atomically
 from bayesbench._paths import PACKAGE
@@ -138,11 +139,12 @@ def publish_scores(
     manifest = manifest.model_copy(update=environment(workers))
     writer = FolderWriter(folder, earlier.data_files if earlier else {}, say)
     tables = summarise(plan, store)
-    for name, rows in {
+    files: dict[str, list[Any]] = {
         SUMMARY: tables.summary,
         FOLDS: tables.folds,
         CHOICES: tables.choices,
-    }.items():
+    }
+    for name, rows in files.items():
         if rows or name != CHOICES:
             write_table(writer, name, as_frame(name, rows, plan.protocol.has_sizes))
     if plan.config.study.predictions:

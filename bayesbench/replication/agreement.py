@@ -59,6 +59,6 @@ def _records(rulings: list[Ruling]) -> Figure | None:
     if not points:
         return None
     style.add_diagonal(axes)
-    axes.set(title="Wins less losses of each record", xlabel="Printed", ylabel="Ours")
+    axes.set(title="Wins minus losses of each record", xlabel="Printed", ylabel="Ours")
     style.add_legend(figure, list(points.values()), list(points))
     return figure

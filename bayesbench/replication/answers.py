@@ -3,19 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bayesbench.replication.truth import HOLDS, REVERSED, UNDECIDED, WEAKER
-from bayesbench.replication.verdict import INCOMPLETE, VERDICTS, Tally, Verdict
-from bayesbench.stats.prediction import LEVEL
+from bayesbench.replication.truth import VERDICTS
+from bayesbench.replication.verdict import INCOMPLETE, Tally, Verdict
 
 MEANINGS = {
     "As fitted": "With the open points settled so as to fit its numbers",
     "As stated": "Following its words to the letter",
-}
-_WORDS = {
-    HOLDS: "confirmed",
-    WEAKER: "weaker than it says",
-    UNDECIDED: "that the data cannot decide",
-    REVERSED: "contradicted",
 }
 
 
@@ -25,7 +18,11 @@ class Answer(NamedTuple):
 
 
 def opening(verdict: Verdict) -> str:
-    text = "We ran this paper's experiments again with our own programs, on many random splits."
+    text = (
+        "We ran this paper's experiments again with our own programs. Scores move a little with "
+        "each random split of the data, so we ran them many times. Even of a faultless paper, "
+        "about one printed figure in a hundred would not be reproduced."
+    )
     return text if verdict.is_complete else f"{text} {INCOMPLETE}"
 
 
@@ -44,9 +41,7 @@ def answers(verdict: Verdict) -> list[tuple[str, list[Answer | None]]]:
 
 def _answers(tally: Tally) -> Iterator[Answer | None]:
     counts = [(verdict, tally.conclusions[verdict]) for verdict in VERDICTS]
-    words = ", ".join(f"{n} {_WORDS[verdict]}" for verdict, n in counts if n)
-    yield Answer(counts, words) if words else None
+    yield Answer(counts, tally.verdicts()) if tally.conclusions else None
     for fitting, total in (tally.records, tally.cells):
-        luck = (1 - LEVEL) * total
-        text = f"{fitting:,} of {total:,}; luck alone would cost up to {luck:.{luck < 10:d}f}"
+        text = f"{fitting:,} of {total:,} are reproduced"
         yield Answer([("yes", fitting), ("no", total - fitting)], text) if total else None

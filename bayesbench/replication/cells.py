@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from bayesbench.data.altered import is_altered, unmarked
 from bayesbench.data.catalog import catalog
-from bayesbench.metrics.table import DECOMPOSITION, TIMES, is_rate
+from bayesbench.metrics.table import DECOMPOSITION, METRICS, TIMES, is_rate
 from bayesbench.replication.evidence import Evidence
 from bayesbench.replication.paper import Paper
 from bayesbench.replication.runs import DatasetRuns
@@ -37,7 +38,10 @@ class Cell(NamedTuple):
 
 
 def tolerance(metric: str, published: float, interval: Interval) -> float:
-    return max(RATE_FLOOR if is_rate(metric) else SIZE_FLOOR * abs(published), interval.reach)
+    """Return the gap that chance explains, or the floor for a size or for a score."""
+    is_size = metric in METRICS and not METRICS[metric].is_of_predictions and not is_rate(metric)
+    floor = SIZE_FLOOR * abs(published) if is_size else RATE_FLOOR * max(1, abs(published))
+    return max(floor, interval.reach)
 
 
 def judge_cell(cell: Cell, interval: Interval) -> Cell:
@@ -50,11 +54,20 @@ def judge_cell(cell: Cell, interval: Interval) -> Cell:
     )
 
 
-def judge_cells(paper: Paper, studies: Mapping[str, Evidence], is_whole: bool) -> pd.DataFrame:
-    """A row for each printed cell of these studies; of a partial run, for those that it covers."""
+def judge_cells(
+    paper: Paper,
+    studies: Mapping[str, Evidence],
+    is_whole: bool,
+    metrics: Mapping[str, str] | None = None,
+) -> pd.DataFrame:
+    """Return a row for each printed cell of these studies; of a partial run, for those it covers.
+
+    `metrics` names the metric in which these studies read a printed one, where that differs.
+    """
     by_line: dict[int, Cell] = {}
     groups = paper.cells.groupby(["study", "table", "metric"], sort=False)
-    for (study, table, metric), printed in groups:
+    for (study, table, name), printed in groups:
+        metric = (metrics or {}).get(name, name)
         if study in studies and metric in studies[study].results.facts.metric_names:
             judge = _Judge(paper, studies[study], table, metric, printed)
             by_line |= judge.rows(is_whole)
@@ -85,6 +98,8 @@ def printed_unit(values: Iterable[float], least_decimals: int = 0) -> float:
 def why_data_differ(paper: Paper, dataset: DatasetFacts) -> str:
     if dataset.stand_in:
         return "Our data are a generated stand-in."
+    if is_altered(dataset.notes):
+        return "Our copy of the data is not the catalog's."
     return paper.spec.not_comparable.get(
         dataset.name, paper.spec.not_comparable.get(dataset.group, "")
     )
@@ -94,6 +109,7 @@ def names_in(names: Iterable[str], known: Collection[str]) -> dict[str, str]:
     """Each name or, where a study lacks it, that of its one other version of the same data."""
 
     def base(name: str) -> str:
+        name = unmarked(name)
         return catalog()[name].base().name if name in catalog() else name
 
     found = {}

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-
-import pandas as pd
+from itertools import product
 
 from bayesbench.config.draw import DrawRule
 from bayesbench.config.paper import (
+    AS_STATED,
     BestClaim,
     Claim,
     FallsClaim,
@@ -18,17 +18,22 @@ from bayesbench.config.paper import (
 )
 from bayesbench.metrics.table import TIMES
 from bayesbench.replication import rulings
-from bayesbench.replication.cells import names_in, printed_unit, why_data_differ
+from bayesbench.replication.cells import names_in, printed_unit
 from bayesbench.replication.evidence import Evidence
 from bayesbench.replication.paper import Paper
-from bayesbench.replication.rulings import RecordTerms, Ruling
+from bayesbench.replication.rulings import Ruling
 from bayesbench.replication.runs import Runs
-from bayesbench.replication.truth import NOT_JUDGED, UNDECIDED, WEAKER
+from bayesbench.replication.scrutiny import Check, scrutinise
+from bayesbench.replication.terms import PrintedRecord, doubtful_datasets, lacking_datasets
+from bayesbench.replication.truth import ALPHA, NOT_JUDGED, UNDECIDED, VERDICTS
 from bayesbench.report.view import View
 from bayesbench.report.wording import in_sentence
-from bayesbench.stats.records import Record, Scores, outcomes, record
+from bayesbench.stats.records import Record
 
 CONCLUSION, RECORD = "conclusion", "record"
+OWN_RULE = "the paper's own rule for ties"
+_IN_DOUBT = "the benefit of the doubt on datasets that we lack or may have in another version"
+_AS_FITTED = "as fitted"
 
 
 @dataclass(frozen=True)
@@ -49,57 +54,63 @@ class JudgedClaim:
         return scope, self.metric, frozenset(claim.pair)
 
 
+@dataclass(frozen=True)
+class _Hearing:
+    """One claim under one reading of the paper."""
+
+    paper: Paper
+    claim: Claim
+    evidence: Evidence
+    metric: str
+    tails: str
+    draw: str | None = None  # in place of the paper's
+    by_tests: bool = False
+    concedes: bool = False  # the datasets that are in doubt
+
+    @property
+    def view(self) -> View:
+        """The claim's datasets, in whichever version this reading has them."""
+        claim, known = self.claim, self.evidence.results.facts.dataset_names
+        if claim.datasets:
+            claim = claim.model_copy(
+                update={"datasets": [*names_in(claim.datasets, known).values()]}
+            )
+        if subset := claim.subset:
+            without = [*names_in(subset.without, known).values()]
+            claim = claim.model_copy(
+                update={"subset": subset.model_copy(update={"without": without})}
+            )
+        return View(self.evidence.results, claim, self.metric)
+
+
 def judge_claims(paper: Paper, studies: Mapping[str, Evidence]) -> list[JudgedClaim]:
-    stated, judged = paper.spec.as_stated, []
-    for kind, claim in _claims(paper, studies):
-        metric = claim.metric or paper.configs[claim.study].metrics[0].name
-        ruling, other = _rule(paper, claim, metric, studies[claim.study], None), Ruling()
-        if stated and claim.study in stated.studies and metric not in TIMES:
-            evidence = studies[stated.studies[claim.study]]
-            if _has_all_of(claim, metric, evidence):
-                other = _rule(paper, claim, metric, evidence, stated.draw)
-        judged.append(JudgedClaim(kind, claim, metric, ruling, other))
+    """Rule on every conclusion and printed record, as fitted and as stated."""
+    judged = []
+    records = list(_printed_records(paper, studies))
+    for kind, claims in ((CONCLUSION, paper.spec.claims), (RECORD, records)):
+        hearings = [_hearings(paper, claim, studies) for claim in claims]
+        fitted, stated = (_final_rulings(hearings, name) for name in (_AS_FITTED, AS_STATED))
+        for claim, ruling, other in zip(claims, fitted, stated, strict=True):
+            judged.append(JudgedClaim(kind, claim, paper.metric_of(claim), ruling, other))
     return judged
 
 
 def judge_records_so_far(paper: Paper, studies: Mapping[str, Evidence]) -> list[JudgedClaim]:
-    """For a run that lacks results: each record that the paper's cells give on our datasets.
+    """Judge each record that the paper's cells give on the datasets of a run that lacks results.
 
     A subset, such as the ten largest, would name other datasets than the paper's.
     """
-    stated, judged = paper.spec.as_stated, []
-    for claim in _printed_records(paper, studies):
-        assert claim.metric
-        if not claim.subset and (ruling := _record_so_far(paper, claim, studies[claim.study])):
-            other = None
-            if stated and (twin := studies.get(stated.studies.get(claim.study, ""))):
-                other = _record_so_far(paper, claim, twin, stated.draw)
-            judged.append(JudgedClaim(RECORD, claim, claim.metric, ruling, other or Ruling()))
+    judged = []
+    for claim in (each for each in _printed_records(paper, studies) if not each.subset):
+        found = {name: _record_so_far(h) for name, h in _hearings(paper, claim, studies).items()}
+        if ruling := found.get(_AS_FITTED):
+            stated = found.get(AS_STATED) or Ruling()
+            judged.append(JudgedClaim(RECORD, claim, paper.metric_of(claim), ruling, stated))
     return judged
-
-
-def _record_so_far(
-    paper: Paper, claim: RecordClaim, evidence: Evidence, draw: str | None = None
-) -> Ruling | None:
-    metric = claim.metric or ""
-    if metric in TIMES or not _has_all_of(claim, metric, evidence):
-        return None
-    view = View(evidence.results, claim, metric)
-    printed = _printed_cells(paper, claim, view).index
-    runs = evidence.runs(metric).shared_by(claim.pair, [n for n in view.datasets if n in printed])
-    needs_folds = DrawRule.parse(claim.draw or paper.spec.draw).needs_folds  # which no cell has
-    if needs_folds or not runs.datasets or not runs.knows_spread(claim.pair):
-        return None
-    return replace(_record(paper, claim, view, runs, draw), verdict=NOT_JUDGED, share=math.nan)
 
 
 def table_title(name: str) -> str:
     return name if " " in name else f"Table {name}"
-
-
-def _claims(paper: Paper, studies: Mapping[str, Evidence]) -> Iterator[tuple[str, Claim]]:
-    yield from ((CONCLUSION, claim) for claim in paper.spec.claims)
-    yield from ((RECORD, claim) for claim in _printed_records(paper, studies))
 
 
 def _printed_records(paper: Paper, studies: Mapping[str, Evidence]) -> Iterator[RecordClaim]:
@@ -107,6 +118,7 @@ def _printed_records(paper: Paper, studies: Mapping[str, Evidence]) -> Iterator[
         metrics = studies[row.study].results.facts.metrics
         title = next(metric.title for metric in metrics if metric.name == row.metric)
         details = [in_sentence(title), row.subset, row.rule and f"draws by {row.rule}"]
+        printed = Record(int(row.win), int(row.draw), int(row.loss))
         yield RecordClaim(
             kind="record",
             says=f"{row.a} against {row.b}: {', '.join(filter(None, details))}",
@@ -116,125 +128,135 @@ def _printed_records(paper: Paper, studies: Mapping[str, Evidence]) -> Iterator[
             subset=paper.spec.subsets.get(row.subset),
             pair=[row.a, row.b],
             draw=row.rule or None,
-            printed=f"{row.win:g}/{row.draw:g}/{row.loss:g}",
+            printed=str(printed),
+            # A bare record claims no more than its own sign test shows.
+            significant=printed.p_of_leader(paper.spec.tails) <= ALPHA,
         )
 
 
-def _has_all_of(claim: Claim, metric: str, evidence: Evidence) -> bool:
-    facts = evidence.results.facts
-    has_learners = all(name in facts.learner_names for _, name in claim.named("learner"))
-    return has_learners and metric in facts.metric_names
+def _hearings(paper: Paper, claim: Claim, studies: Mapping[str, Evidence]) -> dict[str, _Hearing]:
+    """Return the claim under each reading whose study has its learners and its metric."""
+    metric, tails = paper.metric_of(claim), paper.spec.tails
+    found = {_AS_FITTED: _Hearing(paper, claim, studies[claim.study], metric, tails)}
+    for name, reading in () if metric in TIMES else paper.spec.readings.items():
+        if evidence := studies.get(reading.studies.get(claim.study, "")):
+            its_metric, its_tails = reading.metrics.get(metric, metric), reading.tails or tails
+            found[name] = _Hearing(paper, claim, evidence, its_metric, its_tails, reading.draw)
+    learners = {name for _, name in claim.named("learner")}
+    return {
+        name: hearing
+        for name, hearing in found.items()
+        if learners <= set(hearing.evidence.results.facts.learner_names)
+        and hearing.metric in hearing.evidence.results.facts.metric_names
+    }
 
 
-def _rule(paper: Paper, claim: Claim, metric: str, evidence: Evidence, draw: str | None) -> Ruling:
-    view, tails = View(evidence.results, claim, metric), paper.spec.tails
+def _final_rulings(claims: list[dict[str, _Hearing]], reading: str) -> list[Ruling]:
+    """Rule on each claim under that reading, and put every adverse verdict through the checks."""
+    first = [_rule(hearings[reading]) if reading in hearings else Ruling() for hearings in claims]
+    tested = [place for place, ruling in enumerate(first) if ruling.verdict in VERDICTS]
+    checked = [
+        (first[place], list(_checks(claims[place], reading)) if first[place].against else [])
+        for place in tested
+    ]
+    final = dict(zip(tested, scrutinise(checked), strict=True))
+    return [final.get(place, ruling) for place, ruling in enumerate(first)]
+
+
+def _checks(hearings: dict[str, _Hearing], reading: str) -> Iterator[Check]:
+    """Rule again under every mix of another reading, the paper's draw rule and doubtful data."""
+    own = hearings[reading]
+    paper, claim = own.paper, own.claim
+    draws: list[str | None] = [None]
+    if isinstance(claim, RecordClaim):
+        stated = (each.draw for each in paper.spec.readings.values() if each.draw)
+        draws += dict.fromkeys([paper.spec.draw, *stated])
+    for (name, hearing), draw, concedes in product(hearings.items(), draws, (False, True)):
+        changes = [f"the reading {name}"] * (name != reading)
+        changes += [OWN_RULE] * bool(draw) + [_IN_DOUBT] * concedes
+        changed = replace(
+            hearing, draw=draw or hearing.draw, by_tests=bool(draw), concedes=concedes
+        )
+        if changes and (ruling := _rule(changed)).verdict != NOT_JUDGED:
+            yield Check(tuple(changes), ruling)
+
+
+def _record_so_far(hearing: _Hearing) -> Ruling | None:
+    paper, claim, view = hearing.paper, hearing.claim, hearing.view
+    assert isinstance(claim, RecordClaim)
+    if hearing.metric in TIMES or DrawRule.parse(claim.draw or paper.spec.draw).needs_folds:
+        return None  # no cell has folds
+    runs = hearing.evidence.runs(hearing.metric)
+    printed = PrintedRecord(paper, claim, paper.metric_of(claim), view, runs).cells.index
+    runs = runs.shared_by(claim.pair, [name for name in view.datasets if name in printed])
+    if not runs.datasets or not runs.knows_spread(claim.pair):
+        return None
+    return replace(_on_record(hearing, claim, runs), verdict=NOT_JUDGED, share=math.nan)
+
+
+def _rule(hearing: _Hearing) -> Ruling:
+    claim, view, evidence, tails = hearing.claim, hearing.view, hearing.evidence, hearing.tails
     learners = list(dict.fromkeys(name for _, name in claim.named("learner")))
     if isinstance(claim, BestClaim):
         learners = list(dict.fromkeys([claim.learner, *view.learners]))
-    if metric in TIMES:
+    if hearing.metric in TIMES:
         return _shown(claim, view, learners)
     if isinstance(claim, FallsClaim):
-        runs = evidence.at_sizes(metric, claim.learner, claim.sizes[::-1])
+        runs = evidence.at_sizes(hearing.metric, claim.learner, claim.sizes[::-1])
         learners = list(runs.learners)
     else:
-        runs = evidence.runs(metric, getattr(claim, "size", None))
+        runs = evidence.runs(hearing.metric, getattr(claim, "size", None))
     runs = runs.shared_by(learners, list(view.datasets))
     if not runs.datasets:
         return Ruling(NOT_JUDGED).noting("No dataset has a score of each of these learners.")
     if not runs.knows_spread(learners):
         return Ruling(NOT_JUDGED).noting("There are too few seeds: run `bayesbench replicate`.")
+
+    left_out = 0
+    if hearing.concedes and claim.kind != "record":  # a record takes the paper's outcomes instead
+        doubtful = doubtful_datasets(hearing.paper, view)
+        sure = [name for name in runs.datasets if name not in doubtful]
+        if not sure or lacking_datasets(hearing.paper, claim, view):
+            return Ruling(UNDECIDED)  # scores that we do not have could move a mean anywhere
+        if not (left_out := len(runs.datasets) - len(sure)):
+            return Ruling(NOT_JUDGED)
+        runs = runs.shared_by(learners, sure)
     match claim:
         case RecordClaim():
-            return _record(paper, claim, view, runs, draw)
+            return _on_record(hearing, claim, runs)
         case OrderClaim() | FallsClaim():
-            return rulings.rule_on_order(runs, learners, tails)
+            return rulings.rule_on_order(runs, learners, tails, claim.significant)
         case BestClaim():
-            return rulings.rule_on_best(runs, claim.learner, learners[1:], tails)
+            return rulings.rule_on_best(runs, claim.learner, learners[1:], tails, claim.significant)
         case RatioClaim():
             pair, rounding = (claim.pair[0], claim.pair[1]), printed_unit([claim.printed], 2) / 2
-            return rulings.rule_on_ratio(runs, pair, claim.printed, rounding, tails)
+            return rulings.rule_on_ratio(
+                runs, pair, claim.printed, rounding, tails, claim.significant
+            )
         case ZerosClaim():
-            return rulings.rule_on_zeros(runs, claim.learner, claim.printed)
+            return rulings.rule_on_zeros(runs, claim.learner, claim.printed - left_out)
 
 
 def _shown(claim: Claim, view: View, learners: list[str]) -> Ruling:
-    """Our kernels' times say nothing of the authors' programs."""
-    values, unit = view.values(size=getattr(claim, "size", None))[learners].dropna(), " s"
+    """Show our times without judging them, since they say nothing of the authors' programs."""
+    values, unit = view.values(size=getattr(claim, "size", None))[learners].dropna(), "seconds"
     if getattr(claim, "per_example", False):
-        values, unit = view.per_example(values) * 1e6, " microseconds per example"
-    ours = rulings.best_first(values.mean(), True) + unit
+        values, unit = view.per_example(values) * 1e6, "microseconds per example"
+    ours = f"{rulings.best_first(values.mean(), True)}, in {unit}"
     return Ruling(NOT_JUDGED, ours=ours).noting("The times are of our programs, not the paper's.")
 
 
-def _record(paper: Paper, claim: RecordClaim, view: View, runs: Runs, draw: str | None) -> Ruling:
-    pair, rule = (claim.pair[0], claim.pair[1]), DrawRule.parse(claim.draw or paper.spec.draw)
-    printed = Record(*map(int, claim.printed.split("/"))) if claim.printed else None
-    cells = _printed_cells(paper, claim, view)
-    shared = Scores(cells.reindex(list(runs.datasets)), runs.lower_is_better)
-    on_ours, on_all, theirs = None, None, pd.Series()
-    if not rule.needs_folds and shared.values.notna().all(axis=None):
-        on_ours, theirs = record(shared, *pair, rule), outcomes(shared, *pair, rule)
-        if (counted := _counted_by(claim, view, cells)) is not None:
-            on_all = record(Scores(counted, runs.lower_is_better), *pair, rule)
-    our_rule = DrawRule.parse(claim.draw or draw or paper.spec.draw)
-    if our_rule != rule and on_ours != on_all:
-        on_ours = None  # a recount of a part is not what the paper printed, nor by our rule
-    others = {
-        name: theirs.get(name, math.nan)
-        for name in runs.datasets
-        if why_data_differ(paper, view.datasets[name])
-    }
-    terms = RecordTerms(
-        pair,
-        our_rule,
-        paper.spec.tails,
-        on_ours or printed,
-        (on_all or printed).lead if printed else 1,
-        others,
-    )
+def _on_record(hearing: _Hearing, claim: RecordClaim, runs: Runs) -> Ruling:
+    paper, view = hearing.paper, hearing.view
+    printed = PrintedRecord(paper, claim, paper.metric_of(claim), view, runs)
+    terms = replace(printed.terms(hearing.draw, hearing.tails), by_tests=hearing.by_tests)
     if claim.kind == "level":
-        ruling = rulings.rule_on_level(runs, terms, claim.margin)
-    else:
-        ruling = rulings.rule_on_record(runs, terms)
-
-    if printed and on_all and on_all != printed:
-        note = f"Printed as {printed}, but the paper's own cells give {on_all}."
-        ruling = replace(ruling, misprint=True, notes=(note, *ruling.notes))
-    if on_ours and on_ours != on_all:
-        whole = on_all or printed
-        ruling = ruling.noting(
-            (f"The paper's whole record is {whole}. " if whole else "")
-            + f"We have a part of its datasets, and compare with its cells on our {_size(on_ours)}."
+        ruling = rulings.rule_on_level(
+            runs, terms, claim.margin, claim.margin_is_theirs, claim.or_better
         )
-    if on_ours and on_ours != printed:
-        return replace(ruling, printed=f"{ruling.printed}, counted from its cells")
-    if printed and (n := _size(printed)) != len(runs.datasets):
-        # A lead on other datasets is no measure of ours, so ours cannot fall short of it.
-        is_short = claim.kind == "record" and ruling.verdict == WEAKER
-        verdict = UNDECIDED if is_short else ruling.verdict
-        note = f"The printed record counts {n} datasets, and we have {len(runs.datasets)}."
-        ruling = replace(ruling, verdict=verdict, printed_value=None, detectable=math.nan)
-        return ruling.noting(note)
-    return ruling
-
-
-def _size(found: Record) -> int:
-    return found.win + found.draw + found.loss
-
-
-def _printed_cells(paper: Paper, claim: RecordClaim, view: View) -> pd.DataFrame:
-    """Datasets by the pair, wherever the paper prints both; by our names, where we have them."""
-    cells = paper.cells
-    cells = cells[(cells["study"] == claim.study) & (cells["metric"] == view.metric.name)]
-    names = names_in(cells["dataset"], view.results.facts.dataset_names)
-    cells = cells.assign(dataset=cells["dataset"].map(names))
-    values = cells.pivot_table("value", "dataset", "learner", "first")
-    return values.reindex(columns=claim.pair).dropna()
-
-
-def _counted_by(claim: RecordClaim, view: View, cells: pd.DataFrame) -> pd.DataFrame | None:
-    """The cells behind the paper's record, unless its subset may hold datasets that we lack."""
-    lacking = [] if claim.datasets else cells.index.difference(view.results.facts.dataset_names)
-    if claim.subset and len(lacking):
-        return None
-    return cells[cells.index.isin([*view.datasets, *lacking])]
+        return printed.explain(ruling, terms)
+    if hearing.concedes:
+        terms = printed.conceding(terms, doubtful_datasets(paper, view))
+        if not terms.conceded:
+            return Ruling(NOT_JUDGED)
+    return printed.explain(rulings.rule_on_record(runs, terms), terms)

@@ -9,13 +9,15 @@ import numpy as np
 import pandas as pd
 
 from bayesbench.config.report import MetricItem
-from bayesbench.metrics.table import DECOMPOSITION, TIMES, is_rate
+from bayesbench.metrics.table import DECOMPOSITION, TIMES
 from bayesbench.protocols.table import read_protocol
 from bayesbench.replication.runs import DatasetRuns, Runs
 from bayesbench.replication.seeds import read_seeds
 from bayesbench.report.view import View, seed_variants
 from bayesbench.storage.manifest import DatasetFacts
 from bayesbench.storage.results import Results
+
+_COUNTS = ("leaves",)
 
 
 class Evidence:
@@ -54,7 +56,9 @@ class Evidence:
                     for field in ("mean", "deviation", "repeats", "folds")
                 }
                 datasets[name] = replace(first, **arrays)
-        return Runs(datasets, [f"{size:,} rows" for size in sizes], True, each[0].test_train_ratios)
+        return Runs(
+            datasets, [f"{size:,} training rows" for size in sizes], True, each[0].test_train_ratios
+        )
 
     @property
     def has_printed_repeats(self) -> bool:
@@ -62,7 +66,7 @@ class Evidence:
 
     @cached_property
     def _seeds(self) -> pd.DataFrame | None:
-        return read_seeds(self.results.folder)
+        return read_seeds(self.results)
 
     def _further(self, view: View) -> pd.DataFrame | None:
         rows = None if self._seeds is None else view.rows(self._seeds)
@@ -121,9 +125,11 @@ class Evidence:
         return dataset.test_train_ratio
 
     def _step(self, view: View, dataset: str) -> float:
-        """One test row for a rate; for a size such as leaves, one in one fold."""
+        """Return the least move of one repeat: a leaf in one fold, or else one test row."""
         splits = 1 if self._protocol.has_sizes else self._protocol.splits_per_repeat
-        return 1 / (splits * (view.datasets[dataset].test_rows if is_rate(view.metric.name) else 1))
+        return 1 / (
+            splits * (1 if view.metric.name in _COUNTS else view.datasets[dataset].test_rows)
+        )
 
 
 def _agree(own: pd.DataFrame, more: pd.DataFrame, dataset: str) -> bool:

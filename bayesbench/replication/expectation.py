@@ -34,9 +34,8 @@ class Expectation:
         low, high = np.clip([self.interval.low, self.interval.high], *self.bounds)
         return (low, high) if self.decimals else (math.ceil(low - 1e-9), math.floor(high + 1e-9))
 
-    def text(self) -> str:
-        low, high = (f"{end:z.{self.decimals}f}" for end in self.range)
-        return f"[{low}, {high}]"
+    def text(self, form: str = "[{}, {}]") -> str:
+        return form.format(*(f"{end:z.{self.decimals}f}" for end in self.range))
 
 
 def expect_record(
@@ -60,7 +59,7 @@ def expect_record(
     # An unknown outcome may be any; one that turns moves the record by two.
     interval = runs.interval_of_sum(parts, np.isnan(given) * 1.0).at_least(2 * _RARE**0.5)
     return Expectation(
-        "wins less losses",
+        "wins minus losses",
         parts.sum(axis=1),
         interval,
         detectable=lambda: _least_caught(runs, interval, lambda gain: outcomes(gain).sum(axis=1)),

@@ -6,15 +6,17 @@ from bayesbench._files import write_atomically
 from bayesbench._spreadsheet import to_csv
 from bayesbench.replication.agreement import agreement
 from bayesbench.replication.answers import MEANINGS, answers, opening
-from bayesbench.replication.sections import conclusions, details
+from bayesbench.replication.sections import conclusions, details, glossary
 from bayesbench.replication.tables import csv_tables
 from bayesbench.replication.verdict import Verdict
 from bayesbench.report import style
 from bayesbench.report.figure_files import figure_files
 from bayesbench.report.formats import markdown_table, markdown_text
 from bayesbench.report.page import templates
+from bayesbench.storage.folder import FolderWriter, Say
 
 _DIGEST = "agreement.digest"  # of the plot's data and files
+_WRITTEN = "verdict.digests"  # of each file as we wrote it
 
 
 def render(verdict: Verdict, folder: Path, known: str | None) -> dict[str, bytes]:
@@ -33,6 +35,7 @@ def render(verdict: Verdict, folder: Path, known: str | None) -> dict[str, bytes
         "answers": answers(verdict),
         "readings": [tally.reading for tally in verdict.tallies],
         "meanings": MEANINGS,
+        "glossary": glossary(verdict),
         "conclusions": conclusions(verdict),
         "picture": files.get("agreement.png"),
         "picture_width": int(figure.get_figwidth() * 145) if figure else 0,
@@ -49,9 +52,18 @@ def stale_files(verdict: Verdict, folder: Path) -> list[Path]:
     return [path for path in _changed(render(verdict, folder, known), folder) if path != digest]
 
 
-def write_verdict(verdict: Verdict, folder: Path) -> None:
-    for path, content in _changed(render(verdict, folder, None), folder).items():
-        write_atomically(path, content)
+def write_verdict(verdict: Verdict, folder: Path, say: Say) -> None:
+    """Write the verdict's files, and keep aside any that the user has edited."""
+    record = folder / _WRITTEN
+    writer = FolderWriter(folder, _recorded(record), say)
+    for name, content in render(verdict, folder, None).items():
+        writer.write(name, content)
+    write_atomically(record, "".join(f"{d} {n}\n" for n, d in writer.written.items()).encode())
+
+
+def _recorded(record: Path) -> dict[str, str]:
+    lines = record.read_text("ascii", "replace").splitlines() if record.is_file() else []
+    return {name: digest for digest, _, name in (line.partition(" ") for line in lines)}
 
 
 def _changed(files: dict[str, bytes], folder: Path) -> dict[Path, bytes]:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from bayesbench._paths import shipped
 from bayesbench.config.draw import DrawRule
-from bayesbench.config.paper import MAIN, PaperSpec
+from bayesbench.config.paper import MAIN, Claim, PaperSpec, Reading
 from bayesbench.config.report_check import check_name
 from bayesbench.config.study import Config, load_config
 from bayesbench.data.scores import numbers, read_texts, without_unit
@@ -30,27 +30,29 @@ class Paper:
     records: pd.DataFrame  # table, metric, a, b, win, draw, loss, subset, rule, study; by line
 
     def printed_repeats(self, study: str) -> int:
-        """Those of one run of the paper's protocol."""
-        fitted = self._fitted_twin(study)
-        given = self.spec.printed_repeats
-        return given.get(study) or given.get(fitted) or self.configs[study].study.protocol.repeats
+        """Return the repeats of one run of the paper's protocol, as this study reads it."""
+        return self.spec.printed_repeats.get(study) or self.configs[study].study.protocol.repeats
+
+    def metric_of(self, claim: Claim) -> str:
+        return claim.metric or self.configs[claim.study].metrics[0].name
 
     def judged_metrics(self, study: str) -> set[str]:
-        """Those in which the study is set against the paper. Times never are."""
-        twins = {study, self._fitted_twin(study)}
-        metrics = {
-            m for table in (self.cells, self.records) for m in table[table.study.isin(twins)].metric
-        }
-        for claim in (claim for claim in self.spec.claims if claim.study in twins):
-            metrics.add(claim.metric or self.configs[claim.study].metrics[0].name)
+        """Return the metrics in which the study is set against the paper. Times never are."""
+        used = [(claim.study, self.metric_of(claim)) for claim in self.spec.claims]
+        for table in (self.cells, self.records):
+            used += table[["study", "metric"]].drop_duplicates().itertuples(index=False)
+        metrics = {metric for its_study, metric in used if its_study == study}
+        for reading in self.spec.readings.values():
+            metrics |= {
+                reading.metrics.get(metric, metric)
+                for fitted, metric in used
+                if reading.studies.get(fitted) == study
+            }
         return metrics - set(TIMES)
 
     def prints_cells_of(self, study: str) -> bool:
-        return self._fitted_twin(study) in set(self.cells["study"])
-
-    def _fitted_twin(self, study: str) -> str:
-        twins = self.spec.as_stated.studies.items() if self.spec.as_stated else ()
-        return next((fitted for fitted, stated in twins if stated == study), study)
+        stated = self.spec.as_stated.studies if self.spec.as_stated else {}
+        return any(study in (each, stated.get(each)) for each in set(self.cells["study"]))
 
 
 def shipped_papers() -> dict[str, Path]:
@@ -84,13 +86,23 @@ def _check_spec(spec: PaperSpec, configs: dict[str, Config], origin: Origin) -> 
     studies |= {("printed_repeats", study): study for study in spec.printed_repeats}
     studies |= {("tables", name, "study"): table.study for name, table in spec.tables.items()}
     studies |= {("claims", index, "study"): claim.study for index, claim in enumerate(spec.claims)}
-    if spec.as_stated:
-        studies["as_stated", "study"] = spec.as_stated.study
-        for fitted, stated in spec.as_stated.others.items():
-            studies |= {("as_stated", "others", fitted): stated, ("as_stated", fitted): fitted}
+    places: dict[tuple[str, ...], Reading] = (
+        {("as_stated",): spec.as_stated} if spec.as_stated else {}
+    )
+    places |= {("other_readings", name): each for name, each in spec.other_readings.items()}
+    for at, reading in places.items():
+        studies[*at, "study"] = reading.study
+        for fitted, other in reading.others.items():
+            studies |= {(*at, "others", fitted): other, (*at, fitted): fitted}
     for place, study in studies.items():
         if study not in configs:
             raise origin.error(place, f"`studies` lacks '{study}'. {suggest(study, configs)}")
+    for at, reading in places.items():
+        for side, metrics in enumerate(zip(*reading.metrics.items(), strict=True)):
+            its_studies = [pair[side] for pair in reading.studies.items()]
+            known = dict.fromkeys(name for each in its_studies for name in _metrics(configs[each]))
+            for name in metrics:
+                check_name(name, known, "metric", (*at, "metrics"), origin)
     for index, reason in enumerate(spec.reasons):
         for what, names in (("learner", _learners), ("metric", _metrics)):
             known = dict.fromkeys(name for config in configs.values() for name in names(config))

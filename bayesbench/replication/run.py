@@ -24,7 +24,7 @@ from bayesbench.replication.verdict import Verdict
 from bayesbench.report.reopen import reopen
 from bayesbench.report.wording import count
 from bayesbench.storage.manifest import MANIFEST
-from bayesbench.storage.results import SUMMARY
+from bayesbench.storage.results import SUMMARY, Results
 
 QUICK_ROWS = 500  # so that the six papers take under ten minutes on two cores
 
@@ -117,7 +117,8 @@ class Replication:
                 for study, run in runs.items():
                     folder = Path(scratch, study)
                     studies[study] = run.glance(options, self._neighbours(paper, study), folder)
-                    write_seeds(folder, run.further, paper.judged_metrics(study))
+                    metrics = paper.judged_metrics(study)
+                    write_seeds(studies[study], run.further, metrics, self._console.print)
                 yield Verdict(paper, studies)
 
     def run(self, options: RunOptions) -> Iterator[tuple[Verdict, Path]]:
@@ -127,7 +128,7 @@ class Replication:
             studies = {}
             for study, run in runs.items():
                 studies[study] = run.run(options, neighbours=self._neighbours(paper, study))
-                self._keep_seeds(run, studies[study].folder, paper.judged_metrics(study))
+                self._keep_seeds(run, studies[study], paper.judged_metrics(study))
             is_partial = any(results.folder != home / study for study, results in studies.items())
             hides_one = any(
                 (home / s / SUMMARY).exists() for s in paper.configs.keys() - runs.keys()
@@ -137,8 +138,8 @@ class Replication:
     def _neighbours(self, paper: Paper, study: str) -> list[Path]:
         return [self._out / paper.name / other for other in paper.configs if other != study]
 
-    def _keep_seeds(self, run: StudyRun, folder: Path, metrics: set[str]) -> None:
-        write_seeds(folder, run.further, metrics)
+    def _keep_seeds(self, run: StudyRun, results: Results, metrics: set[str]) -> None:
+        write_seeds(results, run.further, metrics, self._console.print)
         if failed := {failure for each in run.further.values() for failure in each.failures}:
             self.is_flawed = True
             reason = next(iter(failed)).reason.partition("\n")[0]
@@ -175,6 +176,8 @@ def _check_datasets(paper: Paper, requests: dict[str, list[Request]]) -> None:
     everywhere |= dict.fromkeys(paper.cells["dataset"])
     for name in lacking:
         check_name(name, everywhere, "dataset", ("not_comparable", name), paper.origin)
+    for name in paper.spec.unsure:
+        check_name(name, everywhere, "dataset", ("unsure", name), paper.origin)
 
 
 def _to_download(requests: list[Request], selection: Selection) -> list[str]:

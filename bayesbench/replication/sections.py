@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from bayesbench.config.paper import RatioClaim, RecordClaim, ZerosClaim
 from bayesbench.metrics.table import METRICS
 from bayesbench.replication.cells import (
     DIFFERS,
@@ -20,14 +21,13 @@ from bayesbench.replication.cells import (
 )
 from bayesbench.replication.claims import CONCLUSION, RECORD, JudgedClaim, table_title
 from bayesbench.replication.strips import Strip, strip_of
-from bayesbench.replication.tables import expected, shift, yes_or_no
-from bayesbench.replication.truth import HOLDS, NOT_JUDGED
+from bayesbench.replication.tables import grounds, shift, yes_or_no
+from bayesbench.replication.truth import ADVERSE, UNDECIDED
 from bayesbench.replication.verdict import Verdict
 from bayesbench.report.contents import build_output, file_name
 from bayesbench.report.item_list import items_of
 from bayesbench.report.output import Entry, FormattedTable
 from bayesbench.report.wording import count, fixed, in_sentence, listing
-from bayesbench.stats.prediction import LEVEL
 
 _MOST_GAPS = 15
 
@@ -41,6 +41,7 @@ class Link(NamedTuple):
 class ClaimRow(NamedTuple):
     says: str
     details: str
+    grounds: str  # what its verdict depends on, or survived
     verdict: str
     share: str
     strip: Strip | None
@@ -62,13 +63,24 @@ class Section:
 
 
 def conclusions(verdict: Verdict) -> Section | None:
-    text = (
-        "A conclusion holds if it is significant over the datasets, on the mean of all our seeds. "
-        "It is reversed if the opposite is, weaker if we can rule out only what the paper prints, "
-        "and else undecided. A printed figure is reproduced if it lies in the range that holds 99% "
-        "of the runs of the paper's protocol. Records are wins, draws and losses."
-    )
-    return _claims(verdict, CONCLUSION, "Conclusions", text)
+    return _claims(verdict, CONCLUSION, "Conclusions", "")
+
+
+def glossary(verdict: Verdict) -> Section | None:
+    """Explain the words and figures of the tables of claims."""
+    points = [
+        "A record such as 25/12/3 counts the datasets on which the first method wins, ties and "
+        "loses. The p beside it says how often two equal methods would give so uneven a record. A "
+        "lead is significant if p is at most 0.05.",
+        "Holds: we find the claimed lead too, and it is significant. Agrees: the paper finds no "
+        "significant difference, and neither do we. Undecided: our results neither confirm the "
+        "claim nor count against it.",
+        "Weaker: we can rule out a lead as large as the paper's. Reversed: we find the opposite. "
+        "Either is said only if it survives every check that is listed with it.",
+        "A rerun is the paper's experiment on other random splits of the data. A printed figure is "
+        "reproduced if it lies in the range of 99% of our reruns.",
+    ]
+    return Section("How to read the tables", points=points) if verdict.claims else None
 
 
 def details(verdict: Verdict, folder: Path) -> Iterator[Section]:
@@ -82,6 +94,9 @@ def details(verdict: Verdict, folder: Path) -> Iterator[Section]:
         yield Section("Fitted readings", text, points=spec.fitted)
     if spec.notes:
         yield Section("What the paper did", points=spec.notes)
+    if points := [f"{name}: {why}" for name, why in spec.unsure.items()]:
+        text = "A verdict of weaker or reversed cannot rest on these."
+        yield Section("Datasets that we may have in another version", text, points=points)
     yield from _firmness(verdict)
     misprints = [each for each in verdict.claims if each.kind == RECORD and each.ruling.misprint]
     if points := [f"{j.claim.where}, {j.claim.says}. {j.ruling.notes[0]}" for j in misprints]:
@@ -90,7 +105,7 @@ def details(verdict: Verdict, folder: Path) -> Iterator[Section]:
     yield from _columns(verdict)
     yield from _differing(verdict)
     yield from _times(verdict)
-    text = "The verdict is on whether the learner that the record favours is the better one."
+    text = "The verdict is on whether the method that the record favours is the better one."
     if not verdict.is_complete:
         text = "Each record is counted from the paper's cells, on the datasets of this run."
     if records := _claims(verdict, RECORD, "Printed records", text):
@@ -101,8 +116,10 @@ def details(verdict: Verdict, folder: Path) -> Iterator[Section]:
 def doubts(verdict: Verdict) -> Iterator[str]:
     """For the terminal: each conclusion that is not confirmed, and each column that leans."""
     for judged in verdict.claims:
-        if judged.kind == CONCLUSION and judged.ruling.verdict not in (HOLDS, NOT_JUDGED):
-            yield f"{judged.ruling.verdict}: {judged.claim.says} Ours: {judged.ruling.ours}"
+        if judged.kind == CONCLUSION and judged.ruling.verdict in (UNDECIDED, *ADVERSE):
+            ruling = judged.ruling
+            line = f"{ruling.verdict}: {judged.claim.says} Ours: {ruling.ours}. {grounds(ruling)}"
+            yield line.strip()
     leaning = verdict.columns[verdict.columns["leans"] != ""]
     for (metric, side), own in leaning.groupby(["metric", "leans"], sort=False):
         learners = listing(list(dict.fromkeys(own["learner"])))
@@ -120,39 +137,57 @@ def _claims(verdict: Verdict, kind: str, title: str, text: str) -> Section | Non
         return None
     shown = [_claim_row(judged) for judged in claims]
     has_stated = any(row.verdict_as_stated for row in shown)
-    header = ["Claim", "Where", "Verdict", "Drawn in", "Printed", "Ours", "Expected", "Reproduced"]
-    header += ["Detectable", *["As stated"] * has_stated]
-    rows = []
+    header = ["Claim", "Where", "Verdict", *["As stated"] * has_stated, "The paper", "Ours"]
+    header += ["Reproduced", "Reruns with this conclusion"]
+    rows, points = [], []
     for judged, row in zip(claims, shown, strict=True):
-        ruling, reproduced = judged.ruling, Entry(row.reproduced, row.reproduced == "no")
+        ruling, is_adverse = judged.ruling, judged.ruling.verdict in ADVERSE
         stated = row.verdict_as_stated + "; not reproduced" * (row.reproduced_as_stated == "no")
-        cells = [row.says, judged.claim.where, Entry(row.verdict, row.verdict != HOLDS), row.share]
-        cells += [ruling.printed, ruling.ours, expected(ruling), reproduced]
-        rows.append([*cells, shift(ruling.detectable), *[stated] * has_stated])
-    return Section(title, text, _table(header, rows, len(header)), claims=shown)
+        cells = [row.says, judged.claim.where, Entry(row.verdict, is_adverse)]
+        cells += [*[stated] * has_stated, ruling.printed, ruling.ours]
+        rows.append([*cells, Entry(row.reproduced, row.reproduced == "no"), row.share])
+        if row.grounds or getattr(judged.claim, "margin", None):
+            sentences = [f"{row.says.removesuffix('.')}.", *ruling.notes, row.grounds]
+            points.append(" ".join(filter(None, sentences)))
+    return Section(title, text, _table(header, rows, len(header)), points, claims=shown)
 
 
 def _claim_row(judged: JudgedClaim) -> ClaimRow:
     ruling, stated = judged.ruling, judged.as_stated
-    facts = {"": judged.claim.where, "Printed: ": ruling.printed, "Ours: ": ruling.ours}
+    is_record = isinstance(judged.claim, RecordClaim | RatioClaim | ZerosClaim)
+    ours = "Ours: " if is_record else f"Our mean {in_sentence(_title(judged.metric))}: "
+    facts = {"": judged.claim.where, "The paper: ": ruling.printed, ours: ruling.ours}
     details = [f"{label}{fact}." for label, fact in facts.items() if fact] + list(ruling.notes)
-    least, power = shift(ruling.detectable), ""
-    if ruling.expectation and ruling.reproduced is None:
-        power = f"nothing to compare; a gap of {least} would be significant" if least else ""
-    elif ruling.expectation:
-        power = f"would catch a gain of {least}" if least else "a gain in score would hardly show"
+    statistic = ""
+    if expectation := ruling.expectation:
+        statistic = f"{expectation.label}: {expectation.text('{} to {}')} in 99% of reruns"
+    reasons = [grounds(ruling), grounds(stated) and f"As stated: {grounds(stated)}"]
     return ClaimRow(
         judged.claim.says,
         " ".join(details),
+        " ".join(filter(None, reasons[: 1 if grounds(ruling) == grounds(stated) else 2])),
         ruling.verdict,
         "" if math.isnan(ruling.share) else f"{ruling.share:.0%}",
         strip_of(ruling),
-        f"{ruling.expectation.label}: {expected(ruling)}" if ruling.expectation else "",
+        statistic,
         yes_or_no(ruling),
-        power,
+        _power(judged),
         stated.verdict,
         yes_or_no(stated),
     )
+
+
+def _power(judged: JudgedClaim) -> str:
+    """Say how large an error the check of this claim would notice."""
+    ruling, metric = judged.ruling, in_sentence(_title(judged.metric))
+    least = shift(ruling.detectable)
+    if not ruling.expectation:
+        return ""
+    if ruling.reproduced is None:
+        return "The paper has no figure to compare."
+    if not least:
+        return "This check is weak: even much better scores would give about the same figure."
+    return f"We would usually notice if the winner's {metric} had been printed {least} too well."
 
 
 def _firmness(verdict: Verdict) -> Iterator[Section]:
@@ -173,11 +208,19 @@ def _cells(verdict: Verdict) -> Iterator[Section]:
         + [shift(own["gap"].median()), shift(own["detectable"].median())]
         for (metric, learner), own in counted.groupby(["metric", "learner"], sort=False)
     ]
-    header = ["Learner", "Metric", "Reproduced", "Differ", "Median gap", "Median detectable"]
+    header = [
+        "Learner",
+        "Metric",
+        "Reproduced",
+        "Differ",
+        "Median gap",
+        "Error that we would notice",
+    ]
     text = (
-        "A cell is reproduced if it lies in the range that holds 99% of the runs of the paper's "
-        f"protocol, or within {RATE_FLOOR} of ours for a rate and {SIZE_FLOOR:.0%} for a size. A "
-        "detectable shift would be caught four times in five. cells.csv has every cell."
+        "A cell is one score in the paper's tables. It is reproduced if it lies in the range of "
+        f"99% of our reruns, or within {RATE_FLOOR} of our mean ({SIZE_FLOOR:.0%} for the size of "
+        "a model). The last column is the error in a typical cell that we would notice four times "
+        "in five. cells.csv has every cell."
     )
     points = [
         f"{count(len(own), 'cell')} not compared. {reason}"
@@ -206,11 +249,13 @@ def _columns(verdict: Verdict) -> Iterator[Section]:
     ]
     header = ["Where", "Learner", "Metric", "Leans", "Above ours", "Below", "Median gap"]
     text = (
-        f"In {len(rows)} of {count(len(columns), 'column')} the printed cells lean one way; chance "
-        f"alone would make up to {(1 - LEVEL) * len(columns):.1f} do so. A lean may come from a "
-        "detail of either program. columns.csv has every column."
+        f"In {len(rows)} of {count(len(columns), 'column')} of the paper's tables, the scores are "
+        "mostly above ours or mostly below. Chance does that to about one column in a hundred, and "
+        "so can a detail of either program. columns.csv has every column."
     )
-    yield Section("Columns", text, _table([*header, "Detectable"], rows, 4) if rows else None)
+    yield Section(
+        "Columns", text, _table([*header, "Lean that we would notice"], rows, 4) if rows else None
+    )
 
 
 def _differing(verdict: Verdict) -> Iterator[Section]:

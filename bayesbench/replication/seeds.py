@@ -1,19 +1,17 @@
 """The further seeds that a verdict needs, and seeds.csv.gz, which keeps their scores."""
 
-import gzip
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from bayesbench._files import write_atomically
-from bayesbench._spreadsheet import to_csv
 from bayesbench.experiment.scoring import Scored
 from bayesbench.planning.plan import Plan, PlannedDataset
 from bayesbench.planning.planner import Planner
-from bayesbench.storage.results import SEEDS, read_table
+from bayesbench.storage.folder import FolderWriter, Say
+from bayesbench.storage.manifest import write_manifest
+from bayesbench.storage.results import SEEDS, Results, write_table
 
 RUNS = 10  # of the paper's protocol; a paper with so many repeats has them resampled
 LARGE = 5000  # rows; chance moves a larger dataset's scores little, and its jobs cost most
@@ -46,22 +44,30 @@ def further_plans(planner: Planner, plan: Plan, printed_repeats: int) -> Iterato
             yield changed(datasets, study.seed, protocol=longer)
 
 
-def write_seeds(folder: Path, scored: dict[Plan, Scored], metrics: Collection[str]) -> None:
-    """Fold values of further repeats or, of whole runs, each run's value as its one fold."""
+def write_seeds(
+    results: Results, scored: dict[Plan, Scored], metrics: Collection[str], say: Say
+) -> None:
+    """Write the folds of further repeats or, of whole runs, each run's value as its one fold."""
     parts = [
         (own.folds if plan.protocol.grows_by_repeats else own.summary.assign(repeat=0, fold=0))
         .drop(columns="sd", errors="ignore")
         .assign(seed=plan.config.study.seed)
         for plan, own in scored.items()
     ]
-    if not parts:
-        (folder / SEEDS).unlink(missing_ok=True)
-        return
-    table = pd.concat(parts)
-    columns = ["dataset", "learner", "seed", "repeat", "fold", "metric", "value", "size"]
-    table = table.loc[table["metric"].isin(metrics), [name for name in columns if name in table]]
-    write_atomically(folder / SEEDS, gzip.compress(to_csv(table).encode(), 6, mtime=0))
+    recorded = results.facts.data_files
+    writer = FolderWriter(results.folder, recorded, say)
+    if parts:
+        table = pd.concat(parts)
+        columns = ["dataset", "learner", "seed", "repeat", "fold", "metric", "value", "size"]
+        kept = table.loc[table["metric"].isin(metrics), [name for name in columns if name in table]]
+        write_table(writer, SEEDS, kept)
+    else:
+        writer.remove(SEEDS)
+    earlier = recorded.pop(SEEDS, None)
+    recorded |= writer.written
+    if recorded.get(SEEDS) != earlier:
+        write_manifest(results.folder, results.facts)
 
 
-def read_seeds(folder: Path) -> pd.DataFrame | None:
-    return read_table(folder / SEEDS) if (folder / SEEDS).is_file() else None
+def read_seeds(results: Results) -> pd.DataFrame | None:
+    return results.stored_table(SEEDS) if (results.folder / SEEDS).is_file() else None

@@ -12,6 +12,7 @@ _CLAIMS = ["claim", "where", "kind", "published", "ours", "verdict"]
 _CLAIMS += ["ours_as_stated", "verdict_as_stated", "note", "note_as_stated"]
 _CLAIMS += ["reproduced", "expected", "share", "detectable"]
 _CLAIMS += ["reproduced_as_stated", "expected_as_stated"]
+_CLAIMS += ["depends_on", "survived", "depends_on_as_stated", "survived_as_stated"]
 
 
 def csv_tables(verdict: Verdict) -> dict[str, pd.DataFrame]:
@@ -22,7 +23,9 @@ def csv_tables(verdict: Verdict) -> dict[str, pd.DataFrame]:
         row += [ruling.verdict, stated.ours, stated.verdict]
         row += [" ".join(ruling.notes), " ".join(stated.notes), yes_or_no(ruling), expected(ruling)]
         row += ["" if math.isnan(ruling.share) else f"{ruling.share:.2f}", shift(ruling.detectable)]
-        claims.append([*row, yes_or_no(stated), expected(stated)])
+        row += [yes_or_no(stated), expected(stated)]
+        lists = ruling.depends_on, ruling.survived, stated.depends_on, stated.survived
+        claims.append([*row, *map("; ".join, lists)])
     cells = verdict.cells.drop(columns="deviation")
     return {
         "cells.csv": _rounded(cells, ours=9, tolerance=4, detectable=2),
@@ -37,6 +40,13 @@ def yes_or_no(ruling: Ruling) -> str:
 
 def expected(ruling: Ruling) -> str:
     return ruling.expectation.text() if ruling.expectation else ""
+
+
+def grounds(ruling: Ruling) -> str:
+    """Say what an undecided verdict depends on, or what an adverse one survived."""
+    if ruling.depends_on:
+        return f"The verdict depends on {'; and on '.join(ruling.depends_on)}."
+    return f"The verdict survives {'; '.join(ruling.survived)}." if ruling.survived else ""
 
 
 def shift(value: float) -> str:

@@ -19,11 +19,17 @@ from bayesbench.replication.claims import (
 from bayesbench.replication.columns import judge_columns
 from bayesbench.replication.evidence import Evidence
 from bayesbench.replication.paper import Paper
-from bayesbench.replication.truth import HOLDS, REVERSED, UNDECIDED, WEAKER
-from bayesbench.stats.prediction import LEVEL
+from bayesbench.replication.truth import AGREES, HOLDS, REVERSED, UNDECIDED, VERDICTS, WEAKER
+from bayesbench.report.wording import count, listing
 from bayesbench.storage.results import Results, with_variants
 
-VERDICTS = (HOLDS, WEAKER, UNDECIDED, REVERSED)
+_IN_A_COUNT = {  # of one conclusion, and of several
+    HOLDS: ("holds", "hold"),
+    AGREES: ("agrees (no significant difference)", "agree (no significant difference)"),
+    UNDECIDED: ("is undecided", "are undecided"),
+    WEAKER: ("is weaker", "are weaker"),
+    REVERSED: ("is reversed", "are reversed"),
+}
 INCOMPLETE = "This run lacks some of the paper's results, so it judges no conclusion."
 
 
@@ -36,18 +42,16 @@ class Tally:
     records: tuple[int, int]  # reproduced, of all
     cells: tuple[int, int]
 
+    def verdicts(self) -> str:
+        """Count the conclusions in words, such as "3 hold and 1 is undecided"."""
+        counts = ((self.conclusions[each], _IN_A_COUNT[each]) for each in VERDICTS)
+        return listing([f"{n} {words[n > 1]}" for n, words in counts if n])
+
     def sentences(self) -> Iterator[str]:
         if total := self.conclusions.total():
-            rest = [
-                f"{n} {verdict}" for verdict in VERDICTS[1:] if (n := self.conclusions[verdict])
-            ]
-            others = f" ({', '.join(rest)})" if rest else ""
-            yield f"{self.conclusions[HOLDS]} of {total} stated conclusions hold{others}."
+            yield f"Of {count(total, 'conclusion')}, {self.verdicts()}."
         if total := self.records[1]:
-            yield (
-                f"{self.records[0]} of {total} printed records are reproduced; chance alone would "
-                f"miss up to {(1 - LEVEL) * total:.1f}."
-            )
+            yield f"{self.records[0]} of {total} printed records are reproduced."
         if total := self.cells[1]:
             share = self.cells[0] / total
             yield f"{self.cells[0]:,} of {total:,} comparable cells are reproduced ({share:.0%})."
@@ -86,9 +90,9 @@ class Verdict:
     def cells_as_stated(self) -> pd.DataFrame:
         """Those of the studies that have a twin which follows the paper's words."""
         stated = self.paper.spec.as_stated
-        twins = stated.studies.items() if stated else ()
+        twins, metrics = (stated.studies.items(), stated.metrics) if stated else ((), {})
         evidence = {study: self.evidence[twin] for study, twin in twins if twin in self.evidence}
-        return judge_cells(self.paper, evidence, is_whole=False)
+        return judge_cells(self.paper, evidence, False, metrics)
 
     @cached_property
     def columns(self) -> pd.DataFrame:

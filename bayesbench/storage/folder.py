@@ -34,7 +34,7 @@ def has_digest(path: Path, *digests: str | None) -> bool:
 
 def _digests(file: BinaryIO, path: Path) -> Iterator[str]:
     """Yield the file's digest, and then that of its text before git changed the line ends."""
-    yield hashlib.file_digest(file, "sha256").hexdigest()[:16]  # type: ignore[arg-type]
+    yield hashlib.file_digest(file, "sha256").hexdigest()[:16]  # type: ignore[call-overload]
     if path.suffix not in _BINARY:
         file.seek(0)
         yield bytes_digest(file.read().replace(b"\r\n", b"\n"))

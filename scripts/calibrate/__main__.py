@@ -2,17 +2,19 @@
 
 import sys
 
-from scripts.calibrate import diagnoses, verdicts
+from scripts.calibrate import conclusions, diagnoses, verdicts
 from scripts.markdown import show
 
 
 def main(parts: list[str]) -> None:
-    known = ["verdicts", "diagnoses"]
+    known = ["verdicts", "conclusions", "diagnoses"]
     if unknown := set(parts) - set(known):
         sys.exit(f"There is no part '{unknown.pop()}'. Choose from: {', '.join(known)}.")
     parts = parts or known
     if "verdicts" in parts:
         show("The share that the verdicts flag", verdicts.error_rates())
+    if "conclusions" in parts:
+        show("Verdicts on true and false conclusions", conclusions.error_rates())
     if "diagnoses" in parts:
         findings = diagnoses.diagnose_all()
         show("Diagnoses of protocols within the search", diagnoses.within_the_search(findings))

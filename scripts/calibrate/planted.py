@@ -120,7 +120,7 @@ def _by_weka(plants: list[Plant], datasets: list[Dataset]) -> dict[Plant, pd.Ser
     if not (jar.is_file() and shutil.which("java")):
         sys.exit(
             "This needs a JDK and Weka 3.6: install Debian's default-jdk-headless and weka, or "
-            "set WEKA_JAR. `make calibrate ARGS=verdicts` runs without them."
+            "set WEKA_JAR. The parts verdicts and conclusions run without them."
         )
     names = [dataset.name for dataset in datasets]
     cells = pd.MultiIndex.from_product([names, LEARNERS, [METRIC]], names=CELL)

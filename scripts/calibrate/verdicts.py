@@ -107,15 +107,15 @@ def divide(everything: Runs, theirs: int, stream: np.random.RandomState) -> tupl
     return replace(everything, datasets=sides[0]), replace(everything, datasets=sides[1])
 
 
-def printed(paper: Runs, flattered: str | None) -> Scores:
-    """Its table and folds, with one learner's errors cut by a point, but not below zero."""
+def printed(paper: Runs, flattered: str | None, gain: float = GAIN) -> Scores:
+    """Return its table and folds, with one learner's errors cut by `gain`, but not below zero."""
     frames = {
         name: pd.DataFrame(np.reshape(runs.folds, (-1, len(LEARNERS))), columns=LEARNERS)  # type: ignore[arg-type]
         for name, runs in paper.datasets.items()
     }
     values, folds = paper.values.copy(), pd.concat(frames)
     if flattered:
-        cut = values[flattered].clip(upper=GAIN)
+        cut = values[flattered].clip(upper=gain)
         values[flattered] -= cut
         folds[flattered] = folds[flattered].sub(cut, level=0)
     return Scores(values.round(4), True, folds, paper.test_train_ratios)

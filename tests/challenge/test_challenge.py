@@ -59,7 +59,7 @@ def test_the_rivals_run_again_on_other_data_or_for_times(tmp_path, monkeypatch):
     monkeypatch.setenv("BAYESBENCH_DATA_DIR", str(tmp_path / "data"))
     done = challenge("HNB", tmp_path / "b", *flags)
     assert (
-        "differ: zoo." in done.stderr
+        "differ: zoo (altered)." in done.stderr
         and "550 jobs to run, 0 already stored, 9 results" in done.stdout
     )
 

@@ -1,5 +1,6 @@
 """A copy whose fingerprint is not the catalog's never stands under the plain name."""
 
+import pandas as pd
 import pytest
 
 import bayesbench as api
@@ -59,3 +60,14 @@ def test_a_folder_that_has_it_under_the_plain_name_opens_with_the_mark(tmp_path,
     assert bayesbench("report", out).exit_code == 0
     again = run(STUDY, out, datasets=[NAME])
     assert (again.folder, again.jobs, scores(again)) == (out, [], scores(opened))
+
+
+def test_no_printed_cell_is_judged_against_it(tmp_path):
+    write(tmp_path / "p/paper.yaml", "title: T\ncitation: C")
+    write(tmp_path / "p/main.yaml", f"datasets: [{NAME}]\nlearners: [NB]\nprotocol: {{folds: 2}}")
+    cells = f"table,dataset,learner,metric,value\n1,{NAME},NB,zero_one_loss,0.1"
+    write(tmp_path / "p/printed-cells.csv", cells)
+    bayesbench("replicate", tmp_path / "p", "--out", tmp_path / "out", "--jobs", 1)
+    [cell] = pd.read_csv(tmp_path / "out/p/cells.csv").itertuples()
+    assert (cell.verdict, cell.ours > 0) == ("not comparable", True)
+    assert cell.reason == "Our copy of the data is not the catalog's."

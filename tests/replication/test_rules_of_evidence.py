@@ -12,8 +12,9 @@ from bayesbench.replication import rulings
 from bayesbench.replication.cells import printed_unit, tolerance
 from bayesbench.replication.columns import judge_column
 from bayesbench.replication.expectation import expect_record
-from bayesbench.replication.rulings import RecordTerms
+from bayesbench.replication.rulings import RecordTerms, Ruling
 from bayesbench.replication.runs import DatasetRuns, Runs
+from bayesbench.replication.scrutiny import Check, scrutinise
 from bayesbench.replication.truth import Gap
 from bayesbench.stats.prediction import Interval
 from bayesbench.stats.records import Record, Scores, outcomes, t_test_signs
@@ -57,6 +58,8 @@ def test_the_tolerance_has_a_floor():
     assert tolerance("rmse", 0.3, Interval(0.3, 0.0001, 9)) == 0.005
     assert tolerance("rmse", 0.3, Interval(0.3, 0.01, 9)) == pytest.approx(0.0325, abs=1e-4)
     assert tolerance("leaves", 50, Interval(50, 0.1, 9)) == 5
+    for metric in ("kappa", "mcc", "brier", "log_loss", "a_users_own"):
+        assert tolerance(metric, 0.9, Interval(0.9, 0.0001, 9)) == 0.005
 
 
 def test_the_unit_of_a_table_is_its_last_place():
@@ -93,8 +96,9 @@ def test_true_records_pass_and_flattered_ones_do_not(ours, theirs):
         (18, (12, 0, 8), "holds", False),
         (12, (18, 0, 2), "weaker", False),
         (9, (18, 0, 2), "weaker", False),
-        (12, (12, 0, 8), "undecided", True),
-        (9, (10, 1, 9), "weaker", False),
+        (12, (12, 0, 8), "agrees", True),
+        (9, (10, 1, 9), "agrees", False),
+        (2, (12, 0, 8), "reversed", False),
         (2, (18, 0, 2), "reversed", False),
         (2, (2, 0, 18), "holds", True),
         (12, None, "undecided", None),
@@ -107,7 +111,7 @@ def test_the_two_questions_are_answered_apart(wins, printed, verdict, reproduced
 
 def test_a_lead_that_turns_by_chance_is_not_reversed():
     ruling = ruled(runs_with([0.0] * 62, seed=1), (31, 1, 30))
-    assert (ruling.verdict, ruling.reproduced) == ("undecided", True)
+    assert (ruling.verdict, ruling.reproduced) == ("agrees", True)
 
 
 def test_more_seeds_are_no_more_evidence():
@@ -136,18 +140,78 @@ def test_other_data_cannot_count_against_a_printed_record():
 
 
 @pytest.mark.parametrize(
-    ("gains", "margin", "verdict"),
+    ("gains", "keys", "verdict"),
     [
-        (np.linspace(-0.005, 0.007, 20), 0.01, "holds"),
-        (np.linspace(-0.005, 0.007, 20), None, "undecided"),
-        (np.linspace(-0.1, 0.1, 20), 0.01, "undecided"),
-        (np.linspace(-0.01, 0.035, 20), 0.01, "weaker"),
-        (np.linspace(0.02, 0.04, 20), 0.01, "reversed"),
+        (np.linspace(-0.005, 0.007, 20), {"margin": 0.01}, "holds"),
+        (np.linspace(-0.005, 0.007, 20), {}, "undecided"),
+        (np.linspace(-0.1, 0.1, 20), {"margin": 0.01}, "undecided"),
+        (np.linspace(-0.01, 0.035, 20), {"margin": 0.01, "margin_is_theirs": True}, "undecided"),
+        (np.linspace(0.02, 0.04, 20), {"margin": 0.01, "margin_is_theirs": True}, "reversed"),
+        (np.linspace(0.02, 0.04, 20), {"margin": 0.01}, "undecided"),
+        (np.linspace(0.02, 0.04, 20), {"or_better": True}, "holds"),
+        (np.linspace(-0.04, -0.02, 20), {"or_better": True}, "undecided"),
     ],
 )
-def test_no_difference_must_be_shown_within_a_margin(gains, margin, verdict):
-    terms = RecordTerms(("A", "B"), EXACT, "two")
-    assert rulings.rule_on_level(runs_with(gains), terms, margin).verdict == verdict
+def test_only_the_papers_own_margin_can_reverse_a_claim_of_no_difference(gains, keys, verdict):
+    ruling = rulings.rule_on_level(runs_with(gains), RecordTerms(("A", "B"), EXACT, "two"), **keys)
+    assert ruling.verdict == verdict
+    is_marked = any("That margin is ours" in note for note in ruling.notes)
+    assert is_marked == ("margin" in keys and "margin_is_theirs" not in keys)
+
+
+@pytest.mark.parametrize(("wins", "verdict"), [(11, "agrees"), (19, "weaker"), (1, "weaker")])
+def test_no_significant_difference_is_judged_by_the_papers_own_test(wins, verdict):
+    runs = runs_with([0.05] * wins + [-0.05] * (20 - wins))
+    terms = RecordTerms(("A", "B"), EXACT, "two", Record(11, 0, 9), significant=False)
+    assert rulings.rule_on_level(runs, terms).verdict == verdict
+
+
+def test_the_authors_own_significance_comes_before_that_of_their_record():
+    behind, level = (runs_with([0.05] * wins + [-0.05] * (20 - wins)) for wins in (2, 12))
+    assert ruled(behind, (12, 0, 8), significant=False).verdict == "undecided"
+    assert ruled(level, (12, 0, 8), significant=True).verdict == "undecided"
+    assert ruled(level, significant=False).verdict == "agrees"
+    ahead = runs_with(np.linspace(0.01, 0.03, 12))
+    assert rulings.rule_on_order(ahead, ["B", "A"], "two", False).verdict == "undecided"
+
+
+def test_gaps_that_the_papers_test_calls_ties_reverse_nothing():
+    runs, rule = runs_with([-0.002] * 30, noise=0.005, ours=400), DrawRule.parse("t_test:0.05")
+    assert ruled(runs, rule=rule).verdict == "reversed"
+    assert not ruled(runs, rule=rule, by_tests=True).against
+
+
+def test_outcomes_that_are_conceded_to_the_paper_count_in_our_record():
+    runs = runs_with([0.05] * 4 + [-0.05] * 16)
+    assert ruled(runs).verdict == "reversed"
+    ruling = ruled(runs, conceded={"d19": 1, "lacking": 1})
+    assert ruling.ours.startswith("6/0/15") and not ruling.against
+
+
+def adverse(verdict, p):
+    return Ruling().adverse(verdict, p)
+
+
+def test_an_adverse_verdict_lists_what_it_survived_and_is_the_mildest_of_its_checks():
+    checks = [Check(("a",), adverse("reversed", 0.001)), Check(("b",), adverse("weaker", 0.001))]
+    [both], [first] = (scrutinise([(adverse("reversed", 0.001), c)]) for c in (checks, checks[:1]))
+    assert (both.verdict, first.verdict) == ("weaker", "reversed")
+    assert both.survived[:2] == ("a", "b") and "Holm" in both.survived[2] and not both.depends_on
+
+
+def test_an_overturned_verdict_names_the_least_that_overturns_it():
+    passed, failed = Ruling("holds"), adverse("reversed", 0.001)
+    changes = {"a": passed, "b": failed, "c": failed, "ab": passed, "bc": Ruling("undecided")}
+    [ruling] = scrutinise([(failed, [Check(tuple(key), each) for key, each in changes.items()])])
+    assert ruling.verdict == "undecided" and not ruling.survived
+    assert ruling.depends_on == ("a, under which it holds", "b together with c")
+
+
+@pytest.mark.parametrize(("others", "verdict"), [(1, "reversed"), (9, "undecided")])
+def test_holms_correction_covers_all_the_papers_claims(others, verdict):
+    ruling, *rest = scrutinise([(adverse("reversed", 0.02), []), *[(Ruling("holds"), [])] * others])
+    assert ruling.verdict == verdict and {each.verdict for each in rest} == {"holds"}
+    assert f"{others + 1} claims" in (ruling.survived or ruling.depends_on)[0]
 
 
 @pytest.mark.parametrize(

@@ -76,10 +76,12 @@ def test_cells_and_claims_are_judged(paper):
     ]
     assert cells.published[4] == 0.005 and cells.ours.notna().all()
     claims = pd.read_csv(out / "claims.csv")
-    verdicts = ["holds", "reversed", "holds", "undecided", "not judged", "reversed", "weaker"]
+    verdicts = ["holds", "reversed", "holds", "undecided", "not judged", "undecided", "agrees"]
     assert claims.verdict.tolist() == verdicts
     assert claims.reproduced.fillna("").tolist() == ["yes", "", "", "", "", "no", "no"]
-    assert "2 of 5 stated conclusions hold (1 undecided, 2 reversed)" in done.stdout
+    assert "Of 5 conclusions, 2 hold, 2 are undecided and 1 is reversed." in done.stdout
+    assert "Holm's correction for testing 5 claims" in claims.survived[1]
+    assert "may have in another version" in claims.depends_on[5]
     assert (out / "verdict.html").read_text("utf-8").count("<svg") == 6
     assert "A &lt;made-up&gt; paper" in (out / "verdict.html").read_text("utf-8")
     text = (out / "verdict.md").read_text("utf-8")
@@ -88,6 +90,8 @@ def test_cells_and_claims_are_judged(paper):
     assert bayesbench("report", out, "--config", paper, "--check").exit_code == 0
     write(out / "verdict.md", "edited")
     assert bayesbench("report", out, "--config", paper, "--check").exit_code == 1
+    assert bayesbench("report", out, "--config", paper).exit_code == 0
+    assert [file.read_text("utf-8").strip() for file in out.glob("*.old-*")] == ["edited"]
 
 
 def test_a_part_of_the_datasets_judges_cells_but_no_conclusion_and_replaces_nothing(paper):
@@ -129,7 +133,7 @@ def with_a_large_dataset(tmp_path):
 
 def test_a_quick_run_judges_the_records_that_the_cells_give_on_its_datasets(with_a_large_dataset):
     done = replicate(with_a_large_dataset, "--quick", "--max-rows", 5000, "--jobs", 1)
-    assert "judges no conclusion" in done.stdout and "conclusions hold" not in done.stdout
+    assert "judges no conclusion" in done.stdout and "Of 1 conclusion" not in done.stdout
     [record] = pd.read_csv(with_a_large_dataset.parent / "out/p/claims.csv").itertuples()
     assert record.published.startswith("1/0/0") and record.ours.startswith("0/0/1")
     assert record.verdict == "not judged" and record.expected == "[-1, 1]"
@@ -174,7 +178,7 @@ def test_a_long_run_answers_first_from_the_small_datasets(with_a_large_dataset, 
     done = replicate(with_a_large_dataset, "--jobs", 1)
     assert done.stdout.startswith("p, so far, on the small datasets. ")
     assert "0 of 2 comparable cells" in done.stdout.splitlines()[0]
-    assert "0 of 1 stated conclusions hold" in done.stdout
+    assert "Of 1 conclusion, 1 is undecided" in done.stdout
     assert "40 jobs to run, 0 already" in done.stderr and "40 jobs to run, 40 al" in done.stderr
     assert not list(with_a_large_dataset.parent.rglob("partial"))
 
@@ -246,6 +250,15 @@ def test_without_a_spread_no_cell_counts_and_seeds_of_another_study_are_not_used
     assert set(pd.read_csv(out / "cells.csv").reason) == {"Too few repeats to tell chance."}
 
 
+def test_edited_seeds_are_refused(tmp_path):
+    paper, out = one_run_paper(tmp_path, FAR_AND_NEAR), tmp_path / "out/p"
+    replicate(paper, "--jobs", 1)
+    seeds = pd.read_csv(out / "main/seeds.csv.gz")
+    seeds[seeds.repeat < 5].to_csv(out / "main/seeds.csv.gz", index=False)
+    done = bayesbench("report", out, "--config", paper)
+    assert done.exit_code == 2 and "seeds.csv.gz is not the file" in done.stderr
+
+
 def test_a_fixed_test_set_gets_whole_runs_with_other_seeds(tmp_path):
     study = "metrics: [bias]\nprotocol: {kind: bias_variance, repeats: 3, train_size: 50}"
     spec = "reasons: [{datasets: sklearn-iris, says: A misprint.}]"
@@ -264,6 +277,63 @@ def test_the_paper_as_stated_stands_beside_the_fitted_one(tmp_path):
     write(paper / "words.yaml", f"{words}\nreport: []")
     done = replicate(paper, "--jobs", 1)
     assert "As fitted: 1 of 1" in done.stdout and "As stated: 0 of 1" in done.stdout
+
+
+TWO_READINGS = """
+    title: T
+    citation: C
+    studies: [main, words]
+    printed_repeats: {main: 1}
+    claims: [{where: Text, says: Plain wins., kind: best, learner: Plain, datasets: tic-tac-toe}]
+"""
+
+
+@pytest.mark.parametrize(
+    ("keys", "column", "words"),
+    [
+        ("as_stated: {study: main}", "survived", "the reading as stated"),
+        ("as_stated: {study: words}", "depends_on", "the reading as stated, under which it holds"),
+        ("other_readings: {of Figure 2: {study: words}}", "depends_on", "the reading of Figure 2"),
+        ("unsure: {tic-tac-toe: It has two versions.}", "depends_on", "in another version"),
+    ],
+)
+def test_an_adverse_verdict_must_survive_each_reading_and_the_doubtful_data(
+    tmp_path_factory, keys, column, words
+):
+    folder = tmp_path_factory.getbasetemp() / "readings/p"  # shared, so that the jobs run once
+    study = "datasets: [tic-tac-toe]\nprotocol: {repeats: 10, folds: 2}\nreport: []\nlearners: "
+    write(
+        folder / "main.yaml", study + "[{name: Plain, learner: NB}, {name: Rival, learner: AODE}]"
+    )
+    write(
+        folder / "words.yaml", study + "[{name: Plain, learner: AODE}, {name: Rival, learner: NB}]"
+    )
+    write(folder / "paper.yaml", f"{TWO_READINGS}    {keys}\n")
+    assert replicate(folder, "--jobs", 1).exit_code == 0
+    out = folder.parent / "out/p"
+    [claim] = pd.read_csv(out / "claims.csv").to_dict("records")
+    assert claim["verdict"] == ("reversed" if column == "survived" else "undecided")
+    assert all(words in text for text in (claim[column], (out / "verdict.md").read_text("utf-8")))
+
+
+def test_a_study_as_stated_has_its_own_metric_and_repeats(tmp_path):
+    spec = "studies: [main, words]\nprinted_repeats: {main: 1}\n"
+    spec += "as_stated: {study: words, metrics: {accuracy: zero_one_loss}}"
+    paper = one_run_paper(tmp_path, "1,sklearn-iris,NB,accuracy,0.06", spec=spec)
+    write(
+        paper / "words.yaml",
+        "extends: main.yaml\nmetrics: [zero_one_loss]\nprotocol: {repeats: 10}",
+    )
+    assert [load_paper(str(paper)).printed_repeats(study) for study in ("main", "words")] == [1, 10]
+    done = replicate(paper, "--jobs", 1, "--datasets", "sklearn-iris")
+    assert "As fitted: 0 of 1" in done.stdout and "As stated: 1 of 1" in done.stdout
+
+
+def test_only_a_count_moves_by_whole_steps(tmp_path):
+    paper = one_run_paper(tmp_path, "1,tic-tac-toe,NB,kappa,0.33", "metrics: [kappa]")
+    replicate(paper, "--jobs", 1)
+    [cell] = pd.read_csv(tmp_path / "out/p/cells.csv").itertuples()
+    assert cell.tolerance < abs(cell.published - cell.ours) < 0.1 and cell.verdict == "differs"
 
 
 def test_records_on_a_part_of_the_papers_datasets(tmp_path):
@@ -290,10 +360,10 @@ def test_records_on_a_part_of_the_papers_datasets(tmp_path):
 
     for ruling in (right, misprinted, of_subset):
         assert ruling.reproduced and ruling.printed.startswith("1/0/0")
-        assert "compare with its cells on our 1." in ruling.notes[-1]
+        assert "from its table on the 1 dataset that" in ruling.notes[-1]
     assert [right.misprint, misprinted.misprint, of_subset.misprint] == [False, True, False]
     assert misprinted.notes[0] == "Printed as 3/0/0, but the paper's own cells give 1/0/2."
-    assert right.verdict == "reversed"  # the claim is the whole record's, which favours NB
+    assert right.verdict == "undecided"  # 1/0/2 is no significant lead, so nothing reverses it
     assert without_cells.reproduced is None and without_cells.verdict == "undecided"
     assert verdict.cells.reason[verdict.cells.ours.isna()].tolist() == ["No copy."] * 4
 
