@@ -1,7 +1,8 @@
 name: aiswnb-as-stated
 description: >-
   The AISWNB paper's study of accuracy as it is stated: on all rows, with the search as written,
-  and with SBC as described.
+  and with SBC as described. Four rivals are left out, since the paper gives no formulas for them
+  and ours were chosen for their fit.
 extends: main.yaml
 datasets: [
   anneal, anneal-orig, audiology, autos, balance-scale, breast-cancer, breast-w, colic,
@@ -11,15 +12,11 @@ datasets: [
   waveform-5000, zoo-with-id,
 ]
 learners:
-  - {learner: NB, params: &laplace {smoothing: laplace}}
-  - {learner: SBC, params: *laplace}
-  - {learner: CFSWNB, params: *laplace}
-  - {learner: GRWNB, params: *laplace}
-  - {learner: MIWNB, params: *laplace}
-  - {learner: ReFWNB, params: *laplace}
-  - {learner: TreeWNB, params: *laplace}
-  - {learner: RMWNB, params: *laplace}
-  - {learner: AISWNB, params: {smoothing: laplace}}
+  - NB
+  - SBC
+  - TreeWNB
+  - RMWNB
+  - {learner: AISWNB, params: {threshold: 0.001}}
 metrics: [accuracy]
 report:
   - {kind: table, percent: true, marks: AISWNB, summary: [mean, rank]}

@@ -1,19 +1,14 @@
 name: aiswnb-cll-as-stated
 description: >-
-  The AISWNB paper's study of conditional log-likelihood with the search as written, and SBC as
-  described. To keep the cost down it uses the main study's samples of letter, mushroom and
-  waveform-5000, where the paper states all rows.
-extends: main.yaml
+  The AISWNB paper's study of conditional log-likelihood as it is stated: on all rows, with the
+  search as written, and with SBC as described.
+extends: as-stated.yaml
 learners:
-  - {learner: NB, params: &laplace {smoothing: laplace}}
-  - {learner: SBC, params: *laplace}
-  - {learner: CFSWNB, params: *laplace}
-  - {learner: GRWNB, params: *laplace}
-  - {learner: MIWNB, params: *laplace}
-  - {learner: ReFWNB, params: *laplace}
-  - {learner: TreeWNB, params: *laplace}
-  - {learner: RMWNB, params: *laplace}
-  - {learner: AISWNB, params: {smoothing: laplace, affinity: cll}}
+  - NB
+  - SBC
+  - TreeWNB
+  - RMWNB
+  - {learner: AISWNB, params: {threshold: 0.001, affinity: cll}}
 metrics: [cll]
 report:
   - {kind: table, marks: AISWNB, summary: [mean, rank]}

@@ -4,6 +4,7 @@ description: >-
   largest datasets, with a search that takes full steps and scores on all training rows, and with
   an SBC that selects by correlation.
 seed: 1
+count_versions_apart: true  # as the paper does
 datasets:                     # with the paper's names
   - anneal
   - anneal-orig

@@ -2,7 +2,7 @@ name: ande-equal-frequency
 description: The AnDE paper's study as it is stated, with three bins of equal frequency.
 extends: main.yaml
 datasets: [
-  abalone, adult, anneal-orig, audiology, autos, balance-scale, breast-w-nominal, car,
+  abalone, adult, anneal-orig, audiology, autos, balance-scale, breast-w, car,
   census-income-unweighted, connect-4, contact-lenses, cmc, covertype, credit-a, cylinder-bands,
   dermatology, echocardiogram, credit-g, glass-3, haberman, heart-c-2, hepatitis, horse-colic,
   house-votes-84, heart-h-2, hypothyroid, ionosphere, iris, kr-vs-kp, labor, led7, letter,

@@ -1,6 +1,7 @@
 name: ande-led
 description: Ten generated LED datasets of each of two sizes, where naive Bayes's assumption is true.
 seed: 1
+count_versions_apart: true  # as the paper does
 datasets:
   - {generator: led, rows: 2000, copies: 10}
   - {generator: led, rows: 4000, copies: 10}

@@ -4,6 +4,7 @@ description: >-
   numbers come from three bins of equal width. TAN's estimates and the columns of splice and tae
   are fitted to them too.
 seed: 1
+count_versions_apart: true  # as the paper does
 datasets:                     # with the paper's names
   - abalone
   - adult

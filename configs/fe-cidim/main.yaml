@@ -3,6 +3,7 @@ description: >-
   The FE-CIDIM paper's comparison of ensembles. It does not say how it discretized, so the five
   nominal datasets are the strict check.
 seed: 1
+count_versions_apart: true  # as the paper does
 datasets:
   - balance-scale
   - breast-cancer             # Cancer

@@ -3,6 +3,7 @@ description: >-
   The KDF paper's study as it was run: a draw is a difference of at most 5%, the forests see
   undiscretized data, and RFn has a tree per class. The paper ran one cross-validation.
 seed: 1
+count_versions_apart: true  # as the paper does
 datasets:                     # with the paper's names
   - postoperative
   - zoo

@@ -2,7 +2,7 @@ title: K-dependence Bayesian classifier ensemble
 citation: Duan and Wang (2017). Entropy 19(12), 651.
 studies: [main, as-stated, bias-variance, avg-cmi, poker-curves, sensitivity]
 printed_repeats: {main: 1, avg-cmi: 1}
-as_stated: {study: as-stated, draw: "t_test:0.05"}
+as_stated: {study: as-stated, draw: "t_test:0.05", others: {avg-cmi: as-stated}}
 draw: "relative:0.05"
 tables:
   4: &decomposed {study: bias-variance}
@@ -10,25 +10,64 @@ tables:
   A2: *decomposed
   A3: *decomposed
   Section 4.2: {study: avg-cmi}
+unsure:
+  anneal: Annealing has two versions of the same shape, and the paper does not say which it used.
+  glass-3: Table 1 gives three classes, but not how the original ones were merged.
+  heart-statlog: Table 1 gives Heart 12 attributes, and ours has 13.
 
 claims:
-  - {where: Section 4.3, says: KDF has lower error than TAN., kind: record, pair: [KDF, TAN]}
-  - {where: Section 4.3, says: KDF has lower error than KDB., kind: record, pair: [KDF, KDB]}
-  - {where: Abstract, says: KDF has lower error than AODE., kind: record, pair: [KDF, AODE]}
-  - {where: Abstract, says: KDF has lower error than ATAN., kind: record, pair: [KDF, ATAN]}
-  - {where: Section 4.3, says: AODE has far lower error than NB., kind: record, pair: [AODE, NB]}
-  - {where: Section 4.3, says: Averaging does not make ATAN better than TAN., kind: level, margin: 0.01, pair: [ATAN, TAN]}
-  - {where: Section 4.1, says: KDF's order of attributes improves KDB., kind: record, pair: [KDBS, KDB]}
-  - {where: Section 4.2, says: KDF's arcs carry more information than KDB's., kind: record, study: avg-cmi, pair: [KDF, KDB], printed: 35/1/4}
-  - {where: Section 4.3.1, says: KDF's error is close to that of a forest of 100 trees., kind: level, margin: 0.01, pair: [KDF, RF100]}
-  - {where: Section 4.3.1, says: "KDF has lower error than RFn, a forest said to have as many trees.", kind: record, pair: [KDF, RFn]}
-  - {where: Section 4.3.2, says: KDF has lower bias than AODE., kind: record, study: bias-variance, metric: bias, pair: [KDF, AODE]}
-  - {where: Section 4.3.3, says: KDF has lower variance than KDB., kind: record, study: bias-variance, metric: variance, pair: [KDF, KDB]}
-  - {where: Figure 10, says: "Past 4,096 poker hands, KDF's members grow less diverse.", kind: falls, study: poker-curves, metric: diversity, learner: KDF, sizes: [4096, 524288]}
-  - {where: Figure 10, says: "KDF's error is lower with 524,288 poker hands than with 4,096.", kind: falls, study: poker-curves, metric: zero_one_loss, learner: KDF, sizes: [4096, 524288]}
+  - {where: Section 4.3 and Table 3, says: KDF tends to make fewer mistakes than TAN., kind: record, pair: [KDF, TAN]}
+  - {where: Section 4.3, says: KDF tends to make fewer mistakes than KDB., kind: record, pair: [KDF, KDB]}
+  - {where: Abstract, says: KDF tends to make fewer mistakes than AODE., kind: record, pair: [KDF, AODE]}
+  - {where: Abstract, says: KDF tends to make fewer mistakes than ATAN., kind: record, pair: [KDF, ATAN]}
+  - {where: Section 4.3, says: AODE tends to make fewer mistakes than naive Bayes., kind: record, pair: [AODE, NB]}
+  - {where: Section 4.3, says: Averaging does not make ATAN better than TAN., kind: level, or_better: true, pair: [TAN, ATAN]}
+  - where: Section 4.1
+    says: KDF's order of attributes often lowers KDB's error, though not on nursery, kr-vs-kp and poker-hand.
+    kind: record
+    pair: [KDBS, KDB]
+    subset: {without: [nursery, kr-vs-kp, poker-hand]}
+  - where: Section 4.2
+    says: The attributes that KDF links depend on each other more strongly than those that KDB links.
+    kind: record
+    study: avg-cmi
+    pair: [KDF, KDB]
+    printed: 35/1/4
+    significant: true
+  - where: Section 4.3.1
+    says: >-
+      KDF's error is close to that of a forest of 100 trees, except on vowel, tic-tac-toe, promoters
+      and sign, where the forest is ahead, and on anneal, where KDF is.
+    kind: level
+    margin: 0.01
+    pair: [KDF, RF100]
+    subset: {without: [vowel, tic-tac-toe, promoters, sign, anneal]}
+  - where: Section 4.3.1
+    says: Except on vowel and sign, KDF at least keeps up with RFn, a forest said to have as many trees as KDF has networks.
+    kind: level
+    or_better: true
+    pair: [KDF, RFn]
+    subset: {without: [vowel, sign]}
+  - where: Section 4.3.2
+    says: KDF has less systematic error (bias) than AODE more often than not, but not significantly so.
+    kind: record
+    study: bias-variance
+    metric: bias
+    pair: [KDF, AODE]
+    significant: false
+  - where: Section 4.3.3
+    says: KDF tends to vary less with the training sample (variance) than KDB.
+    kind: record
+    study: bias-variance
+    metric: variance
+    pair: [KDF, KDB]
+    significant: true
+  - {where: Figure 10, says: "With more than 4,096 poker hands to learn from, KDF's networks disagree less.", kind: falls, study: poker-curves, metric: diversity, learner: KDF, sizes: [4096, 524288]}
+  - {where: Figure 10, says: KDF makes fewer mistakes with more poker hands to learn from., kind: falls, study: poker-curves, metric: zero_one_loss, learner: KDF, sizes: [4096, 524288]}
 
 fitted:
   - A draw is a difference of at most 5% of the larger value.
+  - KDF chooses further parents as in the paper's example. Step 2(e) of its Algorithm 2 gives some nodes one fewer.
   - The forests see undiscretized data.
   - RFn has a tree per class, where the paper says one per attribute.
   - Probabilities are m-estimates with m = 1, and folds are not stratified.
@@ -61,8 +100,14 @@ notes:
     Its errors come from one cross-validation, so on a small dataset a printed cell owes much to
     chance. It gives no protocol for bias and variance, so Tables 4, 5, A2 and A3 rest on our guess.
   - >-
-    It calls KDF close to RF100 on most datasets. By its own rule, its own cells give KDF 6 wins, 9
-    draws and 23 losses against RF100.
+    It calls KDF close to RF100 on most datasets, by a scatter plot and with no margin. It grants
+    that RF100 is better on several, and the four on which it finds large gaps are the four on which
+    we do. By its own rule, its cells give KDF 6 wins, 9 draws and 23 losses against RF100.
+  - >-
+    It gives two rules for KDF's parents. With d ancestors to choose from, its example takes
+    min(d, k - 1) further parents, and step 2(e) of Algorithm 2 takes min(d, k) - 1. The printed
+    errors fit the example slightly better, so the main study follows that, and the study as stated
+    follows the algorithm. The claim of Section 4.2 turns on this choice.
   - >-
     It names no smoothing. Its numbers fit m = 1, unstratified folds, and dropping a node's weakest
     parent when the parents' values never occurred together.

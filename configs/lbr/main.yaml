@@ -1,6 +1,7 @@
 name: lbr-main
 description: The LBR paper's study. All its naive Bayes models use m = 2 and a Laplace prior.
 seed: 1
+count_versions_apart: true  # as the paper does
 datasets:                     # with the paper's names
   - anneal                    # Annealing processes
   - audiology

@@ -4,6 +4,7 @@ description: >-
   which rows it fitted the MDL cuts. Its numbers fit all rows, which shows every learner the test
   rows' classes.
 seed: 1
+count_versions_apart: true  # as the paper does
 datasets:               # with the paper's names
   - abalone
   - anneal

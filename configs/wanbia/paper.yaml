@@ -1,7 +1,7 @@
 title: Alleviating naive Bayes attribute independence assumption by attribute weighting
 citation: Zaidi, Cerquides, Carman and Webb (2013). Journal of Machine Learning Research 14, 1947-1988.
 studies: [main, as-stated, weights]
-as_stated: {study: as-stated}
+as_stated: {study: as-stated, tails: one}
 tables:
   5: &weights {study: weights}
   6: *weights
@@ -14,7 +14,7 @@ subsets:  # the paper's bottom, medium and top sizes, which part at 1,000 and 10
   medium: &medium {largest: 15, without: [magic, nursery, pendigits, shuttle, sign]}
   large: &large {largest: 5}
 not_comparable:
-  localization: &lacking We have no copy of this dataset.
+  localization: &lacking The study does not have this dataset.
   musk1: *lacking
   musk2: *lacking
   pioneer: *lacking
@@ -28,51 +28,58 @@ not_comparable:
   connect-4: *costly
   letter: *costly
   thyroid: *costly
+unsure:
+  anneal: Annealing has two versions of the same shape, and the paper does not say which it used.
+  car: Table 4 counts 8 columns, and ours has 7.
+  glass-3: Table 4 gives three classes, but not how the original ones were merged.
+  led7: It is a random sample from a generator, and the paper does not say which.
+  nettalk-phoneme: Table 4 gives 52 classes, and ours declares 50.
 
+# `significant` follows the authors' words. Where a comment names a table, the text does not say,
+# and it follows the p-value printed there, at their level of 0.05.
 claims:
-  - {where: Abstract, says: WANBIA is competitive with AODE in error., kind: level, pair: [WANBIA-MSE, AODE], margin: 0.01}
-  - {where: Abstract, says: WANBIA is competitive with a random forest in error., kind: level, pair: [WANBIA-MSE, RF100], margin: 0.01}
-  - {where: Abstract, says: WANBIA is competitive with logistic regression in error., kind: level, pair: [WANBIA-MSE, LR], margin: 0.01}
-  - {where: Section 5.2, says: A fixed weight of 0.9 gives lower RMSE than NB., kind: record, study: weights, metric: rmse, pair: [w=0.9, NB]}
-  - {where: Section 5.3, says: The two objectives give a similar error., kind: level, study: weights, pair: [WANBIA-CLL, WANBIA-MSE], margin: 0.01}
-  - {where: Section 5.3, says: The squared error gives lower bias than the likelihood., kind: record, study: weights, metric: bias, pair: [WANBIA-MSE, WANBIA-CLL]}
-  - {where: Section 5.3, says: The likelihood gives lower variance than the squared error., kind: record, study: weights, metric: variance, pair: [WANBIA-CLL, WANBIA-MSE]}
-  - {where: Section 5.3, says: NB has lower variance than WANBIA., kind: record, metric: variance, pair: [NB, WANBIA-MSE]}
-  - {where: Section 5.5, says: A weight for each attribute gives lower error than a single one., kind: record, study: weights, pair: [WANBIA-MSE, WANBIA-S]}
-  - {where: Section 5.5, says: A single learned weight gives lower RMSE than NB., kind: record, study: weights, metric: rmse, pair: [WANBIA-S, NB]}
-  - {where: Section 5.6, says: CFS weights give lower variance than WANBIA., kind: record, study: weights, metric: variance, pair: [CFS, WANBIA-MSE]}
-  - {where: Section 5.7, says: WANBIA has lower variance than selection by five trees., kind: record, study: weights, metric: variance, pair: [WANBIA-MSE, SBC-FS]}
-  - {where: Section 5.10, says: WANBIA has lower variance than TAN., kind: record, metric: variance, pair: [WANBIA-MSE, TAN]}
-  - {where: Section 5.10, says: On large datasets TAN has lower error than WANBIA., kind: record, pair: [TAN, WANBIA-MSE], subset: *large}
-  - {where: Section 5.10, says: On large datasets AODE has lower RMSE than WANBIA., kind: record, metric: rmse, pair: [AODE, WANBIA-MSE], subset: *large}
-  - {where: Section 5.11, says: A random forest has lower bias than WANBIA., kind: record, metric: bias, pair: [RF100, WANBIA-MSE]}
-  - {where: Section 5.12, says: Logistic regression has lower bias than WANBIA., kind: record, metric: bias, pair: [LR, WANBIA-MSE]}
-  - {where: Section 5.12, says: On large datasets logistic regression has lower error than WANBIA., kind: record, pair: [LR, WANBIA-MSE], subset: *large}
-  - {where: &summary Section 5.13, says: WANBIA has lower error than NB., kind: record, pair: [WANBIA-MSE, NB]}
-  - {where: *summary, says: WANBIA has lower RMSE than NB., kind: record, metric: rmse, pair: [WANBIA-MSE, NB]}
-  - {where: *summary, says: On small datasets WANBIA has lower error than NB., kind: record, pair: [WANBIA-MSE, NB], subset: *small}
-  - {where: *summary, says: On medium datasets WANBIA has lower error than NB., kind: record, pair: [WANBIA-MSE, NB], subset: *medium}
+  - {where: Abstract and Section 6, says: On small and medium datasets WANBIA keeps up with AODE in how many mistakes it makes., kind: level, pair: [WANBIA-MSE, AODE], or_better: true, subset: &not-large {name: small and medium, without: [magic, nursery, pendigits, shuttle, sign]}, significant: false}
+  - {where: Abstract and Section 6, says: On small and medium datasets WANBIA keeps up with a random forest in how many mistakes it makes., kind: level, pair: [WANBIA-MSE, RF100], or_better: true, subset: *not-large, significant: false}  # Table 16
+  - {where: Abstract and Section 6, says: On small and medium datasets WANBIA keeps up with logistic regression in how many mistakes it makes., kind: level, pair: [WANBIA-MSE, LR], or_better: true, subset: *not-large, significant: false}  # Table 18
+  - {where: Section 5.3, says: Fitting the weights by likelihood or by squared error makes no significant difference to the mistakes., kind: level, study: weights, pair: [WANBIA-CLL, WANBIA-MSE], printed: 26/8/39, significant: false}
+  - {where: Section 5.3, says: Fitting the weights by squared error tends to leave less systematic error (bias) than fitting them by likelihood., kind: record, study: weights, metric: bias, pair: [WANBIA-MSE, WANBIA-CLL], printed: 44/10/19, significant: true}
+  - {where: Section 5.3, says: "Fitted by likelihood, WANBIA tends to vary less with the training sample (variance) than fitted by squared error.", kind: record, study: weights, metric: variance, pair: [WANBIA-CLL, WANBIA-MSE], printed: 42/7/24, significant: true}
+  - {where: Section 6, says: Naive Bayes tends to vary less with the training sample (variance) than WANBIA., kind: record, metric: variance, pair: [NB, WANBIA-MSE], significant: true}  # Table 7
+  - {where: Section 5.5, says: A weight for each attribute tends to give fewer mistakes than one weight for all., kind: record, study: weights, pair: [WANBIA-MSE, WANBIA-S], printed: 49/7/17, significant: true}
+  - {where: Section 5.5, says: One learned weight for all attributes tends to give more accurate probabilities (RMSE) than naive Bayes., kind: record, study: weights, metric: rmse, pair: [WANBIA-S, NB], printed: 52/15/6, significant: true}
+  - {where: Section 5.6, says: "With weights from correlations (CFS), naive Bayes tends to vary less with the training sample (variance) than WANBIA.", kind: record, study: weights, metric: variance, pair: [CFS, WANBIA-MSE], printed: 48/4/21, significant: true}  # Table 9
+  - {where: Section 5.7, says: WANBIA tends to vary less with the training sample (variance) than naive Bayes on attributes chosen by five trees., kind: record, study: weights, metric: variance, pair: [WANBIA-MSE, SBC-FS], printed: 52/3/18, significant: true}  # Table 10
+  - {where: Section 5.10, says: WANBIA tends to vary less with the training sample (variance) than TAN., kind: record, metric: variance, pair: [WANBIA-MSE, TAN], significant: true}
+  - {where: Section 5.10, says: On large datasets TAN tends to make fewer mistakes than WANBIA., kind: record, pair: [TAN, WANBIA-MSE], subset: *large, significant: true}
+  - {where: Section 5.10, says: On large datasets AODE tends to give more accurate probabilities (RMSE) than WANBIA., kind: record, metric: rmse, pair: [AODE, WANBIA-MSE], subset: *large, significant: true}
+  - {where: Section 5.11, says: A random forest tends to have less systematic error (bias) than WANBIA., kind: record, metric: bias, pair: [RF100, WANBIA-MSE], significant: true}  # Table 15
+  - {where: Section 5.12, says: Logistic regression tends to have less systematic error (bias) than WANBIA., kind: record, metric: bias, pair: [LR, WANBIA-MSE], significant: true}  # Table 17
+  - {where: Section 5.12, says: On large datasets logistic regression tends to make fewer mistakes than WANBIA., kind: record, pair: [LR, WANBIA-MSE], subset: *large, significant: true}  # Table 18
+  - {where: &summary Section 5.13, says: WANBIA tends to make fewer mistakes than naive Bayes., kind: record, pair: [WANBIA-MSE, NB], significant: true}
+  - {where: *summary, says: WANBIA tends to give more accurate probabilities (RMSE) than naive Bayes., kind: record, metric: rmse, pair: [WANBIA-MSE, NB], significant: true}
+  - {where: *summary, says: "On small datasets WANBIA is probably a better choice than naive Bayes, which we read as fewer mistakes.", kind: record, pair: [WANBIA-MSE, NB], subset: *small}
+  - {where: *summary, says: "On medium datasets WANBIA is probably a better choice than naive Bayes, which we read as fewer mistakes.", kind: record, pair: [WANBIA-MSE, NB], subset: *medium}
   - &best
-    where: *summary
-    says: WANBIA has lower error than the other ways to weight or select attributes.
+    where: Sections 5.6 and 5.7
+    says: WANBIA makes fewer mistakes than each of five other ways to weight or select attributes.
     kind: best
     study: weights
     learner: WANBIA-MSE
     learners: [GRW, MH, CFS, SBC-FS, MH-FS]
-  - {<<: *best, says: WANBIA has lower RMSE than the other ways to weight or select attributes., metric: rmse}
-  - {<<: *best, says: WANBIA has lower bias than the other ways to weight or select attributes., metric: bias}
-  - {where: *summary, says: On small datasets WANBIA has lower error than TAN., kind: record, pair: [WANBIA-MSE, TAN], subset: *small}
-  - {where: *summary, says: On medium datasets WANBIA has lower error than TAN., kind: record, pair: [WANBIA-MSE, TAN], subset: *medium}
+    significant: true
+  - {<<: *best, says: WANBIA gives more accurate probabilities (RMSE) than each of five other ways to weight or select attributes., metric: rmse}
+  - {<<: *best, says: WANBIA has less systematic error (bias) than each of five other ways to weight or select attributes., metric: bias}
+  - {where: *summary, says: On small datasets WANBIA tends to make fewer mistakes than TAN., kind: record, pair: [WANBIA-MSE, TAN], subset: *small, significant: true}
+  - {where: *summary, says: "On medium datasets WANBIA makes fewer mistakes than TAN more often than not, but not significantly so.", kind: record, pair: [WANBIA-MSE, TAN], subset: *medium, significant: false}  # Table 13
   - {where: *summary, says: WANBIA classifies faster than AODE., kind: order, metric: test_time, learners: [WANBIA-MSE, AODE]}
-  - {where: *summary, says: On small datasets WANBIA has lower error than a random forest., kind: record, pair: [WANBIA-MSE, RF100], subset: *small}
-  - {where: *summary, says: On small datasets WANBIA has lower RMSE than a random forest., kind: record, metric: rmse, pair: [WANBIA-MSE, RF100], subset: *small}
-  - {where: *summary, says: On large datasets a random forest has lower error than WANBIA., kind: record, pair: [RF100, WANBIA-MSE], subset: *large}
+  - {where: *summary, says: On small datasets WANBIA tends to make fewer mistakes than a random forest., kind: record, pair: [WANBIA-MSE, RF100], subset: *small, significant: true}
+  - {where: *summary, says: On small datasets WANBIA tends to give more accurate probabilities (RMSE) than a random forest., kind: record, metric: rmse, pair: [WANBIA-MSE, RF100], subset: *small, significant: true}
+  - {where: *summary, says: "On large datasets a random forest probably makes fewer mistakes than WANBIA, though the lead is not significant.", kind: record, pair: [RF100, WANBIA-MSE], subset: *large, significant: false}  # Table 16
   - {where: *summary, says: WANBIA trains faster than a random forest., kind: order, metric: train_time, learners: [WANBIA-MSE, RF100]}
-  - {where: *summary, says: On small datasets WANBIA has lower error than logistic regression., kind: record, pair: [WANBIA-MSE, LR], subset: *small}
-  - {where: *summary, says: On small datasets WANBIA has lower error than regularized logistic regression., kind: record, pair: [WANBIA-MSE, LR-Reg], subset: *small}
-  - {where: *summary, says: WANBIA trains faster than logistic regression., kind: order, metric: train_time, learners: [WANBIA-MSE, LR]}
-  - {where: Section 6, says: WANBIA has lower bias than NB., kind: record, metric: bias, pair: [WANBIA-MSE, NB]}
-  - {where: Section 6, says: WANBIA does not raise NB's variance unduly., kind: level, metric: variance, pair: [WANBIA-MSE, NB], margin: 0.01}
+  - {where: *summary, says: "On small datasets WANBIA makes fewer mistakes than logistic regression more often than not, but not significantly so.", kind: record, pair: [WANBIA-MSE, LR], subset: *small, significant: false}  # Table 18
+  - {where: *summary, says: "On small datasets WANBIA makes fewer mistakes than regularized logistic regression more often than not, but not significantly so.", kind: record, pair: [WANBIA-MSE, LR-Reg], subset: *small, significant: false}  # Table 19
+  - {where: *summary, says: "WANBIA trains faster than logistic regression, at least where there are many classes and values.", kind: order, metric: train_time, learners: [WANBIA-MSE, LR]}
+  - {where: Section 6, says: WANBIA tends to have less systematic error (bias) than naive Bayes., kind: record, metric: bias, pair: [WANBIA-MSE, NB], significant: true}
 
 fitted:
   - The MDL cuts are fitted on all rows, test rows included. The paper does not say which rows it used.
@@ -107,6 +114,9 @@ notes:
     Both regressions are scikit-learn's, on an indicator for each discretized value. Without a
     penalty, separable classes have no best fit, so the result depends on when the search stops.
 left_out:
+  The remark in Section 6 that WANBIA adds no undue variance: >-
+    The authors set no limit on what is undue, and their Table 7 finds the rise significant. We judge
+    only that it rises.
   Fourteen of the 73 datasets: >-
     We lack Localization, Musk1, Musk2, Pioneer, Wall-following and Yeast. Our Covertype, Poker-hand
     and optdigits are not the paper's. Adult, Census-income, Connect-4, Letter and Thyroid cost too
