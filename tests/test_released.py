@@ -1,4 +1,4 @@
-"""What release 0.1.0 offered and stored. Its fixtures are never made again."""
+"""What releases 0.1.0 and 0.2.0 offered and stored. Their fixtures are never made again."""
 
 import gzip
 import json
@@ -14,35 +14,55 @@ from bayesbench.cli import main
 from bayesbench.planning.code import RELEASED
 from bayesbench.storage.results import open_results
 from scripts import certify
-from tests.studies import run, scores
+from tests.studies import bayesbench, run, scores
 
-RELEASE = Path(__file__).parent / "fixtures" / "release-0.1.0"
-MODELS = sorted(file.name.removesuffix(".pickle.gz") for file in (RELEASE / "models").iterdir())
+FIXTURES = Path(__file__).parent / "fixtures"
+RELEASE, SECOND = FIXTURES / "release-0.1.0", FIXTURES / "release-0.2.0"
+MODELS = [
+    pytest.param(release, case, id=f"{release.name}-{case}")
+    for release in (RELEASE, SECOND)
+    for case in sorted(f.name.removesuffix(".pickle.gz") for f in (release / "models").iterdir())
+]
 INTERFACE = json.loads((RELEASE / "interface.json").read_text())
 ROWS = pd.read_csv(RELEASE / "study" / "rows.csv")
 X, Y = ROWS.drop(columns="kind"), ROWS.kind
+CODES = np.column_stack([pd.factorize(X[name])[0] for name in X.columns[:4]])
+ARRAYS = {"codes": CODES, "floats": np.column_stack([CODES[:, 0], X[["size", "weight"]]])}
 
 
-def unpickled(name):
-    return pickle.loads(gzip.decompress((RELEASE / f"{name}.pickle.gz").read_bytes()))
+def unpickled(name, release=RELEASE):
+    return pickle.loads(gzip.decompress((release / f"{name}.pickle.gz").read_bytes()))
 
 
-def released_proba(case):
-    with np.load(RELEASE / "probabilities.npz") as released:
+def released_proba(case, release=RELEASE):
+    with np.load(release / "probabilities.npz") as released:
         return pytest.approx(released[case], abs=1e-9)
 
 
-@pytest.mark.parametrize("case", MODELS)
-def test_a_pickled_model_predicts_as_it_did_and_so_does_a_new_fit(case):
-    model = unpickled(f"models/{case}")
-    assert model.predict_proba(X[220:]) == released_proba(case)
-    assert pickle.loads(pickle.dumps(model)).predict_proba(X[220:]) == released_proba(case)
-    assert model.fit(X[:220], Y[:220]).predict_proba(X[220:]) == released_proba(case)
+@pytest.mark.parametrize(("release", "case"), MODELS)
+def test_a_pickled_model_predicts_as_it_did_and_so_does_a_new_fit(release, case):
+    model, then = unpickled(f"models/{case}", release), released_proba(case, release)
+    rows = ARRAYS.get(case.rpartition("-")[2], X)
+    assert model.predict_proba(rows[220:]) == then
+    assert pickle.loads(pickle.dumps(model)).predict_proba(rows[220:]) == then
+    assert model.fit(rows[:220], Y[:220]).predict_proba(rows[220:]) == then
 
 
-def test_a_pickled_discretizer_cuts_as_a_new_one_does():
-    old = unpickled("discretizer")
+@pytest.mark.parametrize("release", [RELEASE, SECOND])
+def test_a_pickled_discretizer_cuts_as_a_new_one_does(release):
+    old = unpickled("discretizer", release)
     assert old.transform(X).equals(type(old)().fit_transform(X, Y))
+
+
+def test_a_folder_with_predictions_opens_whole_and_its_report_is_rebuilt(tmp_path):
+    folder = shutil.copytree(SECOND / "study" / "results", tmp_path / "results")
+    results = open_results(folder)
+    rows = results.predictions("rows", learner="AODE")
+    assert len(rows) == 2 * len(ROWS) and len(results.folds) > 300
+    error = scores(results)["rows", "AODE", "zero_one_loss"]
+    assert (rows.truth != rows.predicted).mean() == pytest.approx(error)
+    assert bayesbench("report", folder).exit_code == 0
+    assert not list(folder.rglob("*.old-*"))
 
 
 def released_scores():
