@@ -1,14 +1,16 @@
-"""An entry of `metrics`."""
+"""An entry of `metrics`, and the choice of a study's metrics."""
 
 from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
 from bayesbench.config.objects import MetricTarget
+from bayesbench.document.reader import Origin, Place
 from bayesbench.document.section import Name, Section, config_error
 from bayesbench.errors import suggest
 from bayesbench.metrics import directions
-from bayesbench.metrics.table import METRICS, Metric
+from bayesbench.metrics.table import DECOMPOSITION, METRICS, POOLED_PREFIX, TIMES, Metric
+from bayesbench.protocols.base import Protocol
 from bayesbench.usercode.given import Given
 
 # Release 0.1.0 had no such metrics, so configs give these names to their own.
@@ -77,3 +79,45 @@ class MetricEntry(Section):
                 f"`lower_is_better` on the metric: if higher is better, write {entry}."
             )
         return self
+
+
+def choose_metrics(
+    given: list[MetricEntry] | None,
+    reported: list[tuple[Place, str]],
+    protocol: Protocol,
+    origin: Origin,
+) -> list[MetricEntry]:
+    """Return the metrics asked for, then those that the report names, then the times."""
+    decomposes = protocol.decomposes
+    defaults = ["zero_one_loss", "rmse"] + (list(DECOMPOSITION) if decomposes else [])
+    entries = given or [MetricEntry(metric=name) for name in defaults]
+    entries = _with_distinct_names([_as_scored(entry, protocol) for entry in entries])
+    asked = {entry.name for entry in entries}
+    placed: list[tuple[Place, MetricEntry]] = [(("metrics", i), e) for i, e in enumerate(entries)]
+    for place, name in reported:
+        if name in METRICS and name not in asked:
+            placed.append((place, _as_scored(MetricEntry(metric=name), protocol)))
+    placed += [((), MetricEntry(metric=name)) for name in TIMES]
+    chosen: dict[str, MetricEntry] = {}
+    for place, entry in placed:
+        if entry.name in DECOMPOSITION and not decomposes:
+            raise origin.error(place, f"{entry.name} needs `protocol: {{kind: bias_variance}}`.")
+        if chosen.setdefault(entry.name, entry) != entry:
+            raise origin.error(place, f"two metrics are called '{entry.name}'. Set a `name`.")
+    return list(chosen.values())
+
+
+def _as_scored(entry: MetricEntry, protocol: Protocol) -> MetricEntry:
+    if protocol.pools_every_metric and entry.described.is_of_predictions:
+        return entry.model_copy(update={"pooled": True, "pooling": None})
+    return entry
+
+
+def _with_distinct_names(entries: list[MetricEntry]) -> list[MetricEntry]:
+    plain = {entry.name for entry in entries if not entry.pooled}
+    return [
+        entry.model_copy(update={"name": POOLED_PREFIX + entry.name})
+        if entry.pooled and entry.name in plain
+        else entry
+        for entry in entries
+    ]

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field, SerializeAsAny
 
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.config.learners import ConfiguredLearner, LearnerEntry, expand_learners
-from bayesbench.config.metrics import MetricEntry
+from bayesbench.config.metrics import MetricEntry, choose_metrics
 from bayesbench.config.page import Page
 from bayesbench.config.preprocess import METHOD_NAMES, Preprocess, preparation_of
 from bayesbench.config.report_check import check_report
@@ -19,7 +19,6 @@ from bayesbench.config.report_items import ReportItem
 from bayesbench.document.reader import Origin, Place, read_document
 from bayesbench.document.section import Label, Name, OneOrMore, Section, validate
 from bayesbench.errors import BayesbenchError, suggest
-from bayesbench.metrics.table import DECOMPOSITION, METRICS, POOLED_PREFIX, TIMES
 from bayesbench.preprocess.preparation import NO_CUTS, takes_bins
 from bayesbench.protocols.base import Protocol
 from bayesbench.protocols.table import DEFAULT_KIND, read_protocol
@@ -130,7 +129,12 @@ def _overlay(base: Any, changes: Any) -> Any:
 def _resolve(given: Any, origin: Origin) -> Config:
     study = validate(Study, given, origin)
     learners = expand_learners(study.learners, origin)
-    metrics = _choose_metrics(study, origin)
+    reported = [
+        (("report", index, *within), name)
+        for index, item in enumerate(study.report or [])
+        for within, name in item.named("metric")
+    ]
+    metrics = choose_metrics(study.metrics, reported, study.protocol, origin)
     _check_discretization(study, origin)
     names = [metric.name for metric in metrics]
     params = {learner.name: learner.params for learner in learners}
@@ -140,45 +144,6 @@ def _resolve(given: Any, origin: Origin) -> Config:
         study.report, params, grids, names, study.protocol, origin, study.predictions, pooled
     )
     return Config(study, origin, learners, metrics)
-
-
-def _choose_metrics(study: Study, origin: Origin) -> list[MetricEntry]:
-    """Those asked for, then those that the report needs, then the times."""
-    decomposes = study.protocol.decomposes
-    defaults = ["zero_one_loss", "rmse"] + (list(DECOMPOSITION) if decomposes else [])
-    entries = study.metrics or [MetricEntry(metric=name) for name in defaults]
-    entries = _with_distinct_names([_as_scored(entry, study.protocol) for entry in entries])
-    asked = {entry.name for entry in entries}
-    placed: list[tuple[Place, MetricEntry]] = [(("metrics", i), e) for i, e in enumerate(entries)]
-    for index, item in enumerate(study.report or []):
-        for within, name in item.named("metric"):
-            if name in METRICS and name not in asked:
-                entry = _as_scored(MetricEntry(metric=name), study.protocol)
-                placed.append((("report", index, *within), entry))
-    placed += [((), MetricEntry(metric=name)) for name in TIMES]
-    chosen: dict[str, MetricEntry] = {}
-    for place, entry in placed:
-        if entry.name in DECOMPOSITION and not decomposes:
-            raise origin.error(place, f"{entry.name} needs `protocol: {{kind: bias_variance}}`.")
-        if chosen.setdefault(entry.name, entry) != entry:
-            raise origin.error(place, f"two metrics are called '{entry.name}'. Set a `name`.")
-    return list(chosen.values())
-
-
-def _as_scored(entry: MetricEntry, protocol: Protocol) -> MetricEntry:
-    if protocol.pools_every_metric and entry.described.is_of_predictions:
-        return entry.model_copy(update={"pooled": True, "pooling": None})
-    return entry
-
-
-def _with_distinct_names(entries: list[MetricEntry]) -> list[MetricEntry]:
-    plain = {entry.name for entry in entries if not entry.pooled}
-    return [
-        entry.model_copy(update={"name": POOLED_PREFIX + entry.name})
-        if entry.pooled and entry.name in plain
-        else entry
-        for entry in entries
-    ]
 
 
 def _check_discretization(study: Study, origin: Origin) -> None:
