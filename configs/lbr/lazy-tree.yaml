@@ -3,7 +3,7 @@ description: LBR against LazyTree with the main study's tests of equality, and w
 extends: main.yaml
 learners:
   - {learner: LazyTree, name: LazyTree, params: {tests: equal}}
-  - {learner: LazyTree, name: LazyTree-not-equal}
+  - {learner: LazyTree, name: LazyTree-not-equal, params: {tests: not_equal}}
   - {learner: LBR, params: {smoothing: m, m: 2, prior_smoothing: laplace}}
 metrics: [zero_one_loss]
 report:
