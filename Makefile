@@ -3,7 +3,7 @@ BIN := .venv/bin
 RUNTIME := .venv/installed
 TOOLS := .venv/installed-dev
 
-.PHONY: calibrate certify quickstart replicate-paper test test-slow test-bounds test-network test-install benchmark soak check
+.PHONY: calibrate golden quickstart replicate-paper test test-slow test-bounds test-network test-install benchmark soak check
 
 quickstart: $(RUNTIME)
 	$(BIN)/bayesbench run configs/quickstart.yaml
@@ -35,9 +35,9 @@ test-install: $(TOOLS)
 benchmark: $(RUNTIME)
 	$(BIN)/python -m scripts.benchmark $(ARGS)
 
-# After an edit to a learner or to what a job runs: see CONTRIBUTING.md.
-certify: $(TOOLS)
-	$(BIN)/python -m scripts.certify
+# After raising a revision, or adding a learner: see CONTRIBUTING.md.
+golden: $(RUNTIME)
+	$(BIN)/python -m scripts.golden
 
 calibrate: $(RUNTIME)
 	$(BIN)/python -m scripts.calibrate $(ARGS)

@@ -14,6 +14,7 @@ from bayesbench.data.catalog import catalog
 from bayesbench.executors.executor import Failed
 from bayesbench.jobs.job import Task
 from bayesbench.metrics.table import POOLED_PREFIX
+from bayesbench.planning import revisions
 from bayesbench.planning.plan import Plan, PlannedDataset
 from bayesbench.storage.manifest import (
     FORMAT_VERSION,
@@ -46,6 +47,7 @@ def describe(plan: Plan, failures: list[Failed], variants: list[str]) -> Manifes
                 learner=learner.entry.learner,
                 params=learner.params,
                 code=plan.identities[learner.name],
+                revision=revisions.revision_of(learner.entry.learner),
             )
             for learner in plan.learners
         ],
@@ -55,6 +57,7 @@ def describe(plan: Plan, failures: list[Failed], variants: list[str]) -> Manifes
         result_keys=_result_keys(plan, records),
         variants=variants,
         worker=plan.code.worker_digest,
+        revision=revisions.SCORING,
     )
 
 

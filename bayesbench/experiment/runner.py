@@ -26,7 +26,6 @@ _COMMIT_EVERY = 0.25  # seconds; a commit waits for the disk, and a job may take
 def run_schedule(
     schedule: Schedule, store: Store, executor: Executor, workers: int, console: Console
 ) -> list[Failed]:
-    store.rename(schedule.renamed)
     if not schedule.results:
         return []
     store.forget(schedule.replaced)

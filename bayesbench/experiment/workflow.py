@@ -152,11 +152,8 @@ class StudyRun:
             self._console.print(reason)
         if schedule.costs and (note := volume_note(self.all_plans)):
             self._say(note)
-        # Release 0.1.0 recorded the versions in the manifest alone.
-        recorded = [manifest.versions for manifest in earlier.values() if manifest]
-        then = [*schedule.versions, *(recorded if {} in schedule.versions else [])]
         sources = {reused.source for plan in self.plans for reused in plan.reused.values()}
-        if note := version_note(then + [source.results.facts.versions for source in sources]):
+        if note := version_note([*schedule.versions, *(s.results.facts.versions for s in sources)]):
             self._say(note)
 
     def _say(self, note: str, heading: str = "Note") -> None:

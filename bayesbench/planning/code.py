@@ -18,7 +18,6 @@ from bayesbench.usercode.reference import OBJECT, Reference, locate
 from bayesbench.usercode.snapshot import DOUBT, Snapshot, stamp, take_snapshot
 
 WORKER = Reference("bayesbench.jobs.worker", "Worker")
-RELEASED = Path(__file__).with_name("released.json")
 
 
 def digest(content: Any) -> str:
@@ -35,9 +34,8 @@ class StudyCode:
         self._objects: dict[str, Any] = {}  # by the names of their snapshots
         self._run = uuid.uuid4().hex
         self._stamps: dict[Path, str] = {}
-        self._released = json.loads(RELEASED.read_text())
         self._worker = take_snapshot(WORKER)
-        self.worker_digest = self._as_released(WORKER, self._worker.identity["code"])
+        self.worker_digest = self._worker.identity["code"]
 
     def find(self, target: str, folder: Path) -> Reference:
         if isinstance(target, Given):
@@ -51,10 +49,7 @@ class StudyCode:
         return reference._replace(snapshot=self._names[home])
 
     def identity(self, reference: Reference) -> dict[str, str]:
-        identity = self.snapshots[reference.snapshot].identity
-        if reference.is_ours:
-            return {"code": self._as_released(reference, identity["code"])}
-        return identity
+        return self.snapshots[reference.snapshot].identity
 
     def doubts(self, reference: Reference) -> list[str]:
         """A sentence if no stored job can stand for it."""
@@ -105,11 +100,3 @@ class StudyCode:
                 source = read_source(file)
             self._stamps[file] = "" if source is None else stamp(file, source)
         return self._stamps[file]
-
-    def _as_released(self, reference: Reference, current: str) -> str:
-        """Code that `make certify` found to score as a release did keeps that release's digest.
-
-        Jobs stored by the release then keep their keys. Any later edit gives a new digest.
-        """
-        known = self._released.get(reference.target, {})
-        return known["released"] if known.get("same_scores") == current else current

@@ -1,4 +1,4 @@
-"""What a job is stored under. Users' folders hold these digests, so their order is fixed."""
+"""The keys of jobs and results. The shipped results hold the latter, so their form is fixed."""
 
 from typing import Any, NamedTuple
 
@@ -6,9 +6,6 @@ from bayesbench.config.learners import ConfiguredLearner
 from bayesbench.jobs.job import Task
 from bayesbench.learners.registry import SPECS
 from bayesbench.planning.code import StudyCode, digest
-
-# Release 0.1.0 could store a score of outside code under the key of other code.
-_OUTSIDE = "isolated"
 
 
 class Keys(NamedTuple):
@@ -26,7 +23,7 @@ def keys_of(task: Task, learner: ConfiguredLearner, code: StudyCode) -> Keys:
     if task.discretizer:
         preparation["method"] = [task.discretizer.attribute, code.identity(task.discretizer)]
     definition: list[Any] = [task.data, task.settings.key(), preparation, what]
-    job = digest([code.worker_digest, identity, definition] + ([] if is_built_in else [_OUTSIDE]))
+    job = digest([code.worker_digest, identity, definition])
     if not (is_built_in or name.startswith("sklearn.")):
         definition.append(identity)
     return Keys(job, digest(definition)[:16])

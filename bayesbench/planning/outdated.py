@@ -13,6 +13,7 @@ from bayesbench.learners.registry import SPECS
 from bayesbench.planning.plan import Plan, Result
 from bayesbench.planning.planner import Planner
 from bayesbench.planning.reasons import change_of_identity
+from bayesbench.planning.reuse import is_of_this_revision
 from bayesbench.planning.selection import Selection, requests_of
 from bayesbench.protocols.table import read_protocol
 from bayesbench.storage.results import Results
@@ -102,7 +103,7 @@ class _Check:
             then = self._learners[learner.name]
             why = change_of_identity(plan.identities[learner.name], then.code)
             if self._is_shipped and learner.entry.learner in SPECS:
-                why = ""  # the tests hold the shipped results to this release's learners
+                why = "" if is_of_this_revision(self._facts, then) else "{its} revision changed"
             if not (why or plan.results) and then.params != learner.params:
                 why = "{its} parameters changed"
             if why := self._change_of_protocol() or why:
@@ -138,7 +139,7 @@ class _Check:
         if self._data[dataset].fingerprint != result.task.data:
             return f"the data of {dataset} changed"
         key = self._recorded_key(result)
-        if key in (result.key, result.as_written.result):
+        if key == result.key:
             return ""
         if self._learners[result.learner.name].params != result.learner.params:
             return "{its} parameters changed"

@@ -8,7 +8,6 @@ from bayesbench.data.dataset import Dataset
 from bayesbench.data.load import Request
 from bayesbench.jobs.job import Task
 from bayesbench.planning.code import StudyCode
-from bayesbench.planning.keys import Keys
 from bayesbench.planning.reuse import Reused
 from bayesbench.protocols.base import Protocol
 from bayesbench.protocols.resampling import Resampling
@@ -32,7 +31,6 @@ class Result:
     learner: ConfiguredLearner
     task: Task
     key: str  # another study's result under the same key may stand for it
-    as_written: Keys  # release 0.1.0 kept a default in the keys if the config wrote it out
 
     @property
     def names(self) -> tuple[str, str]:

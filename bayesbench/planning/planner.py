@@ -180,11 +180,10 @@ class Planner:
         if steps.is_users:
             place = discretizer_place(planned, learner)
             task = replace(task, discretizer=self._find(plan, place, steps.method))
-        as_written = keys_of(task, learner, self._code)
         task = self._without_defaults(task, learner)
         keys = keys_of(task, learner, self._code)
         task = self._tasks.setdefault(keys.job, replace(task, key=keys.job))
-        return Result(planned, learner, task, keys.result, as_written)
+        return Result(planned, learner, task, keys.result)
 
     def _without_defaults(self, task: Task, learner: ConfiguredLearner) -> Task:
         if learner.entry.learner in SPECS:
@@ -204,9 +203,9 @@ class Planner:
 def _look_for_reuse(plan: Plan, result: Result, sources: list[Source]) -> None:
     name = result.learner.name
     for source in sources:
-        if there := source.names.get(result.key) or source.names.get(result.as_written.result):
-            is_ours = result.learner.entry.learner in SPECS
-            if not (change := source.change_of_code(there[1], plan.identities[name], is_ours)):
+        if there := source.names.get(result.key):
+            change = source.change_of_code(there[1], plan.identities[name], plan.code.worker_digest)
+            if not change:
                 plan.reused[result] = Reused(source, there)
                 return
             plan.notes[f"{name} is not taken from {source.name}, which has {change}."] = None

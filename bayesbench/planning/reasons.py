@@ -71,10 +71,6 @@ def _change_of_code(result: Result, plan: Plan, then: LearnerFacts, earlier: Man
     now = plan.identities[result.learner.name]
     if DOUBT in now:
         return "no key can be sure of {its} code"
-    if earlier.worker is None and not result.task.learner.is_ours:
-        return "release 0.1.0 could not be sure which outside code its jobs ran"
-    if why := change_of_identity(now, then.code):
-        return why
-    if earlier.worker not in (None, plan.code.worker_digest):
-        return "the code that runs every job changed"
-    return ""
+    if earlier.worker != plan.code.worker_digest:
+        return "the code that runs every job changed, as it does with an upgrade"
+    return change_of_identity(now, then.code)

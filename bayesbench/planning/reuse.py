@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any
 from bayesbench._paths import shipped
 from bayesbench.config.study import Config
 from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import TIMES
+from bayesbench.planning import revisions
 from bayesbench.protocols.base import Protocol
 from bayesbench.protocols.table import read_protocol
-from bayesbench.storage.manifest import MANIFEST
+from bayesbench.storage.manifest import MANIFEST, LearnerFacts, Manifest
 from bayesbench.storage.results import Results, open_results
 
 if TYPE_CHECKING:
@@ -27,6 +29,12 @@ def shipped_results() -> dict[str, Path]:
     if (root / "field" / MANIFEST).is_file():
         found["field"] = root / "field"
     return dict(sorted(found.items()))
+
+
+def is_of_this_revision(manifest: Manifest, learner: LearnerFacts) -> bool:
+    """Return whether the golden scores vouch that today's code gives that learner's scores."""
+    is_learner_current = learner.revision == revisions.revision_of(learner.learner)
+    return is_learner_current and manifest.revision == revisions.SCORING
 
 
 class Source:
@@ -47,11 +55,18 @@ class Source:
     def repeats(self) -> int:
         return self.results.facts.protocol["repeats"]
 
-    def change_of_code(self, learner: str, now: dict[str, str], is_ours: bool) -> str:
-        """How that learner's code differs from today's, if it does."""
-        if is_ours and self.name in shipped_results():
-            return ""  # the tests hold the shipped results to this release's learners
-        then = next(each.code for each in self.results.facts.learners if each.name == learner)
+    def change_of_code(self, learner: str, now: dict[str, str], worker: str) -> str:
+        """Return how the code behind that learner's scores differs from today's, or ""."""
+        facts = self.results.facts
+        held = next(each for each in facts.learners if each.name == learner)
+        if self.name in shipped_results():
+            if not is_of_this_revision(facts, held):
+                return "scores of an earlier revision"
+            if held.learner in SPECS:
+                return ""
+        elif facts.worker != worker:
+            return "another version of the code that runs every job"
+        then = held.code
         for part in sorted(now.keys() | then.keys()):
             if now.get(part) != then.get(part):
                 if part == "code":

@@ -27,7 +27,6 @@ class Schedule:
     causes: dict[Task, str] = field(default_factory=dict)  # why a task's stored jobs are replaced
     # The extras that a task's stored jobs do not hold.
     lacking: dict[Task, set[str]] = field(default_factory=lambda: defaultdict(set))
-    renamed: dict[str, str] = field(default_factory=dict)  # former keys of stored jobs
     versions: list[Mapping[str, str]] = field(default_factory=list)  # that made the stored jobs
     # All the splits of each task that gets some score from kept predictions, after the jobs.
     to_score: dict[Task, list[Split]] = field(default_factory=dict)
@@ -63,21 +62,15 @@ class Schedule:
 def make_schedule(plans: list[Plan], store: Store, rerun: Sequence[str] = ()) -> Schedule:
     schedule = Schedule(plans[0].code)
     wanted: dict[Task, dict[Split, Result]] = defaultdict(dict)
-    former: dict[Task, set[str]] = defaultdict(set)
     forced = set()
     for plan in plans:
         for result in (result for result in plan.results if result not in plan.reused):
             splits = dict.fromkeys(result.planned.resampling.splits, result)
             wanted[result.task] = splits | wanted[result.task]
-            former[result.task] |= {result.as_written.job} - {result.task.key}
             if is_named(result.learner, rerun):
                 forced.add(result.task)
     for task, splits in wanted.items():
-        stored = store.contents(task.key)
-        for key in former[task]:
-            if found := store.contents(key):
-                schedule.renamed[key], stored = task.key, found | stored
-        _add_task(schedule, task, splits, stored, task in forced)
+        _add_task(schedule, task, splits, store.contents(task.key), task in forced)
     return schedule
 
 

@@ -50,6 +50,7 @@ class LearnerFacts(_Facts):
     learner: str
     params: dict[str, Any] = {}
     code: dict[str, str] = {}  # digests of source, and versions of packages
+    revision: int = 1  # of its scores, if it is one of ours
 
 
 class MetricFacts(_Facts):
@@ -97,6 +98,7 @@ class Manifest(_Facts):
     result_keys: dict[str, dict[str, str]] = _stored_as("cells", default={})  # by dataset, learner
     variants: list[str] = []
     worker: str | None = None  # the digest of the code that ran every job; release 0.1.0 had none
+    revision: int = 1  # of splitting, preprocessing and scoring
     inputs: str | None = None  # the digest of all that the files follow from
     versions: dict[str, str] = {}
     machine: dict[str, Any] = {}

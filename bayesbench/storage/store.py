@@ -124,14 +124,6 @@ class Store:
         values = names, _as_text({**held, **scores}, now), number
         self._db.execute("UPDATE jobs SET holds = ?, scores = ? WHERE id = ?", values)
 
-    def rename(self, keys: Mapping[str, str]) -> None:
-        """Move jobs from each former key to its new one, unless that has the same job."""
-        self._db.executemany(
-            "UPDATE OR IGNORE jobs SET task = ? WHERE task = ?",
-            ((new, old) for old, new in keys.items()),
-        )
-        self._db.executemany("DELETE FROM jobs WHERE task = ?", ([key] for key in keys))
-
     def forget(self, jobs: list[Job]) -> None:
         self._db.executemany(
             f"DELETE FROM jobs WHERE {_ONE_JOB}",
