@@ -95,6 +95,7 @@ class DatasetEntry(_FileKeys):
     keep_ids: bool = False
     merge_classes: dict[Label, OneOrMore[Label]] = {}
     drop_absent_classes: bool = False
+    positive: Label | None = None  # of two classes
     sample: Annotated[float, Field(gt=0)] | None = None  # a share below 1, or a number of rows
     seed: int | None = None  # of the sample or the generator
 

@@ -39,7 +39,7 @@ def assemble(raw: RawTable, recipes: list[DatasetEntry], name: str, *, is_known:
     notes = tuple(dict.fromkeys([*raw.notes, *(() if is_known else _traps(raw.columns, target))]))
     groups = by_first_row(raw.groups.values) if raw.groups else None
     y = target.values.astype(np.int32)
-    arrangement = raw.splits, groups, raw.is_ordered
+    arrangement = raw.splits, groups, raw.is_ordered, raw.positive
     return Dataset(name, table, y, target.labels or (), target.name, notes, readings, *arrangement)
 
 

@@ -14,6 +14,8 @@ from bayesbench.data.table import Schema, Table
 if TYPE_CHECKING:
     import pandas as pd
 
+_POSITIVE_NAMES = ("1", "+1", "1.0", "true", "yes", "positive")
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
@@ -30,6 +32,7 @@ class Dataset:
     _splits: np.ndarray | None = None
     _groups: np.ndarray | None = None  # each row's, numbered from 0 as they appear
     _is_ordered: bool = False  # by `order_by`
+    _positive: str | None = None  # if the key `positive` names it
 
     def __len__(self) -> int:
         return len(self._y)
@@ -47,6 +50,22 @@ class Dataset:
         import pandas as pd
 
         return pd.Series(pd.Categorical.from_codes(self._y, list(self.classes)), name=self.target)
+
+    @cached_property
+    def positive(self) -> str | None:
+        """The label of the positive class, or None unless exactly two classes have rows.
+
+        Unless the key `positive` names it, it is the one called 1, true, yes or positive, or else
+        the rarer, and of equals the second.
+        """
+        counts = np.bincount(self._y)
+        rows = {self.classes[code]: counts[code] for code in np.flatnonzero(counts)}
+        if len(rows) != 2:
+            return None
+        if self._positive in rows:
+            return self._positive
+        called_so = [label for label in rows if label.casefold() in _POSITIVE_NAMES]
+        return min(reversed(called_so or list(rows)), key=rows.__getitem__)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -84,6 +103,7 @@ def save_dataset(dataset: Dataset, folder: Path) -> None:
         "notes": dataset.notes,
         "readings": dataset._readings,
         "is_ordered": dataset._is_ordered,
+        "positive": dataset._positive,
         "fingerprint": dataset.fingerprint,
     }
     (folder / "header.json").write_text(json.dumps(header), encoding="utf-8")
@@ -108,6 +128,7 @@ def open_dataset(folder: Path, *, verify: bool = False) -> Dataset:
         arrays.get("splits"),
         arrays.get("groups"),
         header.get("is_ordered", False),
+        header.get("positive"),
     )
     if verify and dataset.fingerprint != header["fingerprint"]:
         raise ValueError(f"{folder} is damaged")

@@ -70,6 +70,7 @@ class RawTable:
     groups: Column | None = None
     order: Column | None = None  # until the rows are sorted by it
     is_ordered: bool = False
+    positive: str | None = None  # the class that the key `positive` names
 
     @property
     def n_rows(self) -> int:

@@ -37,6 +37,26 @@ def apply_recipe(raw: RawTable, entry: DatasetEntry) -> None:
         present = [labels[code] for code in np.unique(target.values)]
         names = [label if label in present else None for label in labels]
         raw.columns[position] = target.relabel(names, present)
+    if entry.positive is not None:
+        raw.positive = _positive_class(raw.columns[position], entry.positive, raw.source)
+
+
+def _positive_class(target: Column, named: str, source: str) -> str:
+    """Return the label that `positive` names, in any letter case or spelling of a number."""
+    present = [(target.labels or ())[code] for code in np.unique(target.values)]
+    if len(present) != 2:
+        raise BayesbenchError(
+            f"{source}: `positive` needs two classes, but '{target.name}' has {len(present):,}. "
+            "Remove the key, or make two with `merge_classes`."
+        )
+    if named in present:
+        return named
+    spellings = [to_number(t) if is_number(t) else folded(t) for t in (*present, named)]
+    if spellings[:2].count(spellings[2]) != 1:
+        raise BayesbenchError(
+            f"{source}: `positive` names no class '{named}'. Give '{present[0]}' or '{present[1]}'."
+        )
+    return present[spellings.index(spellings[2])]
 
 
 def _without(column: Column, markers: list[str]) -> Column:

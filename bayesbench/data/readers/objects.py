@@ -52,6 +52,7 @@ def _read_dataset(dataset: Dataset, source: str) -> RawTable:
     columns.append(Column(dataset.target, dataset._y, dataset.classes))
     raw = RawTable(source, columns, target=dataset.target, notes=list(dataset.notes))
     raw.number_rows()
+    raw.positive = dataset._positive
     raw.splits, raw.is_ordered = dataset._splits, dataset._is_ordered
     if dataset._splits is not None and dataset._splits.shape[:2] == (1, 1):
         raw.test_place = f"{source}, row"
