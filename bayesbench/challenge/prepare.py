@@ -30,13 +30,14 @@ def prepare(
     paper: str,
     folder: Path,
     with_times: bool,
+    as_published: bool,
     selection: Selection,
     offline: bool,
     is_dry: bool,
     console: Console,
 ) -> StudyRun:
     file = folder / "study.yaml"
-    whole = challenge_study(challenger, paper, folder, with_times)
+    whole = challenge_study(challenger, paper, folder, with_times, as_published)
     if is_seal_broken(file, _SEAL):
         raise BayesbenchError(
             f"{file} has been edited. Continue it with `bayesbench run {file}`, or choose "
@@ -59,9 +60,13 @@ def prepare(
     rerun = [c for c in plan.results if c not in plan.reused and c.learner.name != name]
     if rerun and not (with_times or selection.rerun):
         datasets = ", ".join(dict.fromkeys(result.planned.dataset.name for result in rerun))
-        console.print(
-            f"The rivals run again where the data, the repeats or a library differ: {datasets}."
-        )
+        why = "where the data, the repeats or a library differ"
+        if whole != challenge_study(challenger, paper, folder, with_times, as_published=True):
+            why = (
+                "where the paper's preprocessing learnt from the test rows too, which it does not "
+                "here (`--as-published` follows the paper), or where the data differ"
+            )
+        console.print(f"The rivals run again {why}: {datasets}.")
     if not is_dry and choose_folder(study.plans, folder) == folder:
         write_atomically(file, sealed(as_yaml(partial_study(whole, plan)), _SEAL).encode())
     return study

@@ -54,9 +54,12 @@ class Challenger:
 
 
 def challenge_study(
-    challenger: Challenger, paper: str, folder: Path, with_times: bool
+    challenger: Challenger, paper: str, folder: Path, with_times: bool, as_published: bool = False
 ) -> dict[str, Any]:
-    """The challenger is its last learner."""
+    """Return the config of the paper's study, with the challenger as its last learner.
+
+    Preprocessing learns from the training rows alone, unless the study is wanted `as_published`.
+    """
     if paper not in shipped_results():
         raise BayesbenchError(
             f"--paper: there is no '{paper}'. {suggest(paper, shipped_results())}"
@@ -80,7 +83,20 @@ def challenge_study(
         "metrics": metrics,
         "report": _report(entry["name"], metrics, results, with_times),
     }
-    return {key: value for key, value in study.items() if value is not None}
+    study = {key: value for key, value in study.items() if value is not None}
+    return study if as_published else _fitted_on_training_rows(study)
+
+
+def _fitted_on_training_rows(part: Any) -> Any:
+    """Return a part of a config with every `fit_on` set to `train`."""
+    if isinstance(part, list):
+        return [_fitted_on_training_rows(each) for each in part]
+    if not isinstance(part, dict):
+        return part
+    return {
+        key: "train" if key == "fit_on" else _fitted_on_training_rows(value)
+        for key, value in part.items()
+    }
 
 
 def partial_study(study: dict[str, Any], plan: Plan) -> dict[str, Any]:

@@ -38,6 +38,11 @@ def _params(_context: click.Context, _option: click.Parameter, given: tuple[str,
     help="The form of X.  [default: one_hot]",
 )
 @click.option("--times", is_flag=True, help="Compare times too, which reruns the rivals here.")
+@click.option(
+    "--as-published",
+    is_flag=True,
+    help="Let preprocessing learn from the test rows too, if the paper did. That flatters scores.",
+)
 @run_options("results/<class>-<paper>")
 def challenge(
     target: str,
@@ -46,6 +51,7 @@ def challenge(
     name: str | None,
     form: str | None,
     times: bool,
+    as_published: bool,
     flags: Flags,
 ) -> None:
     """Run one classifier on a paper's datasets and folds, against the shipped results."""
@@ -62,6 +68,7 @@ def challenge(
         paper,
         folder,
         times,
+        as_published,
         flags.selection,
         flags.offline,
         flags.dry_run,

@@ -104,3 +104,17 @@ def test_a_crowded_challenge_leads_with_the_leaderboard_and_the_challenger(tmp_p
     assert done.stdout.startswith("Leaderboard") and "* AODE" in done.stdout
     table = pd.read_csv(tmp_path / "out/tables/zero_one_loss.csv")
     assert list(table) == ["dataset", "AODE", "NB"]
+
+
+@needs_reference
+def test_the_papers_leak_is_handed_on_only_when_asked_for(tmp_path):
+    flags = "--paper", "wanbia", "--datasets", "sonar", "--learners", "NB", "--repeats", 5
+    errors = {}
+    for name, more in (("sound", []), ("published", ["--as-published"])):
+        done = challenge("NB", tmp_path / name, *flags, *more)
+        found = scores(open_results(tmp_path / name))
+        errors[name] = found["sonar", "NB", "zero_one_loss"]
+        assert found["sonar", "NB-new", "zero_one_loss"] == errors[name]
+        assert ("learnt from the test rows" in done.stderr) == (not more)
+        assert ("fit_on: all" in (tmp_path / name / "study.yaml").read_text()) == bool(more)
+    assert errors == pytest.approx({"sound": 0.2750, "published": 0.1558}, abs=1e-4)
