@@ -70,7 +70,7 @@ def released_scores():
 def test_an_upgrade_reruns_a_folders_jobs_once_and_says_why(tmp_path, capsys):
     folder = shutil.copytree(RELEASE / "study", tmp_path / "study")
     results = run(folder / "study.yaml", folder / "results", learners=["NB", "Binned", "Majority"])
-    assert "24 jobs to run, since the code that runs every job" in capsys.readouterr().err
+    assert "12 jobs to run, since the code that runs every job" in capsys.readouterr().err
     assert scores(results).items() <= released_scores().items()
     assert not run(folder / "study.yaml", folder / "results", learners=["NB"]).jobs
 
