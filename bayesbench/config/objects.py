@@ -12,8 +12,9 @@ from pydantic import BeforeValidator, WrapValidator
 from bayesbench.document.section import Label, config_error
 from bayesbench.errors import describe_error
 from bayesbench.learners.registry import SPECS
+from bayesbench.usercode.fitted import learnt_attribute
 from bayesbench.usercode.given import Given, target_of
-from bayesbench.usercode.instances import Cloner, Copier
+from bayesbench.usercode.instances import Cloner, Copier, lost_setting
 
 _TEXT = str | int | float | PathLike | None
 _SETTINGS = ("params", "grid", "tune")
@@ -68,6 +69,11 @@ def _from_instance(model: Any, entry: dict[str, Any]) -> dict[str, Any]:
             f"{name} cannot be copied ({describe_error(error)}). Give its class, or a function "
             "that returns a new one."
         ) from None
+    if isinstance(factory, Cloner) and (setting := lost_setting(model)):
+        raise config_error(
+            f"{name}'s `{setting}` was changed, but is no parameter, so the clones that are fitted "
+            "would lack it. Make it a parameter of `__init__`, or give a function that sets it."
+        )
     sections = [entry.get(section) or {} for section in _SETTINGS]
     if isinstance(factory, Copier) or not all(isinstance(each, dict) for each in sections):
         return entry | {"learner": Given.of(factory, name)}
@@ -85,8 +91,11 @@ def _check_copy(model: Any, entry: dict[str, Any]) -> None:
     cure = "Give its class, or let that inherit from scikit-learn's BaseEstimator."
     for section in filter(entry.get, _SETTINGS):
         raise config_error(f"{name} has no get_params, so this cannot be set. {cure}", section)
-    if any(key.endswith("_") and key[0] != "_" for key in getattr(model, "__dict__", ())):
-        raise config_error(f"{name} is fitted, and has no get_params to be cloned by. {cure}")
+    if learnt := learnt_attribute(model, in_any_name=True):
+        raise config_error(
+            f"{name} is fitted, and has no get_params to be cloned by: its `{learnt}` is not that "
+            f"of a new one. {cure}"
+        )
 
 
 def _built_in_name(cls: Any) -> str:

@@ -17,6 +17,7 @@ from bayesbench.executors.plugin import RunPlugin, run_there
 from bayesbench.jobs.job import Job
 
 _TICK = 0.1  # seconds
+_PATIENCE = 60.0  # seconds for which a cluster that has lost all its workers may get a new one
 _ROUNDS = 3  # times that dask may give up on a batch, before its jobs count as failed
 
 
@@ -39,10 +40,12 @@ class DaskExecutor:
 
             for batch in batches:
                 submit(batch, 1)
+            attendance = _Attendance(client, self._console)
             while running:
                 if not ending.has_ready():
                     if client.status != "running":
                         raise ConnectionError("the scheduler has gone")
+                    attendance.check()
                     time.sleep(_TICK)
                     yield []
                     continue
@@ -84,3 +87,29 @@ class DaskExecutor:
                 if client.status == "running":
                     client.unregister_worker_plugin(self._name)
                 client.close(timeout=1)
+
+
+class _Attendance:
+    """Ends a run whose workers have all gone, for which dask would wait for ever."""
+
+    def __init__(self, client: Client, console: Console) -> None:
+        self._client, self._console = client, console
+        self._asked = time.monotonic()
+        self._empty_since: float | None = None
+
+    def check(self) -> None:
+        if (now := time.monotonic()) - self._asked < 10 * _TICK:
+            return
+        self._asked = now
+        if self._client.nthreads():
+            self._empty_since = None
+        elif self._empty_since is None:
+            self._empty_since = now
+            self._console.print(
+                f"The cluster's last worker has gone. Waiting {_PATIENCE:g} s for another."
+            )
+        elif now - self._empty_since > _PATIENCE:
+            raise BayesbenchError(
+                "the cluster's last worker has gone, and no other has joined. What was done is "
+                "kept: start a worker, then run again to resume."
+            )

@@ -31,7 +31,7 @@ class RunOptions:
         if self.backend == "loky" and self.scheduler:
             raise BayesbenchError("--scheduler goes with --backend dask. Remove one of them.")
         if self.scheduler and not find_spec("distributed"):
-            raise BayesbenchError("dask is not installed. Install bayesbench[dask].")
+            raise BayesbenchError("dask is not installed. Run `pip install dask distributed`.")
 
     @property
     def workers(self) -> int:

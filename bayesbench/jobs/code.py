@@ -1,37 +1,40 @@
 """A worker's access to the code that its jobs name."""
 
 import os
-import pickle
+import random
 from base64 import b64decode
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache, update_wrapper
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from bayesbench.usercode.inputs import UNSEEN
 from bayesbench.usercode.loading import Module
+from bayesbench.usercode.native import unseen_reader
+from bayesbench.usercode.reads import Reads
 from bayesbench.usercode.reference import Reference
 from bayesbench.usercode.scope import watch_executions
 from bayesbench.usercode.snapshot import Snapshot, snapshot_file, stamp
 
 
 class WorkerCode:
-    """Runs each file once, from the snapshot that the parent left in `folder`."""
+    """Runs the user's code from the snapshots that the parent left in `folder`."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._modules: dict[str, Module] = {}
-        self._keyed: dict[str, set[tuple[str, bytes]]] = {}  # a cluster has other paths
-        self._pickles: dict[str, bytes] = {}
+        self._folder, self._environment = folder, dict(os.environ)
+        self._loaded: dict[str, tuple[Snapshot, Module, Reads]] = {}
         self._stamp = cache(stamp)
 
     @contextmanager
     def using(self, reference: Reference) -> Iterator[Any]:
-        module = self._module(reference)
-        with module.scope:
-            # Afresh each time, so that no job sees what another did to a notebook's globals.
-            pickled = self._pickles[reference.snapshot]
-            yield pickle.loads(pickled) if pickled else module.find(reference.attribute)
+        """Yield the class or the function. Each call of outside code starts from fresh state."""
+        _, module, reads = self._load(reference)
+        with module.scope, nullcontext() if reference.is_ours else reads.watching():
+            found = _find(module, reference)
+            yield found if reference.is_ours else _afresh(found, reference, module, reads)
 
     def function(self, reference: Reference) -> Callable[..., Any]:
         """One that may be called from anywhere, since it brings its own imports."""
@@ -44,22 +47,51 @@ class WorkerCode:
             return update_wrapper(call, function)
 
     def unkeyed_files(self, reference: Reference) -> dict[str, str]:
-        """The stamp of each file that it has run, but that its key does not cover."""
-        ran = self._module(reference).ran.items()
-        return {
-            Path(os.path.relpath(file, reference.folder)).as_posix(): self._stamp(file, source)
-            for file, source in ran
-            if (file.name, source) not in self._keyed[reference.snapshot]
-        }
+        """Return the stamp of all that it has run or read, and that its key does not cover."""
+        snapshot, module, reads = self._load(reference)
+        stamps = reads.stamps(snapshot.run)
+        keyed = {(f.name, s) for f, s in snapshot.sources.items()}  # a cluster has other paths
+        for file, source in module.ran.items():
+            if (file.name, source) not in keyed:
+                name = Path(os.path.relpath(file, snapshot.folder(reference))).as_posix()
+                stamps[name] = self._stamp(file, source)
+            if reader := unseen_reader(source):
+                stamps[f"{UNSEEN}{file.name} uses `{reader}`"] = snapshot.run
+        return stamps
 
-    def _module(self, reference: Reference) -> Module:
-        if reference.snapshot not in self._modules:
+    def _load(self, reference: Reference) -> tuple[Snapshot, Module, Reads]:
+        if reference.snapshot not in self._loaded:
             snapshot = Snapshot.read(snapshot_file(self._folder, reference.snapshot))
             if part := snapshot.mismatch():
                 raise RuntimeError(f"{part} has changed since the run began. Run again")
             if snapshot.sources:
                 watch_executions()
-            self._pickles[reference.snapshot] = b64decode(snapshot.pickled)
-            self._keyed[reference.snapshot] = {(f.name, s) for f, s in snapshot.sources.items()}
-            self._modules[reference.snapshot] = Module(reference, snapshot.sources | snapshot.found)
-        return self._modules[reference.snapshot]
+            module = Module(reference, snapshot.sources | snapshot.found, snapshot.pickled)
+            module.keep_apart()  # kept predictions are scored in the user's own process
+            reads = Reads(snapshot.folder(reference), self._folder, self._environment)
+            reads.texts |= {text.decode(errors="replace") for text in snapshot.sources.values()}
+            reads.texts.add(b64decode(snapshot.pickled).decode(errors="replace"))
+            self._loaded[reference.snapshot] = snapshot, module, reads
+        return self._loaded[reference.snapshot]
+
+
+def _afresh(found: Any, reference: Reference, module: Module, reads: Reads) -> Callable[..., Any]:
+    """Return a stand-in for `found`, none of whose calls sees what an earlier one left behind."""
+
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        reads.texts |= {str(v) for v in keywords.values() if isinstance(v, str | list | dict)}
+        module.refresh()
+        return _find(module, reference)(*arguments, **keywords)
+
+    return update_wrapper(call, found, updated=())
+
+
+def _find(module: Module, reference: Reference) -> Any:
+    """Return its object, undoing what an import draws or seeds: only some fits begin with one."""
+    if module.is_imported:
+        return module.find(reference.attribute)
+    numpys, pythons = np.random.get_state(), random.getstate()
+    found = module.find(reference.attribute)
+    np.random.set_state(numpys)
+    random.setstate(pythons)
+    return found

@@ -12,8 +12,11 @@ from typing import Any
 
 from bayesbench._source import read_source
 from bayesbench.jobs.job import About, Task
+from bayesbench.usercode import inputs
 from bayesbench.usercode.given import Given
+from bayesbench.usercode.in_memory import check_as_on_disk
 from bayesbench.usercode.loading import Module, load
+from bayesbench.usercode.objects import snapshot_of
 from bayesbench.usercode.reference import OBJECT, Reference, locate
 from bayesbench.usercode.snapshot import DOUBT, Snapshot, stamp, take_snapshot
 
@@ -31,9 +34,9 @@ class StudyCode:
         self.snapshots: dict[str, Snapshot] = {}
         self._names: dict[str, str] = {}
         self._modules: dict[str, Module] = {}
-        self._objects: dict[str, Any] = {}  # by the names of their snapshots
         self._run = uuid.uuid4().hex
-        self._stamps: dict[Path, str] = {}
+        self._environment = dict(os.environ)
+        self._stamps: dict[tuple[str, str, bool], str] = {}
         self._worker = take_snapshot(WORKER)
         self.worker_digest = self._worker.identity["code"]
 
@@ -44,8 +47,10 @@ class StudyCode:
         home = reference.target if reference.is_ours else reference.module
         if home not in self._names:
             snapshot = take_snapshot(reference)
+            if not reference.file:
+                check_as_on_disk([reference.module], snapshot.sources)
             name = self._names[home] = digest([home, snapshot.identity])
-            self.snapshots[name] = replace(snapshot, own=snapshot.own | self._worker.own)
+            self._keep(name, snapshot)
         return reference._replace(snapshot=self._names[home])
 
     def identity(self, reference: Reference) -> dict[str, str]:
@@ -59,44 +64,52 @@ class StudyCode:
     @contextmanager
     def loaded(self, reference: Reference) -> Iterator[Any]:
         """Imports it here, once. Whatever else that runs joins its snapshot."""
-        if reference.module == OBJECT:  # to unpickle a class here would overwrite the user's own
-            yield self._objects[reference.snapshot]
-            return
         snapshot = self.snapshots[reference.snapshot]
         if reference.snapshot not in self._modules:
-            self._modules[reference.snapshot] = Module(reference, snapshot.sources)
+            self._modules[reference.snapshot] = Module(
+                reference, snapshot.sources, snapshot.pickled
+            )
+            self._modules[reference.snapshot].keep_apart()
         module = self._modules[reference.snapshot]
         with load(reference, module) as found:
             yield found
         snapshot.found.update({f: s for f, s in module.ran.items() if f not in snapshot.sources})
 
     def changed_file(self, task: Task, about: About) -> str:
-        """A file that a job ran beyond its key, and that is not what it was then."""
+        """Return a changed input that the job's key lacks, worded to go before "changed"."""
         references = task.references() if about.files else {}
         for part in references.keys() & about.files.keys():
             for path, known in about.files[part].items():
-                if self._stamp(references[part], path) != known:
-                    return path
+                if path.startswith(inputs.UNSEEN):
+                    if known != self._run:
+                        return f"{path[1:]}, which is not tracked, and so an input may have"
+                elif self._stamp(references[part], path, known.startswith(inputs.CONTENT)) != known:
+                    return path.removeprefix("./")
         return ""
 
     def _find_object(self, given: Given) -> Reference:
-        from bayesbench.usercode.objects import snapshot_of  # imports cloudpickle
-
         attribute = given.partition(":")[2]
         snapshot = snapshot_of(given.factory, attribute)
         if DOUBT in snapshot.identity:  # so it gets a key that no other run has
             snapshot.identity["code"] = digest([snapshot.identity["code"], self._run, id(given)])
         name = digest([OBJECT, snapshot.identity])
-        self.snapshots[name] = replace(snapshot, own=snapshot.own | self._worker.own)
-        self._objects[name] = given.factory
+        self._keep(name, snapshot)
         return Reference(OBJECT, attribute, name)
 
-    def _stamp(self, reference: Reference, path: str) -> str:
+    def _keep(self, name: str, snapshot: Snapshot) -> None:
+        self.snapshots[name] = replace(snapshot, own=snapshot.own | self._worker.own, run=self._run)
+
+    def _stamp(self, reference: Reference, name: str, is_data: bool) -> str:
         """As it is when first asked for, so that one run never mixes two versions."""
-        file = Path(os.path.normpath(reference.folder / path))
-        if file not in self._stamps:
-            source = self.snapshots[reference.snapshot].found.get(file)
-            if source is None and file.is_file():
-                source = read_source(file)
-            self._stamps[file] = "" if source is None else stamp(file, source)
-        return self._stamps[file]
+        if name.startswith(inputs.VARIABLE) and is_data:
+            return inputs.stamp_of_variable(name[1:], self._environment)
+        if (key := (reference.snapshot, name, is_data)) not in self._stamps:
+            snapshot = self.snapshots[reference.snapshot]
+            file = inputs.path_of(name, snapshot.folder(reference))
+            if is_data:
+                self._stamps[key] = inputs.stamp_of_path(file, is_listed=name.endswith("/"))
+            elif file in snapshot.found or file.is_file():
+                self._stamps[key] = stamp(file, snapshot.found.get(file) or read_source(file))
+            else:
+                self._stamps[key] = ""
+        return self._stamps[key]

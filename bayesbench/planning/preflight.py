@@ -14,6 +14,7 @@ from bayesbench.learners.registry import SPECS
 from bayesbench.planning.code import StudyCode
 from bayesbench.planning.plan import Plan
 from bayesbench.planning.planner import discretizer_place
+from bayesbench.usercode.fitted import fitted_part
 from bayesbench.usercode.reference import Reference
 
 
@@ -104,6 +105,12 @@ def _check_class(factory: Callable[..., Any], learner: ConfiguredLearner, origin
             factory
         )
         raise origin.error(learner.place, message)
+    if part := fitted_part(factory, model):
+        raise origin.error(
+            learner.place,
+            f"{target} holds a fitted model, which may have seen the test rows: {part}. Build a "
+            "new one for each fit. If it was trained on other data, load it within `fit`.",
+        )
     if hasattr(model, "__sklearn_tags__") and _estimator_type(model) in ("regressor", "clusterer"):
         raise origin.error(learner.place, f"{target} is not a classifier. Name one.")
 

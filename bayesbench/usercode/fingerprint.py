@@ -17,6 +17,7 @@ import cloudpickle
 
 from bayesbench.usercode.annotations import LAZY_MEMBERS, annotations_of
 from bayesbench.usercode.given import is_importable
+from bayesbench.usercode.native import UNSEEN_NAMES
 from bayesbench.usercode.pickling import REDUCERS
 from bayesbench.usercode.reference import Reference
 
@@ -33,6 +34,7 @@ _BUILT_IN_REACH = {"eval", "exec", "globals", "input", "__import__"}
 _REACH = re.compile(
     r"(read|load)(_\w+)?|open|urlopen|loadtxt|loadmat|genfromtxt|fromfile|memmap|listdir|r?glob"
     r"|environ|getenv|import_module|run_path|check_output|connect|from_pretrained"
+    rf"|scan_\w+|ParquetFile|File|memory_map|{UNSEEN_NAMES.pattern}"
 )
 
 

@@ -1,7 +1,10 @@
 """Imports the class or function that a Reference names."""
 
+import os
+import pickle
 import sys
 import traceback
+from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from functools import cached_property
@@ -13,15 +16,16 @@ from typing import Any
 from bayesbench._source import Sources
 from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.usercode.reference import Reference
-from bayesbench.usercode.scope import Scope
+from bayesbench.usercode.scope import Scope, imported_from
 from bayesbench.usercode.snapshot import take_snapshot
 
 
 class Module:
     """The file or module of a reference. Its code may run only within `with module.scope`."""
 
-    def __init__(self, reference: Reference, sources: Sources) -> None:
+    def __init__(self, reference: Reference, sources: Sources, pickled: str = "") -> None:
         self._reference, file = reference, reference.file
+        self._sources, self._pickled = sources, b64decode(pickled)
         self._scope = Scope(file and file.parent, sources) if sources else None
 
     @property
@@ -32,7 +36,26 @@ class Module:
     def ran(self) -> Sources:
         return self._scope.ran if self._scope else {}
 
+    @property
+    def is_imported(self) -> bool:
+        """Return whether `find` would run no code."""
+        return "_module" in vars(self)
+
+    def keep_apart(self) -> None:
+        """Leave alone the user's modules that this process has, and import them anew."""
+        if self._scope:
+            self._scope.hide(imported_from(self._sources))
+
+    def refresh(self) -> None:
+        """Have the user's modules imported again if their variables have changed since."""
+        if self._scope and self._scope.has_changed():
+            self._scope.forget()
+            vars(self).pop("_module", None)
+
     def find(self, attribute: str) -> Any:
+        """Return the class or the function. One that was given as an object is a new copy."""
+        if self._pickled:
+            return pickle.loads(self._pickled)
         found = self._module
         for part in attribute.split("."):
             if not hasattr(found, part):
@@ -53,10 +76,23 @@ class Module:
 def load(reference: Reference, module: Module | None = None) -> Iterator[Any]:
     """The class or function, for use within this block and in this process."""
     module = module or Module(reference, take_snapshot(reference).sources)
-    with module.scope, redirect_stdout(sys.stderr):  # standard output is for results
+    # Standard output is for results.
+    with module.scope, redirect_stdout(sys.stderr), _same_environment():
         with explained(reference, "on import"):
             found = module.find(reference.attribute)
         yield found
+
+
+@contextmanager
+def _same_environment() -> Iterator[None]:
+    """Undo what the code sets, which the workers would inherit as if the user had set it."""
+    before = dict(os.environ)
+    try:
+        yield
+    finally:
+        for name in os.environ.keys() - before.keys():
+            del os.environ[name]
+        os.environ.update(before.items() - os.environ.items())
 
 
 @contextmanager

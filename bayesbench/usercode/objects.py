@@ -9,6 +9,7 @@ from typing import Any
 from bayesbench._source import Sources
 from bayesbench.errors import BayesbenchError, describe_error
 from bayesbench.usercode.fingerprint import Fingerprint
+from bayesbench.usercode.in_memory import check_as_on_disk
 from bayesbench.usercode.pickling import dumps
 from bayesbench.usercode.reference import Reference, home_of
 from bayesbench.usercode.snapshot import DOUBT, PYTHON, Snapshot, take_snapshot
@@ -38,6 +39,7 @@ def snapshot_of(thing: Any, name: str) -> Snapshot:
         sources |= part_of_it.sources
         own |= part_of_it.own
         versions |= part_of_it.versions
+    check_as_on_disk({each.module for each in fingerprint.imports if not each.is_ours}, sources)
     identity["code"] = hashlib.sha256(json.dumps(codes).encode()).hexdigest()
     if doubt:
         identity[DOUBT] = doubt

@@ -70,12 +70,16 @@ class _Pickler(cloudpickle.Pickler):
         if ARE_LAZY and isinstance(thing, FunctionType) and not is_importable(thing):
             return super().reducer_override(_with_annotations_read(thing))
         reduced = super().reducer_override(thing)
-        if ARE_LAZY and isinstance(thing, type) and isinstance(reduced, tuple) and reduced[2:]:
+        if not (isinstance(thing, type) and isinstance(reduced, tuple) and reduced[2:]):
+            return reduced
+        if ARE_LAZY:
             members, _ = reduced[2]
             for name in LAZY_MEMBERS:
                 members.pop(name, None)
             members["__annotations__"] = annotations_of(thing)
-        return reduced
+        # Without its tracking id, each load makes a new class, free of what a fit put in the last.
+        make, (*definition, _, extra), *rest = reduced
+        return make, (*definition, None, extra), *rest
 
 
 def _with_annotations_read(function: FunctionType) -> FunctionType:

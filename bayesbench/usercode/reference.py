@@ -2,6 +2,7 @@
 
 import os
 import sysconfig
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -26,11 +27,6 @@ class Reference(NamedTuple):
     @property
     def is_ours(self) -> bool:
         return not self.file and self.module.partition(".")[0] == PACKAGE.name
-
-    @property
-    def folder(self) -> Path:
-        """From which the paths of its other files are recorded."""
-        return self.file.parent if self.file else Path(Path.cwd().anchor)
 
     @property
     def target(self) -> str:
@@ -65,6 +61,12 @@ def is_installed(path: Path) -> bool:
     if {"site-packages", "dist-packages"} & set(path.parts):
         return True
     return PACKAGE in path.parents or Path(sysconfig.get_path("stdlib")) in path.parents
+
+
+@cache
+def is_users(file: str | None) -> bool:
+    """Return whether it is a source file that belongs to no installed package."""
+    return bool(file and file.endswith(".py") and not is_installed(Path(file)))
 
 
 def home_of(top: str) -> Path | None:

@@ -1,20 +1,23 @@
 """One user file's own view of the import system.
 
 Two files may each import a `helper` of their own, or add to `sys.path`. Each therefore gets its
-modules and its path only while its code runs.
+modules and its path only while its code runs. A scope can also forget its modules, so that the
+next import makes them anew.
 """
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
-from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec, SourceFileLoader
 from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
 from bayesbench._source import Sources, read_source
-from bayesbench.usercode.reference import is_installed
+from bayesbench.usercode.reference import is_installed, is_users
+from bayesbench.usercode.state import state_of
 
 _entered: list["Scope"] = []
 
@@ -29,6 +32,8 @@ class Scope:
         self._path = sys.path + ([str(folder)] if folder else [])
         self._modules: dict[str, ModuleType] = {}
         self._names = set(self._shadowed())  # of the modules that are this scope's alone
+        self._states: dict[ModuleType, bytes | None] = {}  # as their import left them
+        self._importing: list[ModuleType] = []
 
     def __enter__(self) -> "Scope":
         if _entered:
@@ -47,8 +52,41 @@ class Scope:
         self._names.add(name)
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = str(file)
-        exec(self.compile(file), vars(module))
+        with self.importing(module):
+            exec(self.compile(file), vars(module))
         return module
+
+    @property
+    def modules(self) -> list[ModuleType]:
+        """Return those that it has imported for itself alone."""
+        return list(self._states)
+
+    @contextmanager
+    def importing(self, module: ModuleType) -> Iterator[None]:
+        """Note the module's state once the outermost import ends, which may still add to it."""
+        is_outermost = not self._importing
+        self._importing.append(module)
+        try:
+            yield
+        finally:
+            if is_outermost:
+                own = (each for each in self._importing if each.__name__ in self._names)
+                self._states |= {each: state_of(each) for each in own}
+                self._importing = []
+
+    def has_changed(self) -> bool:
+        """Return whether a module's variables may differ from what its import left."""
+        return any(not then or state_of(each) != then for each, then in self._states.items())
+
+    def forget(self) -> None:
+        """Drop its modules. The scope must be the one that was entered last."""
+        for name in self._names:
+            sys.modules.pop(name, None)
+        self._states.clear()
+
+    def hide(self, names: Iterable[str]) -> None:
+        """Import those modules anew, although the process has them. Call this before entering."""
+        self._names.update(names)
 
     def compile(self, file: Path) -> CodeType:
         """Never from cached bytecode, which misses an edit of equal size in the same second."""
@@ -60,15 +98,19 @@ class Scope:
         """Python asks this first, for every import within the scope."""
         specs = (f.find_spec(name, path) for f in sys.meta_path[1:] if hasattr(f, "find_spec"))
         usual = next(filter(None, specs), None)
-        if usual and usual.origin and not _is_users(usual.origin):
+        if usual and usual.origin and not is_users(usual.origin):
             return usual
         is_own = path is None or name.partition(".")[0] in self._names
         own = self._find_own(name, path) if is_own else None
         if own and (own.origin or not _outranks_a_folder(usual)):
             self._names.add(name)
             return own
-        if usual and usual.origin:  # a package under development, which all scopes share
+        if usual and usual.origin:  # a package under development
+            if is_own and not _is_compiled(usual):
+                self._names.add(name)
             return self._spec(name, Path(usual.origin))
+        if usual and is_own and not _outranks_a_folder(usual) and not _is_compiled(usual):
+            self._names.add(name)
         return usual
 
     def _find_own(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
@@ -98,7 +140,7 @@ class Scope:
             if self._folder and self._folder in file.parents
         }
         for name, module in list(sys.modules.items()):
-            if name.partition(".")[0] in beside and _is_users(getattr(module, "__file__", None)):
+            if name.partition(".")[0] in beside and is_users(getattr(module, "__file__", None)):
                 yield name
 
     def _arrive(self) -> None:
@@ -124,6 +166,27 @@ class _Loader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
         return self._scope.compile(Path(self.path))
 
+    def exec_module(self, module: ModuleType) -> None:
+        with self._scope.importing(module):
+            super().exec_module(module)
+
+
+def imported_from(sources: Sources) -> list[str]:
+    """Return the names of this process's modules that come from those files, and can come again."""
+    if not sources:
+        return []
+    files = {
+        name: getattr(each, "__dict__", {}).get("__file__")
+        for name, each in list(sys.modules.items())
+    }
+    own = [
+        n for n, file in files.items() if is_users(file) and Path(str(file)).resolve() in sources
+    ]
+    tops = {name.partition(".")[0] for name in own} - {"__main__", "__mp_main__"}
+    specs = {top: getattr(sys.modules.get(top), "__spec__", None) for top in tops}
+    plain = {top for top, spec in specs.items() if spec and not _is_compiled(spec)}
+    return [name for name in files if name.partition(".")[0] in plain]
+
 
 @cache
 def watch_executions() -> None:
@@ -133,7 +196,7 @@ def watch_executions() -> None:
 
 def _note_execution(event: str, arguments: tuple[Any, ...]) -> None:
     """Sees the files that are run by `runpy` or by a loader of the user's."""
-    if event == "exec" and _entered and _is_users(name := getattr(arguments[0], "co_filename", "")):
+    if event == "exec" and _entered and is_users(name := getattr(arguments[0], "co_filename", "")):
         file = Path(name).resolve()
         if file not in _entered[-1].ran and file.is_file():
             _entered[-1].ran[file] = read_source(file)
@@ -147,5 +210,7 @@ def _outranks_a_folder(spec: ModuleSpec | None) -> bool:
     return bool(spec.origin) or any(is_installed(Path(folder)) for folder in folders)
 
 
-def _is_users(file: str | None) -> bool:
-    return bool(file and file.endswith(".py") and not is_installed(Path(file)))
+def _is_compiled(spec: ModuleSpec) -> bool:
+    """Return whether a package has extension modules, which a process cannot import twice."""
+    files = (f for folder in spec.submodule_search_locations or [] for f in Path(folder).rglob("*"))
+    return any(file.name.endswith(tuple(EXTENSION_SUFFIXES)) for file in files)

@@ -5,6 +5,7 @@ Workers run these bytes and not the files, so an edit during a run cannot reach 
 
 import hashlib
 import json
+import os
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -35,6 +36,14 @@ class Snapshot:
     versions: dict[str, str]  # of the installed packages that it imports
     found: Sources  # further files, which were seen to run when it was imported
     pickled: str = ""  # in base 64, if the config holds an object in place of a name
+    run: str = ""  # what no other run has, to stamp the reads that cannot be seen
+
+    def folder(self, reference: Reference) -> Path:
+        """Return the folder from which the paths of the code's other files are recorded."""
+        if reference.file:
+            return reference.file.parent
+        folders = [file.parent for file in self.sources]
+        return Path(os.path.commonpath(folders)) if folders else Path.cwd()
 
     def mismatch(self) -> str:
         """A package that is not here as it was in the snapshot, if there is one."""

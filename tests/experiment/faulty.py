@@ -13,6 +13,11 @@ from pathlib import Path
 import numpy as np
 
 
+def is_there(signal_file):
+    """Look in a way that is not recorded, since a test's signal is no input of the learner."""
+    return os.path.lexists(signal_file)
+
+
 def take_turn(gate):
     """Only one process can create a file, so two that arrive together get different turns."""
     for turn in count(1):
@@ -29,11 +34,11 @@ class Guesses:
 
     def fit(self, X, y):
         self.classes_ = np.unique(y)
-        if self.gate and not Path(self.gate, "open").exists():
+        if self.gate and not is_there(Path(self.gate, "open")):
             with Path(self.gate, "arrivals").open("a") as log:
                 print(os.getpid(), file=log)
             is_late = take_turn(self.gate) > self.after
-            while is_late and not Path(self.gate, "open").exists():
+            while is_late and not is_there(Path(self.gate, "open")):
                 time.sleep(0.05)
         return self
 
@@ -58,7 +63,7 @@ class Invalid(Guesses):
 
 class FailsOnce(Guesses):
     def fit(self, X, y):
-        if len(y) % 2 and not Path("mended").exists():
+        if len(y) % 2 and not is_there("mended"):
             raise RuntimeError("an odd split")
         return super().fit(X, y)
 

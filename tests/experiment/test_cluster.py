@@ -1,18 +1,25 @@
 """A real dask scheduler and two workers on loopback."""
 
+import io
 import json
 import shutil
 import subprocess
 import sys
+import threading
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import psutil
 import pytest
+from distributed import LocalCluster
+from rich.console import Console
 from sklearn.dummy import DummyClassifier
 
-from bayesbench import api
+from bayesbench import BayesbenchError, api
+from bayesbench.executors.cluster import DaskExecutor
+from bayesbench.executors.executor import Limits
+from bayesbench.executors.plugin import RunPlugin
 from bayesbench.storage.results import open_results
 from tests.studies import bayesbench, errors_of_predictions, run, scores, start, wait_until, write
 
@@ -103,6 +110,24 @@ def test_a_cluster_gives_the_local_summary_although_a_worker_is_killed(tmp_path,
     study = {"datasets": "sklearn-iris", "learners": [Constant()], "protocol": {"folds": 2}}
     results = api.run(study | {"report": []}, scheduler=address, out=tmp_path / "c")
     assert scores(results)["sklearn-iris", "Constant", "rmse"] == pytest.approx(2 / 3)
+
+
+def test_a_run_whose_last_worker_has_gone_ends_and_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr("bayesbench.executors.cluster._PATIENCE", 0.0)
+    said = io.StringIO()
+    address = {"host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(n_workers=1, processes=False, protocol="tcp", **address) as local:
+        started = threading.Event()
+        monkeypatch.setattr(RunPlugin, "run", lambda *_: started.set() or gone.wait(60))
+        gone = threading.Event()
+        executor = DaskExecutor(local.scheduler_address, Limits(), tmp_path, Console(file=said))
+        with pytest.raises(BayesbenchError, match="no other has joined"):
+            for _ in executor.run([[None]], tmp_path):
+                if started.is_set() and not gone.is_set():
+                    [worker] = local.workers.values()
+                    local.sync(worker.close, executor_wait=False)
+                    gone.set()
+    assert said.getvalue().count("last worker has gone") == 1
 
 
 @pytest.mark.parametrize(
