@@ -11,6 +11,8 @@ from bayesbench._paths import shipped
 from bayesbench.data.catalog import catalog
 from bayesbench.learners.registry import SPECS
 
+# Last words that never tell one dataset from another.
+_FILLERS = "classification|identification|recognition|evaluation|database|dataset|data|domain"
 _LEARNERS = {
     "NB": ["naive bayes", "naïve bayes", "nbc", "a0de"],
     "AODE": ["a1de"],
@@ -27,16 +29,12 @@ def plain(name: str) -> str:
 
 
 def match_dataset(name: str, preferred: Iterable[str] = ()) -> str | None:
-    """By its whole name, or else by its first words. `preferred` names come first."""
+    """Return the dataset of that whole name, among the `preferred` ones first.
+
+    First words are no match: Wine Quality is not wine.
+    """
     known = _dataset_names() | {plain(each): each for each in preferred}
-    words = re.findall(r"[^\W_]+", name.casefold())
-    beginnings = ("".join(words[:n]) for n in range(len(words), 0, -1))
-    return next((known[each] for each in beginnings if each in known), None)
-
-
-def is_whole_name(name: str, preferred: Iterable[str] = ()) -> bool:
-    """Whether `match_dataset` needs to drop none of its words."""
-    return plain(name) in {*_dataset_names(), *map(plain, preferred)}
+    return known.get(plain(name)) or known.get(re.sub(f"({_FILLERS})+$", "", plain(name)))
 
 
 def match_learner(name: str, preferred: Iterable[str] = ()) -> str | None:

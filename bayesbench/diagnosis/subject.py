@@ -12,7 +12,6 @@ from bayesbench.data.catalog import catalog
 from bayesbench.data.load import default_name
 from bayesbench.diagnosis.choices import Candidate
 from bayesbench.diagnosis.names import (
-    is_whole_name,
     match_dataset,
     match_learner,
     plain,
@@ -42,18 +41,11 @@ class Subject:
     repeats: int  # of the paper's protocol
     config: Config | None  # the study as stated, if one was given
     variants: dict[str, Candidate] = field(default_factory=dict)  # of that config
-    guessed: list[str] = field(default_factory=list)  # datasets matched by their first words
 
     @property
     def notes(self) -> list[str]:
         """What was assumed in reading the table."""
         notes = list(self.table.notes)
-        if self.guessed:
-            pairs = ", ".join(f"{name} = {self.matches['datasets'][name]}" for name in self.guessed)
-            notes.append(
-                f"Only the first words match in {pairs}. If the rest of a name means other data, "
-                "settle it with `--map`, or leave it out with `--datasets`."
-            )
         if not self.config and self.repeats == 1:
             notes.append(
                 "The table is taken to be from one cross-validation, which allows the widest gaps. "
@@ -144,11 +136,6 @@ def subject_of(
         {name: candidate_of(variant) for name, variant in config.variants.items()}
         if config
         else {},
-        [
-            name
-            for name, ours in datasets.items()
-            if ours in own_datasets and not (name in mapped or is_whole_name(name, stated_datasets))
-        ],
     )
 
 

@@ -114,7 +114,7 @@ def test_a_learner_that_alone_fits_nothing_gives_way(shifts, searched):
         ("breast_cancer", "breast-cancer"),
         ("Iris Classification", "iris"),
         ("anneal.ORIG", "anneal-orig"),
-        ("LED 24 (noise)", "led24"),
+        ("Chess krvk", None),
         ("Cardiotocography", None),
     ],
 )
@@ -143,12 +143,11 @@ def test_names_sizes_and_per_cent_are_settled_and_said(tmp_path):
     assert "Its accuracy is taken to be in per cent." in found.notes
 
 
-def test_a_match_by_first_words_alone_is_said(tmp_path):
-    whole = "data,NB,AODE\nPima,74,75\nGlass,70,71\n"
-    text = whole + "Wine origin 2,95,96\nIris plus noise,90,91"
-    notes = subject(tmp_path, text, mapped={"Iris plus noise": "iris"}).notes
-    assert any("first words match in Wine origin 2 = wine. If" in note for note in notes)
-    assert not any("first words" in note for note in subject(tmp_path, whole).notes)
+def test_first_words_alone_are_no_match(tmp_path):
+    text = "data,NB,AODE\nPima,74,75\nGlass Identification,70,71\n"
+    text += "Wine Quality Red,55,56\nHeart Failure,80,81\nIris plus noise,90,91"
+    found = subject(tmp_path, text, mapped={"Iris plus noise": "iris"}).matches["datasets"]
+    assert list(found.values()) == ["diabetes", "glass", None, None, "iris"]
 
 
 def test_another_version_is_set_against_the_one_that_a_name_stands_for(tmp_path):
