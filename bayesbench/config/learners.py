@@ -29,9 +29,7 @@ class LearnerEntry(Section):
     params: dict[Label, Value] = {}
     grid: Grid = {}
     tune: Grid = {}
-    tune_on: Literal[
-        "zero_one_loss", "accuracy", "balanced_accuracy", "macro_f1", "rmse", "log_loss", "auc"
-    ] = "zero_one_loss"
+    tune_on: Name | None = None  # by default, the study's first score of predictions
     tune_folds: Annotated[int, Field(ge=2, le=100)] = 5
     preprocess: Preprocess | None = None
     input: Literal["one_hot", "codes", "frame"] | None = None

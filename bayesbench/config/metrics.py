@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, Self
 
-from pydantic import model_validator
+from pydantic import PrivateAttr, model_validator
 
 from bayesbench.config.objects import MetricTarget
 from bayesbench.document.reader import Origin, Place
@@ -15,6 +15,11 @@ from bayesbench.usercode.given import Given
 
 # Release 0.1.0 had no such metrics, so configs give these names to their own.
 _FREE_NAMES = ("mcc", "kappa", "average_precision", "brier", "ece")
+POOLED_RANKS = (
+    "{name} would rank rows that different models scored, each without a row of that row's class, "
+    "which biases it downwards. Use stratified cross-validation, or set `pooled: true` on the "
+    "metric to have it all the same."
+)
 
 
 class MetricEntry(Section):
@@ -25,6 +30,8 @@ class MetricEntry(Section):
     lower_is_better: bool | None = None
     pooling: Literal["rows", "root", "folds"] | None = None
     pooled: bool = False  # over all of a repeat's test rows, not fold by fold
+    takes: Literal["labels", "probabilities", "positive_probability"] | None = None
+    _is_pooled_by_protocol: bool = PrivateAttr(default=False)
 
     @classmethod
     def expand(cls, shorthand: Any) -> Any:
@@ -33,6 +40,11 @@ class MetricEntry(Section):
     @property
     def is_built_in(self) -> bool:
         return ":" not in self.metric
+
+    @property
+    def is_pooled_by_protocol(self) -> bool:
+        """Whether the protocol pools it although the config does not ask for that."""
+        return self._is_pooled_by_protocol
 
     @property
     def described(self) -> Metric:
@@ -60,12 +72,20 @@ class MetricEntry(Section):
                 )
         elif self.metric not in METRICS:
             raise config_error(f"unknown metric '{self.metric}'. {suggest(self.metric, METRICS)}")
-        elif self.name not in ("", self.metric) or self.lower_is_better is not None or self.pooling:
+        elif (
+            self.name not in ("", self.metric)
+            or self.lower_is_better is not None
+            or self.takes
+            or self.pooling not in (None, "folds" if self.described.pooling == "folds" else None)
+        ):
             raise config_error(
                 "a built-in metric keeps its name, direction and pooling. Give its name alone."
             )
         else:
             self.name = self.metric
+        is_mean = self.described.pooling == "folds" and not self.pooling
+        if is_mean and not self.pooled and "pooled" in self.model_fields_set:
+            self.pooling = "folds"  # which, unlike a default, the manifest records
         if self.pooled and not self.described.is_of_predictions:
             raise config_error(f"{self.name} is no score of a set of test rows. Remove `pooled`.")
         if self.pooled and self.pooling:
@@ -100,6 +120,8 @@ def choose_metrics(
     placed += [((), MetricEntry(metric=name)) for name in TIMES]
     chosen: dict[str, MetricEntry] = {}
     for place, entry in placed:
+        if entry.is_pooled_by_protocol and entry.described.ranks_rows:
+            raise origin.error(place, POOLED_RANKS.format(name=entry.name))
         if entry.name in DECOMPOSITION and not decomposes:
             raise origin.error(place, f"{entry.name} needs `protocol: {{kind: bias_variance}}`.")
         if chosen.setdefault(entry.name, entry) != entry:
@@ -107,9 +129,34 @@ def choose_metrics(
     return list(chosen.values())
 
 
+def tuning_metric(
+    name: str | None, given: list[MetricEntry] | None, chosen: list[MetricEntry]
+) -> MetricEntry | None:
+    """Return the metric that `tune_on` names, or else the study's first score of predictions.
+
+    Return None if it names no such score.
+    """
+    if name is None:
+        # Not those that only the report names, since a report must not change a score.
+        listed = {entry.metric for entry in given or []}
+        asked = (e for e in chosen if e.metric in listed and e.described.is_of_predictions)
+        return next(asked, MetricEntry(metric="zero_one_loss"))
+    entry = next((entry for entry in chosen if entry.name == name), None)
+    if entry is None and name in METRICS:
+        entry = MetricEntry(
+            metric=name, **{"pooled": True} if METRICS[name].needs_many_rows else {}
+        )
+    return entry if entry and entry.described.is_of_predictions else None
+
+
 def _as_scored(entry: MetricEntry, protocol: Protocol) -> MetricEntry:
     if protocol.pools_every_metric and entry.described.is_of_predictions:
-        return entry.model_copy(update={"pooled": True, "pooling": None})
+        scored = entry.model_copy(update={"pooled": True, "pooling": None})
+        scored._is_pooled_by_protocol = entry.described.ranks_rows or not entry.is_built_in
+        scored._is_pooled_by_protocol &= not entry.pooled
+        return scored
+    if entry.described.needs_many_rows and not entry.pooling:
+        return entry.model_copy(update={"pooled": True})
     return entry
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import bayesbench
+from bayesbench.config.learners import ConfiguredLearner
 from bayesbench.config.metrics import MetricEntry
 from bayesbench.config.preprocess import preparation_of
 from bayesbench.data.catalog import catalog
@@ -23,6 +24,7 @@ from bayesbench.storage.manifest import (
     LearnerFacts,
     Manifest,
     MetricFacts,
+    TuningFacts,
 )
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "numba", "scikit-learn", "matplotlib", "joblib")
@@ -40,18 +42,8 @@ def describe(plan: Plan, failures: list[Failed], variants: list[str]) -> Manifes
         config=config,
         preprocess=preparation_of(study.preprocess).key(),
         datasets=[_dataset(planned) for planned in plan.datasets],
-        learners=[
-            LearnerFacts(
-                name=learner.name,
-                group=learner.family,
-                learner=learner.entry.learner,
-                params=learner.params,
-                code=plan.identities[learner.name],
-                revision=revisions.revision_of(learner.entry.learner),
-            )
-            for learner in plan.learners
-        ],
-        metrics=[_metric(entry) for entry in plan.config.metrics],
+        learners=[_learner(plan, learner) for learner in plan.learners],
+        metrics=[_metric(plan, entry) for entry in plan.config.metrics],
         is_partial=plan.is_partial,
         failures=records,
         result_keys=_result_keys(plan, records),
@@ -104,10 +96,27 @@ def _dataset(planned: PlannedDataset) -> DatasetFacts:
         test_rows=round(float(planned.resampling.n_test), 3),
         test_train_ratio=planned.resampling.test_train_ratio,
         notes=[*dataset.notes, *planned.resampling.notes],
+        positive=dataset.positive,
     )
 
 
-def _metric(entry: MetricEntry) -> MetricFacts:
+def _learner(plan: Plan, learner: ConfiguredLearner) -> LearnerFacts:
+    entry = learner.entry
+    facts = LearnerFacts(
+        name=learner.name,
+        group=learner.family,
+        learner=entry.learner,
+        params=learner.params,
+        code=plan.identities[learner.name],
+        revision=revisions.revision_of(entry.learner),
+    )
+    if metric := plan.tuned_on.get(learner.name):
+        title = metric.described.title
+        facts.tuning = TuningFacts(grid=entry.tune, metric=title, folds=entry.tune_folds)
+    return facts
+
+
+def _metric(plan: Plan, entry: MetricEntry) -> MetricFacts:
     metric = entry.described
     facts = MetricFacts(name=entry.name, title=metric.title, lower_is_better=metric.lower_is_better)
     if entry.pooled:
@@ -116,6 +125,11 @@ def _metric(entry: MetricEntry) -> MetricFacts:
             facts.title += " (pooled)"
     if entry.pooling:
         facts.pooling = entry.pooling
+    planned = {each.dataset.name: each.metrics[entry.name] for each in plan.datasets}
+    if not entry.pooled and (names := [name for name, m in planned.items() if m.is_pooled]):
+        facts.pooled_on = names
+    if names := [name for name, m in planned.items() if m.scoring.positive is not None]:
+        facts.positive_on = names
     return facts
 
 

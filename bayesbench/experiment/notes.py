@@ -4,39 +4,19 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-import numpy as np
-
 from bayesbench.jobs.job import LIBRARIES, About, library_versions
-from bayesbench.planning.plan import Plan, PlannedDataset, Result
-from bayesbench.protocols.splits import splitter_for
+from bayesbench.planning.plan import Plan, Result
 
 _MOST_NAMED = 5
-_RANKS = re.compile(r"(?i)[:_](au(c|roc|prc?)|average_precision)(_\w*)?$")  # of users' metrics
 
 
 def metric_notes(plan: Plan) -> Iterator[str]:
-    metrics = plan.config.metrics
-    if names := [e.name for e in metrics if e.described.needs_every_class and not e.pooled]:
-        lacking = [each.dataset.name for each in plan.datasets if _a_fold_lacks_a_class(each)]
-        if lacking:
+    """Yield a note for each metric that ranks rows and that the config asks to have pooled."""
+    for entry in plan.config.metrics:
+        if entry.pooled and any(d.metrics[entry.name].scoring.ranks_rows for d in plan.datasets):
             yield (
-                f"{_some(lacking)}: some test folds lack a class, which distorts the mean over "
-                f"folds of {' and '.join(names)}. To score all of a repeat's rows together, write "
-                f"{{metric: {names[0]}, pooled: true}}."
-            )
-    ranking = [e.name for e in metrics if e.described.ranks_rows or _RANKS.search(e.metric)]
-    if ranking and plan.protocol.pools_every_metric:
-        yield (
-            f"Pooling biases {' and '.join(ranking)} downwards under this protocol: each row is "
-            "scored by a model that saw one row fewer of its class, and is then ranked against "
-            "the others. Use stratified cross-validation instead."
-        )
-    if any(entry.metric.startswith("sklearn.") for entry in metrics):
-        datasets = [each.dataset for each in plan.datasets]
-        if positive := [f"'{d.classes[1]}' in {d.name}" for d in datasets if len(d.classes) == 2]:
-            yield (
-                "Where a metric of scikit-learn needs a positive class, it gets the one declared "
-                f"second: {_some(positive)}. A dataset's `labels` sets the order."
+                f"{entry.name} is pooled as the config asks, so it ranks rows that different "
+                "models scored. That biases it downwards."
             )
 
 
@@ -69,12 +49,6 @@ def version_note(then: Iterable[Mapping[str, str]]) -> str:
         f"some scores were made under {', '.join(changes)}. They are kept, although a near-tie "
         "may now fall the other way; `--rerun` replaces a learner's."
     )
-
-
-def _a_fold_lacks_a_class(planned: PlannedDataset) -> bool:
-    y, resampling = planned.dataset._y, planned.resampling
-    splitter, n_present = splitter_for(resampling.settings, y, resampling.given), len(np.unique(y))
-    return any(len(np.unique(y[splitter.test_rows(s)])) < n_present for s in resampling.splits)
 
 
 def _some(names: list[str]) -> str:

@@ -34,5 +34,10 @@ def _of_dataset(plan: Plan, planned: PlannedDataset, store: Store) -> Iterator[S
                     rows = splitter.test_rows(split)
                     kept = store.predictions(Job(result.task, split), len(dataset.classes))
                     yield SplitPredictions(
-                        result.learner.name, split, rows, dataset._y[rows], *kept
+                        result.learner.name,
+                        split,
+                        rows,
+                        dataset._y[rows],
+                        kept.predicted,
+                        kept.proba,
                     )

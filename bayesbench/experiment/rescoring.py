@@ -12,9 +12,9 @@ from bayesbench.errors import describe_error
 from bayesbench.executors.executor import Failed, metric_failed
 from bayesbench.jobs.code import WorkerCode
 from bayesbench.jobs.job import KEPT, POOLED, About, Job, Task
-from bayesbench.jobs.users_metric import users_metric
+from bayesbench.jobs.labels import joined
+from bayesbench.jobs.scoring import score
 from bayesbench.jobs.worker import warning_lines
-from bayesbench.metrics.built_in import built_in_scores, finite
 from bayesbench.planning.schedule import Schedule
 from bayesbench.protocols.splits import Split, splitter_for
 from bayesbench.storage.store import Store
@@ -63,38 +63,23 @@ class _Scorer:
         self._splitter = splitter_for(resampling.settings, planned.dataset._y, resampling.given)
 
     def add(self, splits: list[Split], names: set[str]) -> list[Failed]:
-        task, classes = self._task, self._classes
-        y, predicted, proba = self._predictions(splits)
-        plain = {name: name.removeprefix(POOLED) for name in names if not task.extras[name]}
+        task = self._task
+        kept = [self._store.predictions(Job(task, split), len(self._classes)) for split in splits]
+        rows = np.concatenate([self._splitter.test_rows(split) for split in splits])
+        y, answer = self._splitter.y[rows], joined(kept)
         scores, files, failures = {}, {}, []
-        if plain:
-            found = built_in_scores(y, predicted, proba, len(classes), plain.values())
-            scores = {name: found[plain[name]] for name in sorted(plain)}
         with warnings.catch_warnings(record=True) as seen:
             for name in sorted(names):
-                if not (reference := task.extras[name]):
-                    continue
+                scoring = task.scorings[name]
                 try:
-                    with self._code.using(reference) as function:
-                        scores[name] = finite(users_metric(function, y, predicted, proba, classes))
+                    scores[name] = score(scoring, y, answer, self._classes, self._code)
                 except (Exception, SystemExit) as error:  # the other metrics still hold
                     reason, details = describe_error(error), traceback.format_exc()
                     failures += [metric_failed(Job(task, s), name, reason, details) for s in splits]
                 else:
-                    if unkeyed := self._code.unkeyed_files(reference):
+                    if scoring.function and (unkeyed := self._code.unkeyed_files(scoring.function)):
                         files[name] = unkeyed
         about = About(files=files, warnings=warning_lines(seen))
         for split in splits:
             self._store.add_scores(Job(task, split), scores, about)
         return failures
-
-    def _predictions(self, splits: list[Split]) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
-        jobs = [Job(self._task, split) for split in splits]
-        kept = [self._store.predictions(job, len(self._classes)) for job in jobs]
-        rows = np.concatenate([self._splitter.test_rows(split) for split in splits])
-        parts = [proba for _, proba in kept if proba is not None]
-        return (
-            self._splitter.y[rows],
-            np.concatenate([labels for labels, _ in kept], dtype=np.int32),
-            np.concatenate(parts) if len(parts) == len(kept) else None,
-        )

@@ -74,22 +74,24 @@ def _add_result(
     if plan.stored_as.keys() & DECOMPOSITION and all(each.labels for each in outcomes.values()):
         decomposed = _decompose(outcomes, splitter, len(result.planned.dataset.classes))
     for entry in plan.config.metrics:
-        metric, stored_name, described = entry.name, plan.stored_as[entry.name], entry.described
+        metric, described = entry.name, entry.described
+        scoring, stored_name, is_pooled = result.planned.metrics[metric]
         if metric in decomposed:
             tables.summary.append((*names, metric, *decomposed[metric], size))
             continue
         if any(stored_name not in outcome.scores for outcome in outcomes.values()):
             continue  # it failed, or the learner does not report it
         scored, unit = outcomes, "folds"
-        if entry.pooled:  # every job of a repeat holds its value
+        if is_pooled:  # every job of a repeat holds its value
             scored = {split._replace(fold=ALL_FOLDS): each for split, each in outcomes.items()}
             unit = "repeats"
         found = ((split, outcome.scores.get(stored_name)) for split, outcome in scored.items())
         values = {split: value for split, value in found if value is not None}
         if metric in TIMES:  # further digits are noise, and would double the file
             values = {split: float(f"{value:.3g}") for split, value in values.items()}
-        needs = described.needs
-        if needs == "probabilities" and next(iter(outcomes.values())).scores["rmse"] is None:
+        needs = scoring.takes
+        has_proba = next(iter(outcomes.values())).scores.get("rmse") is not None
+        if needs in ("probabilities", "positive_probability") and not (values or has_proba):
             yield metric
         elif len(values) < len(scored) and (values or needs != "model"):
             rest = "; its mean is over the others" if values else ""
@@ -97,7 +99,7 @@ def _add_result(
             tables.notes.append(f"{names[0]}: {metric} is undefined on {undefined}{rest}.")
         if values:
             rows = [scored[split].n_test for split in values]
-            pooling = "folds" if entry.pooled else described.pooling
+            pooling = "folds" if is_pooled else described.pooling
             tables.summary.append(
                 (*names, metric, *pool(pooling, list(values.values()), rows), size)
             )
@@ -135,7 +137,7 @@ def _add_reused(tables: SummaryTables, plan: Plan, result: Result, splitter: Spl
             if not own:
                 continue
             entry = next(entry for entry in plan.config.metrics if entry.name == row.metric)
-            if entry.pooled:
+            if result.planned.metrics[entry.name].is_pooled:
                 value = pool("folds", [*own.values()], [1] * len(own))
             else:
                 sizes = [len(splitter.test_rows(split)) for split in own]

@@ -3,28 +3,29 @@
 import copy
 import inspect
 import random
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from bayesbench.counts._rows import first_best
+from bayesbench.errors import describe_error
 from bayesbench.jobs.clock import Clock
 from bayesbench.jobs.fold import Fold
 from bayesbench.jobs.job import Task
+from bayesbench.jobs.labels import Answer
+from bayesbench.jobs.offers import Offer, offers
+from bayesbench.metrics.scores import fault_of
 from bayesbench.preprocess._advice import without_advice
-from bayesbench.preprocess.outside import present
 
 
 @dataclass(frozen=True)
 class Predictions:
     model: Any
     X_test: Any
-    predicted: np.ndarray
-    proba: np.ndarray | None
+    answer: Answer
     train_time: float
     test_time: float
 
@@ -33,46 +34,74 @@ class Predictions:
 def fit_and_predict(
     factory: Callable[..., Any], task: Task, fold: Fold, seed: int, clock: Clock
 ) -> Predictions:
+    """Return the predictions on the first form of the data that the learner accepts."""
     is_ours = str(getattr(factory, "__module__", "")).startswith("bayesbench.learners.")
-    if not is_ours:
-        np.random.seed(seed)  # for code that draws from the global streams
-        random.seed(seed)
     model = _build(factory, task.params, seed, is_ours)
-    extras: dict[str, Any] = {}
-    if task.input is None and getattr(model, "_takes_tables", False):
-        fold = fold if is_ours else fold.copy()
-        X_train, X_test = fold.train, fold.test
-        y: Any = pd.Categorical.from_codes(fold.y_train, dtype=_dtype(fold.classes), validate=False)
-        codes = {label: code for code, label in enumerate(fold.classes)}
-    else:
-        form = task.input or "one_hot"
-        rows = present(form, fold.train, fold.y_train, len(fold.classes), fold.test)
-        X_train, X_test = rows.train, rows.test
-        if rows.n_values is not None and "n_values" in inspect.signature(model.fit).parameters:
-            extras["n_values"] = rows.n_values
-        y, codes = _classes_for_outsider(fold, form, task.params)
+    refusals: list[Exception] = []
+    for offer in offers(model, task, fold, is_ours):
+        if refusals or offer.settings:
+            own = {key: value for key, value in offer.settings.items() if key in task.params}
+            model = _build(factory, task.params | own, seed, is_ours)
+            if nested := {k: value for k, value in offer.settings.items() if k not in own}:
+                model.set_params(**nested)
+        try:
+            return _predictions(model, offer, fold, clock, is_ours)
+        except Exception as error:
+            refusals.append(error)
+            if not isinstance(error, ValueError | TypeError):
+                break
+    reasons = dict.fromkeys(describe_error(each).partition("\n")[0] for each in refusals)
+    if len(reasons) > 1:  # any of them may be the one that the user must mend
+        raise ValueError("; then, on the data in another form, ".join(reasons)) from refusals[0]
+    raise refusals[0]
 
-    has_proba = hasattr(model, "predict_proba")
+
+def _predictions(model: Any, offer: Offer, fold: Fold, clock: Clock, is_ours: bool) -> Predictions:
+    has_proba, X_test = hasattr(model, "predict_proba"), offer.X_test
     started = clock.now()
-    model.fit(X_train, y, **extras)
+    model.fit(offer.X_train, offer.y, **offer.keywords)
     fitted = clock.now()
-    answer = model.predict_proba(X_test) if has_proba else model.predict(X_test)
+    given = model.predict_proba(X_test) if has_proba else model.predict(X_test)
     times = fitted - started, clock.now() - fitted
 
     if not has_proba:
-        return Predictions(model, X_test, _decode(answer, codes, len(fold.test)), None, *times)
-    labels = model.classes_ if hasattr(model, "classes_") else np.unique(np.asarray(y))
-    proba = _in_declared_order(answer, _decode(labels, codes, len(labels)), fold)
-    if is_ours or not hasattr(model, "predict"):
-        return Predictions(model, X_test, first_best(proba), proba, *times)
-    # An outside learner may decide by another rule than the highest probability.
-    predicted = _decode(model.predict(X_test), codes, len(fold.test))
-    return Predictions(model, X_test, predicted, proba, *times)
+        predicted = _decode(given, offer.places, len(fold.test))
+        answer = Answer(predicted, decision=_decision(model, offer, fold))
+        return Predictions(model, X_test, answer, *times)
+    proba = _in_declared_order(given, _columns(model, offer), fold, 0.0)
+    fault = fault_of(proba)
+    if not is_ours and hasattr(model, "predict"):
+        # An outside learner may decide by another rule than the highest probability.
+        predicted = _decode(model.predict(X_test), offer.places, len(fold.test))
+    elif fault and np.isnan(proba).any():
+        raise ValueError(fault)  # so there are no labels either
+    else:
+        predicted = first_best(proba)
+    answer = Answer(predicted, fault=fault) if fault else Answer(predicted, proba)
+    return Predictions(model, X_test, answer, *times)
 
 
-@cache
-def _dtype(classes: tuple[str, ...]) -> pd.CategoricalDtype:
-    return pd.CategoricalDtype(pd.Index(classes, dtype=object))  # Arrow's text is slow to read
+def _decision(model: Any, offer: Offer, fold: Fold) -> np.ndarray | None:
+    """Return a column per class that ranks the rows, if the learner has a decision_function."""
+    if not hasattr(model, "decision_function"):
+        return None
+    given = np.asarray(model.decision_function(offer.X_test), dtype=np.float64)
+    columns = _columns(model, offer)
+    if len(columns) == 2 and given.size == len(fold.test):
+        given = np.column_stack([-given, given])
+    elif hasattr(model, "get_params") and any(
+        key.endswith("decision_function_shape") and value == "ovo"
+        for key, value in model.get_params(deep=True).items()
+    ):
+        return None  # its columns are pairs of classes, which for three are as many
+    if given.shape != (len(fold.test), len(columns)) or not np.isfinite(given).all():
+        return None
+    return _in_declared_order(given, columns, fold, given.min() - 1)
+
+
+def _columns(model: Any, offer: Offer) -> np.ndarray:
+    labels = model.classes_ if hasattr(model, "classes_") else np.unique(np.asarray(offer.y))
+    return _decode(labels, offer.places, len(labels))
 
 
 @lru_cache(maxsize=8)  # a factory that was given as an object is new in each job
@@ -97,6 +126,9 @@ def _mutable_defaults(factory: Callable[..., Any]) -> dict[str, Any]:
 
 
 def _build(factory: Callable[..., Any], params: dict[str, Any], seed: int, is_ours: bool) -> Any:
+    if not is_ours:
+        np.random.seed(seed)  # for code that draws from the global streams
+        random.seed(seed)
     if _is_unseeded(factory) and params.get("random_state") is None:
         params = params | {"random_state": seed}
     if not is_ours:  # it may write to a list or a mapping, which the next job must not see
@@ -106,28 +138,6 @@ def _build(factory: Callable[..., Any], params: dict[str, Any], seed: int, is_ou
         nested = model.get_params(deep=True).items()
         model.set_params(**{k: seed for k, v in nested if k.endswith("random_state") and v is None})
     return model
-
-
-def _classes_for_outsider(fold: Fold, form: str, params: Any) -> tuple[Any, dict[Any, int]]:
-    """The training classes, and each one's position in the declared order.
-
-    They are numbered 0, 1, ..., which every library takes, unless the learner wants names.
-    """
-    codes: dict[Any, int] = {label: code for code, label in enumerate(fold.classes)}
-    if form == "frame":
-        return pd.Series(pd.Categorical.from_codes(fold.y_train, list(fold.classes))), codes
-    if any(text in codes for text in _texts(list(params.values()))):
-        return np.array(fold.classes)[fold.y_train], codes
-    seen, y = np.unique(fold.y_train, return_inverse=True)
-    return y, dict(enumerate(seen.tolist()))
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in value:
-            yield from _texts(item)
 
 
 def _decode(answer: Any, codes: dict[Any, int], length: int) -> np.ndarray:
@@ -140,7 +150,8 @@ def _decode(answer: Any, codes: dict[Any, int], length: int) -> np.ndarray:
         raise ValueError(f"the learner named the class {unknown}, which y does not hold") from None
 
 
-def _in_declared_order(answer: Any, columns: np.ndarray, fold: Fold) -> np.ndarray:
+def _in_declared_order(answer: Any, columns: np.ndarray, fold: Fold, absent: float) -> np.ndarray:
+    """Return the columns by declared class, with `absent` for a class that no training row has."""
     given = np.ascontiguousarray(answer, dtype=np.float64)
     if given.shape != (len(fold.test), len(columns)):
         raise ValueError(
@@ -151,6 +162,6 @@ def _in_declared_order(answer: Any, columns: np.ndarray, fold: Fold) -> np.ndarr
         return given
     if len(columns) == len(fold.classes):
         return given.take(np.argsort(columns), axis=1)
-    proba = np.zeros((len(given), len(fold.classes)))
+    proba = np.full((len(given), len(fold.classes)), absent)
     proba[:, columns] = given
     return proba

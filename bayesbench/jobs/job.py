@@ -7,6 +7,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from bayesbench.metrics.pooling import Pooling
 from bayesbench.preprocess.preparation import Preparation
 from bayesbench.protocols.splits import Split, SplitSettings
 from bayesbench.usercode.reference import Reference
@@ -18,10 +19,24 @@ POOLED = "pooled "  # starts the name of an extra that is scored later, on a who
 CHOICE = "tuned to"  # among a job's scores: the position of the candidate that was chosen
 
 
+class Scoring(NamedTuple):
+    """What a job must know to take one metric on one dataset."""
+
+    name: str
+    function: Reference | None = None  # if it is a user's
+    takes: str = "labels"
+    positive: int | None = None  # the position of the positive class, if it depends on that
+    ranks_rows: bool = False  # so that a decision_function serves in place of probabilities
+    is_distorted_by_absent_class: bool = False
+
+
 class Tuning(NamedTuple):
     candidates: list[dict[str, Any]]
     folds: int
-    metric: str
+    scoring: Scoring
+    lower_is_better: bool
+    pooling: Pooling
+    is_pooled: bool  # over the rows of all inner folds, whatever their classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +52,7 @@ class Task:
     key: str = ""  # a digest of all that affects their results
     # What to store besides the cheap metrics. A user's metric has its function beside its name.
     extras: dict[str, Reference | None] = field(default_factory=dict)
+    scorings: dict[str, Scoring] = field(default_factory=dict)  # of the extras that are metrics
     tuning: Tuning | None = None
     discretizer: Reference | None = None  # if the preparation's method is a user's
 

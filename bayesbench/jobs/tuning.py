@@ -7,40 +7,66 @@ from typing import Any
 import numpy as np
 
 from bayesbench.jobs.clock import Clock
-from bayesbench.jobs.fitting import Predictions, fit_and_predict
-from bayesbench.jobs.fold import Fold, FoldMaker
+from bayesbench.jobs.code import WorkerCode
+from bayesbench.jobs.fitting import fit_and_predict
+from bayesbench.jobs.fold import FoldMaker
 from bayesbench.jobs.job import Task, Tuning
-from bayesbench.metrics import scores as metrics
-from bayesbench.metrics.table import METRICS
+from bayesbench.jobs.labels import Answer, joined
+from bayesbench.jobs.scoring import score
+from bayesbench.metrics.pooling import pool
 from bayesbench.protocols.splits import Split
 
 
 def choose(
-    factory: Callable[..., Any], task: Task, inner: FoldMaker, seed: int, clock: Clock
+    factory: Callable[..., Any],
+    task: Task,
+    inner: FoldMaker,
+    seed: int,
+    clock: Clock,
+    code: WorkerCode,
 ) -> tuple[int, float]:
-    """The best candidate's position (the first, on a tie), and the learner's time in all."""
+    """Return the best candidate's position (the first, on a tie), and the learner's time in all."""
     tuning = task.tuning
     assert tuning
-    losses, seconds = np.zeros(len(tuning.candidates)), 0.0
+    scoring, seconds, truths = tuning.scoring, 0.0, []
+    may_pool = tuning.is_pooled or scoring.is_distorted_by_absent_class
+    answers: list[list[Answer]] = [[] for _ in tuning.candidates]
+    values: list[list[float | None]] = [[] for _ in tuning.candidates]
     for number in range(inner.n_folds):
         fold = inner.fold(Split(0, number))
+        truths.append(fold.y_test)
         for position, params in enumerate(tuning.candidates):
             trial = replace(task, params=task.params | params)
             predictions = fit_and_predict(factory, trial, fold, seed, clock)
-            losses[position] += _loss(tuning, fold, predictions) * len(fold.y_test)
             seconds += predictions.train_time + predictions.test_time
-    return int(np.argmax(losses <= losses.min() + 1e-9)), seconds
+            answer = predictions.answer
+            if may_pool:  # which is known only when every fold has been seen
+                is_of_labels = scoring.takes == "labels"
+                answers[position].append(Answer(answer.predicted) if is_of_labels else answer)
+            else:
+                values[position].append(score(scoring, fold.y_test, answer, fold.classes, code))
+    if may_pool:
+        y = np.concatenate(truths)
+        lacks_a_class = any(len(np.unique(part)) < len(np.unique(y)) for part in truths)
+        if tuning.is_pooled or (lacks_a_class and not scoring.ranks_rows):
+            truths, answers = [y], [[joined(each)] for each in answers]
+        values = [
+            [score(scoring, *part, fold.classes, code) for part in zip(truths, each, strict=True)]
+            for each in answers
+        ]
+    losses = np.array([_loss(tuning, each, truths) for each in values])
+    if np.isinf(losses).all():
+        need = (
+            "is undefined" if scoring.takes == "labels" else "is undefined or needs predict_proba"
+        )
+        raise ValueError(f"`tune` goes by {scoring.name}, which {need} here. Set `tune_on`")
+    return int(np.argmax(np.isclose(losses, losses.min(), rtol=1e-12, atol=1e-15))), seconds
 
 
-def _loss(tuning: Tuning, fold: Fold, predictions: Predictions) -> float:
-    y, name = fold.y_test, tuning.metric
-    scores: dict[str, Any] = metrics.label_scores(y, predictions.predicted, len(fold.classes))
-    if name not in scores:
-        if predictions.proba is None:
-            raise ValueError(f"`tune_on: {name}` needs predict_proba")
-        scores = metrics.probability_scores(y, predictions.proba)
-        if name in metrics.AUCS:
-            scores = metrics.auc_scores(y, predictions.proba)
-    value = scores[name] or 0.0  # a fold of one class has no AUC, whatever the candidate
-    value = value**2 if METRICS[name].pooling == "root" else value
-    return value if METRICS[name].lower_is_better else -value
+def _loss(tuning: Tuning, values: list[float | None], truths: list[np.ndarray]) -> float:
+    """Return the folds' values combined as the outer folds' are, and such that lower is better."""
+    known = [(v, len(y)) for v, y in zip(values, truths, strict=True) if v is not None]
+    if not known:
+        return np.inf
+    value, _ = pool(tuning.pooling, [v for v, _ in known], [n for _, n in known])
+    return value if tuning.lower_is_better else -value

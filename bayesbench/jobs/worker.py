@@ -31,9 +31,9 @@ from bayesbench.jobs.job import (
     listing_file,
 )
 from bayesbench.jobs.labels import pack_labels, pack_probabilities
+from bayesbench.jobs.scoring import score
 from bayesbench.jobs.tuning import choose
-from bayesbench.jobs.users_metric import users_metric
-from bayesbench.metrics.built_in import built_in_scores, finite
+from bayesbench.metrics.built_in import OF_PROBABILITIES, built_in_scores, finite
 from bayesbench.preprocess.preparation import Preparation, users_method
 from bayesbench.protocols.splits import SplitSettings
 from bayesbench.usercode.reference import Reference
@@ -81,7 +81,7 @@ class Worker:
         choice, tuning_time = 0, 0.0
         if task.tuning:
             inner = maker.within(split, task.tuning.folds, seed)
-            choice, tuning_time = choose(factory, task, inner, seed, self._clock)
+            choice, tuning_time = choose(factory, task, inner, seed, self._clock, self._code)
             task = replace(task, params=task.params | task.tuning.candidates[choice])
         compilations = self._clock.compilations
         predictions = fit_and_predict(factory, task, fold, seed, self._clock)
@@ -102,13 +102,17 @@ class Worker:
         return FoldMaker(open_dataset(self._data_folder / data), settings, steps, listing, method)
 
     def _score(self, task: Task, fold: Fold, predictions: Predictions) -> Outcome:
-        y, predicted, proba = fold.y_test, predictions.predicted, predictions.proba
+        y, answer = fold.y_test, predictions.answer
         n_classes = len(fold.classes)
         scores: dict[str, float | None] = {
             "train_time": predictions.train_time,
             "test_time": predictions.test_time,
         }
-        scores |= built_in_scores(y, predicted, proba, n_classes, task.extras)
+        scores |= built_in_scores(
+            y, answer.predicted, answer.proba, n_classes, task.extras, decision=answer.decision
+        )
+        if answer.fault:  # so that each metric of probabilities fails below, if a study has it
+            scores = {name: value for name, value in scores.items() if name not in OF_PROBABILITIES}
         errors = {}
         for name in task.extras:
             if name in scores or name in KEPT or name.startswith(POOLED):
@@ -117,16 +121,14 @@ class Worker:
                 scores[name] = finite(self._extra(name, task, fold, predictions))
             except (Exception, SystemExit) as error:  # the other metrics still hold
                 errors[name] = describe_error(error), traceback.format_exc()
-        labels = pack_labels(predicted, n_classes) if LABELS in task.extras else None
-        kept = pack_probabilities(proba) if PROBABILITIES in task.extras else None
+        labels = pack_labels(answer.predicted, n_classes) if LABELS in task.extras else None
+        kept = pack_probabilities(answer) if PROBABILITIES in task.extras else None
         return Outcome(len(y), scores, labels, errors=errors, probabilities=kept)
 
     def _extra(self, name: str, task: Task, fold: Fold, predictions: Predictions) -> Any:
-        if reference := task.extras[name]:
-            with self._code.using(reference) as function:
-                return users_metric(
-                    function, fold.y_test, predictions.predicted, predictions.proba, fold.classes
-                )
+        scoring = task.scorings[name]
+        if scoring.takes != "model":
+            return score(scoring, fold.y_test, predictions.answer, fold.classes, self._code)
         measure = getattr(predictions.model, "measure", None)
         return measure(name, predictions.X_test) if measure else None
 

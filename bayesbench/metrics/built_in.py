@@ -13,7 +13,7 @@ from bayesbench.metrics.scores import AUCS, auc_scores, label_scores, probabilit
 from bayesbench.metrics.table import METRICS
 
 _CHEAP_AUC = 20_000  # probabilities that can be sorted without slowing a job much
-_OF_PROBABILITIES = [name for name, metric in METRICS.items() if metric.needs == "probabilities"]
+OF_PROBABILITIES = [name for name, metric in METRICS.items() if metric.needs == "probabilities"]
 
 
 def built_in_scores(
@@ -22,21 +22,29 @@ def built_in_scores(
     proba: np.ndarray | None,
     n_classes: int,
     wanted: Collection[str],
+    positive: int | None = None,
+    decision: np.ndarray | None = None,
 ) -> dict[str, float | None]:
-    """The cheap ones, and those that are `wanted`. None where one is undefined."""
+    """Return the cheap ones, and those that are `wanted`, with None where one is undefined.
+
+    Without `proba`, a learner's `decision` ranks the rows.
+    """
     scores: dict[str, Any] = {}
+    ranks = decision if proba is None else proba
     if proba is None:
-        scores |= dict.fromkeys(_OF_PROBABILITIES)
+        lacking = (n for n in OF_PROBABILITIES if ranks is None or not METRICS[n].ranks_rows)
+        scores |= dict.fromkeys(lacking)
     else:
         scores |= probability_scores(y, proba)
         # As in scikit-learn, two classes count once, and more are summed.
         scores["brier"] = scores["rmse"] ** 2 * (1 if n_classes == 2 else n_classes)
-        if proba.size <= _CHEAP_AUC or any(name in wanted for name in AUCS):
-            scores |= auc_scores(y, proba)
-        if "average_precision" in wanted:
-            scores["average_precision"] = average_precision(y, proba)
         if "ece" in wanted:
             scores["ece"] = calibration_error(y, predicted, proba)
+    if ranks is not None:
+        if ranks.size <= _CHEAP_AUC or any(name in wanted for name in AUCS):
+            scores |= auc_scores(y, ranks)
+        if "average_precision" in wanted:
+            scores["average_precision"] = average_precision(y, ranks, positive)
     scores |= label_scores(y, predicted, n_classes) | agreement_scores(y, predicted, n_classes)
     return {name: finite(value) for name, value in scores.items()}
 

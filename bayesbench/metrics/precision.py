@@ -3,10 +3,10 @@
 import numpy as np
 
 
-def average_precision(y: np.ndarray, proba: np.ndarray) -> float | None:
-    """Of the second of two classes; otherwise the mean of each class present against the rest."""
+def average_precision(y: np.ndarray, proba: np.ndarray, positive: int | None) -> float | None:
+    """Return that of the positive class, or else the mean of each class against the rest."""
     present = np.flatnonzero(np.bincount(y))
-    positives = present[present == 1] if proba.shape[1] == 2 else present
+    positives = present if positive is None else present[present == positive]
     areas = [_of_one_class(y == label, proba[:, label]) for label in positives]
     return sum(areas) / len(areas) if areas else None
 

@@ -18,13 +18,18 @@ def label_scores(y: np.ndarray, predicted: np.ndarray, n_classes: int) -> dict[s
     }
 
 
+def fault_of(proba: np.ndarray) -> str:
+    """Return why these are no probabilities, or "" if they are."""
+    if (row := _first_invalid(proba)) < 0:
+        return ""
+    return (
+        f"predict_proba gave {np.array2string(proba[row], threshold=8)} for a row, but "
+        "probabilities must lie between 0 and 1 and add up to 1"
+    )
+
+
 def probability_scores(y: np.ndarray, proba: np.ndarray) -> dict[str, float]:
-    squares, log_likelihood, faulty = _accumulate(y, proba)
-    if faulty >= 0:
-        raise ValueError(
-            f"predict_proba gave {np.array2string(proba[faulty], threshold=8)} for a row, but "
-            "probabilities must lie between 0 and 1 and add up to 1"
-        )
+    squares, log_likelihood = _accumulate(y, proba)
     return {
         "rmse": np.sqrt(squares / proba.size),
         "log_loss": 0.0 - log_likelihood / len(y),
@@ -92,20 +97,29 @@ def _shares_of_pairs(right: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray,
 
 
 @kernel
-def _accumulate(y: np.ndarray, proba: np.ndarray) -> tuple[float, float, int]:
-    """Sums of squared errors and of log-likelihoods, and the first invalid row or -1."""
-    squares = log_likelihood = 0.0
-    for row in range(len(y)):
-        total = lowest = row_squares = 0.0
+def _first_invalid(proba: np.ndarray) -> int:
+    """Return the first row that holds no probabilities, or -1."""
+    for row in range(len(proba)):
+        total = lowest = 0.0
         for label in range(proba.shape[1]):
             total += proba[row, label]
             lowest = min(lowest, proba[row, label])
-            row_squares += (proba[row, label] - (label == y[row])) ** 2
         if not (abs(total - 1.0) <= 1e-4 and lowest >= -1e-9):  # also catches NaN
-            return 0.0, 0.0, row
+            return row
+    return -1
+
+
+@kernel
+def _accumulate(y: np.ndarray, proba: np.ndarray) -> tuple[float, float]:
+    """Return the sums of squared errors and of log-likelihoods."""
+    squares = log_likelihood = 0.0
+    for row in range(len(y)):
+        row_squares = 0.0
+        for label in range(proba.shape[1]):
+            row_squares += (proba[row, label] - (label == y[row])) ** 2
         squares += row_squares
         log_likelihood += np.log(min(max(proba[row, y[row]], _SMALLEST), 1.0))
-    return squares, log_likelihood, -1
+    return squares, log_likelihood
 
 
 @kernel

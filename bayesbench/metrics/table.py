@@ -15,6 +15,8 @@ class Metric:
     is_rate: bool = True  # it lies between 0 and 1, if it is of labels or probabilities
     ranks_rows: bool = False  # it compares the probabilities of different rows
     needs_every_class: bool = False  # a fold that lacks one distorts it
+    needs_positive: bool = False  # of two classes, it is that of the positive one
+    needs_many_rows: bool = False  # small folds inflate it, so it is pooled by default
     is_optional: bool = False  # a stored job may lack it: it is costly, or newer than 0.1.0
 
     @property
@@ -48,10 +50,17 @@ METRICS = {
         needs="probabilities",
         ranks_rows=True,
         needs_every_class=True,
+        needs_positive=True,
         is_optional=True,
     ),
     "brier": Metric("Brier score", True, "rows", "probabilities", is_rate=False, is_optional=True),
-    "ece": Metric("Expected calibration error", True, needs="probabilities", is_optional=True),
+    "ece": Metric(
+        "Expected calibration error",
+        True,
+        needs="probabilities",
+        needs_many_rows=True,
+        is_optional=True,
+    ),
     "bias": Metric("Bias", True, "repeats"),
     "variance": Metric("Variance", True, "repeats"),
     "train_time": Metric("Training time (s)", True, needs="clock"),

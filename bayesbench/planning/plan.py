@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field
 
 from bayesbench.config.learners import ConfiguredLearner
+from bayesbench.config.metrics import MetricEntry
 from bayesbench.config.study import Config
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.load import Request
 from bayesbench.jobs.job import Task
 from bayesbench.planning.code import StudyCode
+from bayesbench.planning.metrics import PlannedMetric
 from bayesbench.planning.reuse import Reused
 from bayesbench.protocols.base import Protocol
 from bayesbench.protocols.resampling import Resampling
@@ -21,6 +23,7 @@ class PlannedDataset:
     dataset: Dataset
     resampling: Resampling
     has_missing: bool
+    metrics: dict[str, PlannedMetric] = field(default_factory=dict)  # by their names
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +51,9 @@ class Plan:
     code: StudyCode
     datasets: list[PlannedDataset] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
-    stored_as: dict[str, str] = field(default_factory=dict)  # metric name: its name in the store
+    # By metric, its name in the store, to which a dataset may add: see PlannedDataset.metrics.
+    stored_as: dict[str, str] = field(default_factory=dict)
+    tuned_on: dict[str, MetricEntry] = field(default_factory=dict)  # by learner
     identities: dict[str, dict[str, str]] = field(default_factory=dict)  # of each learner's code
     unavailable: dict[str, str] = field(default_factory=dict)  # dataset name: why
     reused: dict[Result, Reused] = field(default_factory=dict)

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from bayesbench.config.learners import ConfiguredLearner, grid_points
+from bayesbench.config.metrics import tuning_metric
 from bayesbench.config.preprocess import preparation_of
 from bayesbench.config.study import Config
 from bayesbench.data.altered import is_altered, marked
@@ -13,15 +14,16 @@ from bayesbench.data.dataset import Dataset
 from bayesbench.data.load import Request, expected_rows, load
 from bayesbench.data.remote.network import Downloader
 from bayesbench.document.reader import Place
-from bayesbench.errors import BayesbenchError, Unavailable
-from bayesbench.jobs.job import LABELS, POOLED, PROBABILITIES, Task, Tuning
+from bayesbench.errors import BayesbenchError, Unavailable, suggest
+from bayesbench.jobs.job import LABELS, PROBABILITIES, Task, Tuning
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import METRICS
-from bayesbench.planning.code import StudyCode, digest
+from bayesbench.planning.code import StudyCode
 from bayesbench.planning.defaults import defaults_of, own_params, without_defaults
 from bayesbench.planning.footprint import check_footprint
 from bayesbench.planning.keys import keys_of
 from bayesbench.planning.leaks import check_test_rows_unseen
+from bayesbench.planning.metrics import plan_metric, scoring_of, stored_name, untestable
 from bayesbench.planning.plan import Plan, PlannedDataset, Result
 from bayesbench.planning.reuse import Reused, Source, sources_of
 from bayesbench.planning.selection import Selection, is_named, requests_of
@@ -32,7 +34,6 @@ from bayesbench.usercode.reference import Reference
 MAX_JOBS = 5_000_000
 
 Further = Callable[["Planner", Plan], Iterable[Plan]]
-_Extras = dict[str, Reference | None]
 
 
 class NothingToRun(BayesbenchError):
@@ -77,15 +78,16 @@ class Planner:
         protocol = selection.protocol(config.study.protocol)
         plan = Plan(variant, config, protocol, learners, self._code)
         references = [self._find_learner(plan, learner) for learner in learners]
-        extras = self._find_extras(plan)
+        functions = self._find_metrics(plan)
         _check_size(plan, len(requests))
         sources = list(sources_of(config, protocol))
         for planned in self._chosen_datasets(plan, requests) if learners else ():
             plan.datasets.append(planned)
+            self._plan_metrics(plan, planned, functions)
             for learner, reference in zip(learners, references, strict=True):
                 if not is_named(planned.request, learner.entry.skip):
                     plan.results.append(self._result(plan, planned, learner, reference))
-                    plan.results[-1].task.extras.update(_within_reach(extras, learner))
+                    _add_extras(plan, plan.results[-1])
         if config.study.predictions and config.study.reuse:
             plan.notes["`reuse` brings scores but no predictions, so every learner runs."] = None
         for result in plan.results:
@@ -141,25 +143,45 @@ class Planner:
         target = spec.target if spec else learner.entry.learner
         reference = self._find(plan, (*learner.place, "learner"), target)
         plan.identities[learner.name] = self._code.identity(reference)
+        if learner.entry.tune:
+            _choose_tuning_metric(plan, learner)
         return reference
 
-    def _find_extras(self, plan: Plan) -> _Extras:
-        extras: _Extras = {LABELS: None} if plan.protocol.decomposes else {}
-        if plan.config.study.predictions:
-            extras |= {LABELS: None, PROBABILITIES: None}
-        for index, metric in enumerate(plan.config.metrics):
-            name, function = metric.metric, None
-            if not metric.is_built_in:
-                function = self._find(plan, ("metrics", index), metric.metric)
-                name = f"{function.attribute}@{digest(self._code.identity(function))}"
-            if metric.pooled:
-                name, extras[LABELS] = POOLED + name, None
-                if function or metric.described.needs == "probabilities":
-                    extras[PROBABILITIES] = None
-            if function or metric.pooled or metric.described.is_extra:
-                extras[name] = function
-            plan.stored_as[metric.name] = name
-        return extras
+    def _find_metrics(self, plan: Plan) -> list[Reference | None]:
+        """Return the function of each metric that is a user's."""
+        functions = []
+        for index, entry in enumerate(plan.config.metrics):
+            place = ("metrics", index)
+            functions.append(None if entry.is_built_in else self._find(plan, place, entry.metric))
+            plan.stored_as[entry.name] = stored_name(entry, functions[-1], self._code)
+        return functions
+
+    def _plan_metrics(
+        self, plan: Plan, planned: PlannedDataset, functions: list[Reference | None]
+    ) -> None:
+        dataset = planned.dataset
+        for index, (entry, function) in enumerate(zip(plan.config.metrics, functions, strict=True)):
+            with _at(plan.config, ("metrics", index)):
+                scoring = scoring_of(entry, function, dataset, self._code)
+                planned.metrics[entry.name] = plan_metric(
+                    entry, scoring, plan.stored_as[entry.name], dataset, planned.resampling
+                )
+        _check_tests_over_folds(plan, planned)
+
+    def _tuning(self, plan: Plan, planned: PlannedDataset, learner: ConfiguredLearner) -> Tuning:
+        entry, metric = learner.entry, plan.tuned_on[learner.name]
+        if metric.name in planned.metrics:
+            scoring = planned.metrics[metric.name].scoring
+        else:
+            scoring = scoring_of(metric, None, planned.dataset, self._code)
+        return Tuning(
+            grid_points(entry.tune),
+            entry.tune_folds,
+            scoring,
+            metric.described.lower_is_better,
+            metric.described.pooling,
+            metric.pooled,
+        )
 
     def _result(
         self, plan: Plan, planned: PlannedDataset, learner: ConfiguredLearner, code: Reference
@@ -175,13 +197,14 @@ class Planner:
             dataset.fingerprint, resampling.settings, steps, code, learner.params, entry.input
         )
         if entry.tune:
-            tuning = Tuning(grid_points(entry.tune), entry.tune_folds, entry.tune_on)
-            task = replace(task, tuning=tuning)
+            task = replace(task, tuning=self._tuning(plan, planned, learner))
         if steps.is_users:
             place = discretizer_place(planned, learner)
             task = replace(task, discretizer=self._find(plan, place, steps.method))
         task = self._without_defaults(task, learner)
-        keys = keys_of(task, learner, self._code)
+        stored = {name: metric.stored_as for name, metric in planned.metrics.items()}
+        own = [each for name, each in stored.items() if each != plan.stored_as[name]]
+        keys = keys_of(task, learner, self._code, own)
         task = self._tasks.setdefault(keys.job, replace(task, key=keys.job))
         return Result(planned, learner, task, keys.result)
 
@@ -230,12 +253,52 @@ def _check_size(plan: Plan, n_datasets: int) -> None:
         raise plan.config.origin.error(("protocol",), message)
 
 
-def _within_reach(extras: _Extras, learner: ConfiguredLearner) -> _Extras:
-    """Without what one of our learners does not report of itself."""
-    spec = SPECS.get(learner.entry.learner)
-    of_models = {name for name, metric in METRICS.items() if metric.needs == "model"}
-    lacking = of_models - set(spec.measures) if spec else set()
-    return {name: function for name, function in extras.items() if name not in lacking}
+def _choose_tuning_metric(plan: Plan, learner: ConfiguredLearner) -> None:
+    config, name = plan.config, learner.entry.tune_on
+    if (metric := tuning_metric(name, config.study.metrics, config.metrics)) is None:
+        described = METRICS | {entry.name: entry.described for entry in config.metrics}
+        known = [each for each in described if described[each].is_of_predictions]
+        raise config.origin.error(
+            (*learner.place, "tune_on"),
+            f"'{name}' is no score of predictions. {suggest(str(name), known)}",
+        )
+    plan.tuned_on[learner.name] = metric
+
+
+def _check_tests_over_folds(plan: Plan, planned: PlannedDataset) -> None:
+    """Refuse a report item that tests the folds of a metric which is pooled on this dataset."""
+    names = {planned.request.name, planned.request.family}
+    for index, item in enumerate(plan.config.study.report or []):
+        without = item.subset.without if item.subset else []
+        if names.isdisjoint(item.datasets or names) or not names.isdisjoint(without):
+            continue
+        metrics = [name for _, name in item.named("metric")] or [plan.config.metrics[0].name]
+        pooled = [name for name in metrics if planned.metrics[name].is_pooled]
+        for within, test in item.tests().items():
+            if pooled and test != "mcnemar":
+                reason = untestable(pooled[0], planned.dataset.name)
+                raise plan.config.origin.error(("report", index, *within), reason)
+
+
+def _add_extras(plan: Plan, result: Result) -> None:
+    """Tell the result's task what its jobs must store for this study."""
+    task, spec = result.task, SPECS.get(result.learner.entry.learner)
+    if plan.protocol.decomposes or plan.config.study.predictions:
+        task.extras[LABELS] = None
+    if plan.config.study.predictions:
+        task.extras[PROBABILITIES] = None
+    for entry in plan.config.metrics:
+        scoring, name, is_pooled = result.planned.metrics[entry.name]
+        if scoring.takes == "model" and spec and name not in spec.measures:
+            continue
+        is_of_probabilities = scoring.takes in ("probabilities", "positive_probability")
+        if is_pooled:
+            task.extras[LABELS] = None
+            if is_of_probabilities:
+                task.extras[PROBABILITIES] = None
+        # A job lacks even the cheap metrics of probabilities if those were invalid.
+        if scoring.function or is_pooled or is_of_probabilities or entry.described.is_extra:
+            task.extras[name], task.scorings[name] = scoring.function, scoring
 
 
 @contextmanager

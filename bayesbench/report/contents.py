@@ -6,8 +6,9 @@ from pkgutil import resolve_name
 
 from bayesbench._files import safe_name
 from bayesbench.config.draw import DEFAULT_DRAW
-from bayesbench.config.report import Item
+from bayesbench.config.report import Item, MetricItem
 from bayesbench.config.report_items import kind_of
+from bayesbench.report.metric_notes import metric_notes
 from bayesbench.report.names import distinct
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.user_code import UserCode
@@ -22,6 +23,9 @@ def item_outputs(results: Results, item: Item, code: UserCode | None = None) -> 
     builder = resolve_name(f"bayesbench.report.items.{kind_of(item).builder}")
     built = builder(view, item) if view.datasets and view.learners else None
     outputs = built if isinstance(built, list) else [built] if built else []
+    if outputs and isinstance(item, MetricItem):
+        notes = metric_notes(view.per_metric())
+        outputs = [replace(each, caption=" ".join([each.caption, *notes])) for each in outputs]
     return [with_direction_note(o, view) if kind_of(item).uses_direction else o for o in outputs]
 
 

@@ -9,9 +9,17 @@ from bayesbench.metrics.table import DECOMPOSITION
 from bayesbench.report.citations import Citations
 from bayesbench.report.latex import label_of
 from bayesbench.report.latex_text import latex_prose
+from bayesbench.report.metric_notes import metric_notes
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.view import View
-from bayesbench.report.wording import count, listing, preprocess_text, protocol_text, versions_note
+from bayesbench.report.wording import (
+    count,
+    in_sentence,
+    listing,
+    preprocess_text,
+    protocol_text,
+    versions_note,
+)
 from bayesbench.storage.manifest import LearnerFacts, Manifest
 from bayesbench.storage.results import Results
 
@@ -45,6 +53,8 @@ def setup_text(results: Results, outputs: list[ReportOutput], citations: Citatio
     if "kind" in manifest.protocol:  # or else they are scores that `compare` has read
         sentences = [*_datasets(manifest, outputs), _learners(manifest, citations)]
         sentences += _protocol(manifest, citations)
+        views = [View(results, Item(), name) for name in manifest.metric_names]
+        sentences += map(latex_prose, metric_notes(views))
     else:
         sentences = _scores_from_elsewhere(manifest)
     return [*sentences, *_gaps(results), *_tests(results, outputs, citations)]
@@ -104,7 +114,15 @@ def _settings(manifest: Manifest, points: list[LearnerFacts]) -> Iterator[str]:
     for key in first.params:
         values = dict.fromkeys(str(point.params.get(key)) for point in points)
         yield f"{key} = {', '.join(values)}"
-    if tuned := _entry_of(manifest, first).get("tune"):
+    if tuning := first.tuning:
+        grid = [
+            f"{key} in {{{', '.join(map(str, values))}}}" for key, values in tuning.grid.items()
+        ]
+        yield (
+            f"{listing(grid)} tuned for {in_sentence(tuning.metric)} by {tuning.folds}-fold "
+            "cross-validation within the training rows"
+        )
+    elif tuned := _entry_of(manifest, first).get("tune"):  # as an earlier release recorded it
         yield f"{listing(list(tuned))} tuned within the training rows"
 
 

@@ -42,6 +42,13 @@ class DatasetFacts(_Facts):
     test_rows: int | float
     test_train_ratio: float
     notes: list[str] = []
+    positive: str | None = None  # of two classes
+
+
+class TuningFacts(_Facts):
+    grid: dict[str, list[Any]]
+    metric: str  # its title
+    folds: int
 
 
 class LearnerFacts(_Facts):
@@ -51,6 +58,7 @@ class LearnerFacts(_Facts):
     params: dict[str, Any] = {}
     code: dict[str, str] = {}  # digests of source, and versions of packages
     revision: int = 1  # of its scores, if it is one of ours
+    tuning: TuningFacts | None = None
 
 
 class MetricFacts(_Facts):
@@ -61,6 +69,8 @@ class MetricFacts(_Facts):
     direction_assumed: bool | None = None  # from a metric's name; only release 0.2.0 wrote it
     # It has one value per repeat, from all its test rows. That is no fold's, so it has fold -1.
     pooled: bool = False
+    pooled_on: list[str] = []  # the datasets on which it is pooled since a fold lacks a class
+    positive_on: list[str] = []  # those on which it is of the positive class
 
 
 class Failure(_Facts):

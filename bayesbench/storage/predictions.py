@@ -8,6 +8,7 @@ import numpy as np
 
 from bayesbench._files import safe_name
 from bayesbench.errors import BayesbenchError
+from bayesbench.jobs.classes import class_values
 from bayesbench.protocols.splits import Split
 
 if TYPE_CHECKING:
@@ -44,8 +45,10 @@ def read_predictions(file: BinaryIO, learners: Sequence[str], repeat: int | None
             f"{file.name} cannot be read: {why}. Restore it, or run again."
         ) from None
     classes = [name.removeprefix(PROBABILITY) for name in table if name.startswith(PROBABILITY)]
+    values = class_values(tuple(classes)).tolist()
     for column in ("truth", "predicted"):
-        table[column] = table[column].astype("category").cat.set_categories(classes)
+        labels = table[column].astype("category").cat.set_categories(classes)
+        table[column] = labels.cat.rename_categories(values)
     return table.astype({"learner": str})
 
 

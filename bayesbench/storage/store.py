@@ -10,12 +10,11 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 from filelock import FileLock, Timeout
 
 from bayesbench.errors import BayesbenchError, NewerFormat
 from bayesbench.jobs.job import LABELS, PROBABILITIES, About, Job, Outcome
-from bayesbench.jobs.labels import unpack_labels, unpack_probabilities
+from bayesbench.jobs.labels import Answer, unpack_answer
 from bayesbench.protocols.splits import Split
 from bayesbench.storage.salvage import intact_rows, is_damaged
 
@@ -40,7 +39,7 @@ COMMIT;
 _PROBABILITIES = """
 CREATE TABLE IF NOT EXISTS {}.probabilities (
     job INTEGER PRIMARY KEY REFERENCES jobs ON DELETE CASCADE,
-    doubles BLOB NOT NULL  -- little-endian, test row by test row; empty if the learner has none
+    doubles BLOB NOT NULL  -- little-endian, test row by test row; see jobs/labels.py
 )
 """
 _INSERT_NEW = "INSERT OR IGNORE INTO jobs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
@@ -80,12 +79,12 @@ class Store:
         rows = self._db.execute(f"SELECT {columns} FROM jobs WHERE task = ?", [task])
         return {Split(*row[:3]): _stored(*row[3:]) for row in rows}
 
-    def predictions(self, job: Job, n_classes: int) -> tuple[np.ndarray, np.ndarray | None]:
+    def predictions(self, job: Job, n_classes: int) -> Answer:
         """The labels of a job that holds them, and its probabilities if it has any."""
         query = "SELECT labels, doubles FROM jobs LEFT JOIN probabilities ON job = id"
         found = self._db.execute(f"{query} WHERE {_ONE_JOB}", (job.task.key, *job.split))
         labels, doubles = found.fetchone()
-        return unpack_labels(labels, n_classes), unpack_probabilities(doubles, n_classes)
+        return unpack_answer(labels, doubles, n_classes)
 
     def outcomes(self, task: str) -> dict[Split, Outcome]:
         query = "SELECT repeat, fold, size, n_test, scores, labels FROM jobs WHERE task = ?"

@@ -86,13 +86,13 @@ def test_agreement_precision_and_calibration_equal_their_twins(classes, present,
         "brier": theirs.brier_score_loss(y, proba, labels=range(classes)),
         "ece": plain_calibration_error(y, predicted, proba),
     }
-    found = built_in_scores(y, predicted, proba, classes, expected)
+    found = built_in_scores(y, predicted, proba, classes, expected, 1 if classes == 2 else None)
     assert {name: found[name] for name in expected} == pytest.approx(expected, abs=1e-10)
 
 
 def test_one_class_has_no_kappa_and_no_precision_of_the_other():
     y = np.zeros(3, np.int32)
-    found = built_in_scores(y, y, np.array([[0.9, 0.1]] * 3), 2, ["average_precision"])
+    found = built_in_scores(y, y, np.array([[0.9, 0.1]] * 3), 2, ["average_precision"], 1)
     assert (found["mcc"], found["kappa"], found["average_precision"]) == (0, None, None)
 
 
@@ -102,8 +102,7 @@ def test_auc_is_undefined_with_one_class():
 
 @pytest.mark.parametrize("row", [[np.nan, 1], [0.5, 0.6], [1.5, -0.5], [np.inf, 0]])
 def test_invalid_probabilities_are_refused(row):
-    with pytest.raises(ValueError, match="add up to 1"):
-        metrics.probability_scores(np.zeros(2, np.int32), np.array([[1.0, 0], row]))
+    assert "add up to 1" in metrics.fault_of(np.array([[1.0, 0], row]))
 
 
 def test_a_tie_goes_to_the_class_declared_first():

@@ -2,11 +2,8 @@
 
 import numpy as np
 import pytest
-from sklearn.metrics import average_precision_score
 
-import bayesbench
 from bayesbench.errors import BayesbenchError
-from bayesbench.protocols.splits import Split, SplitSettings, splitter_for
 from tests.studies import SMALL, run, scores, write
 from tests.studies import bayesbench as command
 
@@ -33,20 +30,6 @@ TEXTBOOK = """
 """
 
 
-def test_scikit_learns_metrics_for_two_classes_work(tmp_path, capsys):
-    names = ["average_precision_score", "roc_auc_score", "brier_score_loss"]
-    metrics = [f"sklearn.metrics:{name}" for name in names] + ["auc", "rmse"]
-    folds = run(NOUGHTS | {"metrics": metrics}, tmp_path).folds
-    first = folds[folds.fold == 0].set_index("metric").value
-    data = bayesbench.load_dataset("tic-tac-toe")
-    splitter = splitter_for(SplitSettings("folds", 1, 3, True), data._y)
-    train, test = splitter.training_rows(Split(0)), splitter.test_rows(Split(0))
-    model = bayesbench.learners.NB().fit(data.X.iloc[train], data._y[train])
-    precision = average_precision_score(data._y[test], model.predict_proba(data.X.iloc[test])[:, 1])
-    assert first[names].tolist() == pytest.approx([precision, first.auc, first.rmse**2])
-    assert f"'{data.classes[1]}' in tic-tac-toe" in capsys.readouterr().err
-
-
 @pytest.mark.parametrize("body", ["1 / 0", "[1, 2]", "exit()", "1 / (len(y) % 2)"])
 def test_a_metric_that_fails_is_named_and_the_others_are_kept(tmp_path, body):
     file = write(tmp_path / "m.py", f"def mine(y, predicted): return {body}")
@@ -56,13 +39,6 @@ def test_a_metric_that_fails_is_named_and_the_others_are_kept(tmp_path, body):
     assert list(scores(results)) == [("tic-tac-toe", "NB", "zero_one_loss")]
     assert results.failures[0]["reason"].startswith("the metric mine failed: ")
     assert len(run(config, tmp_path).jobs) == results.failures[0]["failed"]
-
-
-@pytest.mark.parametrize(("folds", "is_noted"), [(3, False), (60, True)])
-def test_folds_that_lack_a_class_get_a_note(tmp_path, folds, is_noted):
-    config = NOUGHTS | {"datasets": ["sklearn-iris"], "metrics": ["balanced_accuracy", "accuracy"]}
-    notes = run(config | {"protocol": {"folds": folds}}, tmp_path).facts.notes
-    assert any("distorts the mean over folds of balanced_accuracy." in n for n in notes) == is_noted
 
 
 def test_a_warning_of_every_fold_is_one_note(tmp_path, capsys, recwarn):

@@ -8,6 +8,7 @@ from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.predicted import predictions_of, source_text
 from bayesbench.report.view import View
 from bayesbench.report.wording import count
+from bayesbench.storage.predictions import PROBABILITY
 
 _MOST_CLASSES = 30  # that a table shows; its CSV has all
 
@@ -22,7 +23,7 @@ def confusion(view: View, item: PredictionsItem) -> list[ReportOutput]:
 
 
 def _matrix(rows: pd.DataFrame) -> pd.DataFrame:
-    classes = rows["truth"].cat.categories
+    classes = pd.Index([c.removeprefix(PROBABILITY) for c in rows if c.startswith(PROBABILITY)])
     truth, predicted = (rows[name].cat.codes.to_numpy() for name in ("truth", "predicted"))
     occurring = np.union1d(truth, predicted)
     counts = pd.crosstab(truth, predicted).reindex(index=occurring, columns=occurring, fill_value=0)
