@@ -85,6 +85,7 @@ class DatasetEntry(_FileKeys):
     test: Annotated[OwnTestFile | InMemory, WrapSerializer(described)] | None = None
     groups: Annotated[Name | InMemory, WrapSerializer(described)] | None = None
     order_by: Name | None = None
+    allow_overlap: bool = False  # of the `test` rows with the training rows
 
     target: Name | None = None
     drop: OneOrMore[Label] = []
@@ -94,7 +95,7 @@ class DatasetEntry(_FileKeys):
     labels: dict[Label, list[Label]] = {}  # a column's declared labels, in order
     keep_ids: bool = False
     merge_classes: dict[Label, OneOrMore[Label]] = {}
-    drop_absent_classes: bool = False
+    drop_absent_classes: bool = True
     positive: Label | None = None  # of two classes
     sample: Annotated[float, Field(gt=0)] | None = None  # a share below 1, or a number of rows
     seed: int | None = None  # of the sample or the generator
@@ -108,6 +109,13 @@ class DatasetEntry(_FileKeys):
     def objects(self) -> list[Any]:
         """The data that it holds itself."""
         return [given.value for _, given in self if isinstance(given, Held)]
+
+    @property
+    def is_in_time_order(self) -> bool:
+        """Whether it has `order_by`, or holds a Dataset that was loaded with that."""
+        held = self.data.value if self.data else None
+        is_dataset = hasattr(type(held), "fingerprint")
+        return bool(self.order_by) or (is_dataset and getattr(held, "_moments", None) is not None)
 
     @property
     def arranging_columns(self) -> list[str]:
@@ -172,6 +180,8 @@ class DatasetEntry(_FileKeys):
                     raise config_error(f"this key goes with `{source}` alone. Remove it.", key)
         if self.test and given not in ("path", *_OBJECTS):
             raise config_error("this key goes with `path`. Name the training file there.", "test")
+        if self.allow_overlap and not self.test:
+            raise config_error("this key goes with `test`. Remove it.", "allow_overlap")
         if isinstance(self.groups, Held) and (self.test or given not in _OBJECTS):
             raise config_error("name one column.", "groups")
         if self.X and self.target:

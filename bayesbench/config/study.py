@@ -126,8 +126,17 @@ def _overlay(base: Any, changes: Any) -> Any:
     return base | {key: _overlay(base.get(key), value) for key, value in changes.items()}
 
 
+def _defaults_to_forward(study: Study, protocol: Any) -> bool:
+    """Return whether at most `folds` is stated, and every dataset to split is in time order."""
+    to_split = [entry for entry in study.datasets if not entry.test]
+    is_open = isinstance(protocol, dict) and protocol.keys() <= {"folds"}
+    return is_open and bool(to_split) and all(entry.is_in_time_order for entry in to_split)
+
+
 def _resolve(given: Any, origin: Origin) -> Config:
     study = validate(Study, given, origin)
+    if _defaults_to_forward(study, keys := given.get("protocol") or {}):
+        study.protocol = read_protocol(keys | {"kind": "forward"})
     learners = expand_learners(study.learners, origin)
     reported = [
         (("report", index, *within), name)

@@ -31,13 +31,22 @@ def arrange(raw: RawTable) -> None:
                 "them in, or leave those rows out."
             )
     if order := raw.order:
-        raw.keep_rows(np.lexsort((order.values, raw.in_test_set)))
-        raw.order, raw.is_ordered = None, True
+        raw.keep_rows(np.lexsort((moments_of(order), raw.in_test_set)))
         if order.name in raw.names:
             raw.notes.append(
                 f"the rows are sorted by '{order.name}', which is still an attribute; `drop` "
                 "leaves it out."
             )
+
+
+def moments_of(order: Column) -> np.ndarray:
+    """Return each row's rank in time, from 0. Rows of exactly the same time share one."""
+    exact = np.column_stack([order.values, order.rest_or_zeros()])
+    rows = np.lexsort(exact.T[::-1])
+    is_later = (exact[rows[1:]] != exact[rows[:-1]]).any(axis=1)
+    moments = np.zeros(len(rows), dtype=np.int32)
+    moments[rows[1:]] = np.cumsum(is_later)
+    return moments
 
 
 def _find(raw: RawTable, name: str, key: str) -> int:

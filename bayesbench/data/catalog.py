@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -30,7 +31,16 @@ class Listing:
     recipe: dict[str, Any] = field(default_factory=dict)  # a config's dataset keys
 
     def entry(self) -> DatasetEntry:
-        return DatasetEntry.model_validate(self.recipe or {"dataset": self.name})
+        """Return its recipe. Unless that drops absent classes, the user's entry decides."""
+        keys = self.recipe or {"dataset": self.name}
+        return DatasetEntry.model_validate({"drop_absent_classes": False} | keys)
+
+    @property
+    def declares_absent_classes(self) -> bool:
+        """Whether it is a file that declares a class which no row has."""
+        if self.recipe or not self._columns_file.is_file():
+            return False
+        return len(self.columns()[self.target]) > self.classes
 
     def base(self) -> "Listing":
         """The listing of the file that a variant is made from, or else this one."""
@@ -38,8 +48,11 @@ class Listing:
 
     def columns(self) -> dict[str, list[str] | str]:
         """Each column of the file, in order: its labels, "numeric" or "id"."""
-        path = shipped("datasets") / "columns" / f"{self.name}.json"
-        return json.loads(path.read_text(encoding="utf-8"))
+        return json.loads(self._columns_file.read_text(encoding="utf-8"))
+
+    @property
+    def _columns_file(self) -> Path:
+        return shipped("datasets") / "columns" / f"{self.name}.json"
 
 
 @cache

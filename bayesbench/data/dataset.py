@@ -31,7 +31,7 @@ class Dataset:
     # Its own splits, from `test` or OpenML: [repeat, fold, row] is TRAIN, TEST or 0 for neither.
     _splits: np.ndarray | None = None
     _groups: np.ndarray | None = None  # each row's, numbered from 0 as they appear
-    _is_ordered: bool = False  # by `order_by`
+    _moments: np.ndarray | None = None  # each row's rank by `order_by`, from 0; ties share one
     _positive: str | None = None  # if the key `positive` names it
 
     def __len__(self) -> int:
@@ -67,6 +67,10 @@ class Dataset:
         called_so = [label for label in rows if label.casefold() in _POSITIVE_NAMES]
         return min(reversed(called_so or list(rows)), key=rows.__getitem__)
 
+    @property
+    def _has_absent_classes(self) -> bool:
+        return np.count_nonzero(np.bincount(self._y)) < len(self.classes)
+
     @cached_property
     def fingerprint(self) -> str:
         """A digest of the content: column names, labels and values, whatever the file format."""
@@ -84,7 +88,7 @@ class Dataset:
 
 def _arrays(dataset: Dataset) -> dict[str, np.ndarray]:
     arrays = {"codes": dataset._table.codes, "numbers": dataset._table.numbers, "y": dataset._y}
-    optional = {"splits": dataset._splits, "groups": dataset._groups}
+    optional = {"splits": dataset._splits, "groups": dataset._groups, "moments": dataset._moments}
     return arrays | {name: array for name, array in optional.items() if array is not None}
 
 
@@ -102,7 +106,6 @@ def save_dataset(dataset: Dataset, folder: Path) -> None:
         "target": dataset.target,
         "notes": dataset.notes,
         "readings": dataset._readings,
-        "is_ordered": dataset._is_ordered,
         "positive": dataset._positive,
         "fingerprint": dataset.fingerprint,
     }
@@ -127,7 +130,7 @@ def open_dataset(folder: Path, *, verify: bool = False) -> Dataset:
         header["readings"],
         arrays.get("splits"),
         arrays.get("groups"),
-        header.get("is_ordered", False),
+        arrays.get("moments"),
         header.get("positive"),
     )
     if verify and dataset.fingerprint != header["fingerprint"]:

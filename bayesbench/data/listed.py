@@ -78,9 +78,13 @@ def _load_copy(copy: Copy, listing: Listing, entry: DatasetEntry, name: str) -> 
 
     def build() -> Dataset:
         raw = copy.read()
-        plain = assemble(raw, [DatasetEntry(dataset=base.name)], name, is_known=True)
-        dataset = assemble(raw, recipes, name, is_known=True) if any(keys) else plain
-        notes = [base.warning] if base.warning and not any(keys) else []
+        # The catalog's fingerprint is that of the file, with every class that it declares.
+        as_declared = DatasetEntry(dataset=base.name, drop_absent_classes=False)
+        dataset = plain = assemble(raw, [as_declared], name, is_known=True)
+        has_recipe = any(each.keys() - {"drop_absent_classes"} for each in keys)
+        if has_recipe or plain._has_absent_classes:
+            dataset = assemble(raw, recipes, name, is_known=True)
+        notes = [base.warning] if base.warning and not has_recipe else []
         if plain.fingerprint != base.fingerprint:
             notes.append(
                 f"its fingerprint, {plain.fingerprint[:12]}, {DIFFERS}, "

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from bayesbench._some import some
 from bayesbench.config.datasets import DatasetEntry, OwnTestFile
@@ -31,10 +32,10 @@ def with_test_rows(train: RawTable, entry: DatasetEntry, folder: Path) -> RawTab
     _settle(train, entry)
     test = _read_test(train, entry, folder)
     for part in (train, test):
-        if part.splits is not None or part.groups:
+        if part.splits is not None or part.groups or part.order:
             raise BayesbenchError(
-                f"{part.source} has its own splits or groups already. Give it as a DataFrame, or "
-                "remove `test`."
+                f"{part.source} has its own splits, groups or order already. Give it as a "
+                "DataFrame, or remove `test`."
             )
     for name in entry.drop:  # which may name a column of the test rows alone
         if folded(name) in map(folded, [*test.names, *test.left_out]):
@@ -87,8 +88,35 @@ def check_sides(raw: RawTable) -> None:
         raw.notes.append(
             f"only the test rows have {some(new_values)}. Each is declared, with a count of 0."
         )
-    if all(np.array_equal(c.values[is_test], c.values[~is_test], True) for c in raw.columns):
-        raw.notes.append("the test rows are the training rows, which flatters every score.")
+
+
+def check_overlap(raw: RawTable, is_allowed: bool) -> None:
+    """Refuse test rows that repeat training rows far more often than those repeat each other."""
+    is_test = raw.in_test_set
+    frame = pd.DataFrame({place: column.values + 0.0 for place, column in enumerate(raw.columns)})
+    rows = pd.util.hash_pandas_object(frame.fillna(np.inf), index=False)
+    train, test = rows[~is_test], rows[is_test]
+    n_copied, n_repeated = int(test.isin(train).sum()), int(train.duplicated(keep=False).sum())
+    is_same = np.array_equal(np.sort(train), np.sort(test))
+    if not (is_same or _is_far_more(n_copied, len(test), n_repeated, len(train))):
+        return
+    overlap = f"{n_copied:,} of the {len(test):,} test rows are training rows too"
+    if not is_allowed:
+        raise BayesbenchError(
+            f"{raw.test_place.rpartition(', ')[0]}: {overlap}, which flatters every score. Take "
+            f"them out of {raw.source}, or set `allow_overlap: true`."
+        )
+    raw.notes.append(f"{overlap}, as `allow_overlap` lets them be.")
+
+
+def _is_far_more(count: int, total: int, usual: int, usual_total: int) -> bool:
+    """Return whether the first share has over twice the odds of the second, beyond chance."""
+    if count * (usual_total - usual) <= 2 * usual * (total - count):
+        return False
+    from scipy.stats import fisher_exact  # slow to import
+
+    table = [[count, total - count], [usual, usual_total - usual]]
+    return bool(fisher_exact(table, alternative="greater").pvalue < 0.001)
 
 
 def _labels_of(column: Column, rows: np.ndarray) -> dict[str, None]:
@@ -177,7 +205,10 @@ def _joined(first: Column, second: Column, train: RawTable, test: RawTable) -> C
         names = _as_spelled(second.labels or (), known)
         labels = list(dict.fromkeys([*known, *names]))
         first, second = first.relabel(known, labels), second.relabel(names, labels)
-    return replace(first, values=np.concatenate([first.values, second.values]))
+    rest = None
+    if first.rest is not None and second.rest is not None:
+        rest = np.concatenate([first.rest, second.rest])
+    return replace(first, values=np.concatenate([first.values, second.values]), rest=rest)
 
 
 def _as_numbers(column: Column, test: RawTable, training_source: str) -> Column:

@@ -20,13 +20,19 @@ class Column:
     values: np.ndarray  # floats, or positions in `labels`
     labels: tuple[str, ...] | None = None
     reading: str = ""  # what was unusual in reading it
+    # What rounding to a float took from each value, where `order_by` may need it to break ties.
+    rest: np.ndarray | None = None
 
     @property
     def is_missing(self) -> np.ndarray:
         return np.isnan(self.values) if self.labels is None else self.values == MISSING
 
     def take(self, rows: np.ndarray) -> "Column":
-        return replace(self, values=self.values[rows])
+        rest = None if self.rest is None else self.rest[rows]
+        return replace(self, values=self.values[rows], rest=rest)
+
+    def rest_or_zeros(self) -> np.ndarray:
+        return np.zeros(len(self.values)) if self.rest is None else self.rest
 
     def relabel(self, new_names: Sequence[str | None], labels: Sequence[str]) -> "Column":
         """Rename each label (None makes it missing), and declare `labels` as the new order."""
@@ -68,8 +74,7 @@ class RawTable:
     unit: str = "line"  # what `lines` counts
     test_place: str = ""  # the source and the unit of the rows from `test`
     groups: Column | None = None
-    order: Column | None = None  # until the rows are sorted by it
-    is_ordered: bool = False
+    order: Column | None = None  # each row's time
     positive: str | None = None  # the class that the key `positive` names
 
     @property

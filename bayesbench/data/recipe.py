@@ -1,15 +1,18 @@
 """The general steps that a dataset's keys ask for. The catalog's variants use the same ones."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from bayesbench._random import frozen_stream
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.arrange import arrange, set_aside
+from bayesbench.data.ids import leave_out_ids
 from bayesbench.data.raw_table import Column, RawTable, default_target, folded, is_number, to_number
 from bayesbench.errors import BayesbenchError, suggest
 
 
-def apply_recipe(raw: RawTable, entry: DatasetEntry) -> None:
+def apply_recipe(raw: RawTable, entry: DatasetEntry, *, finds_ids: bool) -> None:
     """In this order: columns' types, the class, dropped columns, classes, rows."""
     if entry.missing_values:
         raw.columns = [_without(column, entry.missing_values) for column in raw.columns]
@@ -20,6 +23,8 @@ def apply_recipe(raw: RawTable, entry: DatasetEntry) -> None:
     _drop_columns(raw, entry)
     candidates = [name for name in raw.names if not (raw.order and name == raw.order.name)]
     raw.target = raw.target or default_target(candidates)
+    if finds_ids and not entry.keep_ids:
+        leave_out_ids(raw, entry)
     position = raw.find(raw.target, "target")
     raw.columns[position] = raw.columns[position].as_nominal()
     _drop_unlabelled_rows(raw, raw.columns[position])
@@ -35,7 +40,8 @@ def apply_recipe(raw: RawTable, entry: DatasetEntry) -> None:
         target = raw.columns[position]
         labels = target.labels or ()
         present = [labels[code] for code in np.unique(target.values)]
-        names = [label if label in present else None for label in labels]
+        kept = set(present)
+        names = [label if label in kept else None for label in labels]
         raw.columns[position] = target.relabel(names, present)
     if entry.positive is not None:
         raw.positive = _positive_class(raw.columns[position], entry.positive, raw.source)
@@ -63,7 +69,7 @@ def _without(column: Column, markers: list[str]) -> Column:
     if column.labels is None:
         numbers = [to_number(marker) for marker in markers if is_number(marker)]
         values = np.where(np.isin(column.values, numbers), np.nan, column.values)
-        return Column(column.name, values, reading=column.reading)
+        return replace(column, values=values)
     names = [None if label in markers else label for label in column.labels]
     return column.relabel(names, [name for name in names if name is not None])
 

@@ -12,7 +12,7 @@ from bayesbench.diagnosis.choices import Candidate
 from bayesbench.diagnosis.fit import NORMAL_MEDIAN, Fit, log_density
 from bayesbench.diagnosis.names import versions_of
 from bayesbench.diagnosis.search import CONFIRMED, SEARCH_SPLITS
-from bayesbench.diagnosis.subject import Entry, Subject
+from bayesbench.diagnosis.subject import Entry, Subject, as_in_weka
 from bayesbench.diagnosis.trials import CELL, Trials, repeats_for
 from bayesbench.report.wording import count
 
@@ -181,7 +181,7 @@ def readings_of(subject: Subject, name: str, dataset: Dataset) -> Iterator[Readi
         )
     for other in versions_of(own := entry.get("dataset", "")):
         words = f"the version {other}" + (f" in place of {own}" if own != name else "")
-        yield Reading("version", own, other, words, {"name": name, "dataset": other})
+        yield Reading("version", own, other, words, {"name": name} | as_in_weka(other))
     if 1 < (rows := subject.sizes.get(name, 0)) < len(dataset):
         yield Reading(
             "sample",

@@ -83,6 +83,12 @@ class Subject:
         return entry | {"params": entry.get("params", {}) | {"smoothing": candidate.smoothing}}
 
 
+def as_in_weka(dataset: str) -> Entry:
+    """Return the entry of a catalog dataset that keeps the declared classes which no row has."""
+    has_some = dataset in catalog() and catalog()[dataset].declares_absent_classes
+    return {"dataset": dataset} | ({"drop_absent_classes": False} if has_some else {})
+
+
 def takes(learner: Entry, param: str) -> bool:
     return learner["learner"] in SPECS and param in SPECS[learner["learner"]].params
 
@@ -116,7 +122,7 @@ def subject_of(
             f"{table.title}: no {lacking} could be matched among {', '.join(list(names)[:8])}. "
             "Settle one with --map THEIRS=OURS."
         )
-    own_datasets = {n: stated_datasets.get(n, {"dataset": n}) for n in cells["dataset"].unique()}
+    own_datasets = {n: stated_datasets.get(n) or as_in_weka(n) for n in cells["dataset"].unique()}
     own_learners = {n: stated_learners.get(n, {"learner": n}) for n in cells["learner"].unique()}
     own_learners = {name: entry | {"name": name} for name, entry in own_learners.items()}
     return Subject(

@@ -10,7 +10,7 @@ from bayesbench.preprocess.binning import apply_cuts, fit_cuts
 from bayesbench.preprocess.cuts import Method
 from bayesbench.preprocess.missing import categorise, columns_with_missing, fill, fit_fills
 from bayesbench.preprocess.preparation import NO_CUTS, Preparation
-from bayesbench.protocols.groups import inner_folds
+from bayesbench.protocols.inner import inner_folds
 from bayesbench.protocols.splits import Split, SplitSettings, splitter_for
 
 
@@ -65,9 +65,9 @@ class FoldMaker:
         """Folds of a split's training rows, each prepared as the split itself is."""
         rows = self._splitter.training_rows(split)
         table, y = self._table.take(rows), self._dataset._y[rows]
-        part = replace(self._dataset, _table=table, _y=y, _splits=None, _groups=None)
+        part = replace(self._dataset, _table=table, _y=y, _splits=None, _groups=None, _moments=None)
         steps = self._preparation if self._preparation.fit_on == "train" else Preparation()
-        settings, listing = inner_folds(self._dataset._groups, rows, folds, seed)
+        settings, listing = inner_folds(self._dataset, rows, folds, seed)
         return FoldMaker(part, settings, steps, listing, self._users_method)
 
     def _prepare(self, tables: list[Table], y: np.ndarray) -> list[Table]:

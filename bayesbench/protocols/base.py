@@ -1,7 +1,6 @@
 """What every protocol can say and do."""
 
 import typing
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -38,7 +37,7 @@ class Rows(typing.Protocol):
     @property
     def _groups(self) -> np.ndarray | None: ...
     @property
-    def _is_ordered(self) -> bool: ...
+    def _moments(self) -> np.ndarray | None: ...
 
 
 class Protocol(Section):
@@ -95,6 +94,11 @@ class Protocol(Section):
 
     def resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
         """`folder` is that of the config."""
+        if len(rows) > 1 and np.ptp(rows._y) == 0:
+            raise BayesbenchError(
+                f"every row of {rows.name} has the class '{rows.classes[rows._y[0]]}', so no "
+                "learner can be wrong. Check its `target`, or leave the dataset out."
+            )
         if rows._splits is None:
             made = self._resample(rows, seed, folder)
         elif self.yields_to_own_splits:
@@ -104,8 +108,9 @@ class Protocol(Section):
                 f"{rows.name} has its own splits, which do not suit {self.kind}. Remove its "
                 "`test`, or name the data of an OpenML task as {openml: ID}."
             )
+        _check_order(rows, made)
         _check_groups(rows, made)
-        return replace(made, notes=(*made.notes, *_order_notes(rows, made)))
+        return made
 
     def _resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
         raise NotImplementedError
@@ -160,6 +165,8 @@ def _check_groups(rows: Rows, made: Resampling) -> None:
         tested = groups[splitter.test_rows(split)]
         if n_parted := len(np.intersect1d(groups[splitter.training_rows(split)], tested)):
             cure = "Use `cross_validation`, or a splitter that heeds groups, such as GroupKFold"
+            if rows._moments is not None:
+                cure = "Use `protocol: forward`, which heeds both groups and time"
             if rows._splits is not None:
                 cure = "The split is its own: move those rows, or remove `groups`"
             raise BayesbenchError(
@@ -168,14 +175,19 @@ def _check_groups(rows: Rows, made: Resampling) -> None:
             )
 
 
-def _order_notes(rows: Rows, made: Resampling) -> tuple[str, ...]:
+def _check_order(rows: Rows, made: Resampling) -> None:
+    """Refuse a split unless all its training rows are earlier than all its test rows."""
+    if (moments := rows._moments) is None:
+        return
     splitter = splitter_for(made.settings, rows._y, made.given)
-    if rows._is_ordered and any(
-        splitter.training_rows(split).max() > splitter.test_rows(split).min()
-        for split in made.splits
-    ):
-        return (
-            "it has `order_by`, but the protocol trains on rows that come after those it tests. "
-            '`protocol: {kind: "sklearn.model_selection:TimeSeriesSplit"}` keeps the order.',
-        )
-    return ()
+    for split in made.splits:
+        last = moments[splitter.training_rows(split)].max()
+        if last >= (first := moments[splitter.test_rows(split)].min()):
+            when = "later than" if last > first else "of the same time as"
+            cure = "Use `protocol: forward`, in a study whose datasets all have `order_by`"
+            if rows._splits is not None:
+                cure = "The split is its own: move those rows"
+            raise BayesbenchError(
+                f"{rows.name} has `order_by`, but a split trains on rows {when} some that it "
+                f"tests. {cure}, or remove `order_by` if time does not matter."
+            )

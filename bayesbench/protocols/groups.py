@@ -6,7 +6,6 @@ from collections.abc import Iterable
 import numpy as np
 
 from bayesbench._random import derive_seed, frozen_stream
-from bayesbench.protocols.splits import SplitSettings, pack_listing
 
 Pairs = Iterable[tuple[np.ndarray, np.ndarray]]  # the training and the test rows of each split
 
@@ -40,15 +39,3 @@ def group_holdout(groups: np.ndarray, n_tested: int, seed: int, repeat: int) -> 
 
     state = derive_seed("split", seed, repeat)
     return GroupShuffleSplit(1, test_size=n_tested, random_state=state).split(groups, groups=groups)
-
-
-def inner_folds(
-    groups: np.ndarray | None, rows: np.ndarray, folds: int, seed: int
-) -> tuple[SplitSettings, np.ndarray | None]:
-    """How tuning splits the training `rows`: the settings, and any listing."""
-    if groups is None:
-        return SplitSettings("folds", seed, min(folds, len(rows)), True), None
-    if (folds := min(folds, len(np.unique(groups[rows])))) < 2:
-        raise ValueError("`tune` needs two groups among the training rows, and there is one")
-    parts = [part for pair in group_folds(groups[rows], folds, seed, 0) for part in pair]
-    return SplitSettings("listed", seed, folds), pack_listing(parts)

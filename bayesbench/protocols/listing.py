@@ -21,6 +21,15 @@ def digest_of(listing: np.ndarray) -> str:
     return hashlib.sha256(listing.data).hexdigest()[:32]
 
 
+def check_listed_rows(n_listed: int, name: str) -> None:
+    """Refuse splits of the dataset `name` that list too many rows in all."""
+    if n_listed > MAX_LISTED_ROWS:
+        raise BayesbenchError(
+            f"the splits of {name} list over {MAX_LISTED_ROWS:,} rows, which is the limit. Make "
+            "fewer splits."
+        )
+
+
 def listed(repeats: Iterable[Pairs], name: str, seed: int, maker: str, cure: str) -> Resampling:
     """`name` is the dataset's and `maker` the splitter's. `cure` is for repeats that are alike."""
     parts: list[np.ndarray] = []
@@ -30,11 +39,8 @@ def listed(repeats: Iterable[Pairs], name: str, seed: int, maker: str, cure: str
         of_repeats.append([])
         for pair in pairs:
             train, test = (part.astype(np.int32) for part in pair)
-            if (n_listed := n_listed + len(train) + len(test)) > MAX_LISTED_ROWS:
-                raise BayesbenchError(
-                    f"the splits of {name} list over {MAX_LISTED_ROWS:,} rows, which is the "
-                    "limit. Make fewer splits."
-                )
+            n_listed += len(train) + len(test)
+            check_listed_rows(n_listed, name)
             parts += [train, test]
             of_repeats[-1].append(hashlib.sha256(pack_listing([train, test]).data).digest())
     first, *others = of_repeats
@@ -50,12 +56,5 @@ def listed(repeats: Iterable[Pairs], name: str, seed: int, maker: str, cure: str
     listing = pack_listing(parts)
     n_train, n_test = (float(np.mean([*map(len, parts[side::2])])) for side in (0, 1))
     settings = SplitSettings("listed", seed, len(first), listing=digest_of(listing))
-    splits, notes = all_folds(len(of_repeats), len(first)), _leaks(parts)
-    return Resampling(settings, splits, n_train, n_test, n_test / n_train, notes, listing)
-
-
-def _leaks(parts: list[np.ndarray]) -> tuple[str, ...]:
-    for train, test in zip(parts[::2], parts[1::2], strict=True):
-        if np.isin(test, train, kind="table").any():
-            return ("some test rows are training rows too, which flatters every score.",)
-    return ()
+    splits = all_folds(len(of_repeats), len(first))
+    return Resampling(settings, splits, n_train, n_test, n_test / n_train, given=listing)

@@ -6,21 +6,25 @@ Its rows are listed while the study is planned. Jobs are keyed by those rows, no
 import copy
 import inspect
 import warnings
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, WrapValidator
 
 from bayesbench._random import derive_seed
-from bayesbench.document.section import Label, Value
+from bayesbench.document.section import Label, Value, config_error
 from bayesbench.errors import BayesbenchError
 from bayesbench.protocols.base import ONE_SPLIT, Protocol, Rows
 from bayesbench.protocols.groups import Pairs
-from bayesbench.protocols.listing import listed
+from bayesbench.protocols.listing import check_listed_rows, listed
 from bayesbench.protocols.resampling import Resampling
+from bayesbench.usercode.given import Given, target_of
 from bayesbench.usercode.loading import explained, load
-from bayesbench.usercode.reference import locate
+from bayesbench.usercode.reference import Reference, locate
 
 # What is known of scikit-learn's splitters.
 _FOLDS = {"KFold", "StratifiedKFold", "GroupKFold", "StratifiedGroupKFold"}
@@ -29,9 +33,37 @@ _EXCHANGEABLE = _FOLDS | _SAMPLES | {"RepeatedKFold", "RepeatedStratifiedKFold",
 _TEST_ONCE = _FOLDS | {"TimeSeriesSplit", "LeaveOneOut", "LeaveOneGroupOut", "PredefinedSplit"}
 
 
+def splitter_keys(keys: dict[str, Any]) -> dict[str, Any]:
+    """Return the keys of a protocol whose `kind` is a splitter or its class, with text for that.
+
+    One of scikit-learn's is spelt out as a config would name it, so that its tests are known.
+    """
+    splitter = keys["kind"]
+    if isinstance(splitter, str):
+        return keys
+    if inspect.isclass(splitter):
+        return keys | {"kind": target_of(splitter)}
+    cls = type(splitter)
+    if keys.get("params"):
+        raise config_error(f"this {cls.__name__} is built already. Give its class.", "params")
+    if cls.__module__.startswith("sklearn.model_selection."):
+        held = vars(splitter) | getattr(splitter, "cvargs", {})  # where the repeated ones keep some
+        declared = inspect.signature(cls).parameters
+        params = {name: held.get(name, ...) for name in declared}
+        if all(value is None or type(value) in (bool, int, float) for value in params.values()):
+            changed = {k: v for k, v in params.items() if v != declared[k].default}
+            return keys | {"kind": f"sklearn.model_selection:{cls.__name__}", "params": changed}
+    return keys | {"kind": Given.of(splitter, cls.__name__)}
+
+
+def _keep_object(value: Any, as_text: Callable[[Any], str]) -> str:
+    return value if isinstance(value, Given) else as_text(value)
+
+
 class OutsideProtocol(Protocol):
-    kind: Annotated[str, Field(pattern=":")]
+    kind: Annotated[str, Field(pattern=":"), WrapValidator(_keep_object)]
     params: dict[Label, Value] = {}
+    allow_overlap: bool | None = None  # of a split's training and test rows
 
     @property
     def grows_by_repeats(self) -> bool:
@@ -41,7 +73,9 @@ class OutsideProtocol(Protocol):
         times = f"{self.repeats} repeats of " if self.repeats > 1 else ""
         settings = ", ".join(f"{key}={value}" for key, value in self.params.items())
         name = self.kind.rpartition(":")[2] + (f"({settings})" if settings else "")
-        return f"{times}the splits of {name}"
+        return f"{times}the splits of {name}" + " (test rows may also train)" * bool(
+            self.allow_overlap
+        )
 
     def why_not(self, test: str) -> str | None:
         module, _, name = self.kind.rpartition(":")
@@ -68,15 +102,30 @@ class OutsideProtocol(Protocol):
         )
 
     def _resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
-        reference = locate(self.kind, folder)
-        with load(reference) as factory, explained(reference, f"on {rows.name}"):
+        with ExitStack() as stack:
+            if isinstance(self.kind, Given):
+                factory = self.kind.factory
+                reference = Reference(type(factory).__name__, "")
+            else:
+                reference = locate(self.kind, folder)
+                factory = stack.enter_context(load(reference))
+            stack.enter_context(explained(reference, f"on {rows.name}"))
             seeds = (derive_seed("split", seed, repeat) for repeat in range(self.repeats))
-            repeats = (self._pairs(factory, rows, each) for each in seeds)
+            repeats = (self._checked_pairs(self._built(factory, each), rows) for each in seeds)
             cure = "let it shuffle by an unset `random_state`"
-            return listed(repeats, rows.name, seed, self.kind, cure)
+            made = listed(repeats, rows.name, seed, self.kind, cure)
+        if (moments := self._shared_moments(rows)) is not None:
+            note = f"TimeSeriesSplit splits and counts its {moments.max() + 1:,} times, not rows."
+            return replace(made, notes=(note,))
+        return made
 
-    def _pairs(self, factory: Any, rows: Rows, seed: int) -> Pairs:
-        """The splits of one repeat."""
+    def _built(self, factory: Any, seed: int) -> Any:
+        """Return a new splitter, which has the seed unless it has one of its own."""
+        if hasattr(factory, "split") and not inspect.isclass(factory):
+            splitter = copy.deepcopy(factory)
+            if getattr(splitter, "random_state", seed) is None:
+                splitter.random_state = seed
+            return splitter
         params, accepted = copy.deepcopy(self.params), inspect.signature(factory).parameters
         # scikit-learn refuses a seed where nothing is shuffled.
         shuffles = params.get("shuffle", getattr(accepted.get("shuffle"), "default", True))
@@ -85,6 +134,26 @@ class OutsideProtocol(Protocol):
         splitter = factory(**params)
         if not hasattr(splitter, "split"):
             raise BayesbenchError(f"{self.kind} needs the method `split(X, y)`.")
+        return splitter
+
+    def _checked_pairs(self, splitter: Any, rows: Rows) -> Pairs:
+        """Yield the splits of one repeat. Too many are refused at the first."""
+        n_splits = self.repeats * _promised_splits(splitter, rows)
+        for number, pair in enumerate(self._pairs(splitter, rows)):
+            train, test = (self._positions(part, rows) for part in pair)
+            if number == 0:
+                check_listed_rows(n_splits * (len(train) + len(test)), rows.name)
+            if not self.allow_overlap and np.isin(test, train, kind="table").any():
+                raise BayesbenchError(
+                    f"{self.kind} tests rows of {rows.name} that it also trains on, which flatters "
+                    "every score. Keep them apart, or set the protocol's `allow_overlap: true`."
+                )
+            yield train, test
+
+    def _pairs(self, splitter: Any, rows: Rows) -> Pairs:
+        if (moments := self._shared_moments(rows)) is not None:
+            pairs = splitter.split(np.unique(moments))
+            return ((np.isin(moments, train), np.isin(moments, test)) for train, test in pairs)
         keywords = {}
         if rows._groups is None and self.kind.startswith("sklearn.") and "Group" in self.kind:
             raise BayesbenchError(f"{self.kind} needs groups. Set `groups` for {rows.name}.")
@@ -92,9 +161,14 @@ class OutsideProtocol(Protocol):
             keywords["groups"] = rows._groups.copy()
         with warnings.catch_warnings():  # a split that parts a group is refused, with the cure
             warnings.filterwarnings("ignore", "The groups parameter is ignored")
-            pairs = splitter.split(rows.X.copy(), rows.y.copy(), **keywords)
-        for train, test in pairs:
-            yield self._positions(train, rows), self._positions(test, rows)
+            return splitter.split(rows.X.copy(), rows.y.copy(), **keywords)
+
+    def _shared_moments(self, rows: Rows) -> np.ndarray | None:
+        """Return each row's moment, if TimeSeriesSplit would part rows that share one."""
+        in_time = self.kind.startswith("sklearn.") and self.kind.endswith(":TimeSeriesSplit")
+        if in_time and rows._moments is not None and rows._moments.max() + 1 < len(rows):
+            return rows._moments
+        return None
 
     def _positions(self, given: Any, rows: Rows) -> np.ndarray:
         part = np.asarray(given)
@@ -107,3 +181,10 @@ class OutsideProtocol(Protocol):
                 f"Each side of a split must list at least one position from 0 to {len(rows) - 1}."
             )
         return part
+
+
+def _promised_splits(splitter: Any, rows: Rows) -> int:
+    """Return what the splitter's `get_n_splits` says, or 0 if it does not say."""
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):  # `split` names any fault
+        return int(splitter.get_n_splits(rows.X.copy(), rows.y.copy(), copy.copy(rows._groups)))
+    return 0

@@ -7,15 +7,17 @@ from bayesbench.errors import suggest
 from bayesbench.protocols.base import Protocol
 from bayesbench.protocols.bias_variance import BiasVariance
 from bayesbench.protocols.cross_validation import CrossValidation
+from bayesbench.protocols.forward import Forward
 from bayesbench.protocols.holdout import Holdout
 from bayesbench.protocols.learning_curve import LearningCurve
 from bayesbench.protocols.leave_one_out import LeaveOneOut
-from bayesbench.protocols.outside import OutsideProtocol
+from bayesbench.protocols.outside import OutsideProtocol, splitter_keys
 
 DEFAULT_KIND = "cross_validation"
 PROTOCOLS: dict[str, type[Protocol]] = {
     DEFAULT_KIND: CrossValidation,
     "holdout": Holdout,
+    "forward": Forward,
     "leave_one_out": LeaveOneOut,
     "bias_variance": BiasVariance,
     "learning_curve": LearningCurve,
@@ -23,12 +25,14 @@ PROTOCOLS: dict[str, type[Protocol]] = {
 
 
 def read_protocol(given: Any) -> Protocol:
-    """From a kind, or from the keys of a config or a manifest. It runs no user's code."""
+    """Return the protocol that a kind, a splitter, or a config's or manifest's keys give."""
     if isinstance(given, Protocol):
         return given
-    keys = {"kind": given} if isinstance(given, str) else given
+    keys = {"kind": given} if hasattr(given, "split") else given  # text has that method too
     if not isinstance(keys, dict):
         raise config_error(f"expected `key: value` pairs, not {given!r}.")
+    if hasattr(named := keys.get("kind"), "split") and type(named) is not str:
+        return OutsideProtocol.model_validate(splitter_keys(keys))
     kind = str(keys.get("kind") or DEFAULT_KIND)
     if kind not in PROTOCOLS and ":" not in kind:
         hint = f"{suggest(kind, PROTOCOLS)} Name a splitter of your own as file.py:Name."

@@ -211,7 +211,9 @@ def typed_column(attribute: Attribute, column: TextColumn, raw: RawTable) -> Col
         is_number = column.matching(NUMBER)
         if (invalid := ~is_number & ~missing).any():
             raise refuse(invalid, "is not a number. Correct it, or write ? for a missing value.")
-        return Column(attribute.name, column.as_numbers(is_number))
+        values = column.as_numbers(is_number)
+        is_long = 2**53 <= np.abs(values).max(initial=0) < np.inf
+        return Column(attribute.name, values, rest=column.rest_of_numbers() if is_long else None)
     names = [None if text in ("?", "") else _unquote(text) for text in column.texts()]
     if attribute.kind == "string":
         labels = label_order({name for name in names if name is not None})

@@ -1,13 +1,14 @@
 """A DataFrame, from Parquet or from Python, whose columns carry their own types."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.raw_table import DATES, Column, RawTable, folded, label_order, number_label
-from bayesbench.data.readers.dates import days_since_1970
+from bayesbench.data.readers.dates import days_since_1970, rest_of_days
 from bayesbench.errors import BayesbenchError
 
 
@@ -22,9 +23,21 @@ def read_frame(frame: pd.DataFrame, source: str, entry: DatasetEntry) -> RawTabl
             raw.left_out[name] = "named by `drop`"
         elif isinstance(entry.groups, str) and folded(name) == folded(entry.groups):
             raw.columns.append(id_column(name, values, source))
+        elif entry.order_by and folded(name) == folded(entry.order_by):
+            raw.columns.append(_with_rest(typed_column(name, values, source), values))
         else:
             raw.columns.append(typed_column(name, values, source))
     return raw
+
+
+def _with_rest(column: Column, given: pd.Series) -> Column:
+    """Return the column with what its floats lost of long whole numbers or of nanoseconds."""
+    if column.reading == DATES:
+        return replace(column, rest=rest_of_days(given))
+    if pd.api.types.infer_dtype(given) == "integer" and not column.is_missing.any():
+        pairs = zip(given, column.values, strict=True)
+        return replace(column, rest=np.array([int(a) - int(b) for a, b in pairs], dtype=float))
+    return column
 
 
 def id_column(name: str, values: pd.Series, source: str) -> Column:

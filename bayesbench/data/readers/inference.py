@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from bayesbench.config.datasets import DatasetEntry
-from bayesbench.data.raw_table import DATES, Column, RawTable, label_order
-from bayesbench.data.readers.dates import parse_dates
+from bayesbench.data.raw_table import DATES, Column, RawTable, folded, label_order
+from bayesbench.data.readers.dates import as_moments, parse_dates, rest_of_days
 from bayesbench.data.readers.text_column import NUMBER, TextColumn
 from bayesbench.errors import BayesbenchError
 
@@ -111,7 +111,13 @@ class ColumnReader:
             )
             missing = numerals.matching(_NO_NUMBER)
             reading = "decimal comma" if mark == "," else "digits in groups"
-        return Column(name, numerals.as_numbers(~missing), reading=reading)
+        values, rest = numerals.as_numbers(~missing), None
+        if self._is_order(name) and np.isfinite(values).all():
+            rest = numerals.rest_of_numbers()
+        return Column(name, values, reading=reading, rest=rest)
+
+    def _is_order(self, name: str) -> bool:
+        return folded(name) == folded(self.entry.order_by or "")
 
     def dates(self, name: str, column: TextColumn, others: Sequence[str] = ()) -> Column | None:
         """`others` are formats to try if it has none of the usual ones."""
@@ -121,18 +127,18 @@ class ColumnReader:
         formats = next(
             (f for form, f in _DATES.items() if column.matching(form)[present].all()), []
         )
-        readings = []
+        readings: dict[str, np.ndarray] = {}
         for candidates in (
             [self.entry.date_format] if self.entry.date_format else [],
             formats,
             others,
         ):
-            parsed = (parse_dates(column.texts(), date_format) for date_format in candidates)
-            if readings := [days for days in parsed if not np.isnan(days[present]).any()]:
+            parsed = {each: parse_dates(column.texts(), each) for each in candidates}
+            if readings := {f: d for f, d in parsed.items() if not np.isnan(d[present]).any()}:
                 break
         if not readings:
             return None
-        if (differs := (np.ptp(readings, axis=0) > 0) & present).any():
+        if (differs := (np.ptp([*readings.values()], axis=0) > 0) & present).any():
             raise self._doubt(
                 name,
                 column,
@@ -140,8 +146,11 @@ class ColumnReader:
                 'may have its day or its month first. Set `date_format: "%d/%m/%Y"` or '
                 '"%m/%d/%Y", or list the column under `drop` or `nominal`.',
             )
-        days = np.where(present, readings[0], np.nan)
-        return Column(name, days[column.index], reading=DATES)
+        date_format, rest = next(iter(readings)), None
+        if self._is_order(name):
+            rest = rest_of_days(as_moments(column.texts(), date_format))[column.index]
+        days = np.where(present, readings[date_format], np.nan)
+        return Column(name, days[column.index], reading=DATES, rest=rest)
 
     def _doubt(self, name: str, column: TextColumn, row: int, why: str) -> BayesbenchError:
         place = f"{self.raw.locate(row)}, column '{name}'"

@@ -53,7 +53,9 @@ def _read_dataset(dataset: Dataset, source: str) -> RawTable:
     raw = RawTable(source, columns, target=dataset.target, notes=list(dataset.notes))
     raw.number_rows()
     raw.positive = dataset._positive
-    raw.splits, raw.is_ordered = dataset._splits, dataset._is_ordered
+    raw.splits = dataset._splits
+    if dataset._moments is not None:
+        raw.order = Column("", dataset._moments.astype(np.float64))
     if dataset._splits is not None and dataset._splits.shape[:2] == (1, 1):
         raw.test_place = f"{source}, row"
     if dataset._groups is not None:
@@ -72,6 +74,11 @@ def _read_pair(X: Any, y: Any, source: str, entry: DatasetEntry) -> RawTable:
             "away. Take it out of X, or rename it."
         )
     if isinstance(X, pd.DataFrame) and isinstance(y, pd.Series) and not X.index.equals(y.index):
+        if X.index.isin(y.index).all() and y.index.isin(X.index).all():
+            raise BayesbenchError(
+                f"{source}: X and y have the same index in different orders. Give y.loc[X.index] "
+                "to pair their rows by index, or y.to_numpy() to pair them by position."
+            )
         raw.notes.append("X and y have different indexes; their rows are paired by position.")
     raw.columns.append(typed_column(raw.target, classes, source))
     return raw

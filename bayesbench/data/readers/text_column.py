@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 import numpy as np
 import pyarrow as pa
@@ -68,6 +69,11 @@ class TextColumn:
         numbers = self.distinct.filter(pa.array(is_number, pa.bool_()))
         values[is_number] = pc.cast(pc.utf8_ltrim(numbers, "+"), pa.float64()).to_numpy()
         return values[self.index]
+
+    def rest_of_numbers(self) -> np.ndarray:
+        """Return what `as_numbers` rounds away in each row. Each text must be a finite number."""
+        lost = [Decimal(text) - Decimal(float(text)) for text in self.texts()]
+        return np.array(lost, dtype=float)[self.index]
 
 
 NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
