@@ -4,12 +4,16 @@ description: >-
   rows. Each learner has its default parameters and does its own discretization, within the fold.
 seed: 1
 datasets: [
-  abalone, anneal, anneal-orig, audiology, autos, balance-scale, breast-cancer, breast-w, car,
-  chess, cmc, colic, colic-orig, contact-lenses, credit-a, credit-g, cylinder-bands, dermatology,
-  diabetes, echocardiogram, ecoli, glass, haberman, heart-c, heart-h, heart-statlog, hepatitis,
-  horse-colic, house-votes-84, hypothyroid, hypothyroid-3163, ionosphere, iris, kr-vs-kp, labor,
-  led24, led7, letter, liver-disorders, lung-cancer, lymph, magic, mushroom, nettalk-phoneme,
-  new-thyroid, nursery, optdigits, page-blocks, pendigits, postoperative, primary-tumor,
+  abalone, {dataset: anneal, drop_absent_classes: false},
+  {dataset: anneal-orig, drop_absent_classes: false}, audiology,
+  {dataset: autos, drop_absent_classes: false}, balance-scale, breast-cancer, breast-w, car, chess,
+  cmc, colic, colic-orig, contact-lenses, credit-a, credit-g, cylinder-bands, dermatology, diabetes,
+  echocardiogram, ecoli, {dataset: glass, drop_absent_classes: false}, haberman,
+  {dataset: heart-c, drop_absent_classes: false}, {dataset: heart-h, drop_absent_classes: false},
+  heart-statlog, hepatitis, horse-colic, house-votes-84, hypothyroid, hypothyroid-3163, ionosphere,
+  iris, kr-vs-kp, labor, led24, led7, letter, liver-disorders, lung-cancer, lymph, magic, mushroom,
+  {dataset: nettalk-phoneme, drop_absent_classes: false}, new-thyroid, nursery, optdigits,
+  page-blocks, pendigits, postoperative, {dataset: primary-tumor, drop_absent_classes: false},
   promoters, satellite, segment, sick, sign, solar-flare-c, sonar, soybean, spambase, splice,
   syncon, tae, thyroid, tic-tac-toe, vehicle, volcanoes, vote, vowel, waveform-5000, wdbc, wine,
   zoo,

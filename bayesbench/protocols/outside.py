@@ -39,8 +39,6 @@ def splitter_keys(keys: dict[str, Any]) -> dict[str, Any]:
     One of scikit-learn's is spelt out as a config would name it, so that its tests are known.
     """
     splitter = keys["kind"]
-    if isinstance(splitter, str):
-        return keys
     if inspect.isclass(splitter):
         return keys | {"kind": target_of(splitter)}
     cls = type(splitter)

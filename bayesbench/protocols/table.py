@@ -31,7 +31,7 @@ def read_protocol(given: Any) -> Protocol:
     keys = {"kind": given} if hasattr(given, "split") else given  # text has that method too
     if not isinstance(keys, dict):
         raise config_error(f"expected `key: value` pairs, not {given!r}.")
-    if hasattr(named := keys.get("kind"), "split") and type(named) is not str:
+    if hasattr(named := keys.get("kind"), "split") and not isinstance(named, str):
         return OutsideProtocol.model_validate(splitter_keys(keys))
     kind = str(keys.get("kind") or DEFAULT_KIND)
     if kind not in PROTOCOLS and ":" not in kind:

@@ -5,11 +5,14 @@ description: >-
   and ours were chosen for their fit.
 extends: main.yaml
 datasets: [
-  anneal, anneal-orig, audiology, autos, balance-scale, breast-cancer, breast-w, colic,
-  colic-orig-with-id, credit-a, credit-g, diabetes, glass, heart-c, heart-h, heart-statlog,
-  hepatitis, hypothyroid, ionosphere, iris, kr-vs-kp, labor, letter, lymph, mushroom,
-  primary-tumor, segment, sick, sonar, soybean, splice-with-id, vehicle, vote, vowel,
-  waveform-5000, zoo-with-id,
+  {dataset: anneal, drop_absent_classes: false}, {dataset: anneal-orig, drop_absent_classes: false},
+  audiology, {dataset: autos, drop_absent_classes: false}, balance-scale, breast-cancer, breast-w,
+  colic, colic-orig-with-id, credit-a, credit-g, diabetes,
+  {dataset: glass, drop_absent_classes: false}, {dataset: heart-c, drop_absent_classes: false},
+  {dataset: heart-h, drop_absent_classes: false}, heart-statlog, hepatitis, hypothyroid, ionosphere,
+  iris, kr-vs-kp, labor, letter, lymph, mushroom,
+  {dataset: primary-tumor, drop_absent_classes: false}, segment, sick, sonar, soybean,
+  splice-with-id, vehicle, vote, vowel, waveform-5000, zoo-with-id,
 ]
 learners:
   - NB

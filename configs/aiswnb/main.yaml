@@ -6,10 +6,10 @@ description: >-
 seed: 1
 count_versions_apart: true  # as the paper does
 datasets:                     # with the paper's names
-  - anneal
-  - anneal-orig
+  - {dataset: anneal, drop_absent_classes: false}
+  - {dataset: anneal-orig, drop_absent_classes: false}
   - audiology
-  - autos
+  - {dataset: autos, drop_absent_classes: false}
   - balance-scale
   - breast-cancer
   - breast-w
@@ -18,9 +18,9 @@ datasets:                     # with the paper's names
   - credit-a
   - credit-g
   - diabetes
-  - glass
-  - heart-c
-  - heart-h
+  - {dataset: glass, drop_absent_classes: false}
+  - {dataset: heart-c, drop_absent_classes: false}
+  - {dataset: heart-h, drop_absent_classes: false}
   - heart-statlog
   - hepatitis
   - hypothyroid
@@ -31,7 +31,7 @@ datasets:                     # with the paper's names
   - letter-20pct              # letter
   - lymph
   - mushroom-20pct            # mushroom
-  - primary-tumor
+  - {dataset: primary-tumor, drop_absent_classes: false}
   - segment
   - sick
   - sonar

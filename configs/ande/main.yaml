@@ -8,9 +8,9 @@ count_versions_apart: true  # as the paper does
 datasets:                     # with the paper's names
   - abalone
   - adult
-  - anneal-orig               # Annealing
+  - {dataset: anneal-orig, drop_absent_classes: false}  # Annealing
   - audiology
-  - autos                     # Auto Imports
+  - {dataset: autos, drop_absent_classes: false}  # Auto Imports
   - balance-scale
   - breast-w-nominal          # Breast Cancer (Wisconsin)
   - car                       # Car Evaluation
@@ -43,7 +43,7 @@ datasets:                     # with the paper's names
   - lymph                     # Lymphography
   - magic                     # MAGIC Gamma Telescope
   - mushroom                  # Mushrooms
-  - nettalk-phoneme
+  - {dataset: nettalk-phoneme, drop_absent_classes: false}
   - new-thyroid
   - nursery
   - optdigits                 # Optical Digits
@@ -51,7 +51,7 @@ datasets:                     # with the paper's names
   - pendigits
   - diabetes                  # Pima Indians Diabetes
   - postoperative             # Postoperative Patient
-  - primary-tumor
+  - {dataset: primary-tumor, drop_absent_classes: false}
   - promoters                 # Promoter Gene Sequences
   - segment
   - sick                      # Sick-euthyroid

@@ -7,11 +7,12 @@ description: >-
 seed: 1
 count_versions_apart: true  # as the paper does
 datasets: [
-  postoperative, zoo, promoters, echocardiogram, lymph, hepatitis, autos, glass-3, heart-statlog,
-  heart-h-2, heart-c-2, ionosphere, house-votes-84, chess, breast-w, diabetes, vehicle, anneal,
-  tic-tac-toe, vowel, cmc, car, segment, kr-vs-kp, sick, spambase, optdigits, satellite, mushroom,
-  thyroid, sign, nursery, magic, adult, shuttle, connect-4, waveform, census-income, covertype,
-  poker-hand,
+  postoperative, zoo, promoters, echocardiogram, lymph, hepatitis,
+  {dataset: autos, drop_absent_classes: false}, glass-3, heart-statlog, heart-h-2, heart-c-2,
+  ionosphere, house-votes-84, chess, breast-w, diabetes, vehicle,
+  {dataset: anneal, drop_absent_classes: false}, tic-tac-toe, vowel, cmc, car, segment, kr-vs-kp,
+  sick, spambase, optdigits, satellite, mushroom, thyroid, sign, nursery, magic, adult, shuttle,
+  connect-4, waveform, census-income, covertype, poker-hand,
 ]
 preprocess:
   missing: impute

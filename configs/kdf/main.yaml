@@ -11,7 +11,7 @@ datasets:                     # with the paper's names
   - echocardiogram
   - lymph                     # Lymphography
   - hepatitis
-  - autos
+  - {dataset: autos, drop_absent_classes: false}
   - glass-3                   # Glass-id
   - heart-statlog             # Heart
   - heart-h-2                 # Hungarian
@@ -22,7 +22,7 @@ datasets:                     # with the paper's names
   - breast-w-nominal          # Breast cancer-w
   - diabetes                  # Pima-Ind diabetes
   - vehicle
-  - anneal
+  - {dataset: anneal, drop_absent_classes: false}
   - tic-tac-toe
   - vowel
   - cmc                       # Contraceptive-mc

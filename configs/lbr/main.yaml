@@ -3,13 +3,13 @@ description: The LBR paper's study. All its naive Bayes models use m = 2 and a L
 seed: 1
 count_versions_apart: true  # as the paper does
 datasets:                     # with the paper's names
-  - anneal                    # Annealing processes
+  - {dataset: anneal, drop_absent_classes: false}  # Annealing processes
   - audiology
   - breast-w                  # Breast cancer (Wisconsin)
   - kr-vs-kp                  # Chess (king-rook-vs-king-pawn)
   - credit-a                  # Credit screening (Australia)
   - echocardiogram
-  - glass                     # Glass identification
+  - {dataset: glass, drop_absent_classes: false}  # Glass identification
   - heart-c-2                 # Heart disease (Cleveland)
   - hepatitis                 # Hepatitis prognosis
   - colic                     # Horse colic
@@ -23,7 +23,7 @@ datasets:                     # with the paper's names
   - lymph                     # Lymphography
   - diabetes                  # Pima Indians diabetes
   - postoperative             # Postoperative patient
-  - primary-tumor
+  - {dataset: primary-tumor, drop_absent_classes: false}
   - promoters                 # Promoter gene sequences
   - solar-flare-c             # Solar flare
   - sonar                     # Sonar classification

@@ -7,9 +7,9 @@ seed: 1
 count_versions_apart: true  # as the paper does
 datasets:               # with the paper's names
   - abalone
-  - anneal
+  - {dataset: anneal, drop_absent_classes: false}
   - audiology           # Audio
-  - autos
+  - {dataset: autos, drop_absent_classes: false}
   - balance-scale
   - breast-w-nominal    # Bcw
   - car
@@ -40,13 +40,13 @@ datasets:               # with the paper's names
   - lymph               # Lyn
   - magic
   - mushroom            # Mush
-  - nettalk-phoneme     # Phoneme
+  - {dataset: nettalk-phoneme, drop_absent_classes: false}  # Phoneme
   - new-thyroid
   - nursery
   - page-blocks
   - pendigits
   - postoperative
-  - primary-tumor       # Ptn
+  - {dataset: primary-tumor, drop_absent_classes: false}  # Ptn
   - promoters
   - satellite
   - segment

@@ -4,11 +4,13 @@ description: >-
   Up to its section 5.9 the paper skips missing values.
 extends: main.yaml
 datasets: [
-  anneal, audiology, autos, balance-scale, breast-w-nominal, chess, contact-lenses, credit-a,
-  credit-g, cylinder-bands, dermatology, diabetes, echocardiogram, glass-3, haberman, heart-c-2,
-  heart-h-2, hepatitis, horse-colic, house-votes-84, ionosphere, iris, labor, led7,
-  liver-disorders, lung-cancer, lymph, new-thyroid, postoperative, primary-tumor, promoters,
-  sonar, syncon, tae-nominal, tic-tac-toe, vehicle, vowel, wine, zoo,
+  {dataset: anneal, drop_absent_classes: false}, audiology,
+  {dataset: autos, drop_absent_classes: false}, balance-scale, breast-w-nominal, chess,
+  contact-lenses, credit-a, credit-g, cylinder-bands, dermatology, diabetes, echocardiogram,
+  glass-3, haberman, heart-c-2, heart-h-2, hepatitis, horse-colic, house-votes-84, ionosphere, iris,
+  labor, led7, liver-disorders, lung-cancer, lymph, new-thyroid, postoperative,
+  {dataset: primary-tumor, drop_absent_classes: false}, promoters, sonar, syncon, tae-nominal,
+  tic-tac-toe, vehicle, vowel, wine, zoo,
 ]
 preprocess:
   missing: keep

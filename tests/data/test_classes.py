@@ -1,10 +1,16 @@
 """Which classes a dataset has, and which of them is positive."""
 
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
 from bayesbench import BayesbenchError, load_dataset
+from bayesbench.data.altered import is_altered
+from bayesbench.data.catalog import catalog
 from bayesbench.data.dataset import open_dataset, save_dataset
+from bayesbench.protocols.table import read_protocol
+from tests.reference import needs_reference
 
 
 def with_classes(classes, **keys):
@@ -47,3 +53,39 @@ def test_a_positive_class_that_cannot_be_is_refused():
         with_classes(["a", "b"], positive="c")
     with pytest.raises(BayesbenchError, match="needs two classes, but 'class' has 3"):
         with_classes(["a", "b", "c"], positive="c")
+
+
+def test_a_class_without_rows_counts_only_if_asked():
+    classes = pd.Categorical(["a", "c", "c"], ["a", "b", "c"])
+    assert list(with_classes(classes).y.cat.categories) == ["a", "c"]
+    kept = with_classes(classes, drop_absent_classes=False)
+    assert kept.classes == load_dataset(data=kept).classes == ("a", "b", "c")
+    assert load_dataset(data=kept, drop_absent_classes=True).classes == ("a", "c")
+
+
+@needs_reference
+def test_the_catalog_knows_a_dataset_without_its_absent_classes():
+    plain, declared = (load_dataset("heart-c", drop_absent_classes=flag) for flag in (True, False))
+    assert (len(plain.classes), len(declared.classes)) == (2, 5)
+    assert plain.fingerprint == load_dataset("heart-c-2").fingerprint
+    assert declared.fingerprint == catalog()["heart-c"].fingerprint
+    assert not is_altered(plain.notes + declared.notes)
+
+
+@pytest.mark.parametrize(
+    ("classes", "message"),
+    [
+        ([n / 7 for n in range(30)], "has 30 values, like a measurement or an id"),
+        ([f"case {n}" for n in range(30)], "has 30 values, like a measurement or an id"),
+        (["Yes", "no", "yes"], "the classes 'Yes' and 'yes' may be one"),
+    ],
+)
+def test_doubtful_classes_are_refused_unless_declared(classes, message):
+    with pytest.raises(BayesbenchError, match=message):
+        with_classes(classes)
+    assert len(with_classes(classes, nominal="class").classes) == len(classes)
+
+
+def test_one_class_is_not_scored():
+    with pytest.raises(BayesbenchError, match="every row of data has the class 'a'"):
+        read_protocol({}).resample(with_classes(["a"] * 20), 1, Path())

@@ -87,9 +87,9 @@ def column_of(values):
 
 def test_codes_among_serial_numbers_are_labels(load):
     tickets = ["QX 4410", "B/2 918", "ZK 77", *map(str, range(70110, 70230, 10))]
-    data = load(column_of(tickets))
+    data = load(column_of(tickets), keep_ids=True)
     assert data.X.x.tolist() == tickets
-    assert "read as labels" in said(data) and "looks like a row id" in said(data)
+    assert "read as labels" in said(data)
     assert load(column_of(tickets), numeric="x", missing_values=tickets[:3]).X.x.min() == 70110
 
 

@@ -68,7 +68,7 @@ def test_a_table_written_as_arff_reads_back(folder, table, is_sparse):
         sparse = ", ".join(f"{index} {quoted(value)}" for index, value in enumerate(row))
         lines.append(f"{{{sparse}}}" if is_sparse else ",".join(map(quoted, row)))
     (folder / "t.arff").write_text("\n".join(lines), encoding="utf-8")
-    data = load_dataset(folder / "t.arff")
+    data = load_dataset(folder / "t.arff", drop_absent_classes=False)
     assert_same(data, table)
     assert list(data.classes) == table["class"][0]
 

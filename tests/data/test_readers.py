@@ -113,7 +113,7 @@ def test_parquet_keeps_types_and_declared_order(load):
     assert_is_the_sample(load(frame.to_parquet(), "d.parquet"))
     frame["class"] = pd.Categorical(frame["class"], ["yes", "maybe", "no"])
     frame["day"] = pd.to_datetime(["1970-01-02", None, "1970-01-03", "1970-02-01"])
-    data = load(gzip.compress(frame.to_parquet()), "d.parquet.gz")
+    data = load(gzip.compress(frame.to_parquet()), "d.parquet.gz", drop_absent_classes=False)
     assert data.classes == ("yes", "maybe", "no")
     np.testing.assert_array_equal(data.X.day, [1, np.nan, 2, 31])
 
@@ -136,6 +136,7 @@ def test_arff_sparse_rows_dates_strings_and_ranges(load):
         "{1 ?, 2 b, 3 na}\n"
         "3,?,?,?,p\n",
         "d.arff",
+        drop_absent_classes=False,
     )
     assert data.X.n.tolist() == [1.7, 0, 3]
     np.testing.assert_array_equal(data.X.day, [1.5, np.nan, np.nan])

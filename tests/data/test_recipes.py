@@ -51,14 +51,13 @@ def test_a_step_that_cannot_be_taken_says_why(file, keys, message):
 
 
 def test_each_trap_is_told_once(tmp_path, capsys, file):
-    rows = "".join(f"{n},{n % 2},{'' if n == 4 else n / 7}\n" for n in range(30))
+    rows = "".join(f"{n},{n % 2},{'' if n == 4 else n % 13 // 6}\n" for n in range(30))
     trapped = write(tmp_path / "trapped.csv", "patient_id,x,class\n" + rows)
     config = SMALL | {"datasets": [trapped, file], "variants": {"again": {"seed": 2}}}
     run(config, tmp_path / "out")
     said = capsys.readouterr().err
     for note in (
-        "trapped: column 'patient_id' looks like a row id",
-        "trapped: the target 'class' looks continuous",
+        "trapped: column 'patient_id' is left out as an id",
         "trapped: 1 of 30 rows have no class and are left out (the first is line 6)",
         "trapped: some folds lack a class that has fewer rows than the 3 folds",
     ):

@@ -6,7 +6,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.model_selection import LeaveOneOut, cross_val_score
+from sklearn.model_selection import (
+    KFold,
+    LeaveOneOut,
+    LeavePOut,
+    PredefinedSplit,
+    RepeatedKFold,
+    cross_val_score,
+)
 from sklearn.naive_bayes import GaussianNB
 
 from bayesbench import load_dataset
@@ -86,9 +93,9 @@ def test_tuning_parts_no_group():
         ({"kind": "learning_curve", "sizes": 9}, {"groups": "who"}, "would part the groups"),
         ({"kind": "bias_variance", "train_size": 9}, {"groups": "who"}, "would part the groups"),
         (SKLEARN + "KFold", {"groups": "who"}, "among both the training and the test"),
-        ({}, {"groups": "who", "test": FRAME[:9]}, "The split is its own"),
+        ({}, {"groups": "who", "test": FRAME[:9].assign(x=0.5)}, "The split is its own"),
         (SKLEARN + "GroupKFold", {}, "Set `groups`"),
-        ("leave_one_out", {"test": FRAME[:9]}, "Remove its `test`"),
+        ("leave_one_out", {"test": FRAME[:9].assign(x=0.5)}, "Remove its `test`"),
         ("leave_one_out", {"frame": pd.concat([FRAME] * 334)}, "limit of 20,000"),
         ({"kind": "holdout", "test_size": 60}, {}, "too few"),
     ],
@@ -96,11 +103,6 @@ def test_tuning_parts_no_group():
 def test_refusals(protocol, keys, message):
     with pytest.raises(BayesbenchError, match=message):
         splits(protocol, **keys)
-
-
-def test_a_protocol_that_ignores_the_order_is_told():
-    assert "trains on rows that come after" in splits({}, order_by="x")[0].notes[-1]
-    assert not splits(SKLEARN + "TimeSeriesSplit", order_by="x")[0].notes
 
 
 @pytest.mark.parametrize(
@@ -112,6 +114,8 @@ def test_a_protocol_that_ignores_the_order_is_told():
         ("holdout", "mcnemar"),
         ({"kind": "holdout", "repeats": 5}, "t corrected_t mcnemar"),
         ("leave_one_out", "mcnemar"),
+        ("forward", "mcnemar"),
+        (KFold(3), "t corrected_t mcnemar"),
         ({"kind": "learning_curve", "sizes": [5, 9]}, "t corrected_t"),
         (SKLEARN + "TimeSeriesSplit", "mcnemar"),
         (SKLEARN + "ShuffleSplit", "t corrected_t"),
@@ -161,3 +165,40 @@ def test_preprocessing_learns_nothing_from_a_test_set(tmp_path):
     config["preprocess"] = {"discretize": {"method": "equal_width", "fit_on": "all"}}
     with pytest.raises(BayesbenchError, match="would learn from the test set"):
         run(config, tmp_path)
+
+
+@pytest.mark.parametrize(
+    "splitter",
+    [
+        KFold(3),
+        RepeatedKFold(n_splits=2, n_repeats=3, random_state=4),
+        KFold(3, shuffle=True, random_state=np.random.RandomState(4)),
+        PredefinedSplit(np.arange(60) % 3),
+    ],
+)
+def test_a_splitter_object_gives_its_own_splits_and_is_not_changed(splitter):
+    _, found = splits(splitter)
+    np.testing.assert_equal(found, list(splitter.split(FRAME)))
+
+
+def test_a_study_takes_a_splitter_object_and_seeds_its_repeats(tmp_path):
+    class Halves:
+        random_state = None
+
+        def split(self, X, y):
+            yield np.split(np.random.RandomState(self.random_state).permutation(len(X)), 2)
+
+    study = STUDY | {"datasets": [FRAME], "protocol": {"kind": Halves(), "repeats": 2}}
+    assert len(run(study, tmp_path).jobs) == 2
+    assert not run(study, tmp_path).jobs
+    assert "2 repeats of the splits of Halves" in (tmp_path / "section.tex").read_text()
+
+
+def test_a_splitter_that_promises_too_many_splits_is_refused_at_the_first():
+    class Endless(LeavePOut):
+        def split(self, X, y):
+            yield next(super().split(X))
+            pytest.fail("a second split was asked for")
+
+    with pytest.raises(BayesbenchError, match="500,000,000 rows, which is the limit"):
+        splits(Endless(8))

@@ -74,10 +74,13 @@ def test_faulty_splits_are_refused(tmp_path, body, words):
         run(splitter(tmp_path, body), tmp_path)
 
 
-def test_equal_repeats_are_refused_and_a_leak_is_named(tmp_path, capsys):
+def test_equal_repeats_and_tested_training_rows_are_refused(tmp_path):
     config = splitter(tmp_path, "yield range(150), range(50)")
+    with pytest.raises(BayesbenchError, match=r"also trains on.*`allow_overlap: true`"):
+        run(config, tmp_path)
+    config["protocol"]["allow_overlap"] = True
     run(config, tmp_path)
-    assert "some test rows are training rows too" in capsys.readouterr().err
+    assert "test rows may also train" in (tmp_path / "section.tex").read_text()
     with pytest.raises(BayesbenchError, match="same splits in every repeat"):
         run(config, tmp_path, repeats=2)
 
