@@ -5,7 +5,7 @@ import random
 from base64 import b64decode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from functools import cache, update_wrapper
+from functools import cache, partial, update_wrapper
 from pathlib import Path
 from typing import Any
 
@@ -83,7 +83,17 @@ def _afresh(found: Any, reference: Reference, module: Module, reads: Reads) -> C
         module.refresh()
         return _find(module, reference)(*arguments, **keywords)
 
-    return update_wrapper(call, found, updated=())
+    if not isinstance(found, partial):
+        return update_wrapper(call, found, updated=())
+
+    # Callers look inside a partial, so it stays one. The fresh copy brings what it has bound.
+    def call_unbound(*arguments: Any, **keywords: Any) -> Any:
+        bound = found.keywords
+        own = {k: v for k, v in keywords.items() if k not in bound or bound[k] is not v}
+        return call(*arguments[len(found.args) :], **own)
+
+    inner = update_wrapper(call_unbound, found.func, updated=())
+    return partial(inner, *found.args, **found.keywords)
 
 
 def _find(module: Module, reference: Reference) -> Any:

@@ -3,6 +3,7 @@
 import importlib
 import json
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -126,6 +127,13 @@ def one(): return 1
     text = MEMO.format(top=top, seen="{} if one() and Options() else 1")
     assert not run(study(f"{write(tmp_path / 'm.py', text)}:Memo"), tmp_path / "out").failures
     assert (tmp_path / "imports").read_text() == "11"  # the other is the check before the run
+
+
+def test_what_a_partial_has_bound_is_fresh_too(tmp_path):
+    text = MEMO.format(top="", seen="self.seen").replace("level=0", "size, level=0, seen=None")
+    factory = partial(cell(text.replace("pass", "self.seen = seen[0]"))["Memo"], 1, seen=({},))
+    results = run(study({"learner": factory, "tune": {"level": [0, 1]}}), tmp_path)
+    assert not results.failures and scores(results)
 
 
 def fitted_ones():
