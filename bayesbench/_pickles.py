@@ -4,7 +4,7 @@ from typing import Any
 
 from bayesbench.errors import BayesbenchError
 
-FORMAT = 1  # release 0.1.0 wrote none, which counts as 0
+FORMAT = 2  # release 0.2.0 wrote 1, and release 0.1.0 none, which counts as 0
 
 
 class Versioned:

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import bayesbench
+from bayesbench.data.typed_frame import typed_frame
 
 DATA = Path(os.environ.get("BAYESBENCH_DATA_DIR") or "absent/data")  # conftest.py looks for it
 ORACLES = DATA.parent / "oracles"
@@ -21,7 +22,8 @@ needs_reference = pytest.mark.skipif(
 def oracle_split(name):
     """(X_train, y_train, X_test, y_test): Weka was fitted on the even rows."""
     data = bayesbench.load_dataset(DATA / f"{name}.arff.gz")
-    return data.X[::2], data.y[::2], data.X[1::2], data.y[1::2]
+    X = typed_frame(data._table)
+    return X[::2], data.y[::2], X[1::2], data.y[1::2]
 
 
 def oracle_proba(name, learner, classes):

@@ -33,6 +33,7 @@ def split(name):
 
 def proba(model, X, y, X_test):
     """With the classes in their declared order, as Weka has them."""
+    model.set_params(classes=y.cat.categories)
     found = pd.DataFrame(model.fit(X, y).predict_proba(X_test), columns=model.classes_)
     return found[list(y.cat.categories)].to_numpy()
 

@@ -17,16 +17,15 @@ from bayesbench.errors import BayesbenchError
 from bayesbench.learners.registry import SPECS
 from bayesbench.learners.spec import LearnerSpec
 from bayesbench.preprocess.binning import apply_cuts, cuts_by_column, fit_cuts
-from bayesbench.preprocess.encoding import Encoder, advise_on_codes
+from bayesbench.preprocess.encoding import Encoder
 from bayesbench.preprocess.targets import (
-    advise_on_absent,
-    advise_on_light,
     as_copies,
     check_weights,
     encode_classes,
     in_type_of,
     positions_among,
     sort_order,
+    without_absent,
 )
 
 
@@ -40,13 +39,15 @@ class Learner(Versioned, ClassifierMixin, BaseEstimator):
     Attributes
     ----------
     classes_ : ndarray of shape (n_classes,)
-        The classes, sorted, with those that a categorical `y` declares but never takes.
+        The classes that some row has, or else those of the parameter `classes`, sorted.
     n_classes_ : int
         Their number.
     schema_ : Schema
         The columns and their values, as the hooks see them.
+    left_out_ : list of str
+        The columns of ids, which the hooks do not see.
     n_features_in_ : int
-        The number of columns.
+        The number of columns of `X`.
     feature_names_in_ : ndarray of shape (n_features_in_,)
         Their names, if `X` had names that are all strings.
     """
@@ -58,12 +59,19 @@ class Learner(Versioned, ClassifierMixin, BaseEstimator):
     # Tells the runner to pass its encoded tables, also to a user's subclass.
     _takes_tables: ClassVar[bool] = True
 
-    # The default serves a subclass whose constructor takes only parameters of its own.
+    # The defaults serve a subclass whose constructor takes only parameters of its own.
     nominal: Any = None
+    classes: Any = None
     schema_: Schema
 
-    def __init__(self, *, nominal: Any = None) -> None:
+    def __init__(self, *, nominal: Any = None, classes: Any = None) -> None:
         self.nominal = nominal
+        self.classes = classes
+
+    @property
+    def left_out_(self) -> list[str]:
+        """The names of the text columns that have about a value per row."""
+        return [self._encoder.schema.names[i] for i in self._encoder.ids]
 
     def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
         """Learn afresh from int32 class codes and positive float64 weights."""
@@ -84,9 +92,9 @@ class Learner(Versioned, ClassifierMixin, BaseEstimator):
         Parameters
         ----------
         X : DataFrame, array-like or Table of shape (n_rows, n_features)
-            Strings, bools and categoricals are nominal, and floats are numeric. Integers are
-            numeric in a DataFrame, and nominal codes in an array, where a negative is missing.
-            A sparse matrix is read as its dense array.
+            Strings, bools and categoricals are nominal, and so is a column of a few whole numbers.
+            Other numbers and dates are numeric. A text column with about a value per row is left
+            out. A sparse matrix is read as its dense array.
         y : array-like of shape (n_rows,)
             The classes. A categorical's order breaks ties.
         sample_weight : array-like of shape (n_rows,), default=None
@@ -127,21 +135,22 @@ class Learner(Versioned, ClassifierMixin, BaseEstimator):
     ) -> Self:
         self._fitted = False  # a failed fit must not leave a mix of two models in use
         self._check_params()
-        self._encoder, table = Encoder.fit(X, self.nominal)
-        self._declared, codes = encode_classes(y, len(table))
+        # One batch cannot tell which values will recur, or which classes will come.
+        self._encoder, table = Encoder.fit(X, self.nominal, finds_ids=is_whole)
+        table = self._encoder.without_ids(table)
+        # A Table is a fold of a study, which may lack a rare class that its dataset has.
+        is_all = is_whole and not isinstance(X, Table)
+        found, codes = encode_classes(y, len(table))
+        if classes is None and self.classes is not None:
+            classes = in_type_of(found, list(self.classes))
         if classes is not None:
-            found = self._declared
             self._declared = _declare(classes, found, y)
             codes = self._recode(found, codes)
-        if is_whole and not isinstance(X, Table):
-            advise_on_absent(self._declared, codes)
-        if self._encoder.coded and self.nominal is None:
-            advise_on_codes(table)
-        table, codes, weights = _weigh(table, codes, sample_weight)
+        else:
+            self._declared, codes = without_absent(found, codes) if is_all else (found, codes)
+        table, codes, weights = _weigh(table, codes, sample_weight, is_all)
         if not len(table):
             raise BayesbenchError("Every sample_weight is zero, so there is nothing to learn from.")
-        if is_whole and sample_weight is not None and not isinstance(X, Table):
-            advise_on_light(weights)
 
         order = sort_order(self._declared)
         self._order = None if order.tolist() == list(range(len(order))) else order
@@ -165,7 +174,9 @@ class Learner(Versioned, ClassifierMixin, BaseEstimator):
     def _encode(self, X: Any) -> Table:
         """Any input, as the hooks of a fitted learner see it."""
         self._require_fit()
-        return self._prepare(self._encoder.encode(X, type(self).__name__))
+        return self._prepare(
+            self._encoder.without_ids(self._encoder.encode(X, type(self).__name__))
+        )
 
     def _require_fit(self) -> None:
         if not self.__sklearn_is_fitted__():
@@ -178,7 +189,7 @@ class Learner(Versioned, ClassifierMixin, BaseEstimator):
             stranger = found[codes[recoded.argmin()]]
             raise BayesbenchError(
                 f"y has the class '{stranger}', which is not among {self._declared.tolist()}. "
-                "List every class in `classes` on the first call to partial_fit."
+                "List every class in the parameter `classes`, or on the first call to partial_fit."
             )
         return recoded
 
@@ -208,10 +219,13 @@ class NominalLearner(Learner):
     discretize: str = "mdl"
     bins: int = 10
 
-    def __init__(self, *, discretize: str = "mdl", bins: int = 10, nominal: Any = None) -> None:
+    def __init__(
+        self, *, discretize: str = "mdl", bins: int = 10, nominal: Any = None, classes: Any = None
+    ) -> None:
         self.discretize = discretize
         self.bins = bins
         self.nominal = nominal
+        self.classes = classes
 
     @property
     def cut_points_(self) -> list[np.ndarray]:
@@ -249,7 +263,8 @@ class Incremental(Learner):
         y : array-like of shape (n_rows,)
             The classes of these rows.
         classes : array-like, default=None
-            All the classes. The first call needs it, unless its `y` holds or declares them all.
+            All the classes. The first call needs it, unless its `y` holds or declares them all,
+            or the learner's parameter `classes` lists them.
         sample_weight : array-like of shape (n_rows,), default=None
             How many times each row counts. Weights that sum to one are shares of this batch.
         """
@@ -267,7 +282,7 @@ class Incremental(Learner):
         table, codes, weights = _weigh(table, codes, sample_weight)
         # Nothing has changed so far, so a refused batch leaves the model as it was.
         self._encoder = encoder
-        table = self._prepare(table)
+        table = self._prepare(encoder.without_ids(table))
         self.schema_ = table.schema
         self._update(table, codes, weights)
         return self
@@ -298,10 +313,12 @@ def _spec_of(cls: type) -> LearnerSpec | None:
     return next((by_target[target] for target in targets if target in by_target), None)
 
 
-def _weigh(table: Table, y: np.ndarray, sample_weight: Any) -> tuple[Table, np.ndarray, np.ndarray]:
+def _weigh(
+    table: Table, y: np.ndarray, sample_weight: Any, is_all: bool = False
+) -> tuple[Table, np.ndarray, np.ndarray]:
     weights = check_weights(sample_weight, len(table))
     if sample_weight is not None:
-        weights = as_copies(weights)
+        weights = as_copies(weights, is_all)
     if sample_weight is None or weights.all():
         return table, y, weights
     kept = np.flatnonzero(weights)

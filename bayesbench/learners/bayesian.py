@@ -23,7 +23,7 @@ class BayesianClassifier(NominalLearner):
 
     Parameters
     ----------
-    smoothing, m, prior_smoothing, discretize, bins, nominal
+    smoothing, m, prior_smoothing, discretize, bins, nominal, classes
         As for `NB`. A subclass whose constructor leaves one out has its default.
 
     Examples
@@ -52,8 +52,9 @@ class BayesianClassifier(NominalLearner):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
-        super().__init__(discretize=discretize, bins=bins, nominal=nominal)
+        super().__init__(discretize=discretize, bins=bins, nominal=nominal, classes=classes)
         self.smoothing = smoothing
         self.m = m
         self.prior_smoothing = prior_smoothing

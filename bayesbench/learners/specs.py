@@ -8,8 +8,12 @@ from bayesbench.learners.spec import FLAG, NONE, Rule, choice, integer, number
 from bayesbench.preprocess.cuts import METHODS
 
 
+def _is_list(value: Any) -> bool:
+    return isinstance(value, Collection) and not isinstance(value, str | bytes | Mapping)
+
+
 def _lists_columns(value: Any) -> bool:
-    if isinstance(value, str | bytes | Mapping) or not isinstance(value, Collection):
+    if not _is_list(value):
         return False
     return all(isinstance(item, str | Integral) or FLAG.accepts(item) for item in value)
 
@@ -17,7 +21,10 @@ def _lists_columns(value: Any) -> bool:
 _COLUMNS = Rule("a list of column names, positions or flags", _lists_columns)
 _SMOOTHING = choice("m", "laplace")
 
-COMMON: dict[str, Rule] = {"nominal": NONE | FLAG | choice("all") | _COLUMNS}
+COMMON: dict[str, Rule] = {
+    "nominal": NONE | FLAG | choice("all") | _COLUMNS,
+    "classes": NONE | Rule("a list of classes", lambda value: _is_list(value) and len(value) > 0),
+}
 NOMINAL: dict[str, Rule] = {
     **COMMON,
     "discretize": choice(*METHODS),

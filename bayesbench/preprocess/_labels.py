@@ -56,12 +56,9 @@ def match_labels(values: list[Any], labels: Sequence[Any], place: str) -> list[A
     return matched
 
 
-def misread_as_position(labels: Sequence[Any]) -> Any:
-    """The first label that spells an integer other than its position, or None."""
-    for position, label in enumerate(labels):
-        if type(number := _meaning(label)) is int and number != position:
-            return label
-    return None
+def spells_number(label: Any) -> bool:
+    """Return whether a label is a number or a bool, or the text of one."""
+    return _kind(_meaning(label)) in ("numbers", "bools")
 
 
 def _kind(value: Any) -> str:

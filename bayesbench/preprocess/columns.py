@@ -10,19 +10,36 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 from scipy.sparse import issparse
 
+from bayesbench.data.readers.dates import days_since_1970
 from bayesbench.data.table import Table
+from bayesbench.data.typed_frame import typed_frame
 from bayesbench.errors import BayesbenchError, suggest
 
 Column: TypeAlias = np.ndarray | pd.Series
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "integer-na", "decimal"}
+_DATES = {"datetime64", "datetime", "date"}
+_DURATIONS = {"timedelta64", "timedelta"}
 _MOST_SPARSE_CELLS = 50_000_000  # 400 MB as float64, and encoding makes a copy
+# Whole numbers are codes if they take at most this many values. scripts/whole_numbers.py chose it.
+MOST_CODES = 10
+# Text is an id if it has at least this many values, and this many for each row that has one.
+_LEAST_IDS, _IDS_PER_ROW = 20, 0.9
+
+
+class Codes(np.ndarray):
+    """An array that declares its columns nominal: each holds codes from 0, or NaN for missing."""
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        # What is computed from codes is plain numbers.
+        plain = np.asarray(array)
+        return plain[()] if return_scalar else plain
 
 
 def as_matrix(X: Any) -> np.ndarray | pd.DataFrame:
     """A DataFrame or a 2-D array with the content of X."""
     if isinstance(X, Table):
-        return X.to_frame()
+        return typed_frame(X)
     if isinstance(X, pd.DataFrame):
         if X.columns.has_duplicates:
             twice = X.columns[X.columns.duplicated()][0]
@@ -48,8 +65,6 @@ def _as_array(X: Any) -> np.ndarray:
             )
         return X.toarray()
     if isinstance(X, np.ma.MaskedArray):
-        if X.dtype.kind in "iu":
-            return np.ma.filled(X.astype(np.int64), -1)
         return np.where(np.ma.getmaskarray(X), np.nan, X.data.astype(object))
     try:
         array = np.asarray(X)
@@ -65,25 +80,62 @@ def split_columns(X: np.ndarray | pd.DataFrame, names: Sequence[str]) -> list[Co
     for name, column in zip(names, columns, strict=True):
         if column.dtype.kind == "c":
             raise BayesbenchError(f"Complex data not supported, as in column '{name}'.")
-        if column.dtype.kind in "mM":
-            raise BayesbenchError(
-                f"Column '{name}' holds dates or times. Convert it to numbers or to a categorical."
-            )
-    return columns
+    # numpy alone would give its dates back as integers or as objects, by their unit.
+    return [pd.Series(column) if column.dtype.kind in "mM" else column for column in columns]
 
 
 def holds_numbers(column: Column) -> bool:
-    """Whether a column is numeric, unless the user says otherwise."""
+    """Return whether a column holds plain numbers, of any type."""
     if column.dtype == object:
-        return infer_dtype(column[~pd.isna(column)]) in _NUMBERS
+        return _content(column) in _NUMBERS
     return column.dtype.kind in "iuf"
 
 
+def holds_times(column: Column) -> bool:
+    """Return whether a column holds dates or durations."""
+    if column.dtype == object:
+        return _content(column) in _DATES | _DURATIONS
+    return column.dtype.kind in "mM"
+
+
+def are_codes(numbers: np.ndarray) -> bool:
+    """Return whether numbers of no declared type are codes, rather than measurements.
+
+    Examples
+    --------
+    >>> are_codes(np.array([-1, 0, np.nan, 1])), are_codes(np.array([0, 0.5]))
+    (True, False)
+    """
+    # The first rows rule out most measurements, which saves a pass over all of them.
+    for part in (numbers[:256], numbers):
+        values = pd.unique(part[~np.isnan(part)])
+        if len(values) > MOST_CODES or (values % 1).any():
+            return False
+    return len(values) > 0
+
+
+def holds_ids(column: Column) -> bool:
+    """Return whether a column is text with about a value per row, from which nothing recurs."""
+    if len(column) < _LEAST_IDS or _content(column) != "string":
+        return False
+    known = column[~pd.isna(column)]
+    return len(pd.unique(known)) >= max(_LEAST_IDS, _IDS_PER_ROW * len(known))
+
+
+def _content(column: Column) -> str:
+    """Return pandas' name for the type of the values that are not missing."""
+    return infer_dtype(column[~pd.isna(column)] if column.dtype == object else column)
+
+
 def as_numbers(column: Column, name: str) -> np.ndarray:
-    """The column as float64, with NaN where it is missing."""
+    """The column as float64, with NaN where it is missing. Dates and durations become days."""
     try:
         if column.dtype.kind in "iufb" and isinstance(column.dtype, np.dtype):
             numbers = np.asarray(column, dtype=np.float64)
+        elif (content := _content(column)) in _DATES:
+            numbers = days_since_1970(pd.Series(column))
+        elif content in _DURATIONS:
+            numbers = np.asarray(pd.to_timedelta(pd.Series(column)) / pd.Timedelta(days=1))
         else:
             values = np.asarray(column, dtype=object)
             numbers = np.where(pd.isna(values), np.nan, values).astype(np.float64)
@@ -107,7 +159,8 @@ def factorize(column: Column, name: str) -> tuple[np.ndarray, list[Any]]:
         raise TypeError(
             f"Column '{name}': each argument must be a string, a bool or a number ({error})."
         ) from None
-    seen = uniques.tolist()
+    # So that 2.0 and 2 are one label, and look it.
+    seen = [int(v) if isinstance(v, float) and v.is_integer() else v for v in uniques.tolist()]
     if seen and all(isinstance(value, bool | np.bool_) for value in seen):
         values = [False, True]
     else:

@@ -11,25 +11,28 @@ import pandas as pd
 
 from bayesbench._jit import kernel
 from bayesbench.data.table import MISSING, Schema, Table
+from bayesbench.data.typed_frame import declared_numeric
 from bayesbench.errors import BayesbenchError
-from bayesbench.preprocess._advice import advise
-from bayesbench.preprocess._labels import match_labels, misread_as_position
+from bayesbench.preprocess._labels import match_labels, spells_number
 from bayesbench.preprocess.columns import (
+    MOST_CODES,
+    Codes,
     Column,
+    are_codes,
     as_matrix,
     as_numbers,
     factorize,
+    holds_ids,
     holds_numbers,
+    holds_times,
     is_mask,
     nominal_mask,
     split_columns,
     translate,
 )
 
-# A code below this implies all the smaller ones. A larger one is a value only if it is seen.
-_DENSE_CODES = 2**15 - 1
-# Up to this many codes in a column are never suspected of being measurements.
-_FEW_CODES = 32
+# An array of integers from 0 to below this is encoded whole, by a table with an entry for each.
+_SMALL = 2**10
 
 Labels = Sequence[Hashable]
 
@@ -40,23 +43,25 @@ class Encoder:
 
     schema: Schema
     named: bool  # the columns had names, all of them strings
-    coded: bool  # the nominal columns came as an integer array's codes
+    # The defaults are how the models of releases 0.1.0 and 0.2.0 read their input.
+    guessed: frozenset[int] = frozenset()  # the columns of numbers that were taken for codes
+    ids: tuple[int, ...] = ()  # the columns of ids, which have no labels and are always missing
+    matches_integers: bool = False  # 1 in an integer array is the label "1", if there can be one
 
     @classmethod
-    def fit(
-        cls, X: Any, nominal: Any = None, *, integer_codes: bool = True
-    ) -> tuple["Encoder", Table]:
+    def fit(cls, X: Any, nominal: Any = None, *, finds_ids: bool = True) -> tuple["Encoder", Table]:
         """Learn the schema of X, and encode it.
 
         Parameters
         ----------
         X : DataFrame, array-like or Table of shape (n_rows, n_features)
-            Strings, bools and categoricals are nominal; the other columns are numeric.
+            Strings, bools and categoricals are nominal. So is a column of a few whole numbers,
+            unless it was declared numeric. The other columns are numeric.
         nominal : bool, "all", or a list of names, positions or flags, default=None
             The nominal columns. With a list of names or positions, any other column is numeric
             if it holds plain numbers; a bool or a list of flags decides for every column.
-        integer_codes : bool, default=True
-            Whether an integer array holds nominal codes, when `nominal` is None.
+        finds_ids : bool, default=True
+            Whether to look for ids among the text columns that `nominal` does not name.
 
         Examples
         --------
@@ -68,34 +73,75 @@ class Encoder:
         """
         if isinstance(X, Table) and nominal is None:
             _require_content((len(X), len(X.schema.names)))
-            return cls(X.schema, named=True, coded=False), X
+            return cls(X.schema, named=True, matches_integers=True), X
+        is_declared = isinstance(X, Codes) and nominal is None
         X = as_matrix(X)
         _require_content(X.shape)
-        names, coded = _names(X), _is_integer_array(X)
-        chosen = None if nominal is None else nominal_mask(nominal, names)
-        if coded and (integer_codes if chosen is None else all(chosen)):
-            codes = _narrow(X)
-            sizes = _count_values(codes).tolist()
-            if max(sizes) <= _DENSE_CODES:
-                schema = _code_schema(tuple(sizes))
-                return cls(schema, False, True), Table(schema, codes, np.empty((len(X), 0)))
+        names = _names(X)
+        may_be_codes = not is_declared and (nominal is None or all(nominal_mask(nominal, names)))
+        if may_be_codes and (fitted := cls._fit_small_integers(X, nominal is None)):
+            return fitted
 
         columns = split_columns(X, names)
-        if chosen is None:
-            chosen = [coded and integer_codes] * len(names)
-        if nominal is None or not is_mask(nominal):
-            chosen = [flag or not holds_numbers(c) for flag, c in zip(chosen, columns, strict=True)]
-        blank = Schema(names, tuple(range(0) if flag else None for flag in chosen))
-        return cls(blank, _is_named(X), coded)._read(columns, coded, grow=True)
+        if is_declared and all(map(_holds_positions, columns)):
+            labels = tuple(range(int(np.fmax.reduce(c, initial=-1)) + 1) for c in columns)
+            blank = cls(Schema(names, labels), named=False, matches_integers=True)
+        else:
+            blank = cls._choose_kinds(X, columns, nominal, finds_ids)
+        return blank._read(columns, _is_integer_array(X), grow=True)
+
+    @classmethod
+    def _choose_kinds(
+        cls, X: Any, columns: list[Column], nominal: Any, finds_ids: bool
+    ) -> "Encoder":
+        """Return an encoder that knows the kind of each column, but no labels yet."""
+        names = _names(X)
+        chosen = nominal_mask(() if nominal is None else nominal, names)
+        declared = declared_numeric(X) if isinstance(X, pd.DataFrame) else set()
+        guessed, ids = [], []
+        for i, (name, column) in enumerate(zip(names, columns, strict=True)):
+            if chosen[i] or (nominal is not None and is_mask(nominal)) or holds_times(column):
+                continue
+            if not holds_numbers(column):
+                chosen[i] = True
+                if finds_ids and holds_ids(column):
+                    ids.append(i)
+            elif nominal is None and name not in declared and are_codes(as_numbers(column, name)):
+                chosen[i] = True
+                guessed.append(i)
+        if len(ids) == len(names):
+            ids = []  # there is no other column for them to harm, and a learner needs one
+        schema = Schema(names, tuple(() if flag else None for flag in chosen))
+        return cls(schema, _is_named(X), frozenset(guessed), tuple(ids), matches_integers=True)
+
+    @classmethod
+    def _fit_small_integers(cls, X: Any, is_guess: bool) -> tuple["Encoder", Table] | None:
+        """Return what `fit` does, but sooner, if X is an array of small integers, all codes."""
+        if not _is_integer_array(X) or X.min() < 0 or (largest := int(X.max())) >= _SMALL:
+            return None
+        codes = X.astype(np.int16, order="C")
+        seen = _find_values(codes, largest + 1)
+        sizes = seen.sum(axis=1)
+        if is_guess and sizes.max() > MOST_CODES:
+            return None
+        if np.array_equal(seen, np.arange(largest + 1) < sizes[:, None]):
+            schema = _code_schema(tuple(sizes.tolist()))  # each value is its own position
+        else:
+            labels = tuple(tuple(np.flatnonzero(row).tolist()) for row in seen)
+            schema = Schema(_names(X), labels)
+            _look_up(codes, _positions_by_value(labels))
+        guessed = frozenset(range(len(sizes)) if is_guess else ())
+        encoder = cls(schema, named=False, guessed=guessed, matches_integers=True)
+        return encoder, Table(schema, codes, np.empty((len(X), 0)))
 
     def encode(self, X: Any, owner: str) -> Table:
         """Encode X by the known schema. `owner` names the estimator in messages."""
         if isinstance(X, Table) and (X.schema is self.schema or X.schema == self.schema):
             return X
         X = self._align(as_matrix(X), owner)
-        if _is_integer_array(X) and self._codes_are_labels:
+        if _is_integer_array(X) and self._positions is not None:
             codes = _narrow(X)
-            _blank_unknown(codes, self.schema.n_values)
+            _look_up(codes, self._positions)
             return Table(self.schema, codes, np.empty((len(X), 0)))
         return self._read(split_columns(X, self.schema.names), _is_integer_array(X), grow=False)[1]
 
@@ -106,6 +152,15 @@ class Encoder:
         X = self._align(as_matrix(X), owner)
         return self._read(split_columns(X, self.schema.names), _is_integer_array(X), grow=True)
 
+    def without_ids(self, table: Table) -> Table:
+        """Return an encoded table without its columns of ids."""
+        if not self.ids:
+            return table
+        kept = [i for i in range(len(self.schema.names)) if i not in self.ids]
+        names, labels, columns = self.schema.names, self.schema.labels, table.columns()
+        schema = Schema(tuple(names[i] for i in kept), tuple(labels[i] for i in kept))
+        return Table.from_columns(schema, [columns[i] for i in kept], len(table))
+
     def describe(self, estimator: Any) -> None:
         """Set the attributes in which scikit-learn expects an account of the input."""
         estimator.n_features_in_ = len(self.schema.names)
@@ -115,8 +170,10 @@ class Encoder:
             vars(estimator).pop("feature_names_in_", None)
 
     @cached_property
-    def _codes_are_labels(self) -> bool:
-        return self.coded and all(type(labels) is range for labels in self.schema.labels)
+    def _positions(self) -> np.ndarray | None:
+        """The table that encodes an integer array, if all the labels are small integers."""
+        columns: Any = self.schema.labels
+        return _positions_by_value(columns) if all(map(_are_small, columns)) else None
 
     def _align(self, X: Any, owner: str) -> Any:
         """Put the columns in the fitted order: by name if both sides have names."""
@@ -142,21 +199,20 @@ class Encoder:
 
     def _read(self, columns: list[Column], integers: bool, grow: bool) -> tuple["Encoder", Table]:
         all_labels, encoded = [], []
-        for name, labels, column in zip(
-            self.schema.names, self.schema.labels, columns, strict=True
-        ):
+        for i, column in enumerate(columns):
+            name, labels = self.schema.names[i], self.schema.labels[i]
             if labels is None:
                 encoded.append(as_numbers(column, name))
-            elif integers and labels and not any(isinstance(v, Number) for v in labels):
-                # These integers cannot be labels, so they are positions among them.
-                _advise_on_positions(name, labels)
+            elif i in self.ids:
+                encoded.append(np.full(len(column), MISSING))
+            elif integers and self._takes_positions(labels):
                 known = (column >= 0) & (column < len(labels))
                 encoded.append(np.where(known, column.astype(np.int64), MISSING))
             else:
                 codes, values = factorize(column, name)
-                values = self._match(f"Column '{name}'", labels, values, grow)
+                values = self._match(i, labels, values, grow)
                 if grow:
-                    labels = _grow_codes(labels, values) if self.coded else _grow(labels, values)
+                    labels = tuple(dict.fromkeys([*labels, *values]))
                 encoded.append(translate(codes, values, labels))
             all_labels.append(labels)
         encoder = self
@@ -164,52 +220,40 @@ class Encoder:
             encoder = replace(self, schema=Schema(self.schema.names, tuple(all_labels)))
         return encoder, Table.from_columns(encoder.schema, encoded, len(columns[0]))
 
-    def _match(self, place: str, labels: Labels, values: list[Any], grow: bool) -> list[Any]:
+    def _takes_positions(self, labels: Labels) -> bool:
+        """Return whether integers cannot be these labels, and so are positions among them."""
+        if self.matches_integers:
+            return bool(labels) and not any(map(spells_number, labels))
+        return bool(labels) and not any(isinstance(label, Number) for label in labels)
+
+    def _match(self, i: int, labels: Any, values: list[Any], grow: bool) -> list[Any]:
         """The values in the type of the labels. A column is refused rather than read as missing."""
-        if self.coded and not labels and values and isinstance(values[0], str):
-            labels = range(1)  # no code has come yet, but only codes can
+        place = f"Column '{self.schema.names[i]}'"
         values = match_labels(values, labels, place)
-        fraction = next((v for v in values if isinstance(v, float) and v % 1 > 0), None)
-        may_join = grow and not self.coded
-        if fraction and labels and not may_join and all(isinstance(v, int) for v in labels):
+        if labels and i in self.guessed:
+            # A fraction shows that these are measurements after all, so nearness has a meaning.
+            known = [label for label in labels if isinstance(label, Number)]
+            return [_nearest(v, known) if _is_fraction(v) else v for v in values]
+        fraction = next(filter(_is_fraction, values), None)
+        if fraction and labels and not grow and all(isinstance(v, int) for v in labels):
             raise BayesbenchError(
                 f"{place} held whole numbers as categories in fitting, but now holds {fraction}. "
-                "Pass it in the same form, or fit on floats if it is numeric."
+                "Pass it in the same form, or leave it out of `nominal` if it is numeric."
             )
         return values
 
 
-def advise_on_codes(table: Table) -> None:
-    """Warn if a column of an integer array looks like measurements, though it is read as codes.
-
-    Codes start near zero, leave few gaps, and recur.
-    """
-    schema = table.schema
-    for i in np.flatnonzero(schema.n_values > _FEW_CODES):
-        labels: Any = schema.labels[i]
-        seen = [
-            labels[code] for code in np.bincount(table.codes[:, i] + np.intp(1))[1:].nonzero()[0]
-        ]
-        if len(seen) < 8:
-            continue
-        if min(seen) >= 10 or max(seen) > 4 * len(seen) or 2 * len(seen) > len(table):
-            advise(
-                f"Column {i} of X has {len(seen)} distinct integers in {len(table)} rows, from "
-                f"{min(seen)} to {max(seen)}. They are taken as categories, since X is an integer "
-                "array. If they are measurements, pass floats or set nominal=False. If they are "
-                "codes, set nominal=True.",
-                topic=("codes", i, len(schema.names)),
-            )
-            return
+def _is_fraction(value: Any) -> bool:
+    return isinstance(value, float) and value % 1 > 0
 
 
-def _advise_on_positions(name: str, labels: Labels) -> None:
-    if (label := misread_as_position(labels)) is not None:
-        advise(
-            f"Column '{name}' held text in fitting, so an integer array gives positions among its "
-            f"labels: {labels.index(label)} stands for {label!r}. To give the labels themselves, "
-            "pass a DataFrame."
-        )
+def _nearest(value: float, known: list[Any]) -> Any:
+    return min(known, key=lambda label: (abs(label - value), label))
+
+
+def _holds_positions(column: Column) -> bool:
+    known = column[~pd.isna(column)]
+    return column.dtype.kind in "iuf" and bool((known >= 0).all() and not (known % 1).any())
 
 
 def _require_content(shape: tuple[int, ...]) -> None:
@@ -244,40 +288,38 @@ def _code_schema(sizes: tuple[int, ...]) -> Schema:
     return Schema(_default_names(len(sizes)), tuple(map(range, sizes)))
 
 
-def _grow(labels: Labels, values: Labels) -> Labels:
-    return tuple(dict.fromkeys([*labels, *values]))
+def _are_small(labels: Labels | None) -> bool:
+    return labels is not None and all(type(v) is int and 0 <= v < _SMALL for v in labels)
 
 
-def _grow_codes(labels: Labels, values: list[Any]) -> Labels:
-    """The set of labels comes out the same however the rows are split into batches."""
-    codes = [int(v) for v in values if isinstance(v, int | float) and v >= 0 and v % 1 == 0]
-    dense = range(max((code + 1 for code in codes if code < _DENSE_CODES), default=0))
-    sparse = [code for code in codes if code >= _DENSE_CODES]
-    if type(labels) is range and not sparse:
-        return max(labels, dense, key=len)
-    return _grow(labels, [*dense, *sparse])
+def _positions_by_value(columns: Sequence[Sequence[int]]) -> np.ndarray:
+    """Return, for each column and integer, its position among the labels, or MISSING."""
+    width = 1 + max(max(labels, default=0) for labels in columns)
+    positions = np.full((len(columns), width), MISSING, dtype=np.int16)
+    for row, labels in zip(positions, columns, strict=True):
+        row[list(labels)] = range(len(labels))
+    return positions
 
 
 def _narrow(X: np.ndarray) -> np.ndarray:
-    """A copy as int16, with negative codes as MISSING and huge ones as _DENSE_CODES."""
-    low = MISSING if X.dtype.kind == "i" else 0
-    if X.dtype != np.uint8 and X.size and (X.min() < low or X.max() > _DENSE_CODES):
-        X = X.clip(low, min(_DENSE_CODES, np.iinfo(X.dtype).max))
+    """Return a copy as int16, in which an integer that is not small stays so."""
+    if X.dtype.itemsize > 1 and X.size and (X.min() < -1 or X.max() > _SMALL):
+        X = X.clip(-1 if X.dtype.kind == "i" else 0, _SMALL)
     return X.astype(np.int16, order="C")
 
 
 @kernel
-def _count_values(codes: np.ndarray) -> np.ndarray:
-    sizes = np.zeros(codes.shape[1], dtype=np.int32)
+def _find_values(codes: np.ndarray, width: int) -> np.ndarray:
+    seen = np.zeros((codes.shape[1], width), dtype=np.bool_)
     for row in range(codes.shape[0]):
         for i in range(codes.shape[1]):
-            sizes[i] = max(sizes[i], np.int32(codes[row, i]) + 1)
-    return sizes
+            seen[i, np.uint16(codes[row, i])] = True
+    return seen
 
 
 @kernel
-def _blank_unknown(codes: np.ndarray, n_values: np.ndarray) -> None:
+def _look_up(codes: np.ndarray, positions: np.ndarray) -> None:
     for row in range(codes.shape[0]):
         for i in range(codes.shape[1]):
-            if codes[row, i] >= n_values[i]:
-                codes[row, i] = MISSING
+            value = np.uint16(codes[row, i])  # a negative one wraps to beyond the table
+            codes[row, i] = positions[i, value] if value < positions.shape[1] else MISSING

@@ -64,41 +64,31 @@ def in_type_of(known: np.ndarray, y: Any) -> Any:
     return np.array(matched)[codes].reshape(np.shape(y))
 
 
-def advise_on_absent(classes: np.ndarray, codes: np.ndarray) -> None:
-    """Warn of declared classes that no row has, which scikit-learn's scorers do not expect."""
-    absent = classes[np.bincount(codes, minlength=len(classes)) == 0].tolist()
-    if absent:
-        named = ", ".join(map(repr, absent[:5])) + (", ..." if len(absent) > 5 else "")
-        advise(
-            f"y declares classes that none of these rows has: {named}. They stay in classes_ and "
-            "in predict_proba, so scorers such as neg_log_loss and roc_auc_ovr fail. To leave "
-            "them out, call load_dataset with drop_absent_classes=True, or pass "
-            "y.cat.remove_unused_categories()."
-        )
+def without_absent(classes: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the classes that some row has, and each row's position among those."""
+    present = np.bincount(codes, minlength=len(classes)) > 0
+    if present.all():
+        return classes, codes
+    return classes[present], (present.cumsum(dtype=np.int32) - 1)[codes]
 
 
-def as_copies(weights: np.ndarray) -> np.ndarray:
-    """Weights that sum to one are shares of the rows that have any. Others count copies already.
+def as_copies(weights: np.ndarray, is_all: bool = False) -> np.ndarray:
+    """Return the weights as copies of rows. Those that sum to one are shares of the rows.
+
+    If these are all the training rows, so are weights by which ten or more rows would count as
+    fewer than two. Shares become such when they are rounded, or when a fold takes some of them.
 
     Examples
     --------
     >>> as_copies(np.array([0.75, 0.25, 0])).tolist()
     [1.5, 0.5, 0.0]
     """
-    if abs(weights.sum() - 1) > _SHARES_TOLERANCE:
+    total = weights.sum()
+    are_light = is_all and total < 2 and np.count_nonzero(weights) >= 10
+    if abs(total - 1) > _SHARES_TOLERANCE and not are_light:
         return weights
     relative = weights / weights.max()  # so that equal shares become exactly one copy each
     return relative * (np.count_nonzero(weights) / relative.sum())
-
-
-def advise_on_light(weights: np.ndarray) -> None:
-    """Warn if many rows together count as hardly one, as coarsely rounded shares do."""
-    if len(weights) >= 10 and (total := weights.sum()) < 2:
-        advise(
-            f"sample_weight counts copies, so these {len(weights)} rows count as {total:.4g} in "
-            "all. If the weights are shares, divide them by their sum.",
-            topic="light weights",
-        )
 
 
 def check_weights(sample_weight: Any, n_rows: int) -> np.ndarray:

@@ -20,7 +20,7 @@ def ratios() -> list[list[str]]:
         for name, package in PEERS.items()
         if find_spec(package)
     }
-    makers = [partial(bayesbench.make_learner, "RF100"), *peers.values()]
+    makers = [partial(bayesbench.make_learner, "RF100", nominal=False), *peers.values()]
     times = []
     for data in map(bayesbench.load_dataset, DATASETS):
         X, y = data.X.to_numpy(np.float64), data._y

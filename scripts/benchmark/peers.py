@@ -33,7 +33,7 @@ def ratios(weka: Weka) -> list[list[str]]:
     for learner, (peer, aim) in PEERS.items():
         results, factors = [], []
         for name in DATASETS:
-            makers = [partial(bayesbench.make_learner, learner)]
+            makers = [partial(bayesbench.make_learner, learner, nominal=True)]
             makers += [RandomForestClassifier] * (learner == "RF100")
             timers = [partial(best_seconds, job(make, *arrays(name))) for make in makers]
             ours, *theirs = best_in_turns(*timers, partial(weka, peer, name))

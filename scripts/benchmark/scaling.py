@@ -33,7 +33,9 @@ def growth() -> list[list[str]]:
     changes = ["Ten times the rows", "Twice the attributes"]
     rows = [["Learner", "Time", *changes, "Memory", *changes]]
     for learner in PEERS:
-        jobs = [job(partial(bayesbench.make_learner, learner), *table) for table in tables]
+        jobs = [
+            job(partial(bayesbench.make_learner, learner, nominal=True), *table) for table in tables
+        ]
         seconds = best_in_turns(*(partial(best_seconds, each) for each in jobs))
         peaks = [*map(peak_megabytes, jobs)]
         rows.append([learner, f"{1000 * seconds[0]:,.1f} ms"])

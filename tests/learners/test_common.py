@@ -62,9 +62,6 @@ def test_scikit_learn_checks(learner):
         names.add(check.func.__name__)
         if check.func.__name__ in learner._exemptions:
             continue
-        if check.func.__name__ == "check_classifier_data_not_an_array":
-            # It expects integers to mean the same in an array (codes) and a frame (numbers).
-            estimator = clone(estimator).set_params(nominal=True)
         try:
             check(estimator)
         except SkipTest:
@@ -161,10 +158,20 @@ def test_columns_that_are_constant_or_always_missing(learner):
     proba(learner, X, y, X_test.assign(a2=2.0))
 
 
+def test_a_column_of_ids_changes_nothing(learner):
+    X, y, X_test = mixed_frames(18)
+    named, named_test = (
+        pd.concat([f.index.to_series(name="id").astype(str), f], axis=1) for f in (X, X_test)
+    )
+    assert_array_equal(proba(learner, named, y, named_test), proba(learner, X, y, X_test))
+
+
 def test_a_class_absent_from_training(learner):
     X, y, X_test = mixed_frames(10)
+    present = pd.Categorical(y, ["red", "green", "blue"])
     y = pd.Categorical(y, ["red", "absent", "green", "blue"])
-    proba(learner, X, y, X_test)
+    assert_array_equal(proba(learner, X, y, X_test), proba(learner, X, present, X_test))
+    proba(learner.set_params(classes=list(y.categories)), X, y, X_test)
     assert learner.fit(X, y).classes_.tolist() == ["absent", "blue", "green", "red"]
     assert "absent" not in learner.predict(X)
 
@@ -184,7 +191,7 @@ def test_a_single_class(learner):
 
 def test_a_single_row_and_a_single_column(learner):
     X, y, X_test = mixed_frames(13)
-    proba(learner, X[:1], pd.Categorical(y)[:1], X_test)
+    proba(clone(learner).set_params(classes=np.unique(y)), X[:1], y[:1], X_test)
     proba(learner, X[["a0"]], y, X_test[["a0"]])
 
 
@@ -192,13 +199,13 @@ def test_frame_array_and_table_agree(learner):
     case = random_case(14)
     # An array cannot declare a value that it lacks, so show it each one.
     codes = case.codes.copy()
-    codes[0] = np.array(case.n_values) - 1
+    codes[:5] = np.arange(5)[:, None] % case.n_values
     table = type(case.train)(case.train.schema, codes, case.train.numbers)
     before = codes.copy()
     expected = proba(learner, table, case.target, case.test)
     assert_array_equal(codes, before)
     assert_same(proba(learner, table.to_frame(), case.y, case.test.to_frame()), expected)
-    assert_same(proba(learner, codes.astype(np.int64), case.y, case.test_codes), expected)
+    assert_same(proba(learner, np.ma.masked_less(codes, 0), case.y, case.test_codes), expected)
     assert_same(proba(learner, table.to_frame(), case.y, case.test_codes), expected)
 
 

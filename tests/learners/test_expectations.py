@@ -101,7 +101,7 @@ def test_a_new_value_is_no_change_of_type():
     encoder = Encoder.fit(column(["1", "2", "more"]))[0]
     for values in ([3], ["01"], [np.nan]):
         assert encoder.encode(column(values), "").codes.tolist() == [[-1]]
-    assert Encoder.fit(np.array([[1]]))[0].grow([["3"]], "")[1].codes.tolist() == [[3]]
+    assert Encoder.fit(np.array([[1]]))[0].grow([["3"]], "")[0].schema.labels == ((1, 3),)
 
 
 @pytest.mark.parametrize(
@@ -116,48 +116,36 @@ def test_classes_that_change_type_are_matched(before, after):
         model.score(rows, [b"p", b"q"])
 
 
-def test_integers_that_could_be_labels_are_said_to_be_positions():
+def test_integers_that_could_be_labels_are_labels():
     model = NB().fit(column(["1", "2"]), ["no", "yes"])
-    with pytest.warns(UserWarning, match="0 stands for '1'"):
-        assert model.predict(np.array([[1]])) == ["yes"]
+    assert model.predict(np.array([[1], [2]])).tolist() == ["no", "yes"]
 
 
-@pytest.mark.parametrize(
-    ("rows", "y", "params", "message"),
-    [
-        (GRAMS, Y, {}, "36 distinct integers in 36 rows"),
-        (GRAMS * 1000, Y, {}, "36 distinct integers in 36 rows"),
-        (X, DECLARED, {}, "drop_absent_classes=True"),
-        (X, DECLARED, {}, "'black'"),
-        (X, Y[:, None], {}, "column-vector"),
-        (X, Y, {"sample_weight": np.full(45, 0.02)}, "36 rows count as 0.72"),
-    ],
-)
-def test_a_warning_comes_once_for_all_folds(rows, y, params, message):
+@pytest.mark.parametrize("share", [0.02, 1e-9])
+def test_weights_that_make_hardly_one_row_are_shares(share):
+    model = NB().fit(X, Y, np.full(45, share))
+    assert_array_equal(model.predict_proba(X), NB().fit(X, Y).predict_proba(X))
+
+
+def test_a_warning_comes_once_for_all_folds():
     with shown() as caught:
-        cross_val_score(NB(), rows, y, params=params)
-    assert len(caught) == 1
-    assert message in str(caught[0].message)
+        cross_val_score(NB(), X, Y[:, None])
+    assert ["column-vector" in str(each.message) for each in caught] == [True]
 
 
 def test_plain_input_gets_no_warning():
     with shown() as caught:
-        NB().fit(np.arange(450)[:, None] % 60, np.tile(Y, 10))
-        NB().fit(np.arange(45)[:, None] % 30, Y)
-        NB(nominal=True).fit(GRAMS, Y)
-        NB(nominal=False).fit(GRAMS, Y)
-        NB().fit(Encoder.fit(GRAMS)[1], DECLARED)
-        NB().partial_fit(X, DECLARED)
+        NB().fit(GRAMS, DECLARED)
         with _advice.without_advice():
-            NB().fit(GRAMS, DECLARED)
+            NB().fit(X, Y[:, None])
     assert not caught
 
 
 def test_an_ignored_warning_is_still_owed():
     with shown() as caught:
         with warnings.catch_warnings(action="ignore"):
-            NB().fit(GRAMS, Y)
-        NB().fit(GRAMS, Y)
+            NB().fit(X, Y[:, None])
+        NB().fit(X, Y[:, None])
     assert len(caught) == 1
 
 

@@ -42,11 +42,11 @@ def test_missing_values_and_weightless_rows_play_no_part():
         assert fit_cuts(table, None, 0, method, 2, weights)[0].tolist() == [2]
 
 
-def test_an_integer_array_is_numeric_unless_named():
+def test_numbers_that_a_list_does_not_name_are_cut():
     X = np.array([[0, 0], [10, 10]])
     model = Discretizer("equal_width", bins=2, nominal=[1]).fit(X)
     assert [cuts.tolist() for cuts in model.cut_points_] == [[5], []]
-    assert model.transform(X).tolist() == [[0, 0], [1, 10]]
+    assert model.transform(X).tolist() == [[0, 0], [1, 1]]
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -11,8 +11,8 @@ FRAME = pd.DataFrame(
         "text": ["b", None, "a"],
         "flag": [True, True, True],
         "kind": pd.Categorical(["low", "high", None], ["low", "mid", "high"]),
-        "count": [3, 1, 2],
-        "nullable": pd.array([1, None, 2], dtype="Int64"),
+        "count": [3.5, 1, 2],
+        "nullable": pd.array([1, None, 2.5], dtype="Float64"),
         "maybe": pd.array([True, None, False], dtype="boolean"),
     }
 )
@@ -24,7 +24,7 @@ def test_types_decide_what_is_nominal():
     flags = (False, True)
     assert table.schema.labels == (("a", "b"), flags, ("low", "mid", "high"), None, None, flags)
     assert table.codes.tolist() == CODES
-    assert_array_equal(table.numbers, [[3, 1], [1, np.nan], [2, 2]])
+    assert_array_equal(table.numbers, [[3.5, 1], [1, np.nan], [2, 2.5]])
 
 
 def test_a_list_keeps_its_numbers_and_its_missing_values():
@@ -36,23 +36,23 @@ def test_a_list_keeps_its_numbers_and_its_missing_values():
 @pytest.mark.parametrize("dtype", ["u1", "i1", "u2", "i2", "i4", "i8", "u8"])
 def test_an_integer_array_holds_codes(dtype):
     encoder, table = Encoder.fit(np.asfortranarray([[0, 5], [2, 1]], dtype=dtype))
-    assert table.schema.n_values.tolist() == [3, 6]
+    assert table.schema.labels == ((0, 2), (1, 5))
     assert table.codes.flags.c_contiguous
     limits = np.iinfo(dtype)
-    later = np.array([[1, 6], [limits.max, limits.min]], dtype=dtype)
-    assert encoder.encode(later, "").codes.tolist() == [[1, -1], [-1, -1 if limits.min else 0]]
+    later = np.array([[2, 6], [limits.max, limits.min]], dtype=dtype)
+    assert encoder.encode(later, "").codes.tolist() == [[1, -1], [-1, -1]]
     assert later[0, 1] == 6
 
 
-def test_negative_and_masked_codes_are_missing():
-    assert Encoder.fit(np.array([[-7], [1], [-(2**16)]]))[1].codes.tolist() == [[-1], [1], [-1]]
-    assert Encoder.fit(np.ma.masked_equal([[9], [1]], 9))[1].codes.tolist() == [[-1], [1]]
+def test_a_masked_code_is_missing_and_a_negative_one_is_not():
+    assert Encoder.fit(np.array([[-7], [1], [-(2**16)]]))[1].codes.tolist() == [[1], [2], [0]]
+    assert Encoder.fit(np.ma.masked_equal([[9], [1]], 9))[1].codes.tolist() == [[-1], [0]]
 
 
 def test_a_huge_code_adds_one_value():
     encoder, table = Encoder.fit(np.array([[2], [10**9], [-3]]))
-    assert table.schema.labels == ((0, 1, 2, 10**9),)
-    assert encoder.encode([[10**9], [3], [1]], "").codes.tolist() == [[3], [-1], [1]]
+    assert table.schema.labels == ((-3, 2, 10**9),)
+    assert encoder.encode([[10**9], [3], [2]], "").codes.tolist() == [[2], [-1], [1]]
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,6 @@ def test_nominal_overrides_the_types(nominal, expected):
         (FRAME, [True], "1 flags"),
         (FRAME, False, "'text' is taken as numeric"),
         (FRAME[["text", "text"]], None, "two columns"),
-        (pd.DataFrame({"day": pd.to_datetime(["2020-01-01"])}), None, "dates"),
         ([[np.inf]], None, "infinity"),
         ([[1, 2], [1]], None, "differ in length"),
     ],
@@ -116,7 +115,7 @@ def test_integers_are_labels_if_they_can_be_and_otherwise_positions():
 def test_codes_can_come_back_as_a_frame():
     encoder = Encoder.fit(np.array([[0, 2], [1, 0]]))[0]
     X = pd.DataFrame({"a": [1, 0], "b": [2.0, np.nan]})
-    assert encoder.encode(X, "").codes.tolist() == [[1, 2], [0, -1]]
+    assert encoder.encode(X, "").codes.tolist() == [[1, 1], [0, -1]]
 
 
 def test_a_column_that_changes_kind_is_refused():

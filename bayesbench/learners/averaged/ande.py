@@ -39,6 +39,7 @@ class Averaged(KeepsRows):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             smoothing=smoothing,
@@ -47,6 +48,7 @@ class Averaged(KeepsRows):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.min_count = min_count
         self.memory_mb = memory_mb
@@ -54,7 +56,7 @@ class Averaged(KeepsRows):
     @property
     def parent_sets_(self) -> list[tuple[int, ...]]:
         """The parents of each model in the average, as column positions."""
-        return list(combinations(range(self.n_features_in_), self._depth))
+        return list(combinations(range(len(self.schema_.names)), self._depth))
 
     def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
         super()._fit(table, y, weights)
@@ -120,6 +122,8 @@ class AnDE(Averaged):
         The most bins that equal width and equal frequency make.
     nominal : bool, "all", or a list of names, positions or flags, default=None
         The nominal columns, where their types would say otherwise.
+    classes : list, default=None
+        All the classes, if some that no row has are to count, as they do in Weka.
 
     Attributes
     ----------
@@ -166,6 +170,7 @@ class AnDE(Averaged):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             smoothing=smoothing,
@@ -176,6 +181,7 @@ class AnDE(Averaged):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.n = n
 
@@ -187,7 +193,7 @@ class AODE(Averaged):
 
     Parameters
     ----------
-    smoothing, m, prior_smoothing, min_count, memory_mb, discretize, bins, nominal
+    smoothing, m, prior_smoothing, min_count, memory_mb, discretize, bins, nominal, classes
         As for `AnDE`.
 
     References
@@ -214,7 +220,7 @@ class A2DE(Averaged):
 
     Parameters
     ----------
-    smoothing, m, prior_smoothing, min_count, memory_mb, discretize, bins, nominal
+    smoothing, m, prior_smoothing, min_count, memory_mb, discretize, bins, nominal, classes
         As for `AnDE`.
 
     References
@@ -238,7 +244,7 @@ class A3DE(Averaged):
 
     Parameters
     ----------
-    smoothing, m, prior_smoothing, min_count, memory_mb, discretize, bins, nominal
+    smoothing, m, prior_smoothing, min_count, memory_mb, discretize, bins, nominal, classes
         As for `AnDE`.
 
     References

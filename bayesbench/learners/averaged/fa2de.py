@@ -17,7 +17,7 @@ class FA2DE(Averaged):
 
     Parameters
     ----------
-    smoothing, m, prior_smoothing, min_count, memory_mb, discretize, bins, nominal
+    smoothing, m, prior_smoothing, min_count, memory_mb, discretize, bins, nominal, classes
         As for `AnDE`.
 
     Attributes

@@ -28,7 +28,7 @@ class MAPLMG(Averaged):
     ----------
     concentration : float, default=2.0
         The Dirichlet prior's parameter, above 1. A larger one keeps the weights more equal.
-    smoothing, m, prior_smoothing, min_count, memory_mb, discretize, bins, nominal
+    smoothing, m, prior_smoothing, min_count, memory_mb, discretize, bins, nominal, classes
         As for `AnDE`.
 
     Attributes
@@ -73,6 +73,7 @@ class MAPLMG(Averaged):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             smoothing=smoothing,
@@ -83,6 +84,7 @@ class MAPLMG(Averaged):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.concentration = concentration
 

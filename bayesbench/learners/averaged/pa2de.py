@@ -16,7 +16,7 @@ class PA2DE(Averaged):
 
     Parameters
     ----------
-    smoothing, m, prior_smoothing, min_count, memory_mb, discretize, bins, nominal
+    smoothing, m, prior_smoothing, min_count, memory_mb, discretize, bins, nominal, classes
         As for `AnDE`.
 
     Attributes

@@ -27,8 +27,9 @@ class CIDIMLearner(TreeLearner, NominalLearner):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
-        super().__init__(discretize=discretize, bins=bins, nominal=nominal)
+        super().__init__(discretize=discretize, bins=bins, nominal=nominal, classes=classes)
         self.grouping = grouping
         self.random_state = random_state
 

@@ -43,6 +43,8 @@ class CIDIM(CIDIMLearner):
         The number of bins, unless `discretize` is "mdl".
     nominal : bool, "all", or a list of names, positions or flags, default=None
         The nominal columns, if their types do not tell.
+    classes : list, default=None
+        All the classes, if some that no row has are to count, as they do in Weka.
 
     Attributes
     ----------

@@ -33,7 +33,7 @@ class ECIDIM(CIDIMLearner):
     voting : {"uniform", "tree", "rule"}, default="uniform"
         The trees' probabilities are averaged with equal weights, or weighted by each tree's
         accuracy, or by that of the leaf that the row reaches.
-    grouping, random_state, discretize, bins, nominal
+    grouping, random_state, discretize, bins, nominal, classes
         As for `CIDIM`.
 
     Attributes
@@ -74,6 +74,7 @@ class ECIDIM(CIDIMLearner):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             grouping=grouping,
@@ -81,6 +82,7 @@ class ECIDIM(CIDIMLearner):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.n_trees = n_trees
         self.attempts = attempts

@@ -19,7 +19,7 @@ class FECIDIM(ECIDIM):
         and at most 1, which gives E-CIDIM.
     attempts, voting
         As for `ECIDIM`.
-    grouping, random_state, discretize, bins, nominal
+    grouping, random_state, discretize, bins, nominal, classes
         As for `CIDIM`.
 
     Attributes
@@ -52,6 +52,7 @@ class FECIDIM(ECIDIM):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             n_trees,
@@ -62,6 +63,7 @@ class FECIDIM(ECIDIM):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.factor = factor
 

@@ -70,6 +70,8 @@ class BT(BayesianClassifier):
         The most bins that equal width and equal frequency make.
     nominal : bool, "all", or a list of names, positions or flags, default=None
         The nominal columns, where their types would say otherwise.
+    classes : list, default=None
+        All the classes, if some that no row has are to count, as they do in Weka.
 
     Attributes
     ----------
@@ -109,6 +111,7 @@ class BT(BayesianClassifier):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             smoothing=smoothing,
@@ -117,6 +120,7 @@ class BT(BayesianClassifier):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.min_split = min_split
         self.min_reduction = min_reduction

@@ -15,27 +15,25 @@ from bayesbench.learners.lazy.recall import Recall
 class LazyTree(NominalLearner):
     """A lazy decision tree (LazyDT): for each test row, only the path that it would take.
 
-    A test is `attribute != value`, for a value that the test row does not have, and it also drops
-    the training rows that lack the attribute. Its gain is the fall in class entropy after the
+    A test is `attribute == value`, for the test row's own value, and it also drops the
+    training rows that lack the attribute. Its gain is the fall in class entropy after the
     node's classes are weighted to be equally likely. Each attribute known in the test row offers
     its best test, and all that come near the best are followed. Of their leaves, the one kept
     has the largest share of its majority class's rows in the child entered. A path ends where the
     rows are of one class or no test divides them. The probabilities are the leaf's frequencies.
 
-    This follows LazyDT in its authors' library, MLC++, and has its defaults. These points are
-    ours. Ties go to the first value, attribute and class. The search can be exponential, so it has
-    a limit: tests are followed best first, and past `max_nodes` no node follows another beyond its
-    best.
-
-    The default tests lean against a class that is marked by particular values among many, as in
-    DNA. A test gains much by excluding such a value where the row lacks it, and little by excluding
-    one of the other values where the row has it. `tests="equal"` leans less, and is quicker.
+    This follows LazyDT in its authors' library, MLC++, and has its defaults but for `tests`. These
+    points are ours. Ties go to the first value, attribute and class. The search can be exponential,
+    so it has a limit: tests are followed best first, and past `max_nodes` no node follows another
+    beyond its best.
 
     Parameters
     ----------
-    tests : {"not_equal", "equal"}, default="not_equal"
-        With "equal", a test is `attribute == value`, for the test row's own value. As in MLC++,
-        its gain is divided by log2 of the attribute's number of values.
+    tests : {"equal", "not_equal"}, default="equal"
+        As in MLC++, the gain of "equal" is divided by log2 of the attribute's number of values.
+        With "not_equal", the default of MLC++, a test is `attribute != value`, for a value that
+        the test row does not have. That is slower, and leans against a class that is marked by
+        particular values among many, as in DNA.
     near_best : float, default=0.9
         The fraction of the best gain that a test needs to be followed.
     max_nodes : int, default=2000
@@ -47,6 +45,8 @@ class LazyTree(NominalLearner):
         The most bins that equal width and equal frequency make.
     nominal : bool, "all", or a list of names, positions or flags, default=None
         The nominal columns, where their types would say otherwise.
+    classes : list, default=None
+        All the classes, if some that no row has are to count, as they do in Weka.
 
     Attributes
     ----------
@@ -63,7 +63,7 @@ class LazyTree(NominalLearner):
 
     Examples
     --------
-    For sun, the test "not rain" leaves three rows that nothing divides.
+    For sun, the test "is sun" leaves three rows that nothing divides.
 
     >>> X, y = [["sun"], ["sun"], ["sun"], ["rain"]], ["out", "out", "in", "in"]
     >>> (LazyTree().fit(X, y).predict_proba([["sun"]]) * 3).tolist()
@@ -75,14 +75,15 @@ class LazyTree(NominalLearner):
     def __init__(
         self,
         *,
-        tests: str = "not_equal",
+        tests: str = "equal",
         near_best: float = 0.9,
         max_nodes: int = 2000,
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
-        super().__init__(discretize=discretize, bins=bins, nominal=nominal)
+        super().__init__(discretize=discretize, bins=bins, nominal=nominal, classes=classes)
         self.tests = tests
         self.near_best = near_best
         self.max_nodes = max_nodes

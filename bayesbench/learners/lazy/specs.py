@@ -57,13 +57,14 @@ SPECS = [
         summary="A lazy decision tree: the best path of tests for each test row",
         citation="Friedman, Kohavi and Yun (1996). Lazy decision trees. AAAI.",
         params={
-            "tests": choice("not_equal", "equal"),
+            "tests": choice("equal", "not_equal"),
             "near_best": number(0, 1),
             "max_nodes": integer(1),
             **NOMINAL,
         },
         cost=lambda train, test, attributes, classes, params: (
-            1e-3 + (1e-9 if params.get("tests") == "equal" else 1e-8) * train * test * attributes
+            1e-3
+            + (1e-8 if params.get("tests") == "not_equal" else 1e-9) * train * test * attributes
         ),
         measures=("node_limit_rate",),
     ),

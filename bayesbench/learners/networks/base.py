@@ -35,6 +35,7 @@ class NetworkLearner(FillsMissing):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             smoothing=smoothing,
@@ -43,6 +44,7 @@ class NetworkLearner(FillsMissing):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.back_off = back_off
         self.missing = missing
@@ -109,7 +111,7 @@ class NetworkClassifier(NetworkLearner):
 
     Parameters
     ----------
-    back_off, missing, smoothing, m, prior_smoothing, discretize, bins, nominal
+    back_off, missing, smoothing, m, prior_smoothing, discretize, bins, nominal, classes
         As for `TAN`. A subclass hands `back_off` on to `conditional`.
     """
 

@@ -49,6 +49,8 @@ class KDB(NetworkClassifier, Explained):
         The most bins that equal width and equal frequency make.
     nominal : bool, "all", or a list of names, positions or flags, default=None
         The nominal columns, where their types would say otherwise.
+    classes : list, default=None
+        All the classes, if some that no row has are to count, as they do in Weka.
 
     Attributes
     ----------
@@ -84,6 +86,7 @@ class KDB(NetworkClassifier, Explained):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             back_off=back_off,
@@ -94,6 +97,7 @@ class KDB(NetworkClassifier, Explained):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.k = k
 

@@ -39,6 +39,8 @@ class KDBS(KDB):
         The most bins that equal width and equal frequency make.
     nominal : bool, "all", or a list of names, positions or flags, default=None
         The nominal columns, where their types would say otherwise.
+    classes : list, default=None
+        All the classes, if some that no row has are to count, as they do in Weka.
 
     Attributes
     ----------
@@ -76,6 +78,7 @@ class KDBS(KDB):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             k=k,
@@ -87,6 +90,7 @@ class KDBS(KDB):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.parent_rule = parent_rule
 

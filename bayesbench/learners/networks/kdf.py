@@ -42,6 +42,8 @@ class KDF(NetworkEnsemble):
         The most bins that equal width and equal frequency make.
     nominal : bool, "all", or a list of names, positions or flags, default=None
         The nominal columns, where their types would say otherwise.
+    classes : list, default=None
+        All the classes, if some that no row has are to count, as they do in Weka.
 
     Attributes
     ----------
@@ -77,6 +79,7 @@ class KDF(NetworkEnsemble):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             back_off=back_off,
@@ -87,6 +90,7 @@ class KDF(NetworkEnsemble):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.k = k
         self.parent_rule = parent_rule

@@ -24,7 +24,7 @@ class AODEsr(Averaged):
     ----------
     critical_value : float, default=50.0
         The weight of training rows that a value must exceed before it can imply another.
-    smoothing, m, prior_smoothing, min_count, memory_mb, discretize, bins, nominal
+    smoothing, m, prior_smoothing, min_count, memory_mb, discretize, bins, nominal, classes
         As for `AnDE`.
 
     Attributes
@@ -66,6 +66,7 @@ class AODEsr(Averaged):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             smoothing=smoothing,
@@ -76,6 +77,7 @@ class AODEsr(Averaged):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.critical_value = critical_value
 

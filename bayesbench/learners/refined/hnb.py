@@ -31,7 +31,7 @@ class HNB(BayesianClassifier):
         As in Weka, a term of I(X_i; X_j | Y) is skipped where P(y, x_i, x_j) P(y) or
         P(y, x_i) P(y, x_j) is under this, which takes over 1,000 rows. A sum that then falls below
         0 counts as 0, where Weka keeps it. A cutoff of 0 gives the exact information.
-    smoothing, m, prior_smoothing, discretize, bins, nominal
+    smoothing, m, prior_smoothing, discretize, bins, nominal, classes
         As for `KDB`.
 
     Attributes
@@ -64,6 +64,7 @@ class HNB(BayesianClassifier):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             smoothing=smoothing,
@@ -72,6 +73,7 @@ class HNB(BayesianClassifier):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.cutoff = cutoff
 

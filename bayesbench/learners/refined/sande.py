@@ -31,7 +31,7 @@ class SAnDE(BayesianClassifier):
     ----------
     n : {1, 2}, default=1
         The number of parents in a set.
-    smoothing, m, prior_smoothing, memory_mb, discretize, bins, nominal
+    smoothing, m, prior_smoothing, memory_mb, discretize, bins, nominal, classes
         As for `AnDE`.
 
     Attributes
@@ -80,6 +80,7 @@ class SAnDE(BayesianClassifier):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             smoothing=smoothing,
@@ -88,6 +89,7 @@ class SAnDE(BayesianClassifier):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.n = n
         self.memory_mb = memory_mb

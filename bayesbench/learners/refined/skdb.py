@@ -38,7 +38,7 @@ class SKDB(NetworkClassifier):
         By default, a row that is left out backs off to fewer parents until another row has the
         same values of the parents and of the attribute. If true, the parents' values are enough,
         as they are in prediction.
-    missing, smoothing, m, prior_smoothing, discretize, bins, nominal
+    missing, smoothing, m, prior_smoothing, discretize, bins, nominal, classes
         As for `KDB`.
 
     Attributes
@@ -89,6 +89,7 @@ class SKDB(NetworkClassifier):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         # NetworkLearner's own would store back_off, which is no parameter here.
         BayesianClassifier.__init__(
@@ -99,6 +100,7 @@ class SKDB(NetworkClassifier):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.k = k
         self.exact_leave_one_out = exact_leave_one_out

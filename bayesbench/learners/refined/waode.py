@@ -37,7 +37,7 @@ class WAODE(Averaged):
     cutoff : float, default=1e-6
         As in Weka, a term of I(X_u; Y) is skipped where P(x_u, y) or P(x_u) P(y) is under this. A
         sum that then falls below 0 counts as 0. A cutoff of 0 gives the exact information.
-    smoothing, m, prior_smoothing, memory_mb, discretize, bins, nominal
+    smoothing, m, prior_smoothing, memory_mb, discretize, bins, nominal, classes
         As for `AnDE`.
 
     Attributes
@@ -73,6 +73,7 @@ class WAODE(Averaged):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         # Averaged's own would store min_count, which is no parameter here.
         BayesianClassifier.__init__(
@@ -83,6 +84,7 @@ class WAODE(Averaged):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.cutoff = cutoff
         self.memory_mb = memory_mb

@@ -23,7 +23,7 @@ class Bagging(C45Learner):
         The number of trees.
     random_state : int, default=None
         The seed. With None, every fit differs.
-    min_leaf, collapse, prune, confidence, subtree_raising, nominal
+    min_leaf, collapse, prune, confidence, subtree_raising, nominal, classes
         As for `C45`.
 
     Attributes
@@ -57,6 +57,7 @@ class Bagging(C45Learner):
         subtree_raising: bool = True,
         random_state: int | None = None,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             min_leaf=min_leaf,
@@ -65,6 +66,7 @@ class Bagging(C45Learner):
             confidence=confidence,
             subtree_raising=subtree_raising,
             nominal=nominal,
+            classes=classes,
         )
         self.n_trees = n_trees
         self.random_state = random_state

@@ -28,7 +28,7 @@ class Boosting(C45Learner):
     ----------
     n_trees : int, default=20
         The most trees.
-    min_leaf, collapse, prune, confidence, subtree_raising, nominal
+    min_leaf, collapse, prune, confidence, subtree_raising, nominal, classes
         As for `C45`.
 
     Attributes
@@ -66,6 +66,7 @@ class Boosting(C45Learner):
         confidence: float = 0.25,
         subtree_raising: bool = True,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             min_leaf=min_leaf,
@@ -74,6 +75,7 @@ class Boosting(C45Learner):
             confidence=confidence,
             subtree_raising=subtree_raising,
             nominal=nominal,
+            classes=classes,
         )
         self.n_trees = n_trees
 

@@ -53,8 +53,9 @@ class C45Learner(TreeLearner):
         confidence: float = 0.25,
         subtree_raising: bool = True,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
-        super().__init__(nominal=nominal)
+        super().__init__(nominal=nominal, classes=classes)
         self.min_leaf = min_leaf
         self.collapse = collapse
         self.prune = prune
@@ -102,6 +103,8 @@ class C45(C45Learner):
         Whether pruning may replace a node by its heaviest child.
     nominal : bool, "all", or a list of names, positions or flags, default=None
         The nominal columns, where their types would say otherwise.
+    classes : list, default=None
+        All the classes, if some that no row has are to count, as they do in Weka.
 
     Attributes
     ----------

@@ -20,8 +20,9 @@ class _Forest(TreeLearner):
         max_features: int | None = None,
         random_state: int | None = None,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
-        super().__init__(nominal=nominal)
+        super().__init__(nominal=nominal, classes=classes)
         self.max_features = max_features
         self.random_state = random_state
 
@@ -61,6 +62,8 @@ class RandomForest(_Forest):
         The seed. With None, every fit differs.
     nominal : bool, "all", or a list of names, positions or flags, default=None
         The nominal columns, where their types would say otherwise.
+    classes : list, default=None
+        All the classes, if some that no row has are to count, as they do in Weka.
 
     Attributes
     ----------
@@ -91,8 +94,11 @@ class RandomForest(_Forest):
         max_features: int | None = None,
         random_state: int | None = None,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
-        super().__init__(max_features=max_features, random_state=random_state, nominal=nominal)
+        super().__init__(
+            max_features=max_features, random_state=random_state, nominal=nominal, classes=classes
+        )
         self.n_trees = n_trees
 
     def _size(self) -> int:
@@ -104,7 +110,7 @@ class RF10(_Forest):
 
     Parameters
     ----------
-    max_features, random_state, nominal
+    max_features, random_state, nominal, classes
         As for `RandomForest`.
 
     References
@@ -126,7 +132,7 @@ class RF100(_Forest):
 
     Parameters
     ----------
-    max_features, random_state, nominal
+    max_features, random_state, nominal, classes
         As for `RandomForest`.
 
     References
@@ -150,7 +156,7 @@ class RFn(_Forest):
     ----------
     one_per : {"attribute", "class"}, default="attribute"
         What has a tree each. Duan and Wang say attributes, but their printed errors fit classes.
-    max_features, random_state, nominal
+    max_features, random_state, nominal, classes
         As for `RandomForest`.
 
     References
@@ -170,8 +176,11 @@ class RFn(_Forest):
         max_features: int | None = None,
         random_state: int | None = None,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
-        super().__init__(max_features=max_features, random_state=random_state, nominal=nominal)
+        super().__init__(
+            max_features=max_features, random_state=random_state, nominal=nominal, classes=classes
+        )
         self.one_per = one_per
 
     def _size(self) -> int:

@@ -46,7 +46,7 @@ class AISWNB(Weighted):
         does so at 0.001, which often ends the search at once; its Algorithm 1 says the opposite.
     random_state : int, default=None
         The seed. With None, every fit differs.
-    smoothing, m, prior_smoothing, discretize, bins, nominal
+    smoothing, m, prior_smoothing, discretize, bins, nominal, classes
         As for `NB`.
 
     Attributes
@@ -89,6 +89,7 @@ class AISWNB(Weighted):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             smoothing=smoothing,
@@ -97,6 +98,7 @@ class AISWNB(Weighted):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.affinity = affinity
         self.population = population

@@ -20,7 +20,7 @@ class CFSWNB(Weighted):
 
     Parameters
     ----------
-    smoothing, m, prior_smoothing, discretize, bins, nominal
+    smoothing, m, prior_smoothing, discretize, bins, nominal, classes
         As for `NB`.
 
     Attributes

@@ -18,7 +18,7 @@ class MIWNB(Weighted):
 
     Parameters
     ----------
-    smoothing, m, prior_smoothing, discretize, bins, nominal
+    smoothing, m, prior_smoothing, discretize, bins, nominal, classes
         As for `NB`.
 
     Attributes
@@ -54,7 +54,7 @@ class GRWNB(Weighted):
 
     Parameters
     ----------
-    smoothing, m, prior_smoothing, discretize, bins, nominal
+    smoothing, m, prior_smoothing, discretize, bins, nominal, classes
         As for `NB`.
 
     Attributes

@@ -29,7 +29,7 @@ class ReFWNB(Weighted):
     ties : {"first", "share"}, default="first"
         Of equally distant rows, the earlier is nearer, with copies placed at the first of them; or
         all share the places left, so that the order of the rows does not matter.
-    smoothing, m, prior_smoothing, discretize, bins, nominal
+    smoothing, m, prior_smoothing, discretize, bins, nominal, classes
         As for `NB`.
 
     Attributes
@@ -69,6 +69,7 @@ class ReFWNB(Weighted):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             smoothing=smoothing,
@@ -77,6 +78,7 @@ class ReFWNB(Weighted):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.n_neighbors = n_neighbors
         self.ties = ties

@@ -17,7 +17,7 @@ class RMWNB(Weighted):
     ----------
     random_state : int, default=None
         The seed. With None, every fit differs.
-    smoothing, m, prior_smoothing, discretize, bins, nominal
+    smoothing, m, prior_smoothing, discretize, bins, nominal, classes
         As for `NB`.
 
     Attributes
@@ -49,6 +49,7 @@ class RMWNB(Weighted):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             smoothing=smoothing,
@@ -57,6 +58,7 @@ class RMWNB(Weighted):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.random_state = random_state
 

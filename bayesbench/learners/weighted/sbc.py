@@ -40,7 +40,7 @@ class SBC(Weighted):
         Whether the trees are pruned.
     random_state : int, default=None
         The seed. With None, every fit differs.
-    smoothing, m, prior_smoothing, discretize, bins, nominal
+    smoothing, m, prior_smoothing, discretize, bins, nominal, classes
         As for `NB`.
 
     Attributes
@@ -80,6 +80,7 @@ class SBC(Weighted):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             smoothing=smoothing,
@@ -88,6 +89,7 @@ class SBC(Weighted):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.selection = selection
         self.n_trees = n_trees

@@ -25,7 +25,7 @@ class TreeWNB(Weighted):
         The size of each tree's sample, drawn with replacement, as a fraction of the rows.
     random_state : int, default=None
         The seed. With None, every fit differs.
-    smoothing, m, prior_smoothing, discretize, bins, nominal
+    smoothing, m, prior_smoothing, discretize, bins, nominal, classes
         As for `NB`.
 
     Attributes
@@ -59,6 +59,7 @@ class TreeWNB(Weighted):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             smoothing=smoothing,
@@ -67,6 +68,7 @@ class TreeWNB(Weighted):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.n_trees = n_trees
         self.sample_fraction = sample_fraction

@@ -30,7 +30,7 @@ class WANBIA(Explained):
     weights : {"each", "single"} or float, default="each"
         Learn a weight for each attribute, or a single one for all (the source's WANBIA-S). A
         number from 0 to 1 is that single weight, and nothing is searched.
-    smoothing, m, prior_smoothing, discretize, bins, nominal
+    smoothing, m, prior_smoothing, discretize, bins, nominal, classes
         As for `NB`.
 
     Attributes
@@ -67,6 +67,7 @@ class WANBIA(Explained):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             smoothing=smoothing,
@@ -75,6 +76,7 @@ class WANBIA(Explained):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.objective = objective
         self.weights = weights

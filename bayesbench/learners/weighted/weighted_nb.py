@@ -46,7 +46,7 @@ class WeightedNB(Weighted):
         (`AISWNB`) or "cll" (`WANBIA`).
     random_state : int, default=None
         The seed of a method that draws at random. With None, each of its fits differs.
-    smoothing, m, prior_smoothing, discretize, bins, nominal
+    smoothing, m, prior_smoothing, discretize, bins, nominal, classes
         As for `NB`.
 
     Attributes
@@ -80,6 +80,7 @@ class WeightedNB(Weighted):
         discretize: str = "mdl",
         bins: int = 10,
         nominal: Any = None,
+        classes: Any = None,
     ) -> None:
         super().__init__(
             smoothing=smoothing,
@@ -88,6 +89,7 @@ class WeightedNB(Weighted):
             discretize=discretize,
             bins=bins,
             nominal=nominal,
+            classes=classes,
         )
         self.weights = weights
         self.random_state = random_state
@@ -101,14 +103,15 @@ class WeightedNB(Weighted):
             return form.weights_
         if self.weights is None:
             return np.ones(rows.n_attributes)
+        names, ids = self._encoder.schema.names, list(self._encoder.ids)
         if hasattr(self.weights, "keys"):
-            return _by_name(dict(self.weights), self.schema_.names)
-        if len(self.weights) != rows.n_attributes:
+            return np.delete(_by_name(dict(self.weights), names), ids)
+        if len(self.weights) != len(names):
             raise BayesbenchError(
-                f"WeightedNB has {len(self.weights)} weights, but X has {rows.n_attributes} "
+                f"WeightedNB has {len(self.weights)} weights, but X has {len(names)} "
                 "columns. Give one for each column, or a dict by name."
             )
-        return np.array(self.weights, dtype=np.float64)
+        return np.delete(np.array(self.weights, dtype=np.float64), ids)
 
 
 def _by_name(given: Mapping[Hashable, float], names: tuple[str, ...]) -> np.ndarray:
