@@ -43,13 +43,17 @@ def test_a_pickled_model_predicts_as_it_did_and_so_does_a_new_fit(release, case)
     rows = ARRAYS.get(case.rpartition("-")[2], X)
     assert model.predict_proba(rows[220:]) == then
     assert pickle.loads(pickle.dumps(model)).predict_proba(rows[220:]) == then
-    assert model.fit(rows[:220], Y[:220]).predict_proba(rows[220:]) == then
+    # Those releases took an integer array for codes, with -1 for missing, and no other numbers.
+    are_codes = rows is CODES
+    train = np.ma.masked_less(rows[:220], 0) if are_codes else rows[:220]
+    model.set_params(nominal=are_codes or []).fit(train, Y[:220])
+    assert model.predict_proba(rows[220:]) == then
 
 
 @pytest.mark.parametrize("release", [RELEASE, SECOND])
 def test_a_pickled_discretizer_cuts_as_a_new_one_does(release):
     old = unpickled("discretizer", release)
-    assert old.transform(X).equals(type(old)().fit_transform(X, Y))
+    assert old.transform(X).equals(type(old)(nominal=[]).fit_transform(X, Y))
 
 
 def test_a_folder_with_predictions_opens_whole_and_its_report_is_rebuilt(tmp_path):

@@ -57,6 +57,6 @@ def test_a_class_that_falls_far_behind_can_catch_up():
 @pytest.mark.parametrize("name", NOMINAL_SETS)
 def test_equals_weka(name):
     X, y, X_test, _ = oracle_split(name)
-    model = NB(smoothing="laplace").fit(X, y)
+    model = NB(smoothing="laplace", classes=y.cat.categories).fit(X, y)
     expected = oracle_proba(name, "nb", model.classes_)
     assert_allclose(model.predict_proba(X_test), expected, rtol=0, atol=1e-9)

@@ -30,7 +30,7 @@ def assert_equals_twin(case, n, weights=None, **params):
 @pytest.mark.parametrize(("oracle", "smoothing"), [("aode-laplace", "laplace"), ("aode-m1", "m")])
 def test_aode_equals_weka(name, oracle, smoothing):
     X, y, X_test, _ = oracle_split(name)
-    model = AODE(smoothing=smoothing).fit(X, y)
+    model = AODE(smoothing=smoothing, classes=y.cat.categories).fit(X, y)
     expected = oracle_proba(name, oracle, model.classes_)
     assert_allclose(model.predict_proba(X_test), expected, rtol=0, atol=1e-9)
 

@@ -57,7 +57,9 @@ def test_a_search_that_outgrows_its_first_memo():
 def test_a_path_that_outgrows_its_first_stack():
     # Every value but the row's own must be excluded, one at a time.
     X = np.repeat(np.arange(50), 2)[:, None]
-    model = LazyTree().fit(X, [0, 1] * 50, sample_weight=np.arange(1, 101))
+    model = LazyTree(tests="not_equal", nominal=True).fit(
+        X, [0, 1] * 50, sample_weight=np.arange(1, 101)
+    )
     assert_same(model.predict_proba(np.array([[0], [7]])), [[1 / 3, 2 / 3], [15 / 31, 16 / 31]])
 
 
@@ -72,7 +74,7 @@ def test_paths_that_outgrow_their_tables(room, tests, monkeypatch):
 def test_a_long_path_keeps_few_tables(monkeypatch):
     monkeypatch.setattr(path_search, "_TABLE_BYTES", 2**20)
     X, y = np.arange(600)[:, None] // 2, np.arange(600) % 40
-    model = LazyTree(nominal=True).fit(X, y)
+    model = LazyTree(tests="not_equal", nominal=True).fit(X, y)
     model.predict(X[:1])  # compiles
     tracemalloc.start()
     proba = model.predict_proba(X[:1])
@@ -84,7 +86,7 @@ def test_a_long_path_keeps_few_tables(monkeypatch):
 
 def test_other_rows_change_nothing():
     case = tangled_case(6, n_rows=200, n_test=40, n_attributes=8)
-    model = LazyTree(near_best=0.5, max_nodes=30).fit(case.train, case.target)
+    model = LazyTree(tests="not_equal", near_best=0.5, max_nodes=30).fit(case.train, case.target)
     together = model.predict_proba(case.test)
     assert 0 < model.measure("node_limit_rate", case.test) < 1
     for row in range(40):

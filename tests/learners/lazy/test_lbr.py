@@ -81,6 +81,8 @@ def test_measure_searches_only_for_new_rows(monkeypatch):
 
 def test_a_rule_names_an_interval():
     X = pd.DataFrame({"size": [0.0, 0.0, 4.0, 4.0], "kind": list("abab")})
-    model = LBR(discretize="equal_width", bins=2).fit(X, list("xyyx"), sample_weight=[5] * 4)
+    model = LBR(discretize="equal_width", bins=2, nominal=[]).fit(
+        X, list("xyyx"), sample_weight=[5] * 4
+    )
     assert model.rules(X[1:3]) == [{"size": "(-inf, 2]"}, {"size": "(2, inf)"}]
     assert model.rules(X[:0]) == []

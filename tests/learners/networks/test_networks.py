@@ -180,7 +180,7 @@ def test_tan_equals_wekas_given_its_tree_and_finds_one_as_heavy(name, monkeypatc
         patch.setattr(
             "bayesbench.learners.networks.tan.maximum_spanning_tree", lambda *_, root: tree
         )
-        given = TAN(smoothing="laplace").fit(X, y)
+        given = TAN(smoothing="laplace", classes=y.cat.categories).fit(X, y)
     expected = oracle_proba(name, "tan-entropy-imputed", given.classes_)
     assert_same(given.predict_proba(X_test), expected)
     assert_same(TAN().fit(X, y).measure("avg_cmi"), given.measure("avg_cmi"))

@@ -27,7 +27,7 @@ def test_equals_weka(name, learner, oracle):
     if oracle.endswith("imputed"):
         modes = {column: X[column].value_counts(sort=False).idxmax() for column in X}
         X, X_test = X.fillna(modes), X_test.fillna(modes)
-    model = learner().fit(X, y)
+    model = learner(classes=y.cat.categories).fit(X, y)
     expected = oracle_proba(name, oracle, model.classes_)
     assert_allclose(model.predict_proba(X_test), expected, rtol=0, atol=1e-9)
 

@@ -26,7 +26,7 @@ from tests.reference import (
 @pytest.mark.parametrize("name", NOMINAL_SETS + NUMERIC_SETS)
 def test_equals_j48(name):
     X, y, X_test, _ = oracle_split(name)
-    model = make_learner("C4.5").fit(X, y)
+    model = make_learner("C4.5", classes=y.cat.categories).fit(X, y)
     expected = oracle_proba(name, "j48", model.classes_)
     assert_allclose(model.predict_proba(X_test), expected, rtol=0, atol=1e-9)
     sizes = pd.read_csv(ORACLES / name / "trees.csv", index_col="learner").loc["j48"]
