@@ -118,6 +118,6 @@ def test_many_values_cost_only_the_combinations_seen(name, params):
     rng = np.random.default_rng(0)
     y = rng.integers(2, size=3000)
     X = np.column_stack([rng.integers(5000, size=(3000, 3)), y])
-    model = make_learner(name, **params).fit(X, y)
+    model = make_learner(name, nominal=True, **params).fit(X, y)
     assert model.score(X, y) == 1
     assert len(pickle.dumps(model)) < 5e6  # one dense table of a pair would take 400 MB

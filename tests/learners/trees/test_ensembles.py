@@ -11,6 +11,7 @@ from bayesbench.learners.trees.boosting import Boosting
 from bayesbench.learners.trees.bootstrap import bootstraps
 from bayesbench.learners.trees.c45 import C45
 from bayesbench.learners.trees.forest import RF10, RF100, RandomForest, RFn
+from tests.learners.tables import nominal_table
 from tests.learners.trees import tree_twins as twins
 from tests.learners.trees.tree_cases import SHAPES, mixed_case
 
@@ -75,7 +76,8 @@ def test_forests_differ_by_seed(seeds):
 
 
 def test_a_tree_stores_only_the_values_seen():
-    X, y = np.arange(0, 30_000, 1000)[:, None], np.arange(30) % 2
+    X, y = np.arange(0, 30_000, 1000), np.arange(30) % 2
+    X = nominal_table(X[:, None], [29_001])
     model = RandomForest(1, random_state=0).fit(X, y, np.full(30, 50))
     assert model.n_leaves_ == 29_001
     assert sum(array.nbytes for array in model._trees[0]) < 3000
