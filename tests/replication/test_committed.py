@@ -9,7 +9,7 @@ import pytest
 from bayesbench.config.study import load_config
 from bayesbench.replication.paper import load_paper
 from bayesbench.replication.run import reopen_verdict
-from bayesbench.replication.verdict import VERDICTS
+from bayesbench.replication.truth import VERDICTS
 from bayesbench.report.build import render
 from bayesbench.report.reopen import reopen
 from bayesbench.storage.results import open_results
@@ -83,16 +83,14 @@ def test_the_reports_and_verdicts_are_current(folder):
 def readme_row(paper, verdict):
     counts = verdict.tallies[0].conclusions
     words = {each: f"{counts[each]} {each}" for each in VERDICTS if counts[each]}
-    conclusions = ", ".join(f"**{t}**" if each == "reversed" else t for each, t in words.items())
+    conclusions = ", ".join(words.values()).replace("holds", "hold").replace("agrees", "agree")
     shares = {
         tally.reading or "As stated": f"{tally.cells[0] / tally.cells[1]:.0%}"
         for tally in verdict.tallies
         if tally.cells[1]
     }
     cells = (shares.get(reading, "–") for reading in ("As stated", "As fitted"))
-    return " | ".join(
-        [f"(results/{paper}/verdict.md)", conclusions.replace("holds", "hold"), *cells]
-    )
+    return " | ".join([f"(results/{paper}/verdict.md)", conclusions, *cells])
 
 
 @pytest.mark.parametrize("paper", PAPERS)
