@@ -28,6 +28,7 @@ class Scoring(NamedTuple):
     positive: int | None = None  # the position of the positive class, if it depends on that
     ranks_rows: bool = False  # so that a decision_function serves in place of probabilities
     is_distorted_by_absent_class: bool = False
+    takes_positions: bool = False  # it uses the classes as indices
 
 
 class Tuning(NamedTuple):

@@ -53,7 +53,8 @@ def users_metric(
     bound, name = _bound(function), _sklearns_name(function)
     further = set(list(inspect.signature(function).parameters)[2:]) - bound.keys()
     # A function that asks for the list of classes gets positions in that list.
-    values = np.arange(len(classes)) if "classes" in further else class_values(classes)
+    takes_positions = scoring.takes_positions or "classes" in further
+    values = np.arange(len(classes)) if takes_positions else class_values(classes)
     order, positive = np.argsort(values), scoring.positive
     keywords: dict[str, Any] = {"classes": list(classes)} if "classes" in further else {}
     if positive is not None:

@@ -13,6 +13,7 @@ from bayesbench.config.metrics import POOLED_RANKS, MetricEntry
 from bayesbench.config.report_check import no_fold_values
 from bayesbench.data.dataset import Dataset
 from bayesbench.errors import BayesbenchError
+from bayesbench.jobs.classes import class_values
 from bayesbench.jobs.job import POOLED, Scoring
 from bayesbench.jobs.labels import Answer
 from bayesbench.jobs.users_metric import users_metric, uses_positive, what_it_takes
@@ -61,7 +62,9 @@ def scoring_of(
         takes = _takes(entry, loaded)
         positive = positive if uses_positive(loaded, takes) else None
         scoring = Scoring(entry.name, function, takes, positive)
-        ranks_rows, is_distorted = _kind(loaded, scoring, dataset.classes[:_MOST_TRIED])
+        classes = dataset.classes[:_MOST_TRIED]
+        scoring = scoring._replace(takes_positions=_indexes_by_class(loaded, scoring, classes))
+        ranks_rows, is_distorted = _kind(loaded, scoring, classes)
     return scoring._replace(
         ranks_rows=ranks_rows, is_distorted_by_absent_class=is_distorted and not entry.pooling
     )
@@ -125,6 +128,22 @@ def _lacks_a_class(dataset: Dataset, resampling: Resampling) -> bool:
         len({np.unique(y[splitter.test_rows(split)]).tobytes() for split in splits}) > 1
         for _, splits in groupby(in_order, lambda split: (split.repeat, split.size))
     )
+
+
+def _indexes_by_class(
+    function: Callable[..., Any], scoring: Scoring, classes: tuple[str, ...]
+) -> bool:
+    """Return whether it uses the classes as indices, as in `proba[rows, y]`."""
+    if scoring.takes == "labels" and class_values(classes).dtype.kind == "i":
+        return False  # it may index a table of its own by the labels
+    y, texts = np.arange(len(classes)), tuple(f"class {label}" for label in classes)
+    tried = classes if class_values(classes).dtype.kind == "U" else texts
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            users_metric(function, scoring, y, Answer(y, np.eye(len(y))), tried)
+    except (Exception, SystemExit) as error:
+        return isinstance(error, IndexError) and "as indices" in str(error)
+    return False
 
 
 def _kind(

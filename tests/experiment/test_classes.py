@@ -149,8 +149,11 @@ def test_only_a_parameters_name_says_that_it_holds_a_class():
 
 
 def test_a_metric_gets_labels_or_asks_for_positions(tmp_path):
-    def by_position(y, proba, classes):
-        return np.mean(y == classes.index("10")) + proba[np.arange(len(y)), y].min()
+    def by_position(y, predicted, classes):
+        return np.mean(predicted == classes.index("10"))
+
+    def by_index(y, proba):
+        return proba[np.arange(len(y)), y].mean()
 
     def mean_of_positive(y, p):
         return p.mean()
@@ -161,6 +164,7 @@ def test_a_metric_gets_labels_or_asks_for_positions(tmp_path):
         theirs.recall_score,
         theirs.mean_absolute_error,
         {"metric": by_position, "lower_is_better": False},
+        {"metric": by_index, "lower_is_better": False},
         {"metric": mean_of_positive, "lower_is_better": False, "takes": "positive_probability"},
     ]
     config = {"datasets": [data], "protocol": {"folds": 2}, "metrics": metrics, "report": []}
@@ -168,7 +172,7 @@ def test_a_metric_gets_labels_or_asks_for_positions(tmp_path):
     config["learners"] = [{"name": "Prior", "learner": DummyClassifier()}]
     config["learners"] += [{"name": "One", "learner": always_1}]
     found = run(config, tmp_path).summary.set_index(["learner", "metric"]).value
-    assert found["Prior"][:5].tolist() == [1, 0, 2.25, 1, 0.25]
+    assert found["Prior"][:6].tolist() == [1, 0, 2.25, 1, 0.625, 0.25]
     assert found["One"][:3].tolist() == [0, 1, 6.75]
     del metrics[-1]["takes"]
     with pytest.raises(BayesbenchError, match="does not say what it takes"):

@@ -62,7 +62,7 @@ def test_each_file_has_its_own_helper(tmp_path):
     for answer, side in enumerate(("old", "new")):
         write(tmp_path / side / "helper.py", f"ANSWER = {answer}")
         learner(tmp_path / side / "mine.py", "__import__('helper').ANSWER", "import helper")
-        write(tmp_path / side / "m.py", "import helper\ndef f(y, p): return helper.ANSWER")
+        write(tmp_path / side / "m.py", "import helper\ndef f(y, y_pred): return helper.ANSWER")
     entries = [{"name": side, "learner": f"{side}/mine.py:Constant"} for side in ("old", "new")]
     metrics = ["zero_one_loss", {"name": "answer", "metric": "old/m.py:f", **HIGHER}]
     found = scores(run(study(tmp_path, entries, metrics=metrics), tmp_path / "out"))
@@ -133,11 +133,11 @@ def test_another_spelling_of_the_same_study_runs_nothing(tmp_path):
         return len(run(study(tmp_path, entries, metrics=metrics), tmp_path / "out").jobs)
 
     learner(tmp_path / "mine.py")
-    write(tmp_path / "m.py", "def f(y, p): return 1")
+    write(tmp_path / "m.py", "def f(y, y_pred): return 1")
     mine = {"learner": "mine.py:Constant", "params": {"options": {"a": 1, "b": 2}}}
     assert new_jobs(mine, {}, {}, "m.py:f") == 6
     learner(tmp_path / "mine.py", top="# a thought")
-    write(tmp_path / "m.py", 'def f(y, p):\n    """One."""\n    return 1  # always')
+    write(tmp_path / "m.py", 'def f(y, y_pred):\n    """One."""\n    return 1  # always')
     mine = {"learner": "./mine.py:Constant", "input": "one_hot"}
     mine["params"] = {"level": 1, "options": {"b": 2, "a": 1}}
     assert new_jobs(mine, {"k": 2, "m": 1}, {"criterion": "gini"}, "./m.py:f") == 0
@@ -219,7 +219,9 @@ def test_after_any_changes_the_summary_is_that_of_a_fresh_run(tmp_path, seed):
         edit_learner,
         lambda: write(tmp_path / "near.py", f"N = {rng.randrange(2)}"),
         lambda: write(tmp_path / "lib/far.py", f"N = {rng.randrange(2)}"),
-        lambda: write(tmp_path / "m.py", f"def f(y, p): return p.sum() + {rng.randrange(2)}"),
+        lambda: write(
+            tmp_path / "m.py", f"def f(y, y_pred): return (y == y_pred).sum() + {rng.randrange(2)}"
+        ),
         lambda: write(tmp_path / "e.csv", ROWS + "b,q\n" * rng.randrange(3)),
         lambda: state.update(name=rng.choice("AB"), m=rng.choice([1, 2])),
         lambda: state.update(repeats=rng.choice([1, 2]), metrics=rng.choice([[], own])),

@@ -183,16 +183,15 @@ def rare_classes(tmp_path):
 def test_pooling_cures_folds_that_lack_a_class(tmp_path):
     config = rare_classes(tmp_path) | {"protocol": {"folds": 24, "stratified": False}}
     plain = run(config | {"metrics": ["balanced_accuracy"]}, tmp_path / "out")
-    assert list(scores(plain).values()) == [0.625]
-    assert "{metric: balanced_accuracy, pooled: true}" in plain.facts.notes[0]
+    assert list(scores(plain).values()) == [1 / 3]
     cured = run(config | {"metrics": [pooled("balanced_accuracy")]}, tmp_path / "out")
     assert list(scores(cured).values()) == [1 / 3] and not cured.facts.notes
     assert not n_probabilities(tmp_path / "out")
 
 
-def test_leave_one_out_pools_every_metric_and_warns_of_auc(tmp_path):
+def test_leave_one_out_pools_every_metric_and_auc_if_asked(tmp_path):
     config = rare_classes(tmp_path) | {"protocol": {"kind": "leave_one_out"}, "report": None}
-    results = run(config | {"metrics": ["balanced_accuracy", "auc"]}, tmp_path / "out")
+    results = run(config | {"metrics": ["balanced_accuracy", pooled("auc")]}, tmp_path / "out")
     assert list(scores(results).values()) == [1 / 3, 0]  # the bias at its worst
     assert any("biases auc" in note for note in results.facts.notes)
 

@@ -52,7 +52,7 @@ def test_a_change_reruns_and_a_move_does_not(tmp_path, monkeypatch, capsys, read
 
 
 def test_the_files_of_a_metric_and_a_discretizer_count(tmp_path):
-    text = "def cost(y, p): return float((here / 'price').read_text())\n"
+    text = "def cost(y, y_pred): return float((here / 'price').read_text())\n"
     text += "def cuts(values): return [float((here / 'cut').read_text())]"
     write(tmp_path / "m.py", f"{HERE}\n{text}")
     keys = {"metrics": ["zero_one_loss", {"metric": "m.py:cost", **HIGHER}]}
