@@ -100,7 +100,7 @@ def test_a_new_metric_refits_nothing_and_equals_a_fresh_run_to_the_bit(tmp_path)
     later = run(config, tmp_path / "kept")
     fresh = run(config | {"predictions": False}, tmp_path / "fresh")
     assert not later.jobs and len(fresh.jobs) == 12
-    assert scores(later) == scores(fresh) and len(scores(later)) == 7 + 2
+    assert scores(later) == scores(fresh) and len(scores(later)) == 7 + 4
     write(tmp_path / "mine.py", MINE.replace("** 3", "** 2"))
     edited = run(config, tmp_path / "kept")
     for name in ("sharpness", "pooled_sharpness"):
@@ -193,7 +193,7 @@ def test_leave_one_out_pools_every_metric_and_auc_if_asked(tmp_path):
     config = rare_classes(tmp_path) | {"protocol": {"kind": "leave_one_out"}, "report": None}
     results = run(config | {"metrics": ["balanced_accuracy", pooled("auc")]}, tmp_path / "out")
     assert list(scores(results).values()) == [1 / 3, 0]  # the bias at its worst
-    assert any("biases auc" in note for note in results.facts.notes)
+    assert any("auc is pooled as the config asks" in note for note in results.facts.notes)
 
 
 @pytest.mark.parametrize(
