@@ -27,7 +27,8 @@ each_complete_dataset = pytest.mark.parametrize("name", [n for n in WEKA if "mis
 
 @cache
 def split(name):
-    data = load_dataset(name if name.startswith("sklearn-") else FOLDER / f"{name}.arff")
+    source = name if name.startswith("sklearn-") else FOLDER / f"{name}.arff"
+    data = load_dataset(source, drop_absent_classes=False)
     return data.X[::2], data.y[::2], data.X[1::2], data.y[1::2]
 
 

@@ -69,7 +69,7 @@ class Dataset:
 
     @property
     def _has_absent_classes(self) -> bool:
-        return np.count_nonzero(np.bincount(self._y)) < len(self.classes)
+        return int(np.count_nonzero(np.bincount(self._y))) < len(self.classes)
 
     @cached_property
     def fingerprint(self) -> str:

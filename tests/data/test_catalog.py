@@ -20,7 +20,7 @@ def shape(data):
 @pytest.mark.parametrize("name", catalog())
 def test_every_name_loads_offline_as_listed(name, monkeypatch):
     monkeypatch.setenv("BAYESBENCH_DATA_DIR", str(DATA))
-    listing, data = catalog()[name], load_dataset(name, offline=True)
+    listing, data = catalog()[name], load_dataset(name, offline=True, drop_absent_classes=False)
     assert shape(data) == (listing.rows, listing.attributes, listing.classes)
     assert listing.recipe or data.fingerprint == listing.fingerprint
 

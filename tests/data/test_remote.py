@@ -330,7 +330,7 @@ def as_on_openml(name):
 def test_openmls_own_order_and_labels_are_undone(server, name):
     listing, text = catalog()[name], as_on_openml(name)
     server.add_openml(listing.sources[0]["openml"], name, text)
-    assert load_dataset(name).fingerprint == listing.fingerprint
+    assert load_dataset(name, drop_absent_classes=False).fingerprint == listing.fingerprint
 
 
 def test_a_catalog_name_tries_its_sources_in_order(server):

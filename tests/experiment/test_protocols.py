@@ -157,7 +157,7 @@ def test_a_faulty_learner_is_refused_before_any_work(tmp_path, learner, words):
 
 def test_a_users_metrics(tmp_path):
     write(tmp_path / "m.py", "def brier_loss(y, proba):\n    import numpy as np\n"
-          "    return ((proba - np.eye(2)[y]) ** 2).mean()\n")  # fmt: skip
+          "    return ((proba - np.eye(2)[(y == 'positive') * 1]) ** 2).mean()\n")  # fmt: skip
     kappa = f"sklearn.metrics:{cohen_kappa_score.__name__}"
     metrics = ["rmse", f"{tmp_path}/m.py:brier_loss", {"metric": kappa, "name": "kappa"}]
     results = run(SMALL | {"datasets": ["tic-tac-toe"], "metrics": metrics}, tmp_path)
