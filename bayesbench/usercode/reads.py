@@ -106,7 +106,7 @@ class Reads:
     def counts(self, path: str, reader: _Reader) -> bool:
         """Return whether it is the user's file, and none that a library keeps for itself."""
         file = _full(path)
-        homes = [self._scratch, *_SYSTEM]
+        homes = [str(self._scratch), *_SYSTEM]
         if reader == "machinery" or is_installed(file) or any(map(file.is_relative_to, homes)):
             return False
         if reader == "user" or any(path in text for text in self.texts if len(path) > 1):
