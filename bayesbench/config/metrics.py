@@ -143,9 +143,8 @@ def tuning_metric(
         return next(asked, MetricEntry(metric="zero_one_loss"))
     entry = next((entry for entry in chosen if entry.name == name), None)
     if entry is None and name in METRICS:
-        entry = MetricEntry(
-            metric=name, **{"pooled": True} if METRICS[name].needs_many_rows else {}
-        )
+        entry = MetricEntry(metric=name)
+        entry.pooled = entry.described.needs_many_rows
     return entry if entry and entry.described.is_of_predictions else None
 
 

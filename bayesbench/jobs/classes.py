@@ -46,6 +46,7 @@ def class_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
     found = {}
     for key, value in settings.items():
         name = key.rpartition("__")[2]
+        is_of_classes: object
         if isinstance(value, dict):
             is_of_classes = _BY_CLASS.search(name) and not _BY_COLUMN.search(name)
         elif isinstance(value, list | tuple | np.ndarray):
@@ -102,7 +103,7 @@ def restated(
                 if len(named) > 1 or "class" in key or not all(isinstance(k, str) for k in value):
                     raise refusal(key, next(label for label in value if place(label) is None))
                 continue  # a mapping of something else
-            changed[key] = {called[i]: each for i, each in named.items() if i in called}
+            changed[key] = {label: named[i] for i, label in called.items() if i in named}
         elif isinstance(value, bool) and class_values(tuple(classes)).dtype != bool:
             continue  # a switch
         elif isinstance(value, str | int | np.integer):
@@ -110,4 +111,4 @@ def restated(
                 changed[key] = called[i]
             elif i is not None or not isinstance(value, str):  # other text may name a rule
                 raise refusal(key, value)
-    return {key: value for key, value in changed.items() if repr(value) != repr(settings[key])}
+    return {key: value for key, value in changed.items() if value != settings[key]}
