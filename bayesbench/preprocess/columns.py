@@ -111,7 +111,9 @@ def are_codes(numbers: np.ndarray) -> bool:
         values = pd.unique(part[~np.isnan(part)])
         if len(values) > MOST_CODES or (values % 1).any():
             return False
-    return len(values) > 0
+    # In a handful of rows any column has few values, but those of measurements do not recur.
+    never_recur = 3 < len(values) == np.count_nonzero(~np.isnan(numbers))
+    return len(values) > 0 and not never_recur
 
 
 def holds_ids(column: Column) -> bool:
@@ -160,7 +162,9 @@ def factorize(column: Column, name: str) -> tuple[np.ndarray, list[Any]]:
             f"Column '{name}': each argument must be a string, a bool or a number ({error})."
         ) from None
     # So that 2.0 and 2 are one label, and look it.
-    seen = [int(v) if isinstance(v, float) and v.is_integer() else v for v in uniques.tolist()]
+    seen: list[Any] = [
+        int(v) if isinstance(v, float) and v.is_integer() else v for v in uniques.tolist()
+    ]
     if seen and all(isinstance(value, bool | np.bool_) for value in seen):
         values = [False, True]
     else:

@@ -122,7 +122,7 @@ class Encoder:
         codes = X.astype(np.int16, order="C")
         seen = _find_values(codes, largest + 1)
         sizes = seen.sum(axis=1)
-        if is_guess and sizes.max() > MOST_CODES:
+        if is_guess and (sizes.max() > MOST_CODES or len(X) <= MOST_CODES):
             return None
         if np.array_equal(seen, np.arange(largest + 1) < sizes[:, None]):
             schema = _code_schema(tuple(sizes.tolist()))  # each value is its own position

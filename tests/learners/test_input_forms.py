@@ -73,6 +73,12 @@ def test_ten_whole_numbers_are_codes_and_eleven_are_not():
     assert Encoder.fit(X)[1].schema.nominal.tolist() == []
 
 
+@pytest.mark.parametrize("dtype", [int, float])
+def test_a_few_numbers_that_never_recur_are_measurements(dtype):
+    X = np.array([[5, 5], [8, 8], [9, 9], [12, 9]], dtype=dtype)
+    assert Encoder.fit(X)[1].schema.numeric.tolist() == [0]
+
+
 def test_a_fraction_among_guessed_codes_is_the_nearest():
     encoder = Encoder.fit([[0], [2], [5]])[0]
     assert encoder.encode([[0.4], [3.9], [7.5], [3]], "").codes.ravel().tolist() == [0, 2, 2, -1]
