@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bayesbench.data.table import MISSING, Table
+from bayesbench.data.typed_frame import typed_frame
 from bayesbench.preprocess.binning import apply_cuts, fit_cuts
 from bayesbench.preprocess.missing import columns_with_missing, fit_means
 
@@ -18,7 +19,7 @@ class Presented(NamedTuple):
 def present(form: str, train: Table, y: np.ndarray, n_classes: int, test: Table) -> Presented:
     """The training and test rows as `one_hot`, `codes` or `frame`. Only `train` is fitted on."""
     if form == "frame":
-        return Presented(train.to_frame(), test.to_frame())
+        return Presented(typed_frame(train), typed_frame(test))
     if form == "one_hot":
         means = fit_means(train)
         return Presented(_one_hot(train, means), _one_hot(test, means))
