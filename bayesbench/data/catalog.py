@@ -22,7 +22,7 @@ class Listing:
     classes: int  # that occur
     credit: str = ""
     about: str = ""
-    warning: str = ""  # said whenever the plain name is used
+    outcomes: tuple[str, ...] = ()  # columns that are known only with the class
     stand_in: bool = False  # like a paper's data, but not the same
     target: str = "class"
     ids: list[str] = field(default_factory=list)

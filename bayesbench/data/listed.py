@@ -18,7 +18,7 @@ from bayesbench.data.conform import check_shape, conform
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.generators import generate
 from bayesbench.data.parsed import parsed
-from bayesbench.data.raw_table import RawTable
+from bayesbench.data.raw_table import RawTable, folded
 from bayesbench.data.remote.downloads import (
     RemoteSource,
     cached,
@@ -71,6 +71,9 @@ def _load_copy(copy: Copy, listing: Listing, entry: DatasetEntry, name: str) -> 
     recipes = [entry] if listing is base else [listing.entry(), entry]
     keep_ids = any(recipe.keep_ids for recipe in recipes)
     recipes = [recipe.model_copy(update={"keep_ids": keep_ids}) for recipe in recipes]
+    named = {folded(n) for r in recipes for n in (r.target or "", *r.drop, *r.nominal, *r.numeric)}
+    if outcomes := [column for column in base.outcomes if folded(column) not in named]:
+        recipes[0] = recipes[0].model_copy(update={"drop": [*recipes[0].drop, *outcomes]})
     keys = [
         r.model_dump(exclude={"name", "dataset", "preprocess"}, exclude_defaults=True)
         for r in recipes
@@ -84,7 +87,7 @@ def _load_copy(copy: Copy, listing: Listing, entry: DatasetEntry, name: str) -> 
         has_recipe = any(each.keys() - {"drop_absent_classes"} for each in keys)
         if has_recipe or plain._has_absent_classes:
             dataset = assemble(raw, recipes, name, is_known=True)
-        notes = [base.warning] if base.warning and not has_recipe else []
+        notes = [f"'{column}' is left out, since it is an outcome too." for column in outcomes]
         if plain.fingerprint != base.fingerprint:
             notes.append(
                 f"its fingerprint, {plain.fingerprint[:12]}, {DIFFERS}, "

@@ -20,7 +20,9 @@ def shape(data):
 @pytest.mark.parametrize("name", catalog())
 def test_every_name_loads_offline_as_listed(name, monkeypatch):
     monkeypatch.setenv("BAYESBENCH_DATA_DIR", str(DATA))
-    listing, data = catalog()[name], load_dataset(name, offline=True, drop_absent_classes=False)
+    listing = catalog()[name]
+    whole = {"drop_absent_classes": False, "nominal": list(listing.outcomes)}
+    data = load_dataset(name, offline=True, **whole)
     assert shape(data) == (listing.rows, listing.attributes, listing.classes)
     assert listing.recipe or data.fingerprint == listing.fingerprint
 
@@ -52,6 +54,7 @@ def test_a_variant_takes_a_users_steps_too(monkeypatch):
     assert glass.y.value_counts().to_dict() == {"float": 87, "non-float": 76, "other": 51}
     assert load_dataset("heart-c-2").classes == ("<50", ">50_1")
     assert "animal" not in load_dataset("zoo").X and "animal" in load_dataset("zoo-with-id").X
+    assert not load_dataset("solar-flare").X.columns.str.contains("flares_production").any()
     assert shape(load_dataset("glass-3", drop="RI", sample=100)) == (100, 8, 3)
 
 
