@@ -141,7 +141,7 @@ def outside_the_search(findings: list[Finding]) -> list[list[str]]:
 
 
 def diagnose_all() -> list[Finding]:
-    datasets = [bayesbench.load_dataset(name) for name in DATASETS]
+    datasets = [bayesbench.load_dataset(name, drop_absent_classes=False) for name in DATASETS]
     plants = [draw(SERIES, kind, number) for kind, n in TABLES.items() for number in range(n)]
     with open_trials(datasets) as trials:
         for plant in plants[:_CHECKED]:

@@ -16,6 +16,7 @@ from bayesbench._random import frozen_stream
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.table import Schema, Table
 from bayesbench.diagnosis.choices import OPTIONS, Candidate
+from bayesbench.diagnosis.subject import as_in_weka
 from bayesbench.diagnosis.trials import CELL
 from bayesbench.protocols.splits import TEST, TRAIN
 from scripts.calibrate.quick_trials import LEARNERS, METRIC, QuickTrials
@@ -78,7 +79,7 @@ def study_of(candidate: Candidate, repeats: int, datasets: list[Dataset]) -> dic
     params = {"smoothing": candidate.smoothing}
     protocol = {"repeats": repeats, "folds": candidate.folds, "stratified": candidate.stratified}
     return {
-        "datasets": [{"dataset": dataset.name} for dataset in datasets],
+        "datasets": [as_in_weka(dataset.name) for dataset in datasets],
         "preprocess": candidate.preprocess(),
         "protocol": protocol,
         "learners": [{"learner": name, "name": name, "params": params} for name in LEARNERS],

@@ -83,7 +83,7 @@ def pool(folds: int) -> Runs:
     study = {
         "name": f"calibration-{folds}",
         "seed": 100,  # not that of any paper's study
-        "datasets": DATASETS,
+        "datasets": [{"dataset": name, "drop_absent_classes": False} for name in DATASETS],
         "learners": LEARNERS,
         "preprocess": {"discretize": {"method": "equal_width", "bins": 5, "fit_on": "all"}},
         "protocol": {"repeats": POOLS[folds], "folds": folds},
