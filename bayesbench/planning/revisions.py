@@ -5,7 +5,7 @@ for no job until they are made again.
 """
 
 SCORING = 1  # of splitting, preprocessing and the metrics that the shipped results hold
-_LEARNERS: dict[str, int] = {}  # by name, of those that are past their first
+_LEARNERS = {"LazyTree": 2}  # by name, of those that are past their first
 
 
 def revision_of(learner: str) -> int:
