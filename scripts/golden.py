@@ -21,14 +21,15 @@ def study() -> dict[str, Any]:
     """Return a study of every learner, with a variant for each way to split or to preprocess."""
     scores = ["zero_one_loss", "accuracy", "rmse", "cll", "auc", "auc_declared_pairs"]
     cuts = ("mdl", "equal_width", "equal_frequency")
-    changes = {
+    changes: dict[str, dict[str, Any]] = {
         "metrics": {"metrics": scores},
         "unstratified": {"protocol": {"repeats": 2, "folds": 3, "stratified": False}},
         "holdout": {"protocol": {"kind": "holdout"}},
         "curve": {"protocol": {"kind": "learning_curve", "sizes": [20, 40], "test_size": 50}},
         "bias": {"protocol": {"kind": "bias_variance", "repeats": 3}, "metrics": None},
         "category": {"preprocess": {"missing": "category", "discretize": "mdl"}},
-    } | {
+    }
+    changes |= {
         f"{cut}-{rows}": {
             "preprocess": {"missing": "impute", "discretize": {"method": cut, "fit_on": rows}}
         }

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bayesbench.data.table import Schema, Table
+from bayesbench.data.typed_frame import typed_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,7 +44,7 @@ class Dataset:
 
     @cached_property
     def X(self) -> "pd.DataFrame":
-        return self._table.to_frame()
+        return typed_frame(self._table)
 
     @cached_property
     def y(self) -> "pd.Series":
@@ -65,7 +66,7 @@ class Dataset:
         if self._positive in rows:
             return self._positive
         called_so = [label for label in rows if label.casefold() in _POSITIVE_NAMES]
-        return min(reversed(called_so or list(rows)), key=rows.__getitem__)
+        return min(reversed(called_so or list(rows)), key=lambda label: int(rows[label]))
 
     @property
     def _has_absent_classes(self) -> bool:

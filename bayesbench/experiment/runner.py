@@ -74,6 +74,6 @@ def _keep(event: Finished, schedule: Schedule, store: Store) -> list[Failed]:
     """Stores the job if its code can be trusted, and returns what failed of it."""
     job, outcome = event.job, event.outcome
     if file := schedule.code.changed_file(job.task, outcome.about):
-        return [Failed(job, f"{file} was edited during the run. Run again")]
+        return [Failed(job, f"{file} changed during the run, or differs on the worker. Run again")]
     store.add(job, outcome)
     return [metric_failed(job, name, *error) for name, error in outcome.errors.items()]

@@ -24,9 +24,6 @@ def check_outside_code(plans: list[Plan], pending: set[Task]) -> None:
         due = [result for result in plan.results if result.task in pending]
         for result in {(r.learner.name, r.task.discretizer): r for r in due}.values():
             task = result.task
-            for index, metric in enumerate(plan.config.metrics):
-                if function := task.extras.get(plan.stored_as[metric.name]):
-                    _check_function(code, function, ("metrics", index), origin, "y", "predicted")
             if task.discretizer:
                 place = discretizer_place(result.planned, result.learner)
                 keywords = json.loads(task.preparation.params)

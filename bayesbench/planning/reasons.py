@@ -37,7 +37,9 @@ def _reason(result: Result, plan: Plan, earlier: Manifest, schedule: Schedule) -
     if why := schedule.causes.get(result.task):
         return why
     if lacking := [
-        m for m, stored in plan.stored_as.items() if stored in schedule.lacking[result.task]
+        m
+        for m, each in result.planned.metrics.items()
+        if each.stored_as in schedule.lacking[result.task]
     ]:
         return f"the metric {lacking[0]} is new, has changed or has failed"
     if schedule.lacking[result.task] & KEPT:

@@ -185,6 +185,10 @@ class View:
         if self.metric.pooled or not self._splits:
             return no_fold_values(self.metric.name)
         for name in datasets or self._splits:
+            if name in self.metric.pooled_on:
+                return (
+                    f"on {name}, a test fold lacks a class, so {no_fold_values(self.metric.name)}"
+                )
             splits = self._splits.get(name, [])
             if sum(splits) < 2:
                 return f"{name} has scores on only one split, and the test needs several."

@@ -105,7 +105,7 @@ def test_two_versions_of_such_a_helper_are_never_mixed(tmp_path):
 
     planned = StudyRun(study(tmp_path), tmp_path / "out", Selection(), message_console())
     results = planned.run(executor=EditedBetweenWorkers())
-    assert not losses(results) and "edited during the run" in results.failures[0]["reason"]
+    assert not losses(results) and "changed during the run" in results.failures[0]["reason"]
     assert losses(run(study(tmp_path), tmp_path / "out")) == [0.75]
 
 
