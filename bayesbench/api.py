@@ -7,13 +7,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bayesbench._console import message_console
-from bayesbench._results import ForeignResults, Results
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.remote.network import Downloader
 from bayesbench.data.single import load_single
 from bayesbench.errors import BayesbenchError
+from bayesbench.report.results import ForeignResults, Results
 from bayesbench.storage.results import is_paper_folder
+from bayesbench.support.console import message_console
 
 if TYPE_CHECKING:
     import pandas as pd

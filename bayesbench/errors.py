@@ -1,6 +1,6 @@
 """The error that bad input raises, and help in wording it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 from unicodedata import normalize
 
@@ -48,3 +48,8 @@ def check_known(names: Iterable[str], known: Collection[str], lack: str) -> None
     for name in names:
         if name not in known:
             raise BayesbenchError(f"{lack} '{name}'. {suggest(name, known)}")
+
+
+def some(names: Sequence[str], most: int = 5) -> str:
+    rest = len(names) - most
+    return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")

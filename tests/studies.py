@@ -11,7 +11,6 @@ from pathlib import Path
 import psutil
 from click.testing import CliRunner
 
-from bayesbench._console import message_console
 from bayesbench.cli import main
 from bayesbench.errors import describe_error
 from bayesbench.executors.executor import Failed, Finished
@@ -19,6 +18,7 @@ from bayesbench.experiment.workflow import StudyRun
 from bayesbench.jobs.worker import Worker
 from bayesbench.metrics.table import TIMES
 from bayesbench.planning.selection import Selection
+from bayesbench.support.console import message_console
 
 SMALL = {
     "datasets": ["sklearn-iris", "tic-tac-toe"],

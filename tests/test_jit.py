@@ -8,17 +8,17 @@ import sys
 
 import pytest
 
-from bayesbench._paths import PACKAGE
+from bayesbench.support.paths import PACKAGE
 
 INNER = """
-from bayesbench._jit import kernel
+from bayesbench.support.kernels import kernel
 
 @kernel(inline=True)
 def step():
     return 1
 """
 OUTER = """
-from bayesbench._jit import kernel
+from bayesbench.support.kernels import kernel
 from bayesbench.inner import step
 
 @kernel
@@ -42,7 +42,7 @@ print(json.dumps([values, hits]))
 def site(tmp_path):
     package = tmp_path / "bayesbench"
     package.mkdir()
-    for name in ("_jit.py", "_paths.py", "_source.py"):
+    for name in ("support/kernels.py", "support/paths.py", "support/source.py"):
         shutil.copy(PACKAGE / name, package)
     for name, text in (("__init__", ""), ("inner", INNER), ("outer", OUTER)):
         (package / f"{name}.py").write_text(text)
@@ -105,7 +105,7 @@ def test_a_helper_compiles_once_whatever_constants_it_is_given(site):
 
 def test_compiling_is_announced_but_loading_is_not(site):
     script = (
-        "import bayesbench.outer as o, bayesbench._jit as jit, gc; calls = [];"
+        "import bayesbench.outer as o, bayesbench.support.kernels as jit, gc; calls = [];"
         "jit.on_compiling.append(lambda: calls.append(1)); o.advance(1);"
         "print([len(calls), int(gc.isenabled())])"
     )

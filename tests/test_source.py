@@ -1,19 +1,19 @@
 import pytest
 
-from bayesbench import _source
+from bayesbench.support import source
 from tests.studies import write
 
 
 def test_a_library_that_is_installed_beside_the_package_is_not_walked(tmp_path, monkeypatch):
-    monkeypatch.setattr(_source, "PACKAGE", tmp_path / "bayesbench")
+    monkeypatch.setattr(source, "PACKAGE", tmp_path / "bayesbench")
     write(tmp_path / "bayesbench/first.py", "import library\nimport bayesbench.second\n")
     write(tmp_path / "bayesbench/second.py", "x = 1")
     write(tmp_path / "library.py", "x = 1")
-    before = _source.own_digest("bayesbench.first")
+    before = source.own_digest("bayesbench.first")
     write(tmp_path / "library.py", "x = 2")
-    assert _source.own_digest("bayesbench.first") == before
+    assert source.own_digest("bayesbench.first") == before
     write(tmp_path / "bayesbench/second.py", "x = 2")
-    assert _source.own_digest("bayesbench.first") != before
+    assert source.own_digest("bayesbench.first") != before
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ def test_a_library_that_is_installed_beside_the_package_is_not_walked(tmp_path, 
 )
 def test_only_a_change_of_code_changes_its_digest(tmp_path, edited, is_same):
     first, second = ({tmp_path: text.encode()} for text in ("def f(x): return x + 1", edited))
-    assert (_source.code_digest(first) == _source.code_digest(second)) == is_same
+    assert (source.code_digest(first) == source.code_digest(second)) == is_same
 
 
 @pytest.mark.parametrize(
@@ -40,6 +40,6 @@ def test_only_a_change_of_code_changes_its_digest(tmp_path, edited, is_same):
     ],
 )
 def test_an_import_of_a_public_name_leads_to_its_code(tmp_path, line, reached, spared):
-    sources, _ = _source.follow_imports([write(tmp_path / "mine.py", line)])
+    sources, _ = source.follow_imports([write(tmp_path / "mine.py", line)])
     names = {file.name for file in sources}
     assert reached in names and spared not in names

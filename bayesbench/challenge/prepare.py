@@ -5,12 +5,10 @@ from pathlib import Path
 
 from rich.console import Console
 
-from bayesbench._files import write_atomically
 from bayesbench.challenge.study import Challenger, as_yaml, challenge_study, partial_study
 from bayesbench.challenge.trial import try_out
 from bayesbench.config.preprocess import preparation_of
 from bayesbench.config.study import Config, config_from
-from bayesbench.document.reader import read_text
 from bayesbench.errors import BayesbenchError
 from bayesbench.experiment.publish import check_folder_is_ours, choose_folder
 from bayesbench.experiment.workflow import StudyRun
@@ -21,6 +19,8 @@ from bayesbench.planning.preflight import check_learner
 from bayesbench.planning.selection import Selection
 from bayesbench.protocols.splits import SplitSettings
 from bayesbench.storage.folder import is_seal_broken, sealed
+from bayesbench.support.documents import read_text
+from bayesbench.support.files import write_atomically
 
 _SEAL = "# While this file is unedited, `challenge` may replace it: "
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from bayesbench.config.report import GoalDifference, MetricItem
-from bayesbench.document.writer import to_yaml
 from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import METRICS
@@ -16,6 +15,7 @@ from bayesbench.report.contents import file_name
 from bayesbench.report.view import View
 from bayesbench.stats.ranks import mean_ranks
 from bayesbench.storage.results import Results, open_results
+from bayesbench.support.documents import to_yaml
 from bayesbench.usercode.reference import locate
 
 _MOST_PLOTTED = 12  # rivals; of more, only the best are drawn

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayesbench._random import frozen_stream
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.table import MISSING, Schema, Table
 from bayesbench.errors import BayesbenchError
@@ -16,6 +15,7 @@ from bayesbench.executors.scratch import scratch_folder
 from bayesbench.executors.staging import stage
 from bayesbench.jobs.job import Job, Task
 from bayesbench.protocols.splits import Split, SplitSettings, splitter_for
+from bayesbench.support.seeds import frozen_stream
 from bayesbench.usercode.snapshot import Snapshot
 
 _ROWS, _SECONDS = 120, 60.0

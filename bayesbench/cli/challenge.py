@@ -10,8 +10,8 @@ from bayesbench.cli.options import Flags, run_options
 
 def _params(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
     from bayesbench.config.learners import LearnerEntry
-    from bayesbench.document.reader import read_text
-    from bayesbench.document.section import validate
+    from bayesbench.support.documents import read_text
+    from bayesbench.support.sections import validate
 
     params: dict[str, Any] = {}
     for setting in given:
@@ -55,11 +55,11 @@ def challenge(
     flags: Flags,
 ) -> None:
     """Run one classifier on a paper's datasets and folds, against the shipped results."""
-    from bayesbench._console import message_console
-    from bayesbench._files import safe_name
     from bayesbench.challenge.prepare import prepare
     from bayesbench.challenge.study import Challenger
     from bayesbench.cli.run import finish
+    from bayesbench.support.console import message_console
+    from bayesbench.support.files import safe_name
 
     challenger, paper = Challenger(target, name, params, form), paper.lower()
     folder = flags.out or Path("results", safe_name(f"{challenger.default_name}-{paper}"))

@@ -84,7 +84,6 @@ def compare(
     """
     import pandas as pd
 
-    from bayesbench._spreadsheet import to_csv
     from bayesbench.comparison.changes import changes
     from bayesbench.comparison.chosen import Request, chosen_tables
     from bayesbench.comparison.foreign import as_results
@@ -100,6 +99,7 @@ def compare(
     from bayesbench.config.report import MetricItem
     from bayesbench.errors import BayesbenchError
     from bayesbench.storage.results import open_results
+    from bayesbench.support.spreadsheet import to_csv
 
     metric, lower_is_better, opening = overrides.metric, overrides.lower_is_better, []
     if scores.is_dir() and overrides.names_parts:

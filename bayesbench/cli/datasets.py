@@ -46,8 +46,8 @@ def show(source: str, target: str | None, settings: tuple[str, ...], offline: bo
     """How each column of a dataset or a file is read."""
     from bayesbench.cli.describe import describe_dataset, describe_listing
     from bayesbench.data.catalog import catalog
-    from bayesbench.document.reader import read_text
     from bayesbench.errors import Unavailable
+    from bayesbench.support.documents import read_text
 
     keys = {"target": target}
     for setting in settings:
@@ -96,8 +96,8 @@ def verify(names: tuple[str, ...]) -> None:
 
 
 def _network(offline: bool) -> "Downloader":
-    from bayesbench._console import message_console
     from bayesbench.data.remote.network import Downloader
+    from bayesbench.support.console import message_console
 
     return Downloader(message_console(), offline)
 

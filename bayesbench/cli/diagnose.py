@@ -50,8 +50,6 @@ def diagnose(
 
     TABLE is any table that `compare` reads, or a paper's name or folder.
     """
-    from bayesbench._console import message_console
-    from bayesbench._files import safe_name
     from bayesbench.data.remote.network import Downloader
     from bayesbench.diagnosis import diagnosis, files
     from bayesbench.diagnosis.arithmetic import check_arithmetic
@@ -60,6 +58,8 @@ def diagnose(
     from bayesbench.diagnosis.sources import read_subject
     from bayesbench.diagnosis.trials import Bench, Trials
     from bayesbench.storage.store import open_store
+    from bayesbench.support.console import message_console
+    from bayesbench.support.files import safe_name
 
     console, options = message_console(), flags.options
     subject = read_subject(table, overrides, config, mapped, flags.selection)

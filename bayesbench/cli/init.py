@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from bayesbench._paths import shipped
 from bayesbench.errors import BayesbenchError
+from bayesbench.support.paths import shipped
 
 
 @click.command()

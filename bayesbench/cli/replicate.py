@@ -20,7 +20,6 @@ def replicate(papers: tuple[str, ...], quick: bool, flags: Flags) -> None:
 
     A paper is ande, kdf, lbr, fe-cidim, aiswnb, wanbia, or your own folder. By default, all six.
     """
-    from bayesbench._console import message_console
     from bayesbench.cli.terminal import print_table
     from bayesbench.experiment.progress import duration
     from bayesbench.replication.files import write_verdict
@@ -29,6 +28,7 @@ def replicate(papers: tuple[str, ...], quick: bool, flags: Flags) -> None:
     from bayesbench.replication.run import Replication
     from bayesbench.replication.sections import doubts
     from bayesbench.storage.results import with_variants
+    from bayesbench.support.console import message_console
 
     console = message_console()
     names = list(dict.fromkeys(papers or shipped_papers()))

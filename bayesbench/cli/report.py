@@ -32,13 +32,13 @@ if TYPE_CHECKING:
 )
 def report(folder: Path, config: Path | None, page: str | None, check: bool) -> None:
     """Rebuild the tables and figures of a results folder, or a paper's verdict, without fitting."""
-    from bayesbench._console import message_console
     from bayesbench.cli.run import show_results
     from bayesbench.config.study import load_config
     from bayesbench.report.build import stale_files, write_report
     from bayesbench.report.item_list import items_of
     from bayesbench.report.reopen import adopt_page, adopt_report, reopen
     from bayesbench.storage.results import is_paper_folder, with_variants
+    from bayesbench.support.console import message_console
 
     chosen = None if page is None else _read_page(page)
     verdict = None
@@ -86,9 +86,9 @@ def _read_page(text: str) -> "Page":
     import yaml
 
     from bayesbench.config.page import Page
-    from bayesbench.document.reader import Origin
-    from bayesbench.document.section import validate
     from bayesbench.errors import BayesbenchError
+    from bayesbench.support.documents import Origin
+    from bayesbench.support.sections import validate
 
     try:
         return validate(Page, yaml.safe_load(text), Origin())
@@ -101,9 +101,9 @@ def _read_page(text: str) -> "Page":
 
 def _check_scores(configs: dict["Results", "Config"], command: str) -> None:
     """Exit 1 if the configs would give other scores today. `command` renews them."""
-    from bayesbench._console import message_console
     from bayesbench.data.remote.network import Downloader
     from bayesbench.planning.outdated import outdated
+    from bayesbench.support.console import message_console
 
     with Downloader(message_console(), offline=True) as downloader:
         found = [outdated(results, config, downloader) for results, config in configs.items()]

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 @run_options("results/<name>")
 def run(config: Path, flags: Flags) -> None:
     """Run what a study has not yet stored, then report."""
-    from bayesbench._console import message_console
     from bayesbench.experiment.workflow import StudyRun
+    from bayesbench.support.console import message_console
 
     finish(StudyRun(config, flags.out, flags.selection, message_console(), flags.offline), flags)
 

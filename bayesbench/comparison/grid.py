@@ -7,8 +7,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from bayesbench._pasted import normalised, without_fence, without_invisibles
-from bayesbench._text import decode
 from bayesbench.comparison.aligned import aligned_rows, is_aligned
 from bayesbench.comparison.cells import is_blank, is_fraction, is_score
 from bayesbench.comparison.markup import is_latex, is_markdown, latex_rows, markdown_rows
@@ -18,6 +16,7 @@ from bayesbench.data.readers.header import Line
 from bayesbench.data.readers.untyped import AllText
 from bayesbench.data.scores import texts_of
 from bayesbench.errors import BayesbenchError
+from bayesbench.support.text import decode, normalised, without_fence, without_invisibles
 
 _BINARY = (b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 

@@ -8,7 +8,7 @@ from pydantic import Field, WrapSerializer, field_validator, model_validator
 
 from bayesbench.config.in_memory import Held, InMemory, described, hold, is_object
 from bayesbench.config.preprocess import Preprocess
-from bayesbench.document.section import Count, Label, Name, OneOrMore, Section, config_error
+from bayesbench.support.sections import Count, Label, Name, OneOrMore, Section, config_error
 
 _SOURCES = ("dataset", "path", "generator", "openml", "openml_task", "openml_suite", "uci")
 _OBJECTS = ("data", "X")

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import PlainSerializer, PlainValidator
 from pydantic.json_schema import SkipJsonSchema
 
-from bayesbench.document.section import config_error
+from bayesbench.support.sections import config_error
 
 
 @dataclass(frozen=True, eq=False)

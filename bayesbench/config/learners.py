@@ -10,10 +10,10 @@ from pydantic import Field, model_validator
 
 from bayesbench.config.objects import Target, with_learner_named
 from bayesbench.config.preprocess import Preprocess
-from bayesbench.document.reader import Origin, Place
-from bayesbench.document.section import Label, Name, OneOrMore, Section, Value, config_error
 from bayesbench.errors import suggest
 from bayesbench.learners.registry import SPECS
+from bayesbench.support.documents import Origin, Place
+from bayesbench.support.sections import Label, Name, OneOrMore, Section, Value, config_error
 
 MAX_GRID = 10_000
 Grid = dict[Label, Annotated[OneOrMore[Value], Field(min_length=1)]]

@@ -5,12 +5,12 @@ from typing import Any, Literal, Self
 from pydantic import PrivateAttr, model_validator
 
 from bayesbench.config.objects import MetricTarget
-from bayesbench.document.reader import Origin, Place
-from bayesbench.document.section import Name, Section, config_error
 from bayesbench.errors import suggest
 from bayesbench.metrics import directions
 from bayesbench.metrics.table import DECOMPOSITION, METRICS, POOLED_PREFIX, TIMES, Metric
 from bayesbench.protocols.base import Protocol
+from bayesbench.support.documents import Origin, Place
+from bayesbench.support.sections import Name, Section, config_error
 from bayesbench.usercode.given import Given
 
 # Release 0.1.0 had no such metrics, so configs give these names to their own.

@@ -9,9 +9,9 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, WrapValidator
 
-from bayesbench.document.section import Label, config_error
 from bayesbench.errors import describe_error
 from bayesbench.learners.registry import SPECS
+from bayesbench.support.sections import Label, config_error
 from bayesbench.usercode.fitted import learnt_attribute
 from bayesbench.usercode.given import Given, target_of
 from bayesbench.usercode.instances import Cloner, Copier, lost_setting

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, model_validator
 
-from bayesbench.document.section import Label, Section, config_error
+from bayesbench.support.sections import Label, Section, config_error
 
 INCH = 72.27  # TeX's points
 _UNITS = {"in": INCH, "cm": INCH / 2.54, "mm": INCH / 25.4, "pt": 1.0}

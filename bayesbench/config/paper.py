@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from bayesbench.config.draw import DEFAULT_DRAW
 from bayesbench.config.report import Draw, MetricItem, Pair, Subset, Tails
-from bayesbench.document.section import Count, Label, Name, OneOrMore, Section, config_error
+from bayesbench.support.sections import Count, Label, Name, OneOrMore, Section, config_error
 
 MAIN = "main"
 AS_STATED = "as stated"

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from bayesbench.document.section import Label, Section, Value, config_error
 from bayesbench.errors import suggest
 from bayesbench.preprocess.cuts import METHODS
 from bayesbench.preprocess.preparation import NO_CUTS, Preparation, takes_bins
+from bayesbench.support.sections import Label, Section, Value, config_error
 
 METHOD_NAMES = [*METHODS, NO_CUTS]
 

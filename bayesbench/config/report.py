@@ -6,9 +6,9 @@ from typing import Annotated, Any, ClassVar, Literal, Protocol, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
-from bayesbench.document.reader import Place
-from bayesbench.document.section import Count, Label, Name, OneOrMore, Section, Value, config_error
 from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.support.documents import Place
+from bayesbench.support.sections import Count, Label, Name, OneOrMore, Section, Value, config_error
 
 
 def _checked_rule(text: str) -> str:

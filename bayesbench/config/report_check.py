@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any, Literal
 
 from bayesbench.config.report import Bayesian, Item, PredictionsItem, learners_named
-from bayesbench.document.reader import Origin, Place
 from bayesbench.errors import suggest
 from bayesbench.metrics.table import DECOMPOSITION, is_rate
 from bayesbench.protocols.base import Protocol
+from bayesbench.support.documents import Origin, Place
 
 
 def check_report(

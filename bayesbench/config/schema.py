@@ -4,11 +4,11 @@ from typing import Any
 
 from bayesbench.config.preprocess import METHOD_NAMES
 from bayesbench.config.study import Study
-from bayesbench.document.section import Section
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import METRICS
 from bayesbench.protocols.outside import OutsideProtocol
 from bayesbench.protocols.table import PROTOCOLS
+from bayesbench.support.sections import Section
 
 _WORD = {"type": ["string", "number"]}
 # Sections that a bare word can stand for, with the words that an editor should offer.

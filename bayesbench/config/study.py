@@ -16,12 +16,12 @@ from bayesbench.config.page import Page
 from bayesbench.config.preprocess import METHOD_NAMES, Preprocess, preparation_of
 from bayesbench.config.report_check import check_report
 from bayesbench.config.report_items import ReportItem
-from bayesbench.document.reader import Origin, Place, read_document
-from bayesbench.document.section import Label, Name, OneOrMore, Section, validate
 from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.preprocess.preparation import NO_CUTS, takes_bins
 from bayesbench.protocols.base import Protocol
 from bayesbench.protocols.table import DEFAULT_KIND, read_protocol
+from bayesbench.support.documents import Origin, Place, read_document
+from bayesbench.support.sections import Label, Name, OneOrMore, Section, validate
 
 _OWN_FOLDERS = {"tables", "figures", "partial", "logs"}
 _NOT_INHERITED = ("name", "description", "out", "variants", "report")

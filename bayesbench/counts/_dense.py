@@ -8,9 +8,9 @@ padding. Its combinations are numbered with the child as the last digit, from th
 
 import numpy as np
 
-from bayesbench._jit import kernel
 from bayesbench.counts._simd import LANES, load, store
 from bayesbench.counts._smoothing import estimate
+from bayesbench.support.kernels import kernel
 
 SPARE_ROWS = LANES  # zeros that end a table: `nowhere`, and room for a vector to be read past it
 

@@ -11,7 +11,7 @@ import numpy as np
 from numba import types
 from numba.extending import lower_builtin, type_callable
 
-from bayesbench._jit import kernel
+from bayesbench.support.kernels import kernel
 
 _WHOLE = np.arange(4096.0)
 TERMS = _WHOLE * np.log2(np.maximum(_WHOLE, 1))  # f log2 f of the small whole counts

@@ -2,8 +2,8 @@
 
 from math import log, sqrt
 
-from bayesbench._jit import kernel
 from bayesbench.counts._simd import Vector, exponent_of, power_of_two, spread
+from bayesbench.support.kernels import kernel
 
 _LOG_2, _ROOT_2 = log(2), sqrt(2)
 

@@ -7,9 +7,9 @@ the hot loops, which spares the compiled code its check for negative ones.
 
 import numpy as np
 
-from bayesbench._jit import kernel
 from bayesbench.counts._rows import normalise_logs
 from bayesbench.counts._smoothing import estimate
+from bayesbench.support.kernels import kernel
 
 _LOG_FLOOR = -690.0  # a product above exp(this) keeps its full precision
 

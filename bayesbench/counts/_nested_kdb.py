@@ -6,7 +6,6 @@ It is held as mantissas and powers of two, class by class, so no number of attri
 
 import numpy as np
 
-from bayesbench._jit import borrowing_kernel
 from bayesbench.counts._entropy_sums import by_column, sort_rows
 from bayesbench.counts._held_out import ALONE
 from bayesbench.counts._scaled import NO_EXPONENT, rescaled
@@ -23,6 +22,7 @@ from bayesbench.counts._simd import (
     store,
     summed,
 )
+from bayesbench.support.kernels import borrowing_kernel
 
 
 def kdb_losses(

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesbench._jit import borrowing_kernel
 from bayesbench.counts._entropy_sums import by_column, sort_rows
 from bayesbench.counts._naive import table_rows, value_offsets
 from bayesbench.counts._training import Rows
+from bayesbench.support.kernels import borrowing_kernel
 
 
 class Pairs(NamedTuple):

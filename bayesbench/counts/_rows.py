@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bayesbench._jit import kernel
+from bayesbench.support.kernels import kernel
 
 TIE = 1e-12  # scores this close are equal
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from bayesbench._jit import borrowing_kernel, kernel
 from bayesbench.counts._simd import (
     LANES,
     Vector,
@@ -13,6 +12,7 @@ from bayesbench.counts._simd import (
     spread,
     store,
 )
+from bayesbench.support.kernels import borrowing_kernel, kernel
 
 NO_EXPONENT = -1e300  # that of a sum of nothing; finite, so that differences are numbers
 

@@ -6,8 +6,8 @@ attribute, strongest first, padded with NONE. Scores within `TIE` of the best ar
 
 import numpy as np
 
-from bayesbench._jit import kernel
 from bayesbench.counts._rows import TIE
+from bayesbench.support.kernels import kernel
 
 NONE = -1
 _ANY, _ANCESTORS, _LITERAL = range(3)

@@ -4,7 +4,7 @@ With `f` the count of an outcome, `n` the count of all `k` outcomes, and two num
 choose the method, an estimate is `(f + pseudocount + mass / k) / (n + pseudocount * k + mass)`.
 """
 
-from bayesbench._jit import kernel
+from bayesbench.support.kernels import kernel
 
 
 def smoothing_terms(smoothing: str, m: float) -> tuple[float, float]:

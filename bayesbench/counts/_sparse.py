@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesbench._jit import kernel
 from bayesbench.counts._entropy_sums import sort_rows
 from bayesbench.counts._smoothing import estimate
+from bayesbench.support.kernels import kernel
 
 
 class Seen(NamedTuple):

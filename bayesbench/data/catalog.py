@@ -8,8 +8,8 @@ from typing import Any
 
 import yaml
 
-from bayesbench._paths import shipped
 from bayesbench.config.datasets import DatasetEntry
+from bayesbench.support.paths import shipped
 
 
 @dataclass(frozen=True)

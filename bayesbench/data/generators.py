@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from bayesbench._random import frozen_stream
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.raw_table import Column, RawTable
 from bayesbench.errors import BayesbenchError
+from bayesbench.support.seeds import frozen_stream
 
 DEFAULT_ROWS = 1000
 _OPTIONS = {

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesbench._some import some
 from bayesbench.config.datasets import DatasetEntry, OwnTestFile
 from bayesbench.config.in_memory import Held
 from bayesbench.data.raw_table import (
@@ -23,7 +22,7 @@ from bayesbench.data.raw_table import (
 from bayesbench.data.readers.files import read_file
 from bayesbench.data.readers.objects import read_object
 from bayesbench.data.readers.untyped import LikeTraining
-from bayesbench.errors import BayesbenchError
+from bayesbench.errors import BayesbenchError, some
 from bayesbench.protocols.splits import TEST, TRAIN
 
 

@@ -8,9 +8,9 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from bayesbench._files import safe_name
-from bayesbench._paths import PACKAGE, cache_dir
 from bayesbench.data.dataset import Dataset, open_dataset, save_dataset
+from bayesbench.support.files import safe_name
+from bayesbench.support.paths import PACKAGE, cache_dir
 
 
 def parsed(name: str, keys: str, content: str, build: Callable[[], Dataset]) -> Dataset:
@@ -38,8 +38,8 @@ def _digest(text: str) -> str:
 def _reading_code() -> str:
     files = [
         *sorted((PACKAGE / "data").rglob("*.py")),
-        PACKAGE / "_pasted.py",
-        PACKAGE / "_text.py",
-        PACKAGE / "_random.py",
+        PACKAGE / "support/text.py",
+        PACKAGE / "support/text.py",
+        PACKAGE / "support/seeds.py",
     ]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayesbench._random import frozen_stream
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.arrange import arrange, set_aside
 from bayesbench.data.ids import leave_out_ids
 from bayesbench.data.raw_table import Column, RawTable, default_target, folded, is_number, to_number
 from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.support.seeds import frozen_stream
 
 
 def apply_recipe(raw: RawTable, entry: DatasetEntry, *, finds_ids: bool) -> None:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from bayesbench._spreadsheet import unguard
 from bayesbench.data.raw_table import RawTable, is_number, to_number
 from bayesbench.data.readers.files import read_file
 from bayesbench.data.readers.untyped import AllText
 from bayesbench.errors import BayesbenchError
+from bayesbench.support.spreadsheet import unguard
 
 NO_SCORE = {"", "-", "--", "---", "–", "\u2014", "−", "?", "na", "n/a", "nan", "null", "none"}
 _UNITS = {"_percent": 0.01, "_ms": 0.001}

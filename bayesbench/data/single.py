@@ -9,9 +9,9 @@ from bayesbench.data.catalog import catalog
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.load import expand_entry, load
 from bayesbench.data.remote.network import Downloader
-from bayesbench.document.reader import Origin
-from bayesbench.document.section import validate
 from bayesbench.errors import BayesbenchError
+from bayesbench.support.documents import Origin
+from bayesbench.support.sections import validate
 
 
 def load_single(

@@ -7,8 +7,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from bayesbench._files import write_atomically
-from bayesbench._spreadsheet import to_csv
 from bayesbench.diagnosis.arithmetic import check_arithmetic
 from bayesbench.diagnosis.diagnosis import Diagnosis
 from bayesbench.diagnosis.finding import cells_text, finding, findings_table, not_tried
@@ -18,6 +16,8 @@ from bayesbench.report import style
 from bayesbench.report.output import Entry, FormattedTable
 from bayesbench.report.page import templates
 from bayesbench.report.wording import in_sentence
+from bayesbench.support.files import write_atomically
+from bayesbench.support.spreadsheet import to_csv
 
 PAGE, FINDINGS, BEST, PAPER = "diagnosis.html", "findings.csv", "best.yaml", "paper"
 

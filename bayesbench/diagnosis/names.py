@@ -7,9 +7,9 @@ from typing import Any
 
 import yaml
 
-from bayesbench._paths import shipped
 from bayesbench.data.catalog import catalog
 from bayesbench.learners.registry import SPECS
+from bayesbench.support.paths import shipped
 
 # Last words that never tell one dataset from another.
 _FILLERS = "classification|identification|recognition|evaluation|database|dataset|data|domain"

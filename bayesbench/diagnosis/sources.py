@@ -12,13 +12,13 @@ from bayesbench.data.scores import without_unit
 from bayesbench.diagnosis.names import match_dataset, match_learner, plain
 from bayesbench.diagnosis.subject import Subject, is_searchable, subject_of
 from bayesbench.diagnosis.table import PrintedRecord, PrintedTable, of_paper
-from bayesbench.document.reader import read_document
 from bayesbench.errors import BayesbenchError, check_known, suggest
 from bayesbench.metrics.directions import lower_is_better
 from bayesbench.metrics.table import METRICS, is_rate
 from bayesbench.planning.selection import Selection
 from bayesbench.replication.paper import SPEC, load_paper, shipped_papers
 from bayesbench.stats.records import Record
+from bayesbench.support.documents import read_document
 
 _METRIC_NAMES = {plain(name): name for name in METRICS}
 _METRIC_NAMES |= dict.fromkeys(

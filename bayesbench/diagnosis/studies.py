@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 from typing import Any
 
-from bayesbench._spreadsheet import to_csv
 from bayesbench.diagnosis.choices import Candidate
 from bayesbench.diagnosis.diagnosis import Diagnosis
 from bayesbench.diagnosis.subject import Entry
-from bayesbench.document.writer import to_yaml
 from bayesbench.replication.paper import CELLS, SPEC
 from bayesbench.report.wording import sentence_case
+from bayesbench.support.documents import to_yaml
+from bayesbench.support.spreadsheet import to_csv
 
 AS_STATED = "as-stated"
 

@@ -18,13 +18,13 @@ from bayesbench.diagnosis.names import (
     versions_of,
 )
 from bayesbench.diagnosis.table import PrintedTable
-from bayesbench.document.reader import Origin
 from bayesbench.errors import BayesbenchError, check_known, suggest
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import METRICS
 from bayesbench.planning.selection import Selection
 from bayesbench.preprocess.preparation import NO_CUTS
 from bayesbench.replication.cells import names_in
+from bayesbench.support.documents import Origin
 
 Entry = dict[str, Any]  # of a config's `datasets` or `learners`
 

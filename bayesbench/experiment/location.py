@@ -4,12 +4,12 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from bayesbench._files import safe_name
 from bayesbench.config.study import Config
 from bayesbench.errors import BayesbenchError
 from bayesbench.planning.code import digest
 from bayesbench.planning.plan import Plan
 from bayesbench.storage.store import STORE, Store
+from bayesbench.support.files import safe_name
 
 _MOST_NEIGHBOURS = 20  # so that a loop over many studies does not slow down as it goes
 

@@ -6,8 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from bayesbench._files import DRAFT, write_atomically
-from bayesbench._paths import PACKAGE
 from bayesbench.errors import BayesbenchError, NewerFormat, printable
 from bayesbench.executors.executor import Failed
 from bayesbench.experiment.manifest import describe, environment
@@ -37,6 +35,8 @@ from bayesbench.storage.results import (
     write_table,
 )
 from bayesbench.storage.store import STORE, Store
+from bayesbench.support.files import DRAFT, write_atomically
+from bayesbench.support.paths import PACKAGE
 from bayesbench.usercode.snapshot import take_snapshot
 
 _LOG_SEAL = "While this file is unedited, the next run may replace it: "

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from bayesbench._random import derive_seed
 from bayesbench.data.dataset import open_dataset
 from bayesbench.errors import describe_error, printable
 from bayesbench.jobs.clock import Clock
@@ -36,6 +35,7 @@ from bayesbench.jobs.tuning import choose
 from bayesbench.metrics.built_in import OF_PROBABILITIES, built_in_scores, finite
 from bayesbench.preprocess.preparation import Preparation, users_method
 from bayesbench.protocols.splits import SplitSettings
+from bayesbench.support.seeds import derive_seed
 from bayesbench.usercode.reference import Reference
 
 _MOST_WARNINGS = 5

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bayesbench._jit import kernel
+from bayesbench.support.kernels import kernel
 
 _SMALLEST = 2.0**-52  # keeps the logarithm of a probability of 0 finite, as scikit-learn does
 AUCS = ("auc", "auc_declared_pairs")

@@ -10,8 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from bayesbench._source import read_source
 from bayesbench.jobs.job import About, Task
+from bayesbench.support.source import read_source
 from bayesbench.usercode import inputs
 from bayesbench.usercode.given import Given
 from bayesbench.usercode.in_memory import check_as_on_disk

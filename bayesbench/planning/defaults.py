@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from bayesbench._source import own_sources
+from bayesbench.support.source import own_sources
 from bayesbench.usercode.reference import Reference
 
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from bayesbench._paths import shipped
 from bayesbench.config.study import Config
 from bayesbench.data.altered import unmarked
 from bayesbench.data.remote.network import Downloader
@@ -18,6 +17,7 @@ from bayesbench.planning.selection import Selection, requests_of
 from bayesbench.protocols.table import read_protocol
 from bayesbench.storage.results import Results
 from bayesbench.storage.store import Store, open_store
+from bayesbench.support.paths import shipped
 
 
 @dataclass

@@ -13,7 +13,6 @@ from bayesbench.data.altered import is_altered, marked
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.load import Request, expected_rows, load
 from bayesbench.data.remote.network import Downloader
-from bayesbench.document.reader import Place
 from bayesbench.errors import BayesbenchError, Unavailable, suggest
 from bayesbench.jobs.job import LABELS, PROBABILITIES, Task, Tuning
 from bayesbench.learners.registry import SPECS
@@ -29,6 +28,7 @@ from bayesbench.planning.reuse import Reused, Source, sources_of
 from bayesbench.planning.selection import Selection, is_named, requests_of
 from bayesbench.planning.volume import check_volume
 from bayesbench.preprocess.missing import columns_with_missing
+from bayesbench.support.documents import Place
 from bayesbench.usercode.reference import Reference
 
 MAX_JOBS = 5_000_000

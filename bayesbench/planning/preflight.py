@@ -7,13 +7,13 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from bayesbench.config.learners import ConfiguredLearner, grid_points
-from bayesbench.document.reader import Origin, Place
 from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.jobs.job import Task
 from bayesbench.learners.registry import SPECS
 from bayesbench.planning.code import StudyCode
 from bayesbench.planning.plan import Plan
 from bayesbench.planning.planner import discretizer_place
+from bayesbench.support.documents import Origin, Place
 from bayesbench.usercode.fitted import fitted_part
 from bayesbench.usercode.reference import Reference
 

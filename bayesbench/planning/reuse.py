@@ -6,7 +6,6 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bayesbench._paths import shipped
 from bayesbench.config.study import Config
 from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.learners.registry import SPECS
@@ -16,6 +15,7 @@ from bayesbench.protocols.base import Protocol
 from bayesbench.protocols.table import read_protocol
 from bayesbench.storage.manifest import MANIFEST, LearnerFacts, Manifest
 from bayesbench.storage.results import Results, open_results
+from bayesbench.support.paths import shipped
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from bayesbench._jit import kernel
 from bayesbench.data.table import MISSING, Schema, Table
 from bayesbench.errors import BayesbenchError, check_known
 from bayesbench.preprocess.cuts import METHODS, Column, Method
+from bayesbench.support.kernels import kernel
 
 
 def fit_cuts(

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesbench._jit import kernel
 from bayesbench.data.table import MISSING, Schema, Table
 from bayesbench.data.typed_frame import declared_numeric
 from bayesbench.errors import BayesbenchError
@@ -30,6 +29,7 @@ from bayesbench.preprocess.columns import (
     split_columns,
     translate,
 )
+from bayesbench.support.kernels import kernel
 
 # An array of integers from 0 to below this is encoded whole, by a table with an entry for each.
 _SMALL = 2**10

@@ -6,11 +6,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from bayesbench.document.section import Count, Section
 from bayesbench.errors import BayesbenchError
 from bayesbench.protocols.listing import all_folds
 from bayesbench.protocols.resampling import Resampling
 from bayesbench.protocols.splits import TEST, TRAIN, SplitSettings, splitter_for
+from bayesbench.support.sections import Count, Section
 
 ONE_SPLIT = (
     "a t-test needs the spread over several splits, and there is only one. Set `repeats`, or use "

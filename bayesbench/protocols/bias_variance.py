@@ -5,11 +5,11 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from bayesbench.document.section import Count, config_error
 from bayesbench.protocols.base import Protocol, Rows, refuse_groups, too_few
 from bayesbench.protocols.cross_validation import CrossValidation, Folds
 from bayesbench.protocols.resampling import Resampling
 from bayesbench.protocols.splits import Split, SplitSettings
+from bayesbench.support.sections import Count, config_error
 
 
 class BiasVariance(Protocol):

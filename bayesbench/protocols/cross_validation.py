@@ -7,8 +7,7 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from bayesbench._some import some
-from bayesbench.errors import BayesbenchError
+from bayesbench.errors import BayesbenchError, some
 from bayesbench.protocols.base import Protocol, Rows, count_groups, too_few
 from bayesbench.protocols.groups import Pairs, group_folds, stratified_group_folds
 from bayesbench.protocols.listing import all_folds, listed

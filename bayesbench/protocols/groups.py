@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from bayesbench._random import derive_seed, frozen_stream
+from bayesbench.support.seeds import derive_seed, frozen_stream
 
 Pairs = Iterable[tuple[np.ndarray, np.ndarray]]  # the training and the test rows of each split
 

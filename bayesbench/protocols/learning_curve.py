@@ -5,10 +5,10 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from bayesbench.document.section import Count, OneOrMore
 from bayesbench.protocols.base import Protocol, Rows, refuse_groups, too_few
 from bayesbench.protocols.resampling import Resampling
 from bayesbench.protocols.splits import Split, SplitSettings
+from bayesbench.support.sections import Count, OneOrMore
 
 
 class LearningCurve(Protocol):

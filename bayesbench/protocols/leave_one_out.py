@@ -6,12 +6,12 @@ from typing import ClassVar, Literal
 
 from pydantic import field_validator
 
-from bayesbench.document.section import config_error
 from bayesbench.errors import BayesbenchError
 from bayesbench.protocols.base import Protocol, Rows, count_groups, too_few
 from bayesbench.protocols.listing import all_folds, digest_of
 from bayesbench.protocols.resampling import Resampling
 from bayesbench.protocols.splits import SplitSettings
+from bayesbench.support.sections import config_error
 
 MAX_FOLDS = 20_000
 _NO_REPEATS = "leave-one-out gives the same splits in every repeat. Remove `repeats`."

@@ -15,13 +15,13 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field, WrapValidator
 
-from bayesbench._random import derive_seed
-from bayesbench.document.section import Label, Value, config_error
 from bayesbench.errors import BayesbenchError
 from bayesbench.protocols.base import ONE_SPLIT, Protocol, Rows
 from bayesbench.protocols.groups import Pairs
 from bayesbench.protocols.listing import check_listed_rows, listed
 from bayesbench.protocols.resampling import Resampling
+from bayesbench.support.sections import Label, Value, config_error
+from bayesbench.support.seeds import derive_seed
 from bayesbench.usercode.given import Given, target_of
 from bayesbench.usercode.loading import explained, load
 from bayesbench.usercode.reference import Reference, locate

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayesbench._random import frozen_stream
+from bayesbench.support.seeds import frozen_stream
 
 TRAIN, TEST = 1, 2  # the roles of a row in a dataset's own splits
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from bayesbench.document.section import config_error
 from bayesbench.errors import suggest
 from bayesbench.protocols.base import Protocol
 from bayesbench.protocols.bias_variance import BiasVariance
@@ -12,6 +11,7 @@ from bayesbench.protocols.holdout import Holdout
 from bayesbench.protocols.learning_curve import LearningCurve
 from bayesbench.protocols.leave_one_out import LeaveOneOut
 from bayesbench.protocols.outside import OutsideProtocol, splitter_keys
+from bayesbench.support.sections import config_error
 
 DEFAULT_KIND = "cross_validation"
 PROTOCOLS: dict[str, type[Protocol]] = {

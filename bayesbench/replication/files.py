@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from bayesbench._files import write_atomically
-from bayesbench._spreadsheet import to_csv
 from bayesbench.replication.agreement import agreement
 from bayesbench.replication.answers import MEANINGS, answers, opening
 from bayesbench.replication.sections import conclusions, details, glossary
@@ -14,6 +12,8 @@ from bayesbench.report.figure_files import figure_files
 from bayesbench.report.formats import markdown_table, markdown_text
 from bayesbench.report.page import templates
 from bayesbench.storage.folder import FolderWriter, Say
+from bayesbench.support.files import write_atomically
+from bayesbench.support.spreadsheet import to_csv
 
 _DIGEST = "agreement.digest"  # of the plot's data and files
 _WRITTEN = "verdict.digests"  # of each file as we wrote it

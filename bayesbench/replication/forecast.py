@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from bayesbench._paths import shipped
 from bayesbench.experiment.workflow import StudyRun
 from bayesbench.metrics.table import TIMES
 from bayesbench.storage.manifest import MANIFEST
 from bayesbench.storage.results import open_results
+from bayesbench.support.paths import shipped
 
 _OVERHEAD = 1.25  # preprocessing and scoring, as a factor on the learners' own time
 _PER_JOB = 0.001  # seconds

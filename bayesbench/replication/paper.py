@@ -6,16 +6,16 @@ from typing import Any
 
 import pandas as pd
 
-from bayesbench._paths import shipped
 from bayesbench.config.draw import DrawRule
 from bayesbench.config.paper import MAIN, Claim, PaperSpec, Reading
 from bayesbench.config.report_check import check_name
 from bayesbench.config.study import Config, load_config
 from bayesbench.data.scores import numbers, read_texts, without_unit
-from bayesbench.document.reader import Origin, read_document
-from bayesbench.document.section import validate
 from bayesbench.errors import BayesbenchError, check_known, suggest
 from bayesbench.metrics.table import TIMES
+from bayesbench.support.documents import Origin, read_document
+from bayesbench.support.paths import shipped
+from bayesbench.support.sections import validate
 
 SPEC, CELLS, RECORDS = "paper.yaml", "printed-cells.csv", "printed-records.csv"
 

@@ -12,10 +12,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 import pandas as pd
 
-from bayesbench._random import frozen_stream
 from bayesbench.config.draw import DrawRule
 from bayesbench.stats.prediction import Interval
 from bayesbench.stats.records import is_draw, t_test_signs
+from bayesbench.support.seeds import frozen_stream
 
 SIMULATED = 1000  # runs of the paper's protocol
 _DECIMALS = 12  # so that the order of a sum breaks no tie

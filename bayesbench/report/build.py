@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bayesbench._paths import shipped
-from bayesbench.document.reader import Origin
 from bayesbench.report.user_code import user_code
 from bayesbench.storage.folder import FolderWriter, Say, bytes_digest, has_digest
 from bayesbench.storage.manifest import UserOutput, write_manifest
 from bayesbench.storage.results import Results
 from bayesbench.storage.store import STORE
+from bayesbench.support.documents import Origin
+from bayesbench.support.paths import shipped
 
 
 @dataclass

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pkgutil import resolve_name
 
-from bayesbench._files import safe_name
 from bayesbench.config.draw import DEFAULT_DRAW
 from bayesbench.config.report import Item, MetricItem
 from bayesbench.config.report_items import kind_of
@@ -15,6 +14,7 @@ from bayesbench.report.user_code import UserCode
 from bayesbench.report.view import View
 from bayesbench.report.wording import with_direction_note
 from bayesbench.storage.results import Results
+from bayesbench.support.files import safe_name
 
 
 def item_outputs(results: Results, item: Item, code: UserCode | None = None) -> list[ReportOutput]:

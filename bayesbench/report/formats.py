@@ -2,8 +2,8 @@
 
 import re
 
-from bayesbench._spreadsheet import to_csv as frame_to_csv
 from bayesbench.report.output import Entry, FormattedTable, ReportOutput
+from bayesbench.support.spreadsheet import to_csv as frame_to_csv
 
 
 def markdown_text(text: str) -> str:

@@ -2,10 +2,10 @@
 
 from bayesbench.config.report import Item
 from bayesbench.config.report_check import check_report
-from bayesbench.document.reader import Origin
 from bayesbench.protocols.table import read_protocol
 from bayesbench.report.view import View
 from bayesbench.storage.results import Results
+from bayesbench.support.documents import Origin
 
 
 def check_items(results: Results, items: list[Item], origin: Origin) -> None:

@@ -5,11 +5,11 @@ from pathlib import Path
 from bayesbench.config.page import Page
 from bayesbench.config.report_check import check_report_names
 from bayesbench.config.study import Config
-from bayesbench.document.reader import Origin
 from bayesbench.errors import BayesbenchError
 from bayesbench.report.item_check import check_items
 from bayesbench.storage.manifest import MANIFEST
 from bayesbench.storage.results import FOLDS, Results, open_results
+from bayesbench.support.documents import Origin
 
 
 def reopen(folder: Path) -> Results:

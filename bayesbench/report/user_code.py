@@ -12,8 +12,8 @@ from typing import Any
 
 from bayesbench.config.report import Item
 from bayesbench.config.study import Config
-from bayesbench.document.reader import Origin
 from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.support.documents import Origin
 from bayesbench.usercode.loading import Module
 from bayesbench.usercode.reference import Reference, locate
 from bayesbench.usercode.snapshot import take_snapshot

@@ -12,11 +12,11 @@ from typing import Any
 
 import yaml
 
-from bayesbench._paths import shipped
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.catalog import catalog
 from bayesbench.data.load import default_name
 from bayesbench.storage.manifest import DatasetFacts, Manifest
+from bayesbench.support.paths import shipped
 
 _Trait = tuple[str, ...]  # datasets that share one are versions of each other
 _SOURCES = ("dataset", "path", "generator", "openml", "openml_task", "uci")

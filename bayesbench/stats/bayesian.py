@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesbench._random import frozen_stream
+from bayesbench.support.seeds import frozen_stream
 
 SAMPLES = 20_000
 _PRIOR = 0.5  # the weight of one imagined dataset without a difference

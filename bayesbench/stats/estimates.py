@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesbench._random import frozen_stream
 from bayesbench.stats.bayesian import CorrelatedT
+from bayesbench.support.seeds import frozen_stream
 
 RESAMPLES = 10_000
 

@@ -9,8 +9,8 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from bayesbench._files import drafted
 from bayesbench.errors import BayesbenchError
+from bayesbench.support.files import drafted
 
 Say = Callable[[str], object]  # shows the user a line
 _BINARY = (".gz", ".parquet", ".pdf", ".png")

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from bayesbench._files import write_atomically
 from bayesbench.errors import BayesbenchError, NewerFormat
+from bayesbench.support.files import write_atomically
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from bayesbench._files import safe_name
 from bayesbench.errors import BayesbenchError
 from bayesbench.jobs.classes import class_values
 from bayesbench.protocols.splits import Split
+from bayesbench.support.files import safe_name
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,12 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from bayesbench._spreadsheet import to_csv, unguard
 from bayesbench.data.altered import is_altered, marked, unmarked
 from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.storage.folder import FolderReader, FolderWriter
 from bayesbench.storage.manifest import MANIFEST, Manifest, read_manifest
 from bayesbench.storage.predictions import read_predictions
+from bayesbench.support.spreadsheet import to_csv, unguard
 
 if TYPE_CHECKING:
     import pandas as pd

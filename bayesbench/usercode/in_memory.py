@@ -7,8 +7,8 @@ from importlib import import_module
 from types import FunctionType, ModuleType
 from typing import Any
 
-from bayesbench._source import Sources
 from bayesbench.errors import BayesbenchError
+from bayesbench.support.source import Sources
 from bayesbench.usercode.fingerprint import Fingerprint
 from bayesbench.usercode.scope import Scope, imported_from
 from bayesbench.usercode.state import members_of

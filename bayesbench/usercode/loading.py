@@ -13,8 +13,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from bayesbench._source import Sources
 from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.support.source import Sources
 from bayesbench.usercode.reference import Reference
 from bayesbench.usercode.scope import Scope, imported_from
 from bayesbench.usercode.snapshot import take_snapshot

@@ -6,8 +6,8 @@ import sys
 from base64 import b64encode
 from typing import Any
 
-from bayesbench._source import Sources
 from bayesbench.errors import BayesbenchError, describe_error
+from bayesbench.support.source import Sources
 from bayesbench.usercode.fingerprint import Fingerprint
 from bayesbench.usercode.in_memory import check_as_on_disk
 from bayesbench.usercode.pickling import dumps

@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from bayesbench._paths import PACKAGE
 from bayesbench.errors import BayesbenchError
+from bayesbench.support.paths import PACKAGE
 
 OBJECT = "<object>"  # stands for the module of what a config holds as an object
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from bayesbench._source import Sources, read_source
+from bayesbench.support.source import Sources, read_source
 from bayesbench.usercode.reference import is_installed, is_users
 from bayesbench.usercode.state import state_of
 

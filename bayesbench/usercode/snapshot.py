@@ -13,8 +13,8 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from bayesbench._paths import PACKAGE
-from bayesbench._source import (
+from bayesbench.support.paths import PACKAGE
+from bayesbench.support.source import (
     Sources,
     code_digest,
     follow_imports,

@@ -8,13 +8,13 @@ import time
 from pathlib import Path
 from typing import Any
 
-from bayesbench._console import message_console
 from bayesbench.executors.executor import Events, Finished
 from bayesbench.executors.local import LocalExecutor
 from bayesbench.executors.options import RunOptions
 from bayesbench.experiment.workflow import StudyRun
 from bayesbench.jobs.job import Job
 from bayesbench.planning.selection import Selection
+from bayesbench.support.console import message_console
 
 LETTER: dict[str, Any] = {
     "datasets": ["letter"],

@@ -12,7 +12,6 @@ from itertools import combinations
 
 import numpy as np
 
-from bayesbench._random import frozen_stream
 from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
 from bayesbench.replication.claims import OWN_RULE
 from bayesbench.replication.rulings import RecordTerms, rule_on_record
@@ -20,6 +19,7 @@ from bayesbench.replication.runs import Runs
 from bayesbench.replication.scrutiny import Check, scrutinise
 from bayesbench.replication.truth import ADVERSE, REVERSED
 from bayesbench.stats.records import Scores, record
+from bayesbench.support.seeds import frozen_stream
 from scripts.calibrate.verdicts import DESIGNS, LEARNERS, PAPERS, POOLS, divide, pool, printed
 
 DATASETS = 20

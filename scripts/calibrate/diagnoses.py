@@ -9,8 +9,6 @@ import pandas as pd
 from scipy.stats import binomtest
 
 import bayesbench
-from bayesbench._console import message_console
-from bayesbench._paths import cache_dir
 from bayesbench.config.study import load_config
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.remote.network import Downloader
@@ -24,6 +22,8 @@ from bayesbench.diagnosis.trials import Bench
 from bayesbench.executors.local import LocalExecutor
 from bayesbench.planning.selection import Selection
 from bayesbench.storage.store import open_store
+from bayesbench.support.console import message_console
+from bayesbench.support.paths import cache_dir
 from scripts.calibrate.planted import OURS, OUTSIDE, WEKA, Plant, draw, print_tables, study_of
 from scripts.calibrate.quick_trials import METRIC, QuickTrials
 

@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesbench._random import frozen_stream
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.table import Schema, Table
 from bayesbench.diagnosis.choices import OPTIONS, Candidate
 from bayesbench.diagnosis.subject import as_in_weka
 from bayesbench.diagnosis.trials import CELL
 from bayesbench.protocols.splits import TEST, TRAIN
+from bayesbench.support.seeds import frozen_stream
 from scripts.calibrate.quick_trials import LEARNERS, METRIC, QuickTrials
 from scripts.weka_outputs.datasets import as_arff
 

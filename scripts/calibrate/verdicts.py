@@ -13,8 +13,6 @@ import numpy as np
 import pandas as pd
 
 import bayesbench
-from bayesbench._paths import cache_dir
-from bayesbench._random import frozen_stream
 from bayesbench.config.draw import DrawRule
 from bayesbench.replication.cells import DIFFERS, Cell, judge_cell
 from bayesbench.replication.columns import judge_column
@@ -23,6 +21,8 @@ from bayesbench.replication.expectation import expect_record
 from bayesbench.replication.runs import DatasetRuns, Runs
 from bayesbench.replication.seeds import repeats_wanted
 from bayesbench.stats.records import Scores, record
+from bayesbench.support.paths import cache_dir
+from bayesbench.support.seeds import frozen_stream
 
 DATASETS = [
     "anneal",

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 import bayesbench
-from bayesbench._paths import shipped
 from bayesbench.learners.registry import SPECS
+from bayesbench.support.paths import shipped
 from tests.studies import SMALL, command, write
 
 

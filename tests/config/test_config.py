@@ -2,13 +2,13 @@ import jsonschema
 import pytest
 import yaml
 
-from bayesbench._paths import shipped
 from bayesbench.config.draw import DrawRule
 from bayesbench.config.preprocess import preparation_of
 from bayesbench.config.schema import json_schema
 from bayesbench.config.study import load_config
 from bayesbench.errors import BayesbenchError
 from bayesbench.preprocess.preparation import Preparation
+from bayesbench.support.paths import shipped
 from tests.studies import write
 
 HEAD = "datasets: [sklearn-iris]\nlearners: [NB, AODE]\n"

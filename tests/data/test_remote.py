@@ -9,12 +9,12 @@ import pytest
 from filelock import FileLock
 
 from bayesbench import BayesbenchError, load_dataset
-from bayesbench._console import message_console
 from bayesbench.data.assemble import assemble
 from bayesbench.data.catalog import catalog
 from bayesbench.data.listed import read_remote, remote_sources
 from bayesbench.data.remote import network
 from bayesbench.data.remote.downloads import fetch
+from bayesbench.support.console import message_console
 from tests.data.stand_in import API, StandIn
 from tests.reference import DATA, needs_reference
 from tests.studies import SMALL, bayesbench, command, run

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 import bayesbench as api
-from bayesbench._console import message_console
 from bayesbench.errors import BayesbenchError
 from bayesbench.experiment.workflow import StudyRun
 from bayesbench.planning.selection import Selection
+from bayesbench.support.console import message_console
 from tests.studies import InProcess, bayesbench, errors_of_predictions, run, scores, write
 
 IRIS = "sklearn-iris"

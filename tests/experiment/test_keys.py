@@ -8,12 +8,12 @@ import shutil
 import pytest
 
 import bayesbench
-from bayesbench._console import message_console
 from bayesbench.experiment.workflow import StudyRun
 from bayesbench.jobs import job
 from bayesbench.learners.registry import SPECS
 from bayesbench.planning.defaults import own_defaults
 from bayesbench.planning.selection import Selection
+from bayesbench.support.console import message_console
 from tests.studies import SMALL, InProcess, run, scores, write
 
 HIGHER = {"lower_is_better": False}

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 import bayesbench
-from bayesbench._random import derive_seed
 from bayesbench.errors import BayesbenchError
 from bayesbench.protocols.splits import SplitSettings, assign_folds
+from bayesbench.support.seeds import derive_seed
 from tests.studies import SMALL, run, write
 
 CANDIDATES = [0.1, 30, 3000]

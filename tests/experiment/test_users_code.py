@@ -6,12 +6,12 @@ import pytest
 from sklearn.model_selection import KFold, cross_val_predict
 
 import bayesbench
-from bayesbench._console import message_console
 from bayesbench.errors import BayesbenchError
 from bayesbench.experiment.scoring import score
 from bayesbench.experiment.workflow import StudyRun
 from bayesbench.planning.selection import Selection
 from bayesbench.storage.store import open_store
+from bayesbench.support.console import message_console
 from tests.studies import SMALL, InProcess, run, scores, write
 
 BOOTSTRAP = """

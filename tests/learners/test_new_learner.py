@@ -11,11 +11,11 @@ from sklearn.base import clone
 
 import bayesbench
 from bayesbench import BayesbenchError
-from bayesbench._paths import PACKAGE
 from bayesbench.counts import conditional, count, log_product
 from bayesbench.learners import AODE, NB, BayesianClassifier, NetworkClassifier
 from bayesbench.learners.registry import SPECS
 from bayesbench.learners.smoothed import Smoothed
+from bayesbench.support.paths import PACKAGE
 from tests.learners.tables import mixed_frames
 from tests.studies import run, scores, write
 

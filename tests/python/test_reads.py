@@ -8,7 +8,7 @@ from contextlib import closing
 import pandas as pd
 import pytest
 
-from bayesbench._paths import PACKAGE
+from bayesbench.support.paths import PACKAGE
 from tests.experiment.test_keys import HERE, HIGHER, learner, losses, study
 from tests.studies import run, scores, write
 

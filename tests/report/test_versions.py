@@ -6,7 +6,6 @@ import pytest
 import yaml
 
 import bayesbench
-from bayesbench._paths import shipped
 from bayesbench.config.draw import DrawRule
 from bayesbench.config.report import MetricItem
 from bayesbench.data.catalog import catalog
@@ -15,6 +14,7 @@ from bayesbench.report.view import View
 from bayesbench.stats.records import Scores, record
 from bayesbench.stats.versions import averaged
 from bayesbench.storage.results import open_results
+from bayesbench.support.paths import shipped
 from tests.report.made_up import headline_of, results_of, texts_of
 from tests.report.test_estimates import outputs
 from tests.report.test_verdict import headline

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesbench._jit import borrowing_kernel
 from bayesbench.counts._ande.batch import CountBatch
 from bayesbench.counts._ande.group_counts import (
     TrainingRows,
@@ -22,6 +21,7 @@ from bayesbench.counts._ande.layout import Layout, ListedRows, list_rows
 from bayesbench.counts._ande.one_hot import count_one_hot, encode_rows
 from bayesbench.counts._ande.packing import FULL_WORDS
 from bayesbench.counts._simd import LANES, aligned, load, store
+from bayesbench.support.kernels import borrowing_kernel
 
 _BATCH_ENTRIES = 2**20
 _SETS_PLANNED_AT_ONCE = 2**14

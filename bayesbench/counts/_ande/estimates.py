@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesbench._jit import borrowing_kernel, kernel
 from bayesbench.counts._ande.batch import CountBatch
 from bayesbench.counts._ande.frequencies import Frequencies
 from bayesbench.counts._ande.layout import STEP, Layout, ListedRows
@@ -26,6 +25,7 @@ from bayesbench.counts._simd import (
     store,
 )
 from bayesbench.errors import BayesbenchError
+from bayesbench.support.kernels import borrowing_kernel, kernel
 
 _SAFE_EXPONENT = 1000
 # Plain joints start this many powers of two up, which nearly doubles how far they can fall.

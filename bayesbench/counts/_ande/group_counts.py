@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesbench._jit import borrowing_kernel, kernel
 from bayesbench.counts._ande.groups import CACHED_OFFSETS, Grouping, look_ahead
 from bayesbench.counts._ande.layout import STEP, Layout, ListedRows, read_four
 from bayesbench.counts._ande.packing import FULL_WORDS, SMALL_LIMIT, store_full, store_small
 from bayesbench.counts._ande.prefetch import prefetch
 from bayesbench.counts._rows import summable
 from bayesbench.counts._simd import LANES, any_nonzero, load, spread, store
+from bayesbench.support.kernels import borrowing_kernel, kernel
 
 _MOST_SCANNED_VALUES = 128
 

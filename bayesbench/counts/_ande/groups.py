@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesbench._jit import borrowing_kernel
 from bayesbench.counts._ande.layout import Layout, ListedRows, read_four
 from bayesbench.counts._ande.prefetch import prefetch
+from bayesbench.support.kernels import borrowing_kernel
 
 _AHEAD = 8  # members between asking for a row and reading it
 CACHED_OFFSETS = 2**17  # lists no longer than this stay in the cache, and need no looking ahead

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from bayesbench._jit import kernel
 from bayesbench.counts._ande.estimates import Models, plan_estimates, start_tables
 from bayesbench.counts._ande.frequencies import Frequencies
 from bayesbench.counts._ande.groups import start_grouping
@@ -12,6 +11,7 @@ from bayesbench.counts._ande.pooling import JOINTS
 from bayesbench.counts._ande.scoring import score, start_sums
 from bayesbench.counts._scaled import NO_EXPONENT, drop_exponents
 from bayesbench.counts._simd import LANES, aligned, larger, load, power_of_two, store
+from bayesbench.support.kernels import kernel
 
 
 def held_out_joints(frequencies: Frequencies, models: Models) -> tuple[np.ndarray, ...]:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesbench._jit import kernel
 from bayesbench.counts._simd import LANES
+from bayesbench.support.kernels import kernel
 
 STEP = 4  # values that the inner loops take at a time
 

@@ -6,8 +6,8 @@ holds each model's P(y, x) and B its P(x). Both come in the shape (blocks, model
 
 import numpy as np
 
-from bayesbench._jit import kernel
 from bayesbench.counts._simd import LANES, aligned, load, spread, store, summed
+from bayesbench.support.kernels import kernel
 
 BLOCK = 32  # rows that are stored together
 

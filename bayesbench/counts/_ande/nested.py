@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from bayesbench._jit import borrowing_kernel
 from bayesbench.counts._ande.estimates import Estimates, Models, plan_estimates
 from bayesbench.counts._ande.frequencies import Frequencies
 from bayesbench.counts._ande.nested_sums import NestedRows, Scratch, Sums, add_sets
@@ -21,6 +20,7 @@ from bayesbench.counts._simd import (
     store,
     summed,
 )
+from bayesbench.support.kernels import borrowing_kernel
 
 _FLOATS_PER_PASS = 2**25  # rows times children times classes; each pass counts all rows again
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesbench._jit import borrowing_kernel
 from bayesbench.counts._held_out import ALONE
 from bayesbench.counts._scaled import NO_EXPONENT, rescaled
 from bayesbench.counts._simd import (
@@ -23,6 +22,7 @@ from bayesbench.counts._simd import (
     spread,
     store,
 )
+from bayesbench.support.kernels import borrowing_kernel
 
 
 class NestedRows(NamedTuple):

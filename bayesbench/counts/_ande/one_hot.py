@@ -11,13 +11,13 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from bayesbench._jit import borrowing_kernel, lean
 from bayesbench.counts._ande.batch import CountBatch
 from bayesbench.counts._ande.group_counts import TrainingRows
 from bayesbench.counts._ande.groups import Grouping, regroup
 from bayesbench.counts._ande.layout import Layout
 from bayesbench.counts._ande.packing import FULL_WORDS, SMALL_LIMIT, store_full
 from bayesbench.counts._simd import LANES, address, aligned, any_nonzero, define, load
+from bayesbench.support.kernels import borrowing_kernel, lean
 
 _BLOCK = 16  # columns that are added at a time
 _MOST_ELEMENTS = 2**23

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from bayesbench._jit import borrowing_kernel, kernel, lean
 from bayesbench.counts._ande.estimates import Tables
 from bayesbench.counts._ande.groups import CACHED_OFFSETS, look_ahead
 from bayesbench.counts._ande.layout import STEP, ListedRows, read_four
@@ -22,6 +21,7 @@ from bayesbench.counts._simd import (
     store,
     summed,
 )
+from bayesbench.support.kernels import borrowing_kernel, kernel, lean
 
 JOINTS, POSTERIORS, VOTES = range(3)  # what each model adds to a row's sums
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bayesbench._jit import borrowing_kernel
 from bayesbench.counts._ande.batch import CountBatch, only_parents
 from bayesbench.counts._ande.estimates import (
     Estimates,
@@ -25,6 +24,7 @@ from bayesbench.counts._ande.pooling import (
 )
 from bayesbench.counts._scaled import NO_EXPONENT, drop_exponents
 from bayesbench.counts._simd import LANES, aligned
+from bayesbench.support.kernels import borrowing_kernel
 
 _FLOATS_PER_PASS = 2**22  # test rows times classes, which bounds the memory of a prediction
 

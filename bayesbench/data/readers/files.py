@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from bayesbench._pasted import normalised, without_fence
-from bayesbench._text import decode
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.raw_table import RawTable
 from bayesbench.data.readers.archives import unpack
@@ -18,6 +16,7 @@ from bayesbench.data.readers.libsvm import is_libsvm, read_libsvm
 from bayesbench.data.readers.parquet import read_parquet
 from bayesbench.data.readers.workbook import is_workbook, read_workbook
 from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.support.text import decode, normalised, without_fence
 
 _PACKED = r"(\.(gz|bz2|xz|zip|z))?"
 

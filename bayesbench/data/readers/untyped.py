@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayesbench._pasted import normalised, without_invisibles
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.raw_table import RawTable, declared_target, default_target, find_column, folded
 from bayesbench.data.readers.header import Header
@@ -13,6 +12,7 @@ from bayesbench.data.readers.inference import ColumnReader
 from bayesbench.data.readers.stray_rows import data_rows
 from bayesbench.data.readers.text_column import TextColumn
 from bayesbench.errors import BayesbenchError
+from bayesbench.support.text import normalised, without_invisibles
 
 
 class AllText(DatasetEntry):

@@ -10,10 +10,10 @@ from typing import ClassVar, Protocol
 
 from filelock import FileLock, Timeout
 
-from bayesbench._paths import cache_dir
 from bayesbench.data.raw_table import RawTable
 from bayesbench.data.remote.network import Downloader, Unusable
 from bayesbench.errors import BayesbenchError, Unavailable
+from bayesbench.support.paths import cache_dir
 
 _CHECKSUMS = "checksums.json"
 # How many deadlines to wait for another process, which may make two requests and read the result.

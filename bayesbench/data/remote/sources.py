@@ -11,14 +11,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from bayesbench._files import safe_name
-from bayesbench._pasted import normalised
-from bayesbench._text import decode
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.raw_table import Column, RawTable
 from bayesbench.data.remote.network import Downloader, Unusable
 from bayesbench.data.remote.openml_client import ask_openml
 from bayesbench.errors import BayesbenchError
+from bayesbench.support.files import safe_name
+from bayesbench.support.text import decode, normalised
 
 _OTHER_ENCODING = "For another encoding, download the file and name it by `path`, with `encoding`."
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uint64 as at  # an unsigned index is not checked for counting from the end
 
-from bayesbench._jit import lean
 from bayesbench.learners.cidim.halves import CONSTRUCTION, CONTROL, Halves
 from bayesbench.learners.trees.entropy import n_log_n
+from bayesbench.support.kernels import lean
 
 
 class Search(NamedTuple):

@@ -3,7 +3,6 @@
 import numpy as np
 from numpy import uint64 as at  # an unsigned index is not checked for counting from the end
 
-from bayesbench._jit import lean
 from bayesbench.counts._rows import TIE
 from bayesbench.learners.cidim.cumulative import (
     Search,
@@ -15,6 +14,7 @@ from bayesbench.learners.cidim.cumulative import (
 from bayesbench.learners.cidim.halves import Halves
 from bayesbench.learners.trees.entropy import n_log_n
 from bayesbench.learners.trees.tree import LEAF
+from bayesbench.support.kernels import lean
 
 _INDEX_SLACK = 1e-9
 

@@ -5,8 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uint64 as at  # an unsigned index is not checked for counting from the end
 
-from bayesbench._jit import lean
-from bayesbench._random import derive_seed, seed_of
 from bayesbench.counts._rows import TIE
 from bayesbench.data.table import MISSING
 from bayesbench.learners.cidim.cumulative import Search, make_search
@@ -14,6 +12,8 @@ from bayesbench.learners.cidim.grouping import find_split
 from bayesbench.learners.cidim.halves import CONSTRUCTION, CONTROL, Halves, deal
 from bayesbench.learners.trees.entropy import n_log_n
 from bayesbench.learners.trees.tree import LEAF, Tree
+from bayesbench.support.kernels import lean
+from bayesbench.support.seeds import derive_seed, seed_of
 
 _FIRST_ROOM = 4096  # nodes, edges and class entries
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uint64 as at  # an unsigned index is not checked for counting from the end
 
-from bayesbench._jit import lean
 from bayesbench.data.table import Table
 from bayesbench.learners.trees.bootstrap import draw_below
 from bayesbench.learners.trees.rows import make_tree_rows
+from bayesbench.support.kernels import lean
 
 CONSTRUCTION, CONTROL = 0, 1
 

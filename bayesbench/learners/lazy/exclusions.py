@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesbench._jit import kernel
 from bayesbench.counts._logarithm import vector_log
 from bayesbench.counts._naive import value_offsets
 from bayesbench.counts._rows import collapse, summable
 from bayesbench.counts._simd import LANES, larger, load, spread, store
+from bayesbench.support.kernels import kernel
 
 GAIN_TIE = 1e-9
 

@@ -7,10 +7,10 @@ Indices are unsigned in the hot loops, which spares the compiled code its check 
 
 import numpy as np
 
-from bayesbench._jit import kernel
 from bayesbench.counts._logarithm import vector_log
 from bayesbench.counts._simd import LANES, any_nonzero, larger, load, spread, store
 from bayesbench.learners.lazy.rows import LeaveOneOutRows, Tables
+from bayesbench.support.kernels import kernel
 
 
 @kernel

@@ -6,10 +6,10 @@ margins. The rows come closest call first: most moves then pass the errors to be
 
 import numpy as np
 
-from bayesbench._jit import kernel
 from bayesbench.counts._simd import LANES, any_nonzero, larger, load, spread, store
 from bayesbench.learners.lazy.leave_one_out import leave_one_out, sort_by_value, tabulate
 from bayesbench.learners.lazy.rows import LeaveOneOutRows, Tables, make_tables
+from bayesbench.support.kernels import kernel
 
 
 def best_move(

@@ -8,9 +8,9 @@ from hashlib import shake_128
 
 import numpy as np
 
-from bayesbench._jit import kernel
 from bayesbench.counts._simd import LANES, load, spread, store
 from bayesbench.learners.lazy.exclusions import GAIN_TIE, Training, add_rows, rank_tests, tests_of
+from bayesbench.support.kernels import kernel
 
 # The columns of the stack, which has a row per depth.
 _NODE, _SIZE, _N_RANKED, _NEXT, _WINNER, _TESTS_KEY = range(6)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import betainc
 
-from bayesbench._jit import kernel
 from bayesbench.learners.lazy.leave_one_out import leave_one_out, sort_by_value
 from bayesbench.learners.lazy.rows import LeaveOneOutRows, Tables, make_tables, value_ids_of
+from bayesbench.support.kernels import kernel
 
 _P_TIE = 1 - 1e-9  # a p-value that equals the level is not below it, however it was rounded
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bayesbench._jit import kernel
 from bayesbench.learners.lazy.leave_one_out import leave_one_out, sort_by_value
 from bayesbench.learners.lazy.rows import LeaveOneOutRows, Tables
+from bayesbench.support.kernels import kernel
 
 
 @kernel

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from bayesbench._jit import kernel
 from bayesbench.counts import count_each
 from bayesbench.counts._naive import value_offsets
 from bayesbench.counts._rows import TIE
 from bayesbench.data.table import MISSING, Table
 from bayesbench.learners.averaged.ande import Averaged
+from bayesbench.support.kernels import kernel
 
 
 class AODEsr(Averaged):

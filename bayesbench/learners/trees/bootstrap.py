@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bayesbench._jit import lean
-from bayesbench._random import derive_seed, frozen_stream, seed_of
+from bayesbench.support.kernels import lean
+from bayesbench.support.seeds import derive_seed, frozen_stream, seed_of
 
 # SplitMix64: Steele, Lea and Flood (2014), Fast splittable pseudorandom number generators.
 _STEP = np.uint64(0x9E3779B97F4A7C15)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import uint64 as at  # an unsigned index is not checked for counting from the end
 
-from bayesbench._jit import lean
 from bayesbench.learners.trees.rows import TreeRows
+from bayesbench.support.kernels import lean
 
 _NARROW = 256  # the widest column that is counted along with others
 ALONE = -1

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numpy import uint64 as at  # an unsigned index is not checked for counting from the end
 
-from bayesbench._jit import lean
 from bayesbench.learners.trees.counting import NodeCounts
 from bayesbench.learners.trees.rows import SLACK, TreeRows
+from bayesbench.support.kernels import lean
 
 _TABULATED = 2048
 _N_LOG_N = np.array([0.0] + [n * math.log2(n) for n in range(1, _TABULATED)])

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from bayesbench._jit import lean
 from bayesbench.learners.trees.counting import (
     NodeCounts,
     collect,
@@ -31,6 +30,7 @@ from bayesbench.learners.trees.growth import (
 )
 from bayesbench.learners.trees.rows import SLACK, TreeRows, last_value_within
 from bayesbench.learners.trees.tree import LEAF, Tree
+from bayesbench.support.kernels import lean
 
 _MANY_VALUES = 0.3  # per training row
 _MIN_GAP = 1e-5  # between the numbers on either side of a cut

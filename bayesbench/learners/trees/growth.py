@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uint64 as at  # an unsigned index is not checked for counting from the end
 
-from bayesbench._jit import lean
 from bayesbench.learners.trees.counting import NodeCounts, new_counts, sort_seen
 from bayesbench.learners.trees.routing import copy_rows
 from bayesbench.learners.trees.rows import SLACK, TreeRows, last_value_within
 from bayesbench.learners.trees.tree import LEAF, Tree
+from bayesbench.support.kernels import lean
 
 NO_ROOM = -1  # returned in place of a number of nodes
 

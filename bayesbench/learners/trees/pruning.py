@@ -9,7 +9,6 @@ from statistics import NormalDist
 
 import numpy as np
 
-from bayesbench._jit import lean
 from bayesbench.learners.trees.counting import NodeCounts
 from bayesbench.learners.trees.growth import (
     FREE,
@@ -24,6 +23,7 @@ from bayesbench.learners.trees.growth import (
 )
 from bayesbench.learners.trees.rows import SLACK, TreeRows
 from bayesbench.learners.trees.tree import LEAF, Tree
+from bayesbench.support.kernels import lean
 
 _COLLAPSE_MARGIN = 1e-3
 _PRUNE_MARGIN = 0.1  # how many more estimated errors a simpler tree may make

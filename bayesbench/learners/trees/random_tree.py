@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from bayesbench._jit import lean
 from bayesbench.counts._rows import TIE
 from bayesbench.learners.trees.bootstrap import draw_below
 from bayesbench.learners.trees.counting import (
@@ -35,6 +34,7 @@ from bayesbench.learners.trees.sorted_cut import (
     take_node,
 )
 from bayesbench.learners.trees.tree import LEAF, Tree
+from bayesbench.support.kernels import lean
 
 
 def grow_random_trees(

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uint64 as at  # an unsigned index is not checked for counting from the end
 
-from bayesbench._jit import lean
 from bayesbench.counts._rows import distinct_rows
 from bayesbench.data.table import MISSING, Table
 from bayesbench.learners.trees.tree import LEAF, Tree
+from bayesbench.support.kernels import lean
 
 # The groups into which a node sorts its rows; those of its children follow.
 _STRANDED, _SHARED, _CHILDREN = 0, 1, 2

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesbench._jit import lean
 from bayesbench.counts._rows import distinct_rows, tuple_order
 from bayesbench.data.table import Table
+from bayesbench.support.kernels import lean
 
 SLACK = 1e-6  # weights and gains this close are equal, as in Weka
 

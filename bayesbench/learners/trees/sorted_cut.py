@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uint64 as at  # an unsigned index is not checked for counting from the end
 
-from bayesbench._jit import lean
 from bayesbench.learners.trees.counting import ALONE, NodeCounts, spend
 from bayesbench.learners.trees.entropy import midpoint
 from bayesbench.learners.trees.rows import TreeRows
+from bayesbench.support.kernels import lean
 
 DECLINED = -1  # returned in place of a number of branches
 

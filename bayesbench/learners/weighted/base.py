@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from bayesbench._random import frozen_stream, seed_of
 from bayesbench.counts import Rows, Smoothing, conditional, count_each, log_product
 from bayesbench.learners.explanation import Explained
+from bayesbench.support.seeds import frozen_stream, seed_of
 
 
 class Weighted(Explained):

@@ -9,7 +9,6 @@ from math import factorial
 import numpy as np
 from numpy import uint64 as at  # an unsigned index is not checked for counting from the end
 
-from bayesbench._jit import kernel, lean
 from bayesbench.counts._rows import TIE
 from bayesbench.counts._simd import (
     LANES,
@@ -20,6 +19,7 @@ from bayesbench.counts._simd import (
     spread,
     store,
 )
+from bayesbench.support.kernels import kernel, lean
 
 BATCH = 2 * LANES
 ROWS = 4

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from bayesbench._jit import kernel
 from bayesbench.counts import Rows
 from bayesbench.counts._rows import TIE
 from bayesbench.counts._search import ranking
 from bayesbench.counts._structure import information_of
+from bayesbench.support.kernels import kernel
 
 
 def cfs_ranks(rows: Rows) -> np.ndarray:

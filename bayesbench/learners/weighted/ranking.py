@@ -7,7 +7,7 @@ bucket with none of them, and need no search.
 import numpy as np
 from numpy import uint64 as at  # an unsigned index is not checked for counting from the end
 
-from bayesbench._jit import kernel, lean
+from bayesbench.support.kernels import kernel, lean
 
 _BUCKETS_PER_ROW = 4
 _HALF = int(np.float64(0.5).view(np.int64))

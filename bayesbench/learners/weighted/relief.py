@@ -8,10 +8,10 @@ import math
 import numpy as np
 from numpy import uint64 as at  # an unsigned index is not checked for counting from the end
 
-from bayesbench._jit import kernel, lean
 from bayesbench.counts import Rows, count
 from bayesbench.counts._entropy_sums import _popcount
 from bayesbench.counts._naive import value_offsets
+from bayesbench.support.kernels import kernel, lean
 
 _FAR = 2**31 - 1  # beyond every distance
 _SLACK = 1e-9  # places left for neighbours that are only rounding

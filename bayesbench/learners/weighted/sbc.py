@@ -4,13 +4,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from bayesbench._jit import kernel
 from bayesbench.counts import Rows, Smoothing
 from bayesbench.counts._naive import table_rows, value_offsets
 from bayesbench.counts._rows import TIE
 from bayesbench.learners.weighted.base import Weighted, naive_logs
 from bayesbench.learners.weighted.cfs import cfs_subset
 from bayesbench.learners.weighted.depths import sampled_depths
+from bayesbench.support.kernels import kernel
 
 
 class SBC(Weighted):

@@ -7,7 +7,7 @@ from itertools import count, pairwise
 
 import numpy as np
 
-from bayesbench._random import derive_seed
+from bayesbench.support.seeds import derive_seed
 
 MISSING = -1
 

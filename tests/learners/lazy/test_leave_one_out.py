@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from bayesbench._jit import kernel
 from bayesbench.counts._logarithm import vector_log
 from bayesbench.counts._simd import LANES, load, store
 from bayesbench.counts._smoothing import smoothing_terms
 from bayesbench.learners.lazy.leave_one_out import leave_one_out
 from bayesbench.learners.lazy.rows import make_rows, make_tables
+from bayesbench.support.kernels import kernel
 from tests.learners.lazy import twins
 from tests.learners.lazy.cases import weights_for
 from tests.learners.tables import random_case

@@ -11,7 +11,7 @@ from itertools import count, pairwise
 import numpy as np
 from scipy.stats import norm
 
-from bayesbench._random import derive_seed, frozen_stream
+from bayesbench.support.seeds import derive_seed, frozen_stream
 
 EPS = 1e-6
 

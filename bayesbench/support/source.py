@@ -12,12 +12,12 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from bayesbench._paths import PACKAGE
+from bayesbench.support.paths import PACKAGE
 
 Sources = dict[Path, bytes]
 
 # These files of ours name, check or locate things, and cannot change a result.
-_INERT = {"specs", "spec", "registry", "errors", "_paths", "_source"}
+_INERT = {"specs", "spec", "registry", "errors", "paths", "source"}
 # These packages import their public names on first use, so no import statement leads on from them.
 _LAZY = (PACKAGE.name, f"{PACKAGE.name}.learners")
 

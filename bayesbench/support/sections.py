@@ -8,8 +8,8 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
 
-from bayesbench.document.reader import Origin, Place, Unquoted
 from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.support.documents import Origin, Place, Unquoted
 
 
 def config_error(message: str, *place: str | int) -> PydanticCustomError:

@@ -38,7 +38,7 @@ class Results(stored.Results):
 
     def table(self, kind: str = "table", **keys: Any) -> "pd.DataFrame":
         """The numbers of a report item, in full precision. `keys` are those of its config entry."""
-        from bayesbench._items import output_of
+        from bayesbench.report.one_item import output_of
 
         output = output_of(self, "table", {"kind": kind} | keys, self._has_folder)
         if output.table is None:
@@ -52,7 +52,7 @@ class Results(stored.Results):
 
     def figure(self, kind: str, **keys: Any) -> "Figure":
         """The figure of a report item. `keys` are those of its config entry."""
-        from bayesbench._items import output_of
+        from bayesbench.report.one_item import output_of
 
         figure = output_of(self, "figure", {"kind": kind} | keys, self._has_folder).figure
         if figure is None:
@@ -62,9 +62,9 @@ class Results(stored.Results):
         return figure
 
     def _repr_html_(self) -> str:
-        from bayesbench._items import output_of
         from bayesbench.report.finding import finding, finding_metric
         from bayesbench.report.item_list import items_of
+        from bayesbench.report.one_item import output_of
 
         items, parts = items_of(self), []
         if not self.summary.empty:

@@ -1,15 +1,21 @@
-"""Reads YAML so that every value keeps its line and the text that was typed."""
+"""Reads YAML with its line numbers, and writes it."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from bayesbench._pasted import normalised, with_yaml_spacing, within_curly_quotes, without_fence
-from bayesbench._text import decode
 from bayesbench.errors import BayesbenchError
+from bayesbench.support.text import (
+    decode,
+    normalised,
+    with_yaml_spacing,
+    within_curly_quotes,
+    without_fence,
+)
 
 Place = tuple[str | int, ...]
 
@@ -19,6 +25,7 @@ MAX_VALUES = 200_000  # counted after aliases are expanded
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _WHOLE = re.compile(r"[-+]?(0|[1-9]\d*)(_\d{3})*")
 _REAL = re.compile(r"[-+]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d+)?|[-+]?\.inf")
+_ENTRY_PER_LINE = ("datasets", "learners", "report", "fitted")
 
 
 class Unquoted(str):
@@ -158,3 +165,18 @@ def _convert_mapping(node: yaml.MappingNode, place: Place, origin: Origin, depth
             raise origin.error(place, "`<<` takes a mapping, or a list of mappings.")
         own = inherited | own
     return own
+
+
+def to_yaml(config: Mapping[str, Any]) -> str:
+    """A key or an entry of a list to a line, so that the file is easy to edit."""
+    return "".join(
+        f"{key}:\n" + "".join(f"  - {_flow(entry)}\n" for entry in value)
+        if key in _ENTRY_PER_LINE and value
+        else f"{key}: {_flow(value)}\n"
+        for key, value in config.items()
+    )
+
+
+def _flow(value: Any) -> str:
+    options: dict[str, Any] = {"sort_keys": False, "allow_unicode": True, "width": 10**6}
+    return yaml.safe_dump([value], default_flow_style=True, **options).strip()[1:-1]

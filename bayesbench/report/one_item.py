@@ -8,8 +8,6 @@ from bayesbench.config.draw import DrawRule
 from bayesbench.config.report import Bayesian, Item
 from bayesbench.config.report_check import check_report_names
 from bayesbench.config.report_items import ReportItem
-from bayesbench.document.reader import Origin, Place
-from bayesbench.document.section import Section, validate
 from bayesbench.errors import BayesbenchError, check_known
 from bayesbench.report import style
 from bayesbench.report.contents import item_outputs
@@ -18,6 +16,8 @@ from bayesbench.report.output import ReportOutput
 from bayesbench.report.user_code import user_code
 from bayesbench.report.view import View
 from bayesbench.storage.results import Results
+from bayesbench.support.documents import Origin, Place
+from bayesbench.support.sections import Section, validate
 
 
 class _Report(Section):

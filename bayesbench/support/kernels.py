@@ -18,8 +18,8 @@ from numba.core import caching, compiler, config, serialize, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
-from bayesbench._paths import PACKAGE, cache_dir
-from bayesbench._source import own_digest
+from bayesbench.support.paths import PACKAGE, cache_dir
+from bayesbench.support.source import own_digest
 
 _PATIENCE = 120  # seconds, after which the process that is compiling may be suspended
 _module_digest = cache(own_digest)

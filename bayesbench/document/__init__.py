@@ -1,1 +1,0 @@
-"""YAML that keeps its line numbers, and the sections that are validated from it."""

@@ -1,0 +1,1 @@
+"""Plumbing that every layer uses: files, text, YAML, seeds and compiled kernels."""
