@@ -72,9 +72,9 @@ def run(
     Jobs that fail raise nothing: they are listed in the result's `failures`, and their cells are
     left out of its `summary` and `folds`.
     """
-    from bayesbench.executors.options import RunOptions
     from bayesbench.experiment.workflow import StudyRun
     from bayesbench.planning.selection import Selection
+    from bayesbench.workers.options import RunOptions
 
     for name, value in {"jobs": jobs, "repeats": repeats, "timeout": timeout}.items():
         if value is not None and value <= 0:

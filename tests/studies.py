@@ -13,12 +13,12 @@ from click.testing import CliRunner
 
 from bayesbench.cli import main
 from bayesbench.errors import describe_error
-from bayesbench.executors.executor import Failed, Finished
 from bayesbench.experiment.workflow import StudyRun
-from bayesbench.jobs.worker import Worker
 from bayesbench.metrics.table import TIMES
 from bayesbench.planning.selection import Selection
 from bayesbench.support.console import message_console
+from bayesbench.workers.executor import Failed, Finished
+from bayesbench.workers.worker import Worker
 
 SMALL = {
     "datasets": ["sklearn-iris", "tic-tac-toe"],

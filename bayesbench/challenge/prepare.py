@@ -12,7 +12,6 @@ from bayesbench.config.study import Config, config_from
 from bayesbench.errors import BayesbenchError
 from bayesbench.experiment.publish import check_folder_is_ours, choose_folder
 from bayesbench.experiment.workflow import StudyRun
-from bayesbench.jobs.job import Task
 from bayesbench.learners.registry import SPECS
 from bayesbench.planning.code import StudyCode
 from bayesbench.planning.preflight import check_learner
@@ -21,6 +20,7 @@ from bayesbench.protocols.splits import SplitSettings
 from bayesbench.storage.folder import is_seal_broken, sealed
 from bayesbench.support.documents import read_text
 from bayesbench.support.files import write_atomically
+from bayesbench.workers.job import Task
 
 _SEAL = "# While this file is unedited, `challenge` may replace it: "
 

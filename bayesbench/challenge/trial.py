@@ -9,14 +9,13 @@ import numpy as np
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.table import MISSING, Schema, Table
 from bayesbench.errors import BayesbenchError
-from bayesbench.executors.executor import Failed, Finished, Limits
-from bayesbench.executors.local import LocalExecutor
-from bayesbench.executors.scratch import scratch_folder
-from bayesbench.executors.staging import stage
-from bayesbench.jobs.job import Job, Task
 from bayesbench.protocols.splits import Split, SplitSettings, splitter_for
 from bayesbench.support.seeds import frozen_stream
 from bayesbench.usercode.snapshot import Snapshot
+from bayesbench.workers.executor import Failed, Finished, Limits
+from bayesbench.workers.job import Job, Task
+from bayesbench.workers.pool import LocalExecutor
+from bayesbench.workers.staging import scratch_folder, stage
 
 _ROWS, _SECONDS = 120, 60.0
 _UNSEEN = 200  # a code this far past the training codes overruns a table, however it is laid out

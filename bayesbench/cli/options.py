@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from bayesbench.executors.options import RunOptions
     from bayesbench.planning.selection import Selection
+    from bayesbench.workers.options import RunOptions
 
 Command = Callable[..., None]
 
@@ -66,8 +66,8 @@ def run_options(default_out: str) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def with_flags(**given: Any) -> None:
-            from bayesbench.executors.options import RunOptions
             from bayesbench.planning.selection import Selection
+            from bayesbench.workers.options import RunOptions
 
             def take(*keys: str) -> list[Any]:
                 return [given.pop(key) for key in keys]

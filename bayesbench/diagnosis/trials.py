@@ -10,13 +10,13 @@ from rich.console import Console
 
 from bayesbench.config.study import config_from
 from bayesbench.data.remote.network import Downloader
-from bayesbench.executors.executor import Executor, Failed
 from bayesbench.experiment.scoring import Scored, score
 from bayesbench.planning.plan import Plan
 from bayesbench.planning.planner import Planner
 from bayesbench.planning.selection import Selection, requests_of
 from bayesbench.storage.store import Store
 from bayesbench.support.documents import Origin
+from bayesbench.workers.executor import Executor, Failed
 
 CELL = ["dataset", "learner", "metric"]
 Key = TypeVar("Key", bound=Hashable)

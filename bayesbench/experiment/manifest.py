@@ -12,8 +12,6 @@ from bayesbench.config.learners import ConfiguredLearner
 from bayesbench.config.metrics import MetricEntry
 from bayesbench.config.preprocess import preparation_of
 from bayesbench.data.catalog import catalog
-from bayesbench.executors.executor import Failed
-from bayesbench.jobs.job import Task
 from bayesbench.metrics.table import POOLED_PREFIX
 from bayesbench.planning import revisions
 from bayesbench.planning.plan import Plan, PlannedDataset
@@ -26,6 +24,8 @@ from bayesbench.storage.manifest import (
     MetricFacts,
     TuningFacts,
 )
+from bayesbench.workers.executor import Failed
+from bayesbench.workers.job import Task
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "numba", "scikit-learn", "matplotlib", "joblib")
 

@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from bayesbench.jobs.job import LIBRARIES, About, library_versions
 from bayesbench.planning.plan import Plan, Result
+from bayesbench.workers.job import LIBRARIES, About, library_versions
 
 _MOST_NAMED = 5
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from bayesbench.jobs.job import KEPT, Job
 from bayesbench.planning.plan import Plan, PlannedDataset
 from bayesbench.protocols.splits import splitter_for
 from bayesbench.storage.folder import FolderWriter
 from bayesbench.storage.predictions import SplitPredictions, file_names, write_predictions
 from bayesbench.storage.store import Store
+from bayesbench.workers.job import KEPT, Job
 
 
 def export_predictions(plan: Plan, store: Store, writer: FolderWriter) -> dict[str, str]:

@@ -9,8 +9,8 @@ from statistics import median_high
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
-from bayesbench.jobs.job import Job, Task
 from bayesbench.planning.schedule import Schedule
+from bayesbench.workers.job import Job, Task
 
 _LINE_EVERY, _REWRITE_EVERY = 15.0, 1.0  # seconds
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from bayesbench.errors import BayesbenchError, NewerFormat, printable
-from bayesbench.executors.executor import Failed
 from bayesbench.experiment.manifest import describe, environment
 from bayesbench.experiment.predictions import export_predictions
 from bayesbench.experiment.summarise import summarise
@@ -38,6 +37,7 @@ from bayesbench.storage.store import STORE, Store
 from bayesbench.support.files import DRAFT, write_atomically
 from bayesbench.support.paths import PACKAGE
 from bayesbench.usercode.snapshot import take_snapshot
+from bayesbench.workers.executor import Failed
 
 _LOG_SEAL = "While this file is unedited, the next run may replace it: "
 

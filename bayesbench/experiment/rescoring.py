@@ -9,15 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from bayesbench.errors import describe_error
-from bayesbench.executors.executor import Failed, metric_failed
-from bayesbench.jobs.code import WorkerCode
-from bayesbench.jobs.job import KEPT, POOLED, About, Job, Task
-from bayesbench.jobs.labels import joined
-from bayesbench.jobs.scoring import score
-from bayesbench.jobs.worker import warning_lines
 from bayesbench.planning.schedule import Schedule
 from bayesbench.protocols.splits import Split, splitter_for
 from bayesbench.storage.store import Store
+from bayesbench.workers.code import WorkerCode
+from bayesbench.workers.executor import Failed, metric_failed
+from bayesbench.workers.job import KEPT, POOLED, About, Job, Task, joined
+from bayesbench.workers.scoring import score
+from bayesbench.workers.worker import warning_lines
 
 
 def score_kept(schedule: Schedule, store: Store, data_folder: Path) -> list[Failed]:

@@ -5,7 +5,10 @@ from contextlib import closing
 
 from rich.console import Console
 
-from bayesbench.executors.executor import (
+from bayesbench.experiment.progress import Forecast, show_progress
+from bayesbench.planning.schedule import Schedule
+from bayesbench.storage.store import Store
+from bayesbench.workers.executor import (
     Compiling,
     Events,
     Executor,
@@ -14,11 +17,7 @@ from bayesbench.executors.executor import (
     Started,
     metric_failed,
 )
-from bayesbench.executors.scratch import scratch_folder
-from bayesbench.executors.staging import stage
-from bayesbench.experiment.progress import Forecast, show_progress
-from bayesbench.planning.schedule import Schedule
-from bayesbench.storage.store import Store
+from bayesbench.workers.staging import scratch_folder, stage
 
 _COMMIT_EVERY = 0.25  # seconds; a commit waits for the disk, and a job may take a millisecond
 

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from rich.console import Console
 
-from bayesbench.executors.executor import Executor, Failed
 from bayesbench.experiment.runner import run_schedule
 from bayesbench.experiment.summarise import summarise
 from bayesbench.planning.plan import Plan
@@ -14,6 +13,7 @@ from bayesbench.planning.preflight import check_outside_code
 from bayesbench.planning.schedule import make_schedule
 from bayesbench.storage.results import FOLDS, SUMMARY, as_frame
 from bayesbench.storage.store import Store
+from bayesbench.workers.executor import Executor, Failed
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,14 +8,13 @@ from itertools import groupby
 import numpy as np
 
 from bayesbench.experiment.notes import metric_notes, warning_notes
-from bayesbench.jobs.job import CHOICE, About, Outcome
-from bayesbench.jobs.labels import label_type, unpack_labels
 from bayesbench.metrics.decomposition import bias_and_variance
 from bayesbench.metrics.pooling import ALL_FOLDS, pool
 from bayesbench.metrics.table import DECOMPOSITION, TIMES
 from bayesbench.planning.plan import Plan, Result
 from bayesbench.protocols.splits import Split, Splitter, splitter_for
 from bayesbench.storage.store import Store
+from bayesbench.workers.job import CHOICE, About, Outcome, label_type, unpack_labels
 
 
 @dataclass

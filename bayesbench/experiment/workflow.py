@@ -12,8 +12,6 @@ from rich.console import Console
 from bayesbench.config.study import Config, load_config
 from bayesbench.data.remote.network import Downloader
 from bayesbench.errors import BayesbenchError
-from bayesbench.executors.executor import Executor, Failed
-from bayesbench.executors.options import RunOptions
 from bayesbench.experiment.location import (
     claim_folder,
     default_folder,
@@ -42,6 +40,8 @@ from bayesbench.planning.volume import volume_note
 from bayesbench.report.user_code import check_user_items
 from bayesbench.storage.results import Results
 from bayesbench.storage.store import Store, open_store
+from bayesbench.workers.executor import Executor, Failed
+from bayesbench.workers.options import RunOptions
 
 
 class StudyRun:

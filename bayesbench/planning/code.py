@@ -10,7 +10,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from bayesbench.jobs.job import About, Task
 from bayesbench.support.source import read_source
 from bayesbench.usercode import inputs
 from bayesbench.usercode.given import Given
@@ -19,8 +18,9 @@ from bayesbench.usercode.loading import Module, load
 from bayesbench.usercode.objects import snapshot_of
 from bayesbench.usercode.reference import OBJECT, Reference, locate
 from bayesbench.usercode.snapshot import DOUBT, Snapshot, stamp, take_snapshot
+from bayesbench.workers.job import About, Task
 
-WORKER = Reference("bayesbench.jobs.worker", "Worker")
+WORKER = Reference("bayesbench.workers.worker", "Worker")
 
 
 def digest(content: Any) -> str:

@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 from bayesbench.config.learners import ConfiguredLearner
-from bayesbench.jobs.job import Task
 from bayesbench.learners.registry import SPECS
 from bayesbench.planning.code import StudyCode, digest
+from bayesbench.workers.job import Task
 
 
 class Keys(NamedTuple):

@@ -13,14 +13,13 @@ from bayesbench.config.metrics import POOLED_RANKS, MetricEntry
 from bayesbench.config.report_check import no_fold_values
 from bayesbench.data.dataset import Dataset
 from bayesbench.errors import BayesbenchError
-from bayesbench.jobs.classes import class_values
-from bayesbench.jobs.job import POOLED, Scoring
-from bayesbench.jobs.labels import Answer
-from bayesbench.jobs.users_metric import users_metric, uses_positive, what_it_takes
 from bayesbench.planning.code import StudyCode, digest
 from bayesbench.protocols.resampling import Resampling
 from bayesbench.protocols.splits import splitter_for
 from bayesbench.usercode.reference import Reference
+from bayesbench.workers.classes import class_values
+from bayesbench.workers.job import POOLED, Answer, Scoring
+from bayesbench.workers.users_metric import users_metric, uses_positive, what_it_takes
 
 _MOST_TRIED = 200  # classes of the made-up predictions, whose size is their square
 

@@ -7,12 +7,12 @@ from bayesbench.config.metrics import MetricEntry
 from bayesbench.config.study import Config
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.load import Request
-from bayesbench.jobs.job import Task
 from bayesbench.planning.code import StudyCode
 from bayesbench.planning.metrics import PlannedMetric
 from bayesbench.planning.reuse import Reused
 from bayesbench.protocols.base import Protocol
 from bayesbench.protocols.resampling import Resampling
+from bayesbench.workers.job import Task
 
 
 @dataclass(frozen=True, eq=False)

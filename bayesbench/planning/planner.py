@@ -14,7 +14,6 @@ from bayesbench.data.dataset import Dataset
 from bayesbench.data.load import Request, expected_rows, load
 from bayesbench.data.remote.network import Downloader
 from bayesbench.errors import BayesbenchError, Unavailable, suggest
-from bayesbench.jobs.job import LABELS, PROBABILITIES, Task, Tuning
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import METRICS
 from bayesbench.planning.code import StudyCode
@@ -30,6 +29,7 @@ from bayesbench.planning.volume import check_volume
 from bayesbench.preprocess.missing import columns_with_missing
 from bayesbench.support.documents import Place
 from bayesbench.usercode.reference import Reference
+from bayesbench.workers.job import LABELS, PROBABILITIES, Task, Tuning
 
 MAX_JOBS = 5_000_000
 

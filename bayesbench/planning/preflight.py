@@ -8,7 +8,6 @@ from typing import Any
 
 from bayesbench.config.learners import ConfiguredLearner, grid_points
 from bayesbench.errors import BayesbenchError, suggest
-from bayesbench.jobs.job import Task
 from bayesbench.learners.registry import SPECS
 from bayesbench.planning.code import StudyCode
 from bayesbench.planning.plan import Plan
@@ -16,6 +15,7 @@ from bayesbench.planning.planner import discretizer_place
 from bayesbench.support.documents import Origin, Place
 from bayesbench.usercode.fitted import fitted_part
 from bayesbench.usercode.reference import Reference
+from bayesbench.workers.job import Task
 
 
 def check_outside_code(plans: list[Plan], pending: set[Task]) -> None:

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 from bayesbench.data.altered import unmarked
-from bayesbench.jobs.job import KEPT
 from bayesbench.planning.plan import Plan, Result
 from bayesbench.planning.schedule import Schedule
 from bayesbench.storage.manifest import LearnerFacts, Manifest
 from bayesbench.usercode.snapshot import DOUBT
+from bayesbench.workers.job import KEPT
 
 _MOST_NAMES = 4
 

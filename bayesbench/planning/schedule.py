@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from bayesbench.jobs.job import KEPT, POOLED, Job, Task
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import METRICS
 from bayesbench.planning.code import StudyCode
@@ -13,6 +12,7 @@ from bayesbench.planning.plan import Plan, Result
 from bayesbench.planning.selection import is_named
 from bayesbench.protocols.splits import Split
 from bayesbench.storage.store import Store, Stored
+from bayesbench.workers.job import KEPT, POOLED, Job, Task
 
 _BATCH_SECONDS = 0.2
 _BATCHES_EACH = 32

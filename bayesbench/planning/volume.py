@@ -3,9 +3,9 @@
 from rich.filesize import decimal
 
 from bayesbench.errors import BayesbenchError
-from bayesbench.jobs.job import PROBABILITIES
 from bayesbench.planning.plan import Plan, Result
 from bayesbench.protocols.splits import Split
+from bayesbench.workers.job import PROBABILITIES
 
 _LARGEST_BLOB = 10**9  # SQLite's limit, in bytes
 _BESIDE = 4  # about the bytes of a row's position and classes, once compressed

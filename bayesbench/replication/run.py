@@ -14,7 +14,6 @@ from bayesbench.data.listed import copy_at_hand
 from bayesbench.data.load import Request
 from bayesbench.data.remote.network import Downloader
 from bayesbench.errors import BayesbenchError, Unavailable, check_known
-from bayesbench.executors.options import RunOptions
 from bayesbench.experiment.workflow import StudyRun
 from bayesbench.planning.planner import NothingToRun
 from bayesbench.planning.selection import Selection, requests_of
@@ -25,6 +24,7 @@ from bayesbench.report.reopen import reopen
 from bayesbench.report.wording import count
 from bayesbench.storage.manifest import MANIFEST
 from bayesbench.storage.results import SUMMARY, Results
+from bayesbench.workers.options import RunOptions
 
 QUICK_ROWS = 500  # so that the six papers take under ten minutes on two cores
 

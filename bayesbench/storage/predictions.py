@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 import numpy as np
 
 from bayesbench.errors import BayesbenchError
-from bayesbench.jobs.classes import class_values
 from bayesbench.protocols.splits import Split
 from bayesbench.support.files import safe_name
+from bayesbench.workers.classes import class_values
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -13,10 +13,9 @@ from typing import Any, NamedTuple
 from filelock import FileLock, Timeout
 
 from bayesbench.errors import BayesbenchError, NewerFormat
-from bayesbench.jobs.job import LABELS, PROBABILITIES, About, Job, Outcome
-from bayesbench.jobs.labels import Answer, unpack_answer
 from bayesbench.protocols.splits import Split
 from bayesbench.storage.salvage import intact_rows, is_damaged
+from bayesbench.workers.job import LABELS, PROBABILITIES, About, Answer, Job, Outcome, unpack_answer
 
 FORMAT_VERSION = 1
 STORE = "store.sqlite"
@@ -39,7 +38,7 @@ COMMIT;
 _PROBABILITIES = """
 CREATE TABLE IF NOT EXISTS {}.probabilities (
     job INTEGER PRIMARY KEY REFERENCES jobs ON DELETE CASCADE,
-    doubles BLOB NOT NULL  -- little-endian, test row by test row; see jobs/labels.py
+    doubles BLOB NOT NULL  -- little-endian, test row by test row; see workers/job.py
 )
 """
 _INSERT_NEW = "INSERT OR IGNORE INTO jobs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"

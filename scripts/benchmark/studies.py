@@ -8,13 +8,13 @@ import time
 from pathlib import Path
 from typing import Any
 
-from bayesbench.executors.executor import Events, Finished
-from bayesbench.executors.local import LocalExecutor
-from bayesbench.executors.options import RunOptions
 from bayesbench.experiment.workflow import StudyRun
-from bayesbench.jobs.job import Job
 from bayesbench.planning.selection import Selection
 from bayesbench.support.console import message_console
+from bayesbench.workers.executor import Events, Finished
+from bayesbench.workers.job import Job
+from bayesbench.workers.options import RunOptions
+from bayesbench.workers.pool import LocalExecutor
 
 LETTER: dict[str, Any] = {
     "datasets": ["letter"],

@@ -19,11 +19,11 @@ from bayesbench.diagnosis.search import Outcome, Search
 from bayesbench.diagnosis.subject import subject_of
 from bayesbench.diagnosis.table import PrintedTable
 from bayesbench.diagnosis.trials import Bench
-from bayesbench.executors.local import LocalExecutor
 from bayesbench.planning.selection import Selection
 from bayesbench.storage.store import open_store
 from bayesbench.support.console import message_console
 from bayesbench.support.paths import cache_dir
+from bayesbench.workers.pool import LocalExecutor
 from scripts.calibrate.planted import OURS, OUTSIDE, WEKA, Plant, draw, print_tables, study_of
 from scripts.calibrate.quick_trials import METRIC, QuickTrials
 

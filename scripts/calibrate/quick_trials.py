@@ -18,10 +18,10 @@ from bayesbench.counts._rows import first_best
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.remote.network import Downloader
 from bayesbench.diagnosis.trials import CELL, Bench, Key, Trials
-from bayesbench.jobs.fold import Fold, FoldMaker
 from bayesbench.preprocess.missing import columns_with_missing
 from bayesbench.protocols.table import read_protocol
 from bayesbench.support.documents import Origin
+from bayesbench.workers.fold import Fold, FoldMaker
 
 LEARNERS, SMOOTHINGS, METRIC = ["NB", "AODE"], ["m", "laplace"], "accuracy"
 

@@ -19,8 +19,8 @@ from bayesbench.diagnosis.scope import Scope
 from bayesbench.diagnosis.sources import read_subject
 from bayesbench.diagnosis.trials import CELL
 from bayesbench.errors import BayesbenchError
-from bayesbench.executors.options import RunOptions
 from bayesbench.planning.selection import Selection
+from bayesbench.workers.options import RunOptions
 from tests.reference import needs_reference
 from tests.studies import InProcess, bayesbench, run, scores, write
 

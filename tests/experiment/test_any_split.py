@@ -19,10 +19,10 @@ from sklearn.naive_bayes import GaussianNB
 from bayesbench import load_dataset
 from bayesbench.data.catalog import catalog
 from bayesbench.errors import BayesbenchError
-from bayesbench.jobs.fold import FoldMaker
 from bayesbench.preprocess.preparation import Preparation
 from bayesbench.protocols.splits import Split, splitter_for
 from bayesbench.protocols.table import read_protocol
+from bayesbench.workers.fold import FoldMaker
 from tests.studies import bayesbench, run, scores
 
 pytestmark = pytest.mark.filterwarnings("ignore:data. ")

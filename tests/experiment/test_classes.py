@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC
 
 import bayesbench
 from bayesbench.errors import BayesbenchError
-from bayesbench.jobs.classes import class_settings, class_values, restated
+from bayesbench.workers.classes import class_settings, class_values, restated
 from tests.studies import run, scores, write
 
 LR = "sklearn.linear_model:LogisticRegression"

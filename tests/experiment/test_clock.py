@@ -6,7 +6,7 @@ import time
 import pytest
 from numba.core import event
 
-from bayesbench.jobs.clock import Clock
+from bayesbench.workers.fitting import Clock
 
 
 @pytest.mark.parametrize(("platform", "expected"), [("win32", 0.0008), ("linux", 0.0005)])

@@ -17,10 +17,9 @@ from rich.console import Console
 from sklearn.dummy import DummyClassifier
 
 from bayesbench import BayesbenchError, api
-from bayesbench.executors.cluster import DaskExecutor
-from bayesbench.executors.executor import Limits
-from bayesbench.executors.plugin import RunPlugin
 from bayesbench.storage.results import open_results
+from bayesbench.workers.cluster import DaskExecutor, RunPlugin
+from bayesbench.workers.executor import Limits
 from tests.studies import bayesbench, errors_of_predictions, run, scores, start, wait_until, write
 
 MINE = """
@@ -113,7 +112,7 @@ def test_a_cluster_gives_the_local_summary_although_a_worker_is_killed(tmp_path,
 
 
 def test_a_run_whose_last_worker_has_gone_ends_and_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr("bayesbench.executors.cluster._PATIENCE", 0.0)
+    monkeypatch.setattr("bayesbench.workers.cluster._PATIENCE", 0.0)
     said = io.StringIO()
     address = {"host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(n_workers=1, processes=False, protocol="tcp", **address) as local:

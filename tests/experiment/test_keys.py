@@ -9,11 +9,11 @@ import pytest
 
 import bayesbench
 from bayesbench.experiment.workflow import StudyRun
-from bayesbench.jobs import job
 from bayesbench.learners.registry import SPECS
 from bayesbench.planning.defaults import own_defaults
 from bayesbench.planning.selection import Selection
 from bayesbench.support.console import message_console
+from bayesbench.workers import job
 from tests.studies import SMALL, InProcess, run, scores, write
 
 HIGHER = {"lower_is_better": False}

@@ -7,10 +7,10 @@ from sklearn.metrics import cohen_kappa_score
 
 import bayesbench
 from bayesbench.errors import BayesbenchError
-from bayesbench.jobs.fold import FoldMaker
-from bayesbench.preprocess.outside import present
 from bayesbench.preprocess.preparation import Preparation
 from bayesbench.protocols.splits import Split, SplitSettings, splitter_for
+from bayesbench.workers.fold import FoldMaker
+from bayesbench.workers.offers import present
 from tests.studies import SMALL, run, scores, write
 
 

@@ -18,13 +18,13 @@ import pandas as pd
 import pytest
 from numba.core.dispatcher import Dispatcher
 
-from bayesbench.executors.executor import Compiling, Finished, Started
-from bayesbench.executors.local import LocalExecutor
 from bayesbench.experiment.workflow import StudyRun
-from bayesbench.jobs.clock import Clock
 from bayesbench.planning.selection import Selection
 from bayesbench.support.console import message_console
 from bayesbench.support.paths import PACKAGE
+from bayesbench.workers.executor import Compiling, Finished, Started
+from bayesbench.workers.fitting import Clock
+from bayesbench.workers.pool import LocalExecutor
 from tests.studies import SMALL, command, run, scores, write
 
 KERNEL_LINE = "return (f + pseudocount + mass / k) / (n + pseudocount * k + mass)"

@@ -9,10 +9,10 @@ from sklearn.model_selection import TimeSeriesSplit
 
 from bayesbench import BayesbenchError, load_dataset
 from bayesbench.config.study import load_config
-from bayesbench.jobs.fold import FoldMaker
 from bayesbench.preprocess.preparation import Preparation
 from bayesbench.protocols.splits import Split, splitter_for
 from bayesbench.protocols.table import read_protocol
+from bayesbench.workers.fold import FoldMaker
 from tests.studies import run, scores
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*sorted by")

@@ -1,24 +1,60 @@
-"""Fits one learner on one fold, and brings its predictions into the declared class order."""
+"""Fits and times one learner on one fold, and orders its predictions by declared class."""
 
 import copy
 import inspect
 import random
+import sys
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numba.core import event
 
 from bayesbench.counts._rows import first_best
 from bayesbench.errors import describe_error
-from bayesbench.jobs.clock import Clock
-from bayesbench.jobs.fold import Fold
-from bayesbench.jobs.job import Task
-from bayesbench.jobs.labels import Answer
-from bayesbench.jobs.offers import Offer, offers
 from bayesbench.metrics.scores import fault_of
 from bayesbench.preprocess._advice import without_advice
+from bayesbench.workers.fold import Fold
+from bayesbench.workers.job import Answer, Task
+from bayesbench.workers.offers import Offer, offers
+
+
+def _seconds() -> float:
+    """Return CPU time, or elapsed time on Windows.
+
+    There CPU time advances in ticks of 15.6 ms, and most fits on small data would take none.
+    """
+    return time.perf_counter() if sys.platform == "win32" else time.process_time()
+
+
+class Clock(event.Listener):
+    """Calls `on_compiling(True)` when compilation begins, and with False when it ends."""
+
+    def __init__(self, on_compiling: Callable[[bool], None] = lambda _: None) -> None:
+        self._on_compiling = on_compiling
+        self._depth = 0
+        self._compiling = 0.0
+        self.compilations = 0
+        event.register("numba:compiler_lock", self)
+
+    def now(self) -> float:
+        return _seconds() - self._compiling
+
+    def on_start(self, _: Any) -> None:
+        self._depth += 1
+        if self._depth == 1:
+            self._began = _seconds()
+            self._on_compiling(True)
+
+    def on_end(self, _: Any) -> None:
+        self._depth -= 1
+        if self._depth == 0:
+            self._on_compiling(False)
+            self._compiling += _seconds() - self._began
+            self.compilations += 1
 
 
 @dataclass(frozen=True)

@@ -27,8 +27,8 @@ def serve(pipe: Connection, data_folder: Path) -> None:
 
 def _run_batches(pipe: Connection, data_folder: Path) -> None:
     batch = pipe.recv()  # before the slow import, so that the parent is not kept waiting
-    from bayesbench.jobs.worker import Worker
     from bayesbench.support.kernels import on_compiling  # the parent never needs numba
+    from bayesbench.workers.worker import Worker
 
     on_compiling.append(lambda: pipe.send(("compiling",)))
     worker = Worker(data_folder, lambda waiting: pipe.send(("waiting", waiting)))

@@ -6,15 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from bayesbench.jobs.clock import Clock
-from bayesbench.jobs.code import WorkerCode
-from bayesbench.jobs.fitting import fit_and_predict
-from bayesbench.jobs.fold import FoldMaker
-from bayesbench.jobs.job import Task, Tuning
-from bayesbench.jobs.labels import Answer, joined
-from bayesbench.jobs.scoring import score
 from bayesbench.metrics.pooling import pool
 from bayesbench.protocols.splits import Split
+from bayesbench.workers.code import WorkerCode
+from bayesbench.workers.fitting import Clock, fit_and_predict
+from bayesbench.workers.fold import FoldMaker
+from bayesbench.workers.job import Answer, Task, Tuning, joined
+from bayesbench.workers.scoring import score
 
 
 def choose(

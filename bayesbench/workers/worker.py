@@ -12,11 +12,15 @@ import numpy as np
 
 from bayesbench.data.dataset import open_dataset
 from bayesbench.errors import describe_error, printable
-from bayesbench.jobs.clock import Clock
-from bayesbench.jobs.code import WorkerCode
-from bayesbench.jobs.fitting import Predictions, fit_and_predict
-from bayesbench.jobs.fold import Fold, FoldMaker
-from bayesbench.jobs.job import (
+from bayesbench.metrics.built_in import OF_PROBABILITIES, built_in_scores, finite
+from bayesbench.preprocess.preparation import Preparation, users_method
+from bayesbench.protocols.splits import SplitSettings
+from bayesbench.support.seeds import derive_seed
+from bayesbench.usercode.reference import Reference
+from bayesbench.workers.code import WorkerCode
+from bayesbench.workers.fitting import Clock, Predictions, fit_and_predict
+from bayesbench.workers.fold import Fold, FoldMaker
+from bayesbench.workers.job import (
     CHOICE,
     KEPT,
     LABELS,
@@ -28,15 +32,11 @@ from bayesbench.jobs.job import (
     Task,
     library_versions,
     listing_file,
+    pack_labels,
+    pack_probabilities,
 )
-from bayesbench.jobs.labels import pack_labels, pack_probabilities
-from bayesbench.jobs.scoring import score
-from bayesbench.jobs.tuning import choose
-from bayesbench.metrics.built_in import OF_PROBABILITIES, built_in_scores, finite
-from bayesbench.preprocess.preparation import Preparation, users_method
-from bayesbench.protocols.splits import SplitSettings
-from bayesbench.support.seeds import derive_seed
-from bayesbench.usercode.reference import Reference
+from bayesbench.workers.scoring import score
+from bayesbench.workers.tuning import choose
 
 _MOST_WARNINGS = 5
 

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from bayesbench.jobs.code import WorkerCode
-from bayesbench.jobs.job import Scoring
-from bayesbench.jobs.labels import Answer
-from bayesbench.jobs.users_metric import users_metric
 from bayesbench.metrics.built_in import built_in_scores, finite
+from bayesbench.workers.code import WorkerCode
+from bayesbench.workers.job import Answer, Scoring
+from bayesbench.workers.users_metric import users_metric
 
 
 def score(

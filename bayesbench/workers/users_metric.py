@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from bayesbench.jobs.classes import class_values
-from bayesbench.jobs.job import Scoring
-from bayesbench.jobs.labels import Answer
+from bayesbench.workers.classes import class_values
+from bayesbench.workers.job import Answer, Scoring
 
 _OF_LABELS = re.compile(r"pred(?!_decision)|label|class|hat|guess|^y2$")
 _POSITIVE = ("pos_label", "positive")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from bayesbench.errors import BayesbenchError
-from bayesbench.jobs.job import Job, Outcome
+from bayesbench.workers.job import Job, Outcome
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from rich.console import Console
 
 from bayesbench.errors import BayesbenchError, suggest
-from bayesbench.executors.executor import Executor, Limits, parse_size
+from bayesbench.workers.executor import Executor, Limits, parse_size
 
 BACKENDS = ("loky", "dask")
 
@@ -41,10 +41,10 @@ class RunOptions:
 
     def executor(self, folder: Path, console: Console) -> Executor:
         if self.scheduler:
-            from bayesbench.executors.cluster import DaskExecutor
+            from bayesbench.workers.cluster import DaskExecutor
 
             return DaskExecutor(self.scheduler, self._limits(), folder, console)
-        from bayesbench.executors.local import LocalExecutor
+        from bayesbench.workers.pool import LocalExecutor
 
         return LocalExecutor(self.workers, self._limits())
 

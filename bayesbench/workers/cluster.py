@@ -1,24 +1,92 @@
-"""Runs batches of jobs on a dask cluster. This is the client's side."""
+"""Runs batches of jobs on a dask cluster.
+
+Each dask worker runs them in supervised processes. A learner that hangs or crashes thus costs its
+own job, as it does locally, and no dask worker.
+"""
 
 import hashlib
+import multiprocessing
+import shutil
 import socket
+import tempfile
+import threading
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from distributed import Client, Future, KilledWorker, as_completed
+from distributed import Client, Future, KilledWorker, WorkerPlugin, as_completed, get_worker
 from rich.console import Console
 
 from bayesbench.errors import BayesbenchError
-from bayesbench.executors.executor import Events, Failed, Limits
-from bayesbench.executors.plugin import RunPlugin, run_there
-from bayesbench.jobs.job import Job
+from bayesbench.usercode.snapshot import Snapshot, snapshot_file
+from bayesbench.workers.executor import Events, Failed, Finished, Limits
+from bayesbench.workers.job import Job
+from bayesbench.workers.pool import Pool
 
 _TICK = 0.1  # seconds
 _PATIENCE = 60.0  # seconds for which a cluster that has lost all its workers may get a new one
 _ROUNDS = 3  # times that dask may give up on a batch, before its jobs count as failed
+
+
+class RunPlugin(WorkerPlugin):
+    """dask gives this once to each worker, also to one that joins later."""
+
+    def __init__(self, data_folder: Path, limits: Limits) -> None:
+        self._limits = limits
+        self._files = {
+            f"{file.parent.name}/{file.name}": zlib.compress(file.read_bytes(), 1)
+            for file in data_folder.glob("*/*")
+        }
+
+    def setup(self, worker: Any) -> None:
+        multiprocessing.current_process().daemon = False  # a daemon may start no process
+        self._folder = Path(tempfile.mkdtemp(prefix="bayesbench-", dir=worker.local_directory))
+        for name, content in self._files.items():
+            (self._folder / name).parent.mkdir(exist_ok=True)
+            (self._folder / name).write_bytes(zlib.decompress(content))
+        self._files = {}
+        self._idle: list[Pool] = []
+        self._lock, self._is_closed = threading.Lock(), False
+        snapshots = map(Snapshot.read, self._folder.glob(str(snapshot_file(Path(), "*"))))
+        self._mismatch = next(filter(None, map(Snapshot.mismatch, snapshots)), "")
+
+    def teardown(self, worker: Any) -> None:
+        with self._lock:
+            self._is_closed = True
+        for pool in self._idle:
+            pool.close()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def run(self, batch: list[Job]) -> list[Finished | Failed]:
+        """The end of each job, in order."""
+        if self._mismatch:
+            raise BayesbenchError(
+                f"the dask worker {get_worker().address} has another version of {self._mismatch} "
+                "than this machine, so its results could differ. Install the same on both."
+            )
+        with self._lock:
+            pool = self._idle.pop() if self._idle else Pool(1, self._limits, self._folder)
+        ends: list[Finished | Failed] = []
+        for events in pool.run([batch]):
+            ends += [event for event in events if isinstance(event, Finished | Failed)]
+            if self._is_closed:
+                break
+        with self._lock:
+            if not self._is_closed:
+                self._idle.append(pool)
+                return ends
+        pool.close()
+        raise InterruptedError("the run was stopped")
+
+
+def run_there(name: str, batch: list[Job]) -> list[Finished | Failed]:
+    plugin = get_worker().plugins[name]
+    assert isinstance(plugin, RunPlugin)
+    return plugin.run(batch)
 
 
 class DaskExecutor:

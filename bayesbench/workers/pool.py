@@ -17,8 +17,8 @@ from pathlib import Path
 
 import psutil
 
-from bayesbench.executors import child, guard
-from bayesbench.executors.executor import (
+from bayesbench.workers import child, guard
+from bayesbench.workers.executor import (
     Compiling,
     Event,
     Events,
@@ -27,7 +27,7 @@ from bayesbench.executors.executor import (
     Limits,
     Started,
 )
-from bayesbench.jobs.job import Job
+from bayesbench.workers.job import Job
 
 _THREAD_LIMITS = dict.fromkeys(
     [f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA", "NUMEXPR")]

@@ -1,1 +1,0 @@
-"""Runs jobs on this machine or on a dask cluster."""

@@ -1,1 +1,0 @@
-"""What runs in a worker. Only this and its imports are in every job's key."""
