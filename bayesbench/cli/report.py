@@ -102,7 +102,7 @@ def _read_page(text: str) -> "Page":
 def _check_scores(configs: dict["Results", "Config"], command: str) -> None:
     """Exit 1 if the configs would give other scores today. `command` renews them."""
     from bayesbench.data.remote.network import Downloader
-    from bayesbench.planning.outdated import outdated
+    from bayesbench.planning.changes import outdated
     from bayesbench.support.console import message_console
 
     with Downloader(message_console(), offline=True) as downloader:

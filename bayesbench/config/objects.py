@@ -12,9 +12,8 @@ from pydantic import BeforeValidator, WrapValidator
 from bayesbench.errors import describe_error
 from bayesbench.learners.registry import SPECS
 from bayesbench.support.sections import Label, config_error
-from bayesbench.usercode.fitted import learnt_attribute
 from bayesbench.usercode.given import Given, target_of
-from bayesbench.usercode.instances import Cloner, Copier, lost_setting
+from bayesbench.usercode.instances import Cloner, Copier, learnt_attribute, lost_setting
 
 _TEXT = str | int | float | PathLike | None
 _SETTINGS = ("params", "grid", "tune")

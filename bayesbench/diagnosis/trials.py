@@ -10,7 +10,7 @@ from rich.console import Console
 
 from bayesbench.config.study import config_from
 from bayesbench.data.remote.network import Downloader
-from bayesbench.experiment.scoring import Scored, score
+from bayesbench.experiment.runner import Scored, score
 from bayesbench.planning.plan import Plan
 from bayesbench.planning.planner import Planner
 from bayesbench.planning.selection import Selection, requests_of

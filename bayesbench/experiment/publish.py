@@ -2,16 +2,18 @@
 
 import hashlib
 import re
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from bayesbench.errors import BayesbenchError, NewerFormat, printable
 from bayesbench.experiment.manifest import describe, environment
-from bayesbench.experiment.predictions import export_predictions
 from bayesbench.experiment.summarise import summarise
 from bayesbench.planning.code import digest
-from bayesbench.planning.plan import Plan
+from bayesbench.planning.plan import Plan, PlannedDataset
+from bayesbench.protocols.splits import splitter_for
 from bayesbench.report.build import write_report
 from bayesbench.report.user_code import user_code
 from bayesbench.storage.folder import (
@@ -24,6 +26,7 @@ from bayesbench.storage.folder import (
 )
 from bayesbench.storage.manifest import MANIFEST, Manifest, read_manifest, write_manifest
 from bayesbench.storage.predictions import FOLDER as PREDICTIONS
+from bayesbench.storage.predictions import SplitPredictions, file_names, write_predictions
 from bayesbench.storage.results import (
     CHOICES,
     FOLDS,
@@ -38,6 +41,7 @@ from bayesbench.support.files import DRAFT, write_atomically
 from bayesbench.support.paths import PACKAGE
 from bayesbench.usercode.snapshot import take_snapshot
 from bayesbench.workers.executor import Failed
+from bayesbench.workers.job import KEPT, Job
 
 _LOG_SEAL = "While this file is unedited, the next run may replace it: "
 
@@ -209,3 +213,35 @@ def _reporting_code() -> str:
     parts = ("config", "protocols", "metrics", "storage", "experiment", "stats", "report")
     files = sorted(file for part in parts for file in (PACKAGE / part).rglob("*.[pj][y2]"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+def export_predictions(plan: Plan, store: Store, writer: FolderWriter) -> dict[str, str]:
+    """By dataset, the path of its file within the folder."""
+    files = file_names([planned.dataset.name for planned in plan.datasets])
+    for planned in plan.datasets:
+        dataset, splits = planned.dataset, _of_dataset(plan, planned, store)
+        with writer.drafted(files[dataset.name]) as file:
+            write_predictions(file, splits, dataset.classes, plan.protocol.has_sizes)
+    return files
+
+
+def _of_dataset(plan: Plan, planned: PlannedDataset, store: Store) -> Iterator[SplitPredictions]:
+    """As in the summary, a result that lacks any of its jobs is left out."""
+    dataset, resampling = planned.dataset, planned.resampling
+    splitter = splitter_for(resampling.settings, dataset._y, resampling.given)
+    for result in (result for result in plan.results if result.planned is planned):
+        stored = store.contents(result.task.key)
+        for _, group in groupby(resampling.splits, lambda split: split.size):
+            splits = list(group)
+            if all(split in stored and stored[split].holds >= KEPT for split in splits):
+                for split in splits:
+                    rows = splitter.test_rows(split)
+                    kept = store.predictions(Job(result.task, split), len(dataset.classes))
+                    yield SplitPredictions(
+                        result.learner.name,
+                        split,
+                        rows,
+                        dataset._y[rows],
+                        kept.predicted,
+                        kept.proba,
+                    )

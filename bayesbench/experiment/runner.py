@@ -1,12 +1,19 @@
-"""Runs a schedule, and stores each job as it arrives."""
+"""Runs what the store lacks of some plans, and returns their scores."""
 
 import time
+from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 
 from bayesbench.experiment.progress import Forecast, show_progress
-from bayesbench.planning.schedule import Schedule
+from bayesbench.experiment.summarise import summarise
+from bayesbench.planning.plan import Plan
+from bayesbench.planning.preflight import check_outside_code
+from bayesbench.planning.schedule import Schedule, make_schedule
+from bayesbench.storage.results import FOLDS, SUMMARY, as_frame
 from bayesbench.storage.store import Store
 from bayesbench.workers.executor import (
     Compiling,
@@ -19,7 +26,44 @@ from bayesbench.workers.executor import (
 )
 from bayesbench.workers.staging import scratch_folder, stage
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 _COMMIT_EVERY = 0.25  # seconds; a commit waits for the disk, and a job may take a millisecond
+
+
+@dataclass(frozen=True)
+class Scored:
+    """One plan's `summary` and `folds`, with the columns that a results folder has."""
+
+    summary: "pd.DataFrame"
+    folds: "pd.DataFrame"
+    failures: list[Failed]
+
+
+def score(
+    plans: list[Plan],
+    store: Store,
+    executor: Executor,
+    workers: int,
+    console: Console,
+    rerun: Sequence[str] = (),
+) -> list[Scored]:
+    """Run what the store lacks. The plans must be from one `Planner`."""
+    schedule = make_schedule(plans, store, rerun)
+    check_outside_code(plans, set(schedule.results))
+    failures = run_schedule(schedule, store, executor, workers, console)
+    return [scored(plan, store, failures) for plan in plans]
+
+
+def scored(plan: Plan, store: Store, failures: list[Failed]) -> Scored:
+    tables, has_sizes = summarise(plan, store), plan.protocol.has_sizes
+    tasks = {result.task for result in plan.results}
+    return Scored(
+        as_frame(SUMMARY, tables.summary, has_sizes),
+        as_frame(FOLDS, tables.folds, has_sizes),
+        [failure for failure in failures if failure.job.task in tasks],
+    )
 
 
 def run_schedule(

@@ -1,5 +1,6 @@
-"""A run from end to end: config, plan, jobs, results."""
+"""Takes a study from its config to its results folder."""
 
+import os
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -12,13 +13,6 @@ from rich.console import Console
 from bayesbench.config.study import Config, load_config
 from bayesbench.data.remote.network import Downloader
 from bayesbench.errors import BayesbenchError
-from bayesbench.experiment.location import (
-    claim_folder,
-    default_folder,
-    is_unnamed,
-    unnamed_neighbours,
-)
-from bayesbench.experiment.notes import version_note
 from bayesbench.experiment.progress import duration
 from bayesbench.experiment.publish import (
     check_folder_is_ours,
@@ -28,20 +22,24 @@ from bayesbench.experiment.publish import (
     publish_scores,
     write_log,
 )
-from bayesbench.experiment.runner import run_schedule
-from bayesbench.experiment.scoring import Scored, scored
+from bayesbench.experiment.runner import Scored, run_schedule, scored
+from bayesbench.experiment.summarise import version_note
+from bayesbench.planning.changes import reasons
+from bayesbench.planning.checks import volume_note
+from bayesbench.planning.code import digest
 from bayesbench.planning.plan import Plan
 from bayesbench.planning.planner import Further, make_plans
 from bayesbench.planning.preflight import check_outside_code
-from bayesbench.planning.reasons import reasons
 from bayesbench.planning.schedule import Schedule, make_schedule
 from bayesbench.planning.selection import Selection
-from bayesbench.planning.volume import volume_note
 from bayesbench.report.user_code import check_user_items
 from bayesbench.storage.results import Results
-from bayesbench.storage.store import Store, open_store
+from bayesbench.storage.store import STORE, Store, open_store
+from bayesbench.support.files import safe_name
 from bayesbench.workers.executor import Executor, Failed
 from bayesbench.workers.options import RunOptions
+
+_MOST_NEIGHBOURS = 20  # so that a loop over many studies does not slow down as it goes
 
 
 class StudyRun:
@@ -192,3 +190,47 @@ class StudyRun:
         main = published.pop(self.plans[0].variant)
         main.variants = published
         return main
+
+
+def is_unnamed(config: Config) -> bool:
+    """Return whether it is a dict with neither `name` nor `out`. A file's name names its study."""
+    return "name" not in config.study.model_fields_set and not config.study.out
+
+
+def default_folder(config: Config, plans: list[Plan]) -> Path:
+    """Return the config's `out`, or else a folder under results/ that is the study's own."""
+    if config.study.out:
+        return config.origin.folder / Path(config.study.out).expanduser()
+    suffix = f"-{digest([*map(_definition, plans)])[:8]}" if is_unnamed(config) else ""
+    return Path("results", safe_name(config.study.name) + suffix)
+
+
+def claim_folder(config: Config, folder: Path, store: Store) -> None:
+    """Refuse a config file without `name` the default folder of another file of that name."""
+    file = Path(config.origin.file)
+    if config.study.out or ("name",) in config.origin.lines or not config.origin.lines:
+        return
+    other = folder.resolve() / store.config_file
+    if other.is_file() and not other.samefile(file):
+        raise BayesbenchError(
+            f"{folder} holds the results of {other.resolve()}, which those of {file} would "
+            f"replace. Give {file} a `name` of its own, or choose a folder with `--out`."
+        )
+    with suppress(ValueError):  # it is on another drive, or its path is not text
+        store.config_file = Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
+
+
+def unnamed_neighbours(folder: Path) -> list[Path]:
+    """Return the latest folders of other unnamed studies, which may be drafts of this one."""
+    name = folder.name.rpartition("-")[0]
+    patterns = name, f"{name}-{'[0-9a-f]' * 8}"  # releases up to 0.2.0 wrote to the first
+    stores = [store for each in patterns for store in folder.parent.glob(f"{each}/{STORE}")]
+    stores.sort(key=lambda store: store.stat().st_mtime_ns, reverse=True)
+    return [store.parent for store in stores if store.parent != folder][:_MOST_NEIGHBOURS]
+
+
+def _definition(plan: Plan) -> object:
+    """Return what tells it from another study. Objects of one shape differ in their keys."""
+    config = plan.config.study.model_dump(mode="json", exclude_defaults=True, exclude={"variants"})
+    keys = [result.key for result in plan.results]
+    return [plan.variant, config, plan.protocol.repeats, keys, plan.stored_as]

@@ -1,4 +1,4 @@
-"""Every built-in metric that follows from predictions, for a fold or for a whole repeat."""
+"""Computes every built-in metric of predictions, for a fold or for a whole repeat."""
 
 import math
 from collections.abc import Collection
@@ -6,14 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from bayesbench.metrics.agreement import agreement_scores
-from bayesbench.metrics.calibration import calibration_error
-from bayesbench.metrics.precision import average_precision
 from bayesbench.metrics.scores import AUCS, auc_scores, label_scores, probability_scores
 from bayesbench.metrics.table import METRICS
 
 _CHEAP_AUC = 20_000  # probabilities that can be sorted without slowing a job much
 OF_PROBABILITIES = [name for name, metric in METRICS.items() if metric.needs == "probabilities"]
+_EDGES = np.arange(1, 15) / 15
 
 
 def built_in_scores(
@@ -51,3 +49,41 @@ def built_in_scores(
 
 def finite(value: Any) -> float | None:
     return float(value) if value is not None and math.isfinite(value) else None
+
+
+def agreement_scores(
+    y: np.ndarray, predicted: np.ndarray, n_classes: int
+) -> dict[str, float | None]:
+    """Matthews' correlation, in Gorodkin's form for any number of classes, and Cohen's kappa."""
+    actual, named = (np.bincount(labels, minlength=n_classes) for labels in (y, predicted))
+    # Python's integers, since the product below passes 64 bits from 55,000 rows.
+    pairs, by_chance = len(y) ** 2, int(actual @ named)
+    excess = int(np.count_nonzero(y == predicted)) * len(y) - by_chance
+    variances = (pairs - int(actual @ actual)) * (pairs - int(named @ named))
+    return {
+        "mcc": excess / math.sqrt(variances) if variances else 0.0,
+        "kappa": excess / (pairs - by_chance) if pairs > by_chance else None,
+    }
+
+
+def average_precision(y: np.ndarray, proba: np.ndarray, positive: int | None) -> float | None:
+    """Return that of the positive class, or else the mean of each class against the rest."""
+    present = np.flatnonzero(np.bincount(y))
+    positives = present if positive is None else present[present == positive]
+    areas = [_of_one_class(y == label, proba[:, label]) for label in positives]
+    return sum(areas) / len(areas) if areas else None
+
+
+def _of_one_class(is_positive: np.ndarray, scores: np.ndarray) -> float:
+    """The mean, over the positive rows, of the precision among rows that score at least as high."""
+    positive = np.sort(scores[is_positive])
+    hits = len(positive) - np.searchsorted(positive, positive)
+    called = len(scores) - np.searchsorted(np.sort(scores), positive)
+    return float((hits / called).mean())
+
+
+def calibration_error(y: np.ndarray, predicted: np.ndarray, proba: np.ndarray) -> float:
+    """Of the predicted class's probability, in 15 equal bins that include their upper edges."""
+    confidence = proba[np.arange(len(y)), predicted]
+    gaps = np.bincount(np.searchsorted(_EDGES, confidence), (y == predicted) - confidence)
+    return float(np.abs(gaps).sum() / len(y))

@@ -16,16 +16,13 @@ from bayesbench.data.remote.network import Downloader
 from bayesbench.errors import BayesbenchError, Unavailable, suggest
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import METRICS
+from bayesbench.planning.checks import check_footprint, check_test_rows_unseen, check_volume
 from bayesbench.planning.code import StudyCode
-from bayesbench.planning.defaults import defaults_of, own_params, without_defaults
-from bayesbench.planning.footprint import check_footprint
-from bayesbench.planning.keys import keys_of
-from bayesbench.planning.leaks import check_test_rows_unseen
+from bayesbench.planning.keys import defaults_of, keys_of, own_params, without_defaults
 from bayesbench.planning.metrics import plan_metric, scoring_of, stored_name, untestable
 from bayesbench.planning.plan import Plan, PlannedDataset, Result
 from bayesbench.planning.reuse import Reused, Source, sources_of
 from bayesbench.planning.selection import Selection, is_named, requests_of
-from bayesbench.planning.volume import check_volume
 from bayesbench.preprocess.missing import columns_with_missing
 from bayesbench.support.documents import Place
 from bayesbench.usercode.reference import Reference

@@ -13,7 +13,7 @@ from bayesbench.planning.code import StudyCode
 from bayesbench.planning.plan import Plan
 from bayesbench.planning.planner import discretizer_place
 from bayesbench.support.documents import Origin, Place
-from bayesbench.usercode.fitted import fitted_part
+from bayesbench.usercode.instances import fitted_part
 from bayesbench.usercode.reference import Reference
 from bayesbench.workers.job import Task
 

@@ -7,8 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from bayesbench.errors import BayesbenchError
-from bayesbench.protocols.listing import all_folds
-from bayesbench.protocols.resampling import Resampling
+from bayesbench.protocols.resampling import Resampling, all_folds
 from bayesbench.protocols.splits import TEST, TRAIN, SplitSettings, splitter_for
 from bayesbench.support.sections import Count, Section
 

@@ -10,8 +10,7 @@ from pydantic import Field
 from bayesbench.errors import BayesbenchError, some
 from bayesbench.protocols.base import Protocol, Rows, count_groups, too_few
 from bayesbench.protocols.groups import Pairs, group_folds, stratified_group_folds
-from bayesbench.protocols.listing import all_folds, listed
-from bayesbench.protocols.resampling import Resampling
+from bayesbench.protocols.resampling import Resampling, all_folds, listed
 from bayesbench.protocols.splits import SplitSettings
 
 Folds = Annotated[int, Field(ge=2)]

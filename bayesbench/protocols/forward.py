@@ -9,8 +9,7 @@ from pydantic import field_validator
 
 from bayesbench.errors import BayesbenchError
 from bayesbench.protocols.base import Protocol, Rows
-from bayesbench.protocols.listing import listed
-from bayesbench.protocols.resampling import Resampling
+from bayesbench.protocols.resampling import Resampling, listed
 from bayesbench.support.sections import Count, config_error
 
 _NO_REPEATS = "splits forward in time are the same in every repeat. Remove `repeats`."

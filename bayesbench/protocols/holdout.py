@@ -8,8 +8,7 @@ from pydantic import Field, field_validator
 
 from bayesbench.protocols.base import ONE_SPLIT, Protocol, Rows, count_groups, too_few
 from bayesbench.protocols.groups import group_holdout
-from bayesbench.protocols.listing import all_folds, listed
-from bayesbench.protocols.resampling import Resampling
+from bayesbench.protocols.resampling import Resampling, all_folds, listed
 from bayesbench.protocols.splits import SplitSettings
 from bayesbench.support.sections import config_error
 

@@ -8,8 +8,7 @@ from pydantic import field_validator
 
 from bayesbench.errors import BayesbenchError
 from bayesbench.protocols.base import Protocol, Rows, count_groups, too_few
-from bayesbench.protocols.listing import all_folds, digest_of
-from bayesbench.protocols.resampling import Resampling
+from bayesbench.protocols.resampling import Resampling, all_folds, digest_of
 from bayesbench.protocols.splits import SplitSettings
 from bayesbench.support.sections import config_error
 

@@ -18,8 +18,7 @@ from pydantic import Field, WrapValidator
 from bayesbench.errors import BayesbenchError
 from bayesbench.protocols.base import ONE_SPLIT, Protocol, Rows
 from bayesbench.protocols.groups import Pairs
-from bayesbench.protocols.listing import check_listed_rows, listed
-from bayesbench.protocols.resampling import Resampling
+from bayesbench.protocols.resampling import Resampling, check_listed_rows, listed
 from bayesbench.support.sections import Label, Value, config_error
 from bayesbench.support.seeds import derive_seed
 from bayesbench.usercode.given import Given, target_of

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from bayesbench.experiment.scoring import Scored
+from bayesbench.experiment.runner import Scored
 from bayesbench.planning.plan import Plan, PlannedDataset
 from bayesbench.planning.planner import Planner
 from bayesbench.storage.folder import FolderWriter, Say

@@ -9,8 +9,7 @@ import pandas as pd
 
 from bayesbench.config.report import Item, ScoreTable, Subset, learners_named
 from bayesbench.config.report_check import has_groups, no_fold_values
-from bayesbench.metrics.pooling import Pooling
-from bayesbench.metrics.table import DECOMPOSITION, METRICS
+from bayesbench.metrics.table import DECOMPOSITION, METRICS, Pooling
 from bayesbench.protocols.table import read_protocol
 from bayesbench.report.user_code import UserCode
 from bayesbench.report.versions import versions_among

@@ -15,10 +15,9 @@ from typing import Any, TypeVar
 
 import cloudpickle
 
-from bayesbench.usercode.annotations import LAZY_MEMBERS, annotations_of
 from bayesbench.usercode.given import is_importable
-from bayesbench.usercode.native import UNSEEN_NAMES
-from bayesbench.usercode.pickling import REDUCERS
+from bayesbench.usercode.inputs import UNSEEN_NAMES
+from bayesbench.usercode.pickling import LAZY_MEMBERS, REDUCERS, annotations_of
 from bayesbench.usercode.reference import Reference
 
 _ATOMS = (type(None), type(...), type(NotImplemented), bool, int, float, complex, str)

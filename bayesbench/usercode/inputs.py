@@ -1,4 +1,6 @@
-"""Names and stamps for what a user's code reads. A stamp is a digest, and never a value.
+"""Names and stamps what a user's code reads, and finds the reads that Python cannot see.
+
+A stamp is a digest, and never a value.
 
 | Name        | Stands for                                              |
 |-------------|---------------------------------------------------------|
@@ -10,14 +12,31 @@
 | `?it ...`   | Why some read cannot be seen. Its stamp is the run's    |
 """
 
+import ast
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 from pathlib import Path
 
 VARIABLE, UNSEEN = "$", "?"
 CONTENT = "read "  # starts each stamp of this module, and none of a file that was run as code
 _LEVELS = 3  # folders that are taken to move with the code: its own, and two above it
+# These read by themselves, or start processes that may.
+UNSEEN_NAMES = re.compile(
+    r"read_(parquet|feather|orc|hdf)|load_model|load_file|from_pretrained|imread|environb"
+    r"|BaseSettings|Parallel|Pool|ProcessPoolExecutor"
+)
+# In these packages, every function that reads is compiled.
+_PACKAGES = {
+    *("pyarrow", "polars", "duckdb", "h5py", "tables", "netCDF4", "xarray", "lmdb", "cffi"),
+    *("torch", "tensorflow", "onnxruntime", "safetensors", "xgboost", "lightgbm", "catboost"),
+}
+_READERS = re.compile(
+    r"(read|scan|open|load)_\w+|read|load|dataset|connect|sql|query|execute|memory_map|dlopen"
+    r"|\w*File|Dataset|ParquetDataset|InferenceSession|model_file"
+)
 
 
 def name_of(path: str, folder: Path, texts: Iterable[str]) -> str:
@@ -63,3 +82,20 @@ def stamp_of_path(path: Path, is_listed: bool) -> str:
 
 def _stamp(content: bytes) -> str:
     return CONTENT + hashlib.sha256(content).hexdigest()[:32]
+
+
+@cache
+def unseen_reader(source: bytes) -> str:
+    """Return the name of such a call, or "" if the source has none."""
+    names, packages = set(), set()
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Attribute(attr=name) | ast.keyword(arg=str(name)):
+                names.add(name)
+            case ast.Import(names=aliases):
+                packages |= {alias.name.partition(".")[0] for alias in aliases}
+            case ast.ImportFrom(module=module, names=aliases):
+                packages.add((module or "").partition(".")[0])
+                names |= {alias.name for alias in aliases}
+    patterns = [UNSEEN_NAMES, _READERS] if packages & _PACKAGES else [UNSEEN_NAMES]
+    return min((name for name in names if any(p.fullmatch(name) for p in patterns)), default="")

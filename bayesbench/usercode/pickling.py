@@ -1,4 +1,4 @@
-"""cloudpickle, which sends the classes and functions of a notebook whole."""
+"""Pickles the classes and functions of a notebook whole, with their annotations."""
 
 import io
 import sys
@@ -11,13 +11,32 @@ from typing import Any
 
 import cloudpickle
 
-from bayesbench.usercode.annotations import ARE_LAZY, LAZY_MEMBERS, annotations_of
 from bayesbench.usercode.given import is_importable
 
+ARE_LAZY = sys.version_info >= (3, 14)
+# What a class keeps in order to evaluate them. That takes in its whole body, and its line number.
+LAZY_MEMBERS = {"__annotate__", "__annotate_func__", "__annotations_cache__", "__classdictcell__"}
 _OF_FUNCTION = (
     *("__name__", "__qualname__", "__module__", "__doc__"),
     *("__defaults__", "__kwdefaults__", "__dict__"),
 )
+
+
+def annotations_of(thing: type | FunctionType) -> dict[str, Any]:
+    """Return the annotations' values, or their text if one of them cannot be evaluated.
+
+    Values come first since code may read them, so that an edit to one must change a digest.
+    """
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format, get_annotations
+
+        try:
+            return get_annotations(thing)
+        except Exception:
+            return get_annotations(thing, format=Format.STRING)
+    if isinstance(thing, type):
+        return vars(thing).get("__annotations__", {})
+    return thing.__annotations__
 
 
 def _reduce_cached(function: Any) -> Any:

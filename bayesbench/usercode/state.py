@@ -17,8 +17,8 @@ from functools import cache, cached_property
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
-from bayesbench.usercode.annotations import LAZY_MEMBERS
 from bayesbench.usercode.given import is_importable
+from bayesbench.usercode.pickling import LAZY_MEMBERS
 from bayesbench.usercode.reference import is_users
 
 # Python's own records in a module or a class, some of which appear only once it has been used.

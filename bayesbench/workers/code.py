@@ -11,9 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from bayesbench.usercode.inputs import UNSEEN
+from bayesbench.usercode.inputs import UNSEEN, unseen_reader
 from bayesbench.usercode.loading import Module
-from bayesbench.usercode.native import unseen_reader
 from bayesbench.usercode.reads import Reads
 from bayesbench.usercode.reference import Reference
 from bayesbench.usercode.scope import watch_executions

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayesbench.metrics.pooling import Pooling
+from bayesbench.metrics.table import Pooling
 from bayesbench.preprocess.preparation import Preparation
 from bayesbench.protocols.splits import Split, SplitSettings
 from bayesbench.usercode.reference import Reference

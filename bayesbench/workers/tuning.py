@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesbench.metrics.pooling import pool
+from bayesbench.metrics.table import pool
 from bayesbench.protocols.splits import Split
 from bayesbench.workers.code import WorkerCode
 from bayesbench.workers.fitting import Clock, fit_and_predict

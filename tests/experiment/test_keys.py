@@ -10,7 +10,7 @@ import pytest
 import bayesbench
 from bayesbench.experiment.workflow import StudyRun
 from bayesbench.learners.registry import SPECS
-from bayesbench.planning.defaults import own_defaults
+from bayesbench.planning.keys import own_defaults
 from bayesbench.planning.selection import Selection
 from bayesbench.support.console import message_console
 from bayesbench.workers import job

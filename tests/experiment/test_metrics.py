@@ -9,7 +9,7 @@ from bayesbench.counts._rows import first_best
 from bayesbench.metrics import scores as metrics
 from bayesbench.metrics.built_in import built_in_scores
 from bayesbench.metrics.decomposition import bias_and_variance
-from bayesbench.metrics.pooling import pool
+from bayesbench.metrics.table import pool
 
 
 def predictions(seed, present=4):

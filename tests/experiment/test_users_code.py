@@ -7,7 +7,7 @@ from sklearn.model_selection import KFold, cross_val_predict
 
 import bayesbench
 from bayesbench.errors import BayesbenchError
-from bayesbench.experiment.scoring import score
+from bayesbench.experiment.runner import score
 from bayesbench.experiment.workflow import StudyRun
 from bayesbench.planning.selection import Selection
 from bayesbench.storage.store import open_store

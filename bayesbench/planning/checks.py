@@ -1,0 +1,98 @@
+"""Refuses jobs that would leak, never end, or not fit in memory or in the store."""
+
+from rich.filesize import decimal
+
+from bayesbench.config.learners import ConfiguredLearner
+from bayesbench.data.dataset import Dataset
+from bayesbench.errors import BayesbenchError
+from bayesbench.learners.registry import SPECS
+from bayesbench.planning.plan import Plan, PlannedDataset, Result
+from bayesbench.preprocess.preparation import Preparation, takes_bins
+from bayesbench.protocols.splits import Split
+from bayesbench.workers.job import PROBABILITIES
+
+MAX_TABLE_BYTES = 16 * 2**30
+MAX_DAYS = 100
+_LARGEST_BLOB = 10**9  # SQLite's limit, in bytes
+_BESIDE = 4  # about the bytes of a row's position and classes, once compressed
+
+
+def check_test_rows_unseen(planned: PlannedDataset, steps: Preparation) -> None:
+    """An OpenML task's folds are like any others, over which papers do fit on all rows."""
+    has_test_set = planned.dataset._splits is not None and not planned.request.entry.openml_task
+    if has_test_set and steps.fit_on == "all":
+        raise BayesbenchError(
+            f"`fit_on: all` would learn from the test set of {planned.dataset.name}. Set "
+            "`fit_on: train`, which the dataset's own `preprocess` can do for it alone."
+        )
+
+
+def check_footprint(
+    dataset: Dataset, n_test: int, learner: ConfiguredLearner, steps: Preparation
+) -> None:
+    schema = dataset._table.schema
+    if spec := SPECS.get(learner.entry.learner):
+        shape = len(dataset) - n_test, n_test, len(schema.names), len(dataset.classes)
+        if (days := spec.cost(*shape, learner.params) / 86_400) > MAX_DAYS:
+            raise BayesbenchError(
+                f"on {dataset.name}, one job would take about {days:,.0f} days, past the limit of "
+                f"{MAX_DAYS}. Lower its parameters, or list the dataset under `skip`."
+            )
+    tables = {
+        f"probabilities of {len(dataset.classes):,} classes": (
+            n_test * len(dataset.classes),
+            "Check `target`, or use `merge_classes` or `sample`",
+        )
+    }
+    if learner.entry.learner not in SPECS and learner.entry.input in (None, "one_hot"):
+        bins = steps.bins if takes_bins(steps.method) else 1
+        width = int(schema.n_values.sum()) + bins * len(schema.numeric)
+        tables[f"{width:,} one-hot columns"] = (
+            len(dataset) * width,
+            "Drop any id column, or set `input: codes`",
+        )
+    for what, (size, hint) in tables.items():
+        if 8 * size > MAX_TABLE_BYTES:
+            raise BayesbenchError(
+                f"on {dataset.name}, the {what} would take {8 * size / 2**30:,.0f} GiB, past the "
+                f"limit of {MAX_TABLE_BYTES // 2**30} GiB for a table. {hint}."
+            )
+
+
+def check_volume(result: Result) -> None:
+    size = _bytes(result, result.planned.resampling.splits[:1])
+    if PROBABILITIES in result.task.extras and size > _LARGEST_BLOB:
+        raise BayesbenchError(
+            f"one test set of {result.names[0]} has {decimal(size)} of probabilities, and the "
+            f"store takes {decimal(_LARGEST_BLOB)}. Use smaller test sets, or do without "
+            "`predictions` and `pooled`."
+        )
+
+
+def volume_note(plans: list[Plan]) -> str:
+    """Empty if no probabilities are kept."""
+    in_store: dict[str, int] = {}
+    in_files = n_rows = 0
+    for plan in plans:
+        for result in plan.results:
+            if PROBABILITIES in result.task.extras and result not in plan.reused:
+                splits = result.planned.resampling.splits
+                size = _bytes(result, splits)
+                in_store[result.task.key] = max(size, in_store.get(result.task.key, 0))
+                if plan.config.study.predictions and not plan.is_further:
+                    in_files, n_rows = in_files + size, n_rows + _rows(result, splits)
+    stored = f"about {decimal(sum(in_store.values()))} in the store"
+    if n_rows:
+        return (
+            f"Keeping {n_rows:,} predictions takes {stored}, and up to about "
+            f"{decimal(in_files)} in predictions/."
+        )
+    return f"Pooled metrics keep the probabilities, which take {stored}." if in_store else ""
+
+
+def _rows(result: Result, splits: list[Split]) -> int:
+    return round(result.planned.resampling.n_test * len(splits))
+
+
+def _bytes(result: Result, splits: list[Split]) -> int:
+    return _rows(result, splits) * (8 * len(result.planned.dataset.classes) + _BESIDE)
