@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bayesbench.data.dataset import Dataset
+from bayesbench.data.load import load_single
 from bayesbench.data.remote.network import Downloader
-from bayesbench.data.single import load_single
 from bayesbench.errors import BayesbenchError
 from bayesbench.report.results import ForeignResults, Results
 from bayesbench.storage.results import is_paper_folder

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import bayesbench
-from bayesbench.data.typed_frame import typed_frame
+from bayesbench.data.table import typed_frame
 
 DATA = Path(os.environ.get("BAYESBENCH_DATA_DIR") or "absent/data")  # conftest.py looks for it
 ORACLES = DATA.parent / "oracles"

@@ -103,7 +103,7 @@ def _network(offline: bool) -> "Downloader":
 
 
 def _load(source: str, network: "Downloader", keys: dict[str, Any]) -> "Dataset":
-    from bayesbench.data.single import load_single
+    from bayesbench.data.load import load_single
 
     return load_single(source, keys, network, "datasets")
 

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from bayesbench.comparison.statistics import check_flag, check_ratios, check_scope
-from bayesbench.config.report import DEFAULT_ROPE, MetricItem
-from bayesbench.config.report_items import ITEMS
+from bayesbench.config.report import DEFAULT_ROPE, ITEMS, MetricItem
 from bayesbench.errors import BayesbenchError
 from bayesbench.metrics.directions import words
 from bayesbench.metrics.table import METRICS, is_rate

@@ -1,12 +1,21 @@
-"""An entry of `datasets`."""
+"""An entry of `datasets`, which may hold its data as a Python object."""
 
 import codecs
+from collections.abc import Callable
+from dataclasses import dataclass
 from os import PathLike
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, WrapSerializer, field_validator, model_validator
+from pydantic import (
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    WrapSerializer,
+    field_validator,
+    model_validator,
+)
+from pydantic.json_schema import SkipJsonSchema
 
-from bayesbench.config.in_memory import Held, InMemory, described, hold, is_object
 from bayesbench.config.preprocess import Preprocess
 from bayesbench.support.sections import Count, Label, Name, OneOrMore, Section, config_error
 
@@ -17,6 +26,41 @@ _LINE_KEYS = ("header", "skip_lines", "keep_lines")
 _GENERATOR_KEYS = ("rows", "copies", "noise", "irrelevant")
 _MAX_GENERATED = 2_000_000_000
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
+
+
+@dataclass(frozen=True, eq=False)
+class Held:
+    """Keeps an array from being compared, copied or written out with the config."""
+
+    value: Any
+
+    def __repr__(self) -> str:
+        shape = getattr(self.value, "shape", None) or (len(self.value),)
+        return f"<{type(self.value).__name__} in memory, {' x '.join(map(str, shape))}>"
+
+
+def is_object(given: Any) -> bool:
+    """Whether it is a frame, an array or a Dataset, which YAML cannot give."""
+    return bool(getattr(given, "shape", None)) or hasattr(type(given), "fingerprint")
+
+
+def hold(given: Any) -> Held:
+    if isinstance(given, Held):
+        return given
+    if is_object(given) or isinstance(given, list | tuple | range | dict):
+        return Held(given)
+    cure = "Name a file under `path`." if isinstance(given, str | PathLike) else "Give one."
+    raise config_error(f"expected a DataFrame or an array from Python, not {given!r}. {cure}")
+
+
+def described(given: Any, serialize: Callable[[Any], Any]) -> Any:
+    """Serializes a key that takes either an object or something that YAML can give."""
+    return repr(given) if isinstance(given, Held) else serialize(given)
+
+
+InMemory = SkipJsonSchema[
+    Annotated[Held, PlainValidator(hold), PlainSerializer(repr, return_type=str)]
+]
 
 
 class _FileKeys(Section):

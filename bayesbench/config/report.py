@@ -1,9 +1,19 @@
-"""The keys of the items of the `report` section, and what each item needs."""
+"""The keys of each kind of report item, and the table of kinds."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Annotated, Any, ClassVar, Literal, Protocol, Self
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    ClassVar,
+    Literal,
+    NamedTuple,
+    Protocol,
+    Self,
+    Union,
+)
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Discriminator, Field, Tag, model_validator
 
 from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
 from bayesbench.errors import BayesbenchError, suggest
@@ -307,3 +317,64 @@ class UserItem(MetricItem):
     @property
     def call(self) -> tuple[str, dict[str, Any]]:
         return self.kind, self.params
+
+
+class ItemKind(NamedTuple):
+    keys: type[Item]
+    # In bayesbench.report.items. It is named, not imported, since planning must not load plotting.
+    builder: str
+    uses_direction: bool = True  # of its metrics, to say what is better
+
+
+_USERS = "file.py:Name"
+ITEMS = {
+    "table": ItemKind(ScoreTable, "score_table:score_table"),
+    "datasets": ItemKind(Item, "dataset_table:dataset_table", False),
+    "win_draw_loss": ItemKind(WinDrawLoss, "win_draw_loss:win_draw_loss"),
+    "ratios": ItemKind(Ratios, "ratios:ratios"),
+    "friedman": ItemKind(RankTest, "rank_tests:friedman_table"),
+    "wilcoxon": ItemKind(Wilcoxon, "rank_tests:wilcoxon_table"),
+    "leaderboard": ItemKind(Leaderboard, "leaderboard:leaderboard"),
+    "bayesian": ItemKind(Bayesian, "bayesian:bayesian"),
+    "effect_size": ItemKind(EffectSize, "effect_size:effect_size"),
+    "mcnemar": ItemKind(McNemar, "mcnemar:mcnemar_table", False),
+    "confusion": ItemKind(PredictionsItem, "confusion:confusion", False),
+    "reliability": ItemKind(Reliability, "reliability:reliability", False),
+    "sensitivity": ItemKind(Sensitivity, "sensitivity:sensitivity"),
+    "critical_difference": ItemKind(RankTest, "critical_difference:critical_difference"),
+    "goal_difference": ItemKind(GoalDifference, "goal_difference:goal_difference"),
+    "scatter": ItemKind(Scatter, "scatter:scatter"),
+    "paired_curves": ItemKind(PairwiseItem, "paired_curves:paired_curves", False),
+    "timing": ItemKind(Timing, "timing:timing", False),
+    "trade_off": ItemKind(TradeOff, "trade_off:trade_off"),
+    "learning_curve": ItemKind(LearningCurvePlot, "learning_curve:learning_curve", False),
+    "sweep": ItemKind(Sweep, "sweep:sweep", False),
+    _USERS: ItemKind(UserItem, "user_item:user_item", False),
+}
+
+
+def kind_of(item: Item) -> ItemKind:
+    return ITEMS[_row(item.kind)]
+
+
+def _row(kind: str) -> str:
+    return _USERS if ":" in kind or kind.endswith(".py") else kind
+
+
+def _tag(given: Any) -> str | None:
+    if isinstance(given, dict):
+        return None if given.get("kind") is None else _row(str(given["kind"]))
+    return _row(given.kind) if isinstance(given, Item) else _USERS  # whose class refuses it
+
+
+def _member(name: str) -> Any:
+    """The keys of one row, with what the JSON Schema says of its `kind`."""
+    words = {"type": "string", "pattern": ":"} if name == _USERS else {"const": name}
+    schema: dict[str, Any] = {"properties": {"kind": words}, "required": ["kind"]}
+    return Annotated[ITEMS[name].keys, Field(json_schema_extra=schema), Tag(name)]
+
+
+if TYPE_CHECKING:
+    ReportItem = Item
+else:
+    ReportItem = Annotated[Union[*map(_member, ITEMS)], Discriminator(_tag)]

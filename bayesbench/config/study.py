@@ -14,8 +14,8 @@ from bayesbench.config.learners import ConfiguredLearner, LearnerEntry, expand_l
 from bayesbench.config.metrics import MetricEntry, choose_metrics
 from bayesbench.config.page import Page
 from bayesbench.config.preprocess import METHOD_NAMES, Preprocess, preparation_of
+from bayesbench.config.report import ReportItem
 from bayesbench.config.report_check import check_report
-from bayesbench.config.report_items import ReportItem
 from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.preprocess.preparation import NO_CUTS, takes_bins
 from bayesbench.protocols.base import Protocol

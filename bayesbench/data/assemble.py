@@ -3,11 +3,10 @@
 import numpy as np
 
 from bayesbench.config.datasets import DatasetEntry
-from bayesbench.data.arrange import moments_of
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.ids import has_a_value_per_row
 from bayesbench.data.raw_table import Column, RawTable, folded, is_number, to_number
-from bayesbench.data.recipe import apply_recipe
+from bayesbench.data.recipe import apply_recipe, moments_of
 from bayesbench.data.table import Schema, Table
 from bayesbench.errors import BayesbenchError
 from bayesbench.protocols.groups import by_first_row

@@ -1,6 +1,10 @@
-"""The datasets that can be asked for by name. The facts are in the folder `datasets`."""
+"""The datasets that can be asked for by name, and the mark of a copy that differs.
+
+The facts are in the folder `datasets`.
+"""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -10,6 +14,9 @@ import yaml
 
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.support.paths import shipped
+
+DIFFERS = "differs from the catalog's"  # in the note that such a copy carries
+_MARK = " (altered)"  # so short that a figure's shortened label keeps it
 
 
 @dataclass(frozen=True)
@@ -63,3 +70,18 @@ def catalog() -> dict[str, Listing]:
         for name, facts in yaml.load((shipped("datasets") / file).read_bytes(), loader).items():
             listings[name] = Listing(name, **facts)
     return dict(sorted(listings.items()))
+
+
+def is_altered(notes: Iterable[str]) -> bool:
+    """Return whether a dataset with these notes has another fingerprint than the catalog's."""
+    return any(DIFFERS in note for note in notes)
+
+
+def marked(name: str) -> str:
+    """Return the name under which an altered copy stands in results."""
+    return unmarked(name) + _MARK
+
+
+def unmarked(name: str) -> str:
+    """Return the name by which a config or a paper knows the dataset."""
+    return name.removesuffix(_MARK)

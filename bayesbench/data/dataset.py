@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bayesbench.data.table import Schema, Table
-from bayesbench.data.typed_frame import typed_frame
+from bayesbench.data.table import Schema, Table, typed_frame
 
 if TYPE_CHECKING:
     import pandas as pd

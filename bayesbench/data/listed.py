@@ -1,24 +1,23 @@
-"""Gets a dataset of the catalog from the first source that has it exactly."""
+"""Gets a dataset of the catalog, with its listed names and labels, from the first exact source."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from bayesbench.config.datasets import DatasetEntry
-from bayesbench.data.altered import DIFFERS, is_altered
 from bayesbench.data.assemble import assemble
-from bayesbench.data.bundled import bundled_file, read_bundled
-from bayesbench.data.catalog import Listing
-from bayesbench.data.conform import check_shape, conform
+from bayesbench.data.catalog import DIFFERS, Listing, is_altered
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.generators import generate
 from bayesbench.data.parsed import parsed
-from bayesbench.data.raw_table import RawTable, folded
+from bayesbench.data.raw_table import Column, RawTable, folded, is_number, number_label
 from bayesbench.data.remote.downloads import (
     RemoteSource,
     cached,
@@ -31,6 +30,24 @@ from bayesbench.data.remote.downloads import (
 from bayesbench.data.remote.network import Downloader
 from bayesbench.data.remote.sources import OpenML, PublicFiles, UciArchive
 from bayesbench.errors import BayesbenchError, Unavailable
+
+_CELL_SHAPES = [
+    *("radius", "texture", "perimeter", "area", "smoothness", "compactness", "concavity"),
+    *("concave points", "symmetry", "fractal dimension"),
+]
+_WINE = [
+    *("alcohol", "malic_acid", "ash", "alcalinity_of_ash", "magnesium", "total_phenols"),
+    *("flavanoids", "nonflavanoid_phenols", "proanthocyanins", "color_intensity", "hue"),
+    *("od280/od315_of_diluted_wines", "proline"),
+]
+_NAMES = {
+    "iris.csv": [f"{a} {b} (cm)" for a in ("sepal", "petal") for b in ("length", "width")],
+    "wine_data.csv": _WINE,
+    "breast_cancer.csv": [
+        form.format(shape) for form in ("mean {}", "{} error", "worst {}") for shape in _CELL_SHAPES
+    ],
+    "digits.csv.gz": [f"pixel_{row}_{column}" for row in range(8) for column in range(8)],
+}
 
 
 @dataclass(frozen=True)
@@ -201,3 +218,99 @@ def _read_local(file: Path, listing: Listing) -> RawTable:
     except BayesbenchError as error:
         raise BayesbenchError(f"{error} Replace the file, or name it by `path`.") from None
     return raw
+
+
+def conform(raw: RawTable, listing: Listing, hints: dict[str, Any]) -> RawTable:
+    """`hints` are the catalog's notes on this source: `leading_ids`, `class_first`, `labels`."""
+    wanted = listing.columns()
+    columns = raw.columns[hints.get("leading_ids", 0) :]
+    if len(columns) == len(wanted) - len(listing.ids):  # the source has dropped the ids
+        wanted = {name: kind for name, kind in wanted.items() if kind != "id"}
+    if len(columns) != len(wanted):
+        raise BayesbenchError(
+            f"{raw.source} has {len(columns)} columns, but {listing.name} has {len(wanted)}."
+        )
+    by_name = {_bare(column.name): column for column in columns}
+    if len(by_name) == len(wanted) and by_name.keys() == set(map(_bare, wanted)):
+        columns = [by_name[_bare(name)] for name in wanted]
+    elif hints.get("class_first"):
+        columns = columns[1:] + columns[:1]
+    result = replace(raw, columns=[], target=listing.target, notes=[], left_out={})
+    result.ids = [name for name in listing.ids if name in wanted]
+    for column, (name, kind) in zip(columns, wanted.items(), strict=True):
+        renames = hints.get("labels", {}).get(name) or hints.get("labels", {}).get("*", {})
+        try:
+            result.columns.append(_as_declared(replace(column, name=name), kind, renames))
+        except ValueError as label:
+            raise BayesbenchError(
+                f"{raw.source} has the value '{label}' in column '{name}', but "
+                f"{listing.name} has not."
+            ) from None
+    return result
+
+
+def check_shape(raw: RawTable, listing: Listing) -> None:
+    target = raw.columns[raw.find(listing.target, "target")]
+    classes = len(np.unique(target.values[~target.is_missing]))
+    found = len(target.values), len(raw.columns) - len(raw.ids) - 1, classes
+    if found != (listing.rows, listing.attributes, listing.classes):
+        raise BayesbenchError(
+            f"{raw.source} has {found[0]:,} rows, {found[1]} attributes and {found[2]} classes, "
+            f"but {listing.name} has {listing.rows:,}, {listing.attributes} and {listing.classes}."
+        )
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\s_.:]|(?<=[a-z])-(?=[a-z])", "", name.casefold())
+
+
+def _spelling(label: str) -> str:
+    """What stays the same when a label is padded, capitalised or given a final period."""
+    label = label.strip().removesuffix(".")
+    return number_label(float(label)) if is_number(label) and "," not in label else _bare(label)
+
+
+def _as_declared(column: Column, kind: list[str] | str, renames: dict[str, str]) -> Column:
+    if kind == "id":
+        return column.as_nominal()
+    if kind == "numeric":
+        if column.labels is None:
+            return column
+        names = [None if label.strip() == "?" else label.strip() for label in column.labels]
+        return column.relabel(names, list(dict.fromkeys(filter(None, names)))).as_numeric()
+    column = column.as_nominal()
+    by_spelling = {_spelling(label): label for label in kind}
+    used = set(np.unique(column.values).tolist())
+    names = []
+    for code, label in enumerate(column.labels or ()):
+        label = renames.get(label, label)
+        names.append(label if label in kind else by_spelling.get(_spelling(label)))
+        if names[-1] is None and code in used and label.strip() != "?":
+            raise ValueError(label)
+    result = column.relabel(names, kind)
+    if (
+        filler := renames.get("?")
+    ) and filler in kind:  # the catalog has a label where the source has none
+        return replace(
+            result, values=np.where(result.is_missing, kind.index(filler), result.values)
+        )
+    return result
+
+
+def bundled_file(name: str) -> Path:
+    spec = find_spec("sklearn")
+    assert spec and spec.origin
+    return Path(spec.origin).parent / "datasets" / "data" / name
+
+
+def read_bundled(path: Path) -> RawTable:
+    file = path.name
+    if path.suffix == ".gz":
+        values, classes = np.loadtxt(path, delimiter=","), [str(digit) for digit in range(10)]
+    else:  # the first line holds the shape, then the class names
+        values = np.loadtxt(path, delimiter=",", skiprows=1)
+        classes = path.read_text(encoding="utf-8").splitlines()[0].split(",")[2:]
+    columns = [Column(name, v) for name, v in zip(_NAMES[file], values.T[:-1], strict=True)]
+    return RawTable(
+        file, [*columns, Column("class", values[:, -1].astype(np.int16), tuple(classes))]
+    )

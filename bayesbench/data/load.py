@@ -1,8 +1,9 @@
-"""From an entry of `datasets` to the datasets that it stands for."""
+"""Loads the datasets that an entry of `datasets` stands for."""
 
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ from bayesbench.data.remote.downloads import cached, content_digest, fetch
 from bayesbench.data.remote.network import Downloader
 from bayesbench.data.remote.sources import OpenML, UciTable, facts_in
 from bayesbench.errors import BayesbenchError, Unavailable, suggest
+from bayesbench.support.documents import Origin
+from bayesbench.support.sections import validate
 
 
 @dataclass(frozen=True)
@@ -165,3 +168,20 @@ def _fetch_by_id(entry: DatasetEntry, downloader: Downloader) -> tuple[OpenML | 
         return source, fetch(source, downloader, check)
     except Unavailable as error:
         raise Unavailable(f"{error}. Check the id and the network, then try again.") from None
+
+
+def load_single(
+    source: str | PathLike[str] | dict[str, Any] | None,
+    keys: dict[str, Any],
+    downloader: Downloader,
+    caller: str,
+) -> Dataset:
+    if isinstance(source, str) and source not in catalog() and Path(source).is_file():
+        source = Path(source)
+    if source is not None:
+        keys = (source if isinstance(source, dict) else DatasetEntry.expand(source)) | keys
+    entry = validate(DatasetEntry, keys, Origin(caller))
+    if entry.openml_suite or (entry.copies or 1) > 1:
+        raise BayesbenchError(f"{caller}: these keys give several datasets. Ask for one at a time.")
+    [request] = expand_entry(entry, Path(), 1, downloader)
+    return load(request, downloader)

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesbench.config.datasets import DatasetEntry, OwnTestFile
-from bayesbench.config.in_memory import Held
+from bayesbench.config.datasets import DatasetEntry, Held, OwnTestFile
 from bayesbench.data.raw_table import (
     DATES,
     Column,

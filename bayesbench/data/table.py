@@ -1,5 +1,6 @@
 """The encoded table that readers produce and that preprocessing and learners consume."""
 
+import json
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MISSING = -1
+_KEY = "bayesbench_numeric"
 
 
 @dataclass(frozen=True)
@@ -87,3 +89,20 @@ class Table:
             },
             index=pd.RangeIndex(len(self)),
         )
+
+
+def typed_frame(table: Table) -> "pd.DataFrame":
+    """Return the table as a DataFrame whose `attrs` name the numeric columns.
+
+    No type of pandas declares a column numeric, so a learner would take a few whole numbers
+    for codes.
+    """
+    frame = table.to_frame()
+    # As one text, because pandas makes a deep copy of `attrs` for every column that is read.
+    frame.attrs[_KEY] = json.dumps([table.schema.names[i] for i in table.schema.numeric])
+    return frame
+
+
+def declared_numeric(frame: "pd.DataFrame") -> set[str]:
+    """Return the numeric columns of a `typed_frame`, or of rows and columns taken from one."""
+    return set(json.loads(frame.attrs.get(_KEY, "[]")))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from bayesbench.config.study import Config
-from bayesbench.data.altered import unmarked
+from bayesbench.data.catalog import unmarked
 from bayesbench.data.remote.network import Downloader
 from bayesbench.errors import BayesbenchError
 from bayesbench.learners.registry import SPECS

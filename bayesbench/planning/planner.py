@@ -9,7 +9,7 @@ from bayesbench.config.learners import ConfiguredLearner, grid_points
 from bayesbench.config.metrics import tuning_metric
 from bayesbench.config.preprocess import preparation_of
 from bayesbench.config.study import Config
-from bayesbench.data.altered import is_altered, marked
+from bayesbench.data.catalog import is_altered, marked
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.load import Request, expected_rows, load
 from bayesbench.data.remote.network import Downloader

@@ -10,9 +10,8 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 from scipy.sparse import issparse
 
-from bayesbench.data.readers.dates import days_since_1970
-from bayesbench.data.table import Table
-from bayesbench.data.typed_frame import typed_frame
+from bayesbench.data.readers.text_column import days_since_1970
+from bayesbench.data.table import Table, typed_frame
 from bayesbench.errors import BayesbenchError, suggest
 
 Column: TypeAlias = np.ndarray | pd.Series

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesbench.data.table import MISSING, Schema, Table
-from bayesbench.data.typed_frame import declared_numeric
+from bayesbench.data.table import MISSING, Schema, Table, declared_numeric
 from bayesbench.errors import BayesbenchError
 from bayesbench.preprocess._labels import match_labels, spells_number
 from bayesbench.preprocess.columns import (

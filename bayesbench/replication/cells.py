@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from bayesbench.data.altered import is_altered, unmarked
-from bayesbench.data.catalog import catalog
+from bayesbench.data.catalog import catalog, is_altered, unmarked
 from bayesbench.metrics.table import DECOMPOSITION, METRICS, TIMES, is_rate
 from bayesbench.replication.evidence import Evidence
 from bayesbench.replication.paper import Paper

@@ -5,8 +5,7 @@ from dataclasses import replace
 from pkgutil import resolve_name
 
 from bayesbench.config.draw import DEFAULT_DRAW
-from bayesbench.config.report import Item, MetricItem
-from bayesbench.config.report_items import kind_of
+from bayesbench.config.report import Item, MetricItem, kind_of
 from bayesbench.report.metric_notes import metric_notes
 from bayesbench.report.names import distinct
 from bayesbench.report.output import ReportOutput

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from pydantic import TypeAdapter, ValidationError
 
-from bayesbench.config.report import Item
-from bayesbench.config.report_items import ReportItem
+from bayesbench.config.report import Item, ReportItem
 from bayesbench.errors import BayesbenchError
 from bayesbench.metrics.table import TIMES
 from bayesbench.storage.manifest import MANIFEST

@@ -5,9 +5,8 @@ from typing import Any
 from bayesbench.comparison.chosen import default_rope
 from bayesbench.comparison.statistics import check_folds
 from bayesbench.config.draw import DrawRule
-from bayesbench.config.report import Bayesian, Item
+from bayesbench.config.report import Bayesian, Item, ReportItem
 from bayesbench.config.report_check import check_report_names
-from bayesbench.config.report_items import ReportItem
 from bayesbench.errors import BayesbenchError, check_known
 from bayesbench.report import style
 from bayesbench.report.contents import item_outputs

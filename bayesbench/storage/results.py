@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from bayesbench.data.altered import is_altered, marked, unmarked
+from bayesbench.data.catalog import is_altered, marked, unmarked
 from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.storage.folder import FolderReader, FolderWriter
 from bayesbench.storage.manifest import MANIFEST, Manifest, read_manifest

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from bayesbench.data.table import MISSING, Table
-from bayesbench.data.typed_frame import typed_frame
+from bayesbench.data.table import MISSING, Table, typed_frame
 from bayesbench.preprocess.binning import apply_cuts, fit_cuts
 from bayesbench.preprocess.missing import columns_with_missing, fit_means
 from bayesbench.workers.classes import class_settings, class_values, mentions_a_label, restated

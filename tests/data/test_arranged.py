@@ -6,8 +6,8 @@ import pytest
 from scipy import sparse
 
 from bayesbench.config.datasets import DatasetEntry
+from bayesbench.data.load import load_single
 from bayesbench.data.remote.network import Downloader
-from bayesbench.data.single import load_single
 from bayesbench.errors import BayesbenchError
 
 TRAIN = "size,kind,class\n1.5,1,a\n2.5,x,b\n3.5,1,a\n4.5,2,b\n"

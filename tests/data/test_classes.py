@@ -6,8 +6,7 @@ import pandas as pd
 import pytest
 
 from bayesbench import BayesbenchError, load_dataset
-from bayesbench.data.altered import is_altered
-from bayesbench.data.catalog import catalog
+from bayesbench.data.catalog import catalog, is_altered
 from bayesbench.data.dataset import open_dataset, save_dataset
 from bayesbench.protocols.table import read_protocol
 from tests.reference import needs_reference

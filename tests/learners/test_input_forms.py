@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OrdinalEncoder
 
 from bayesbench import BayesbenchError, Discretizer
-from bayesbench.data.typed_frame import typed_frame
+from bayesbench.data.table import typed_frame
 from bayesbench.learners import KDB, NB, TAN, LazyTree, WeightedNB
 from bayesbench.preprocess.encoding import Encoder
 from tests.learners.tables import mixed_frames, random_case

@@ -9,7 +9,7 @@ import pytest
 from pydantic import TypeAdapter
 
 import bayesbench as package
-from bayesbench.config.report_items import ReportItem
+from bayesbench.config.report import ReportItem
 from bayesbench.report import style
 from bayesbench.report.contents import build_outputs
 from tests.report.made_up import results_of

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from bayesbench.config.report_items import ITEMS
+from bayesbench.config.report import ITEMS
 from bayesbench.errors import BayesbenchError
 from tests.studies import bayesbench, run, scores, write
 

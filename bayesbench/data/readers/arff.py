@@ -20,8 +20,13 @@ from bayesbench.data.raw_table import (
     find_column,
     label_order,
 )
-from bayesbench.data.readers.dates import parse_dates
-from bayesbench.data.readers.text_column import NUMBER, TextColumn, from_rows, split_lines
+from bayesbench.data.readers.text_column import (
+    NUMBER,
+    TextColumn,
+    from_rows,
+    parse_dates,
+    split_lines,
+)
 from bayesbench.errors import BayesbenchError, suggest
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""

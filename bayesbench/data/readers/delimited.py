@@ -1,4 +1,4 @@
-"""CSV and its kin: finds the separator and splits the text into text columns."""
+"""Reads CSV and its kin: finds the separator and the quotes, and splits the text into columns."""
 
 import csv
 import itertools
@@ -11,13 +11,13 @@ import numpy as np
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.raw_table import RawTable
 from bayesbench.data.readers.header import HEAD_ROWS, Line, find_header, fit_lines
-from bayesbench.data.readers.quotes import with_double_quotes
 from bayesbench.data.readers.text_column import TextColumn, from_rows, split_lines
 from bayesbench.data.readers.untyped import table_from_texts
 from bayesbench.errors import BayesbenchError
 
 _WHOLE_FIELD = r'"(?:[^"]|"")*"|[^"].*|'
 _QUOTED = r""""[^"]*"|(?<![^\s,;|])'[^'\n]*'(?![^\s,;|])"""
+_IN_DOUBLE_QUOTES = r'"(?:[^"]|"")*+"'
 
 
 def read_delimited(text: str, file: str, entry: DatasetEntry) -> RawTable:
@@ -99,3 +99,37 @@ def _guess_separator(lines: list[str]) -> str:
     if 2 * agreement(best) < len(head) and max(with_blanks.values(), default=0) > len(head) / 2:
         return " "
     return best
+
+
+def with_double_quotes(text: str, separator: str, wanted: bool | None) -> tuple[str, list[str]]:
+    """The text with CSV's own quotes in place of single ones, and a note on what was assumed."""
+    if wanted is False:
+        return text, []
+    mark = re.escape(separator)
+    end = rf"(?= *(?:{mark}|$))"
+    inside = rf"(?:\\.|''|[^'\\\n]|'(?!{end}))*+"
+    field = rf"(?m)(?<![^{mark}\n]) *(?:{_IN_DOUBLE_QUOTES}|'({inside})'{end}|('))"
+    closed = unclosed = 0
+
+    def requote(found: re.Match[str]) -> str:
+        nonlocal closed, unclosed
+        if found[1] is None:
+            unclosed += bool(found[2])
+            return found[0]
+        closed += 1
+        value = re.sub(r"""[\\'](')|\\([\\"%])""", r"\1\2", found[1])
+        return '"' + value.replace('"', '""') + '"'
+
+    changed = re.sub(field, requote, text)
+    if wanted or not closed:
+        return changed, []
+    # Apostrophes, as in '90s and 5', may pair up by chance.
+    if unclosed or (_is_even(text, separator) and not _is_even(changed, separator)):
+        return text, ["single quotes are kept as text; `single_quotes: true` takes them off."]
+    return changed, ["single quotes are taken off the values; `single_quotes: false` keeps them."]
+
+
+def _is_even(text: str, separator: str) -> bool:
+    """Whether the first lines all have the same number of values."""
+    lines = re.sub(_IN_DOUBLE_QUOTES, "q", "\n".join(text.split("\n", 200)[:200])).split("\n")
+    return len({line.count(separator) for line in lines if separator in line}) == 1

@@ -12,8 +12,8 @@ from bayesbench.data.readers.archives import unpack
 from bayesbench.data.readers.arff import read_arff
 from bayesbench.data.readers.c45 import read_c45
 from bayesbench.data.readers.delimited import read_delimited
+from bayesbench.data.readers.frame import read_parquet
 from bayesbench.data.readers.libsvm import is_libsvm, read_libsvm
-from bayesbench.data.readers.parquet import read_parquet
 from bayesbench.data.readers.workbook import is_workbook, read_workbook
 from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.support.text import decode, normalised, without_fence

@@ -1,14 +1,16 @@
-"""A DataFrame, from Parquet or from Python, whose columns carry their own types."""
+"""Reads a DataFrame or a Parquet file, whose columns carry their own types."""
 
+import io
 from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.raw_table import DATES, Column, RawTable, folded, label_order, number_label
-from bayesbench.data.readers.dates import days_since_1970, rest_of_days
+from bayesbench.data.readers.text_column import days_since_1970, rest_of_days
 from bayesbench.errors import BayesbenchError
 
 
@@ -73,3 +75,11 @@ def _labels(name: str, values: pd.Series) -> Column:
     codes, distinct = pd.factorize(values)
     names = [str(value) for value in distinct]
     return Column(name, codes, ()).relabel(names, label_order(set(names)))
+
+
+def read_parquet(content: bytes, file: str, entry: DatasetEntry) -> RawTable:
+    try:
+        frame = pd.read_parquet(io.BytesIO(content))
+    except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
+        raise BayesbenchError(f"{file} is damaged or cut off ({error}). Save it again.") from None
+    return read_frame(frame, file, entry)

@@ -8,8 +8,13 @@ import numpy as np
 
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.raw_table import DATES, Column, RawTable, folded, label_order
-from bayesbench.data.readers.dates import as_moments, parse_dates, rest_of_days
-from bayesbench.data.readers.text_column import NUMBER, TextColumn
+from bayesbench.data.readers.text_column import (
+    NUMBER,
+    TextColumn,
+    as_moments,
+    parse_dates,
+    rest_of_days,
+)
 from bayesbench.errors import BayesbenchError
 
 _MISSING = ["?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "<NA>"]

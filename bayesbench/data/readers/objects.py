@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from bayesbench.config.datasets import DatasetEntry
-from bayesbench.config.in_memory import Held
+from bayesbench.config.datasets import DatasetEntry, Held
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.raw_table import Column, RawTable
 from bayesbench.data.readers.frame import id_column, read_frame, typed_column
