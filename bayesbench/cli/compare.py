@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from bayesbench.cli.options import names
-from bayesbench.cli.reading_options import reading_options
+from bayesbench.cli.options import names, reading_options
 
 if TYPE_CHECKING:
     from bayesbench.comparison.roles import Overrides
@@ -85,13 +84,14 @@ def compare(
     import pandas as pd
 
     from bayesbench.comparison.changes import changes
-    from bayesbench.comparison.chosen import Request, chosen_tables
     from bayesbench.comparison.foreign import as_results
     from bayesbench.comparison.reading import read_table
     from bayesbench.comparison.statistics import (
+        Request,
         check_draw,
         check_flag,
         chosen_metrics,
+        chosen_tables,
         learner_choices,
         statistics,
         versions_notes,

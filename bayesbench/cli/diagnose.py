@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bayesbench.cli.options import Flags, run_options
-from bayesbench.cli.reading_options import reading_options
+from bayesbench.cli.options import Flags, reading_options, run_options
 
 if TYPE_CHECKING:
     from bayesbench.comparison.roles import Overrides

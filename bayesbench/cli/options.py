@@ -1,9 +1,9 @@
-"""The options that `run`, `replicate` and `challenge` share."""
+"""The options that several commands share: those of a run, and those for reading a table."""
 
 import functools
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -89,3 +89,37 @@ def run_options(default_out: str) -> Callable[[Command], Command]:
         return decorated
 
     return decorate
+
+
+_COLUMNS: dict[str, Any] = {"multiple": True, "callback": names, "metavar": "A,B"}
+_READING_OPTIONS = [
+    click.option("--metric", metavar="NAME", help="Only this one; of a wide table, what it holds."),
+    click.option(
+        "--lower-is-better/--higher-is-better",
+        default=None,
+        help="Needed unless the metric's name is a known one.",
+    ),
+    click.option("--dataset-column", "dataset_columns", **_COLUMNS, help="What names a dataset."),
+    click.option("--learner-column", "learner_columns", **_COLUMNS, help="What names a learner."),
+    click.option("--ignore", **_COLUMNS, help="Columns or rows to leave out."),
+    click.option(
+        "--keep", **_COLUMNS, help="Columns or rows that hold scores, despite their names."
+    ),
+    click.option("--learners-in-rows", is_flag=True, help="Each column is a dataset."),
+]
+
+
+def reading_options(command: Command) -> Command:
+    """Adds the options to a command, which gets them as one argument, `overrides`."""
+
+    @functools.wraps(command)
+    def with_overrides(**given: Any) -> None:
+        from bayesbench.comparison.roles import Overrides
+
+        overrides = Overrides(**{field.name: given.pop(field.name) for field in fields(Overrides)})
+        command(**given, overrides=overrides)
+
+    decorated: Command = with_overrides
+    for option in reversed(_READING_OPTIONS):
+        decorated = option(decorated)
+    return decorated

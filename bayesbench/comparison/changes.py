@@ -1,4 +1,4 @@
-"""What changed between two results folders: config, data, versions, scores and records."""
+"""Says what changed between two results folders: config, data, versions, scores and records."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -8,7 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from bayesbench.comparison.differences import differences
 from bayesbench.config.draw import DrawRule
 from bayesbench.config.report import MetricItem
 from bayesbench.report.output import Entry, FormattedTable, ReportOutput
@@ -20,6 +19,7 @@ from bayesbench.storage.results import Results
 
 _MOST_SCORES = 20
 _HEADER = ["What", "First", "Second"]
+ABSENT = "(none)"
 
 
 def changes(
@@ -133,3 +133,21 @@ def _records(old: View, new: View, metrics: list[str], rule: DrawRule) -> Iterat
             first, second = (record(each, a, b, rule) for each in scores)
             if first != second:
                 yield [f"{a} against {b}, {metric}", text(first), text(second)]
+
+
+def differences(old: Any, new: Any, place: str = "") -> Iterator[tuple[str, str, str]]:
+    """(dotted place, old value, new value) of each leaf that differs."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old | new:
+            inner = f"{place}.{key}" if place else str(key)
+            yield from differences(old.get(key, ABSENT), new.get(key, ABSENT), inner)
+    elif old != new:
+        yield place, _text(old), _text(new)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_text(part)}" for key, part in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_text, value))}]"
+    return str(value)

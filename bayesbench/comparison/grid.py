@@ -7,9 +7,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from bayesbench.comparison.aligned import aligned_rows, is_aligned
 from bayesbench.comparison.cells import is_blank, is_fraction, is_score
-from bayesbench.comparison.markup import is_latex, is_markdown, latex_rows, markdown_rows
+from bayesbench.comparison.text_rows import (
+    aligned_rows,
+    is_aligned,
+    is_latex,
+    is_markdown,
+    latex_rows,
+    markdown_rows,
+)
 from bayesbench.data.readers.archives import unpack
 from bayesbench.data.readers.files import read_file
 from bayesbench.data.readers.header import Line

@@ -9,9 +9,8 @@ import pandas as pd
 from bayesbench.comparison import vocabulary as names
 from bayesbench.comparison.cells import RECORD, parse
 from bayesbench.comparison.grid import frame_grid, read_grid
-from bayesbench.comparison.long_form import CELL, choose_columns, gather, identify
+from bayesbench.comparison.long_form import CELL, choose_columns, gather, identify, number_repeats
 from bayesbench.comparison.ratios import Ratio, stated_ratios
-from bayesbench.comparison.repeats import number_repeats
 from bayesbench.comparison.roles import Overrides, Roles, assign_roles
 from bayesbench.metrics.directions import lower_is_better, words
 

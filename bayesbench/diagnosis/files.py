@@ -13,8 +13,8 @@ from bayesbench.diagnosis.finding import cells_text, finding, findings_table, no
 from bayesbench.diagnosis.studies import best_study, paper_files
 from bayesbench.metrics.table import METRICS
 from bayesbench.report import style
+from bayesbench.report.formats import templates
 from bayesbench.report.output import Entry, FormattedTable
-from bayesbench.report.page import templates
 from bayesbench.report.wording import in_sentence
 from bayesbench.support.files import write_atomically
 from bayesbench.support.spreadsheet import to_csv

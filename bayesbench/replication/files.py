@@ -8,9 +8,8 @@ from bayesbench.replication.sections import conclusions, details, glossary
 from bayesbench.replication.tables import csv_tables
 from bayesbench.replication.verdict import Verdict
 from bayesbench.report import style
-from bayesbench.report.figure_files import figure_files
-from bayesbench.report.formats import markdown_table, markdown_text
-from bayesbench.report.page import templates
+from bayesbench.report.figures import figure_files
+from bayesbench.report.formats import markdown_table, markdown_text, templates
 from bayesbench.storage.folder import FolderWriter, Say
 from bayesbench.support.files import write_atomically
 from bayesbench.support.spreadsheet import to_csv

@@ -30,11 +30,11 @@ def render(results: Results, origin: Origin | None, known: Mapping[str, str]) ->
     # Imported here, since a run that finds its report current should not wait for matplotlib.
     from bayesbench.report import formats, latex, style
     from bayesbench.report.contents import build_outputs
-    from bayesbench.report.figure_files import figure_files, read_files
+    from bayesbench.report.figures import figure_files, read_files
     from bayesbench.report.finding import finding
+    from bayesbench.report.formats import render_page
     from bayesbench.report.item_list import items_of
-    from bayesbench.report.numbers import numbers_tex
-    from bayesbench.report.page import render_page
+    from bayesbench.report.latex import numbers_tex
     from bayesbench.report.placing import placed
     from bayesbench.report.section import SIGNATURE, section_and_references
 

@@ -6,12 +6,10 @@ from pkgutil import resolve_name
 
 from bayesbench.config.draw import DEFAULT_DRAW
 from bayesbench.config.report import Item, MetricItem, kind_of
-from bayesbench.report.metric_notes import metric_notes
-from bayesbench.report.names import distinct
-from bayesbench.report.output import ReportOutput
+from bayesbench.report.output import ReportOutput, distinct
 from bayesbench.report.user_code import UserCode
 from bayesbench.report.view import View
-from bayesbench.report.wording import with_direction_note
+from bayesbench.report.wording import metric_notes, with_direction_note
 from bayesbench.storage.results import Results
 from bayesbench.support.files import safe_name
 

@@ -1,9 +1,56 @@
-"""A table as Markdown or CSV. Names stay text in each."""
+"""Writes a report as one HTML page, and a table as Markdown or CSV. Names stay text in each."""
 
+import base64
 import re
+from collections.abc import Mapping
+from pathlib import Path
 
-from bayesbench.report.output import Entry, FormattedTable, ReportOutput
+import jinja2
+
+from bayesbench.report.latex import figure_to_latex
+from bayesbench.report.output import Entry, FormattedTable, ReportOutput, distinct
+from bayesbench.report.wording import count, preprocess_text, protocol_text
+from bayesbench.storage.results import Results
 from bayesbench.support.spreadsheet import to_csv as frame_to_csv
+
+
+def templates(*folders: Path) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([*folders, Path(__file__).parent / "templates"]),
+        autoescape=lambda name: ".html" in (name or ""),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
+    return environment
+
+
+def render_page(
+    results: Results, findings: list[str], outputs: list[ReportOutput], files: Mapping[str, bytes]
+) -> str:
+    manifest = results.facts
+    config = manifest.config
+    overriding = [
+        entry for entry in config["datasets"] + config["learners"] if entry.get("preprocess")
+    ]
+    anchors = [*(output.name for output in outputs), "how-it-was-run"]
+    template = templates().get_template("report.html.j2")
+    return template.render(
+        manifest=manifest,
+        config=config,
+        findings=findings,
+        outputs=outputs,
+        files=files,
+        last_anchor=distinct(anchors, range(len(anchors)))[-1],
+        scope=f"{count(len(manifest.learners), 'learner')} on "
+        f"{count(len(manifest.datasets), 'dataset')}",
+        protocol=protocol_text(manifest),
+        preprocess=preprocess_text(manifest.preprocess)
+        + (", except where a dataset or a learner sets its own" if overriding else ""),
+        figure_to_latex=figure_to_latex,
+    )
 
 
 def markdown_text(text: str) -> str:

@@ -1,19 +1,35 @@
-"""Tables and figures as LaTeX floats."""
+"""Writes tables and figures as LaTeX floats, and their numbers as a macro for prose."""
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from bayesbench.config.page import INCH
-from bayesbench.report.latex_text import latex_prose, latex_text
-from bayesbench.report.names import distinct
-from bayesbench.report.output import Entry, FigureFit, FormattedTable, ReportOutput
+from bayesbench.report.latex_text import caption_height, latex_prose, latex_text
+from bayesbench.report.output import (
+    NO_VALUE,
+    Entry,
+    FigureFit,
+    FormattedTable,
+    ReportOutput,
+    distinct,
+)
 from bayesbench.report.table_layout import Cell, Part, Row, TableLayout, lay_out
-from bayesbench.report.text_width import caption_height
 
 __all__ = ["figure_to_latex", "labelled", "latex_text", "to_latex"]
 
 FEW_FLOATS = 6  # LaTeX has room for some dozens that wait for a page, and a paper has its own
+_PREAMBLE = r"""% Written by bayesbench. Input this file, then write \bbresult{KEY}.
+% With several studies, \bbresult[STUDY]{KEY} says which; by default, the last one input.
+\providecommand{\bbresult}[2][]{%
+  \ifcsname bb@\detokenize{#1@#2}\endcsname\csname bb@\detokenize{#1@#2}\endcsname
+  \else\PackageError{bayesbench}{No result is called \detokenize{#2}}{See numbers.tex.}\fi}
+\def\bbdefine#1#2{%
+  \expandafter\gdef\csname bb@\detokenize{@#1}\endcsname{#2}%
+  \expandafter\gdef\csname bb@\detokenize{NAME@#1}\endcsname{#2}}
+"""
 
 
 def labelled(outputs: list[ReportOutput]) -> list[ReportOutput]:
@@ -146,3 +162,47 @@ def _cell(cell: Cell, side: str, anchor: str) -> str:
 def _entry(entry: Entry) -> str:
     text = latex_text(entry.value) + (rf"$\pm${entry.spread}" if entry.spread else "")
     return latex_text(entry.mark) + (rf"\textbf{{{text}}}" if entry.bold else text)
+
+
+class _Number(NamedTuple):
+    parts: tuple[str, ...]  # of its key
+    text: str
+    in_body: bool = False  # of a table, where a user's name may equal a word of ours, as Mean
+
+    @property
+    def precedence(self) -> tuple[bool, int]:
+        return self.in_body, sum(_key(part) != part for part in self.parts if part)
+
+
+def numbers_tex(study: str, outputs: list[ReportOutput]) -> str:
+    numbers = [number for output in outputs for number in _numbers(output)]
+    wanted = ["/".join(_key(part) for part in number.parts if part) for number in numbers]
+    keys = distinct(wanted, [number.precedence for number in numbers])
+    lines = []
+    for number, usual, key in zip(numbers, wanted, keys, strict=True):
+        if number.text not in ("", NO_VALUE):
+            if key != usual:
+                lines.append(f"% {latex_text(', '.join(filter(None, number.parts)))}:\n")
+            lines.append(rf"\bbdefine{{{key}}}{{{latex_text(number.text)}}}%" + "\n")
+    return _PREAMBLE.replace("NAME", _key(study)) + "".join(lines)
+
+
+def _numbers(output: ReportOutput) -> Iterator[_Number]:
+    """With the missing ones, so that no other number answers to their keys."""
+    for parts, text in output.numbers.items():
+        yield _Number((output.name, *parts), text)
+    if table := output.table:
+        has_spreads = any(entry.spread for row in table.rows for entry in row)
+        for place, row in enumerate(table.rows + table.footer):
+            labels = [entry.value for entry in row[: table.n_labels]]
+            for column, entry in list(zip(table.header, row, strict=True))[table.n_labels :]:
+                parts, in_body = (output.name, *labels, column), place < len(table.rows)
+                if entry.value:
+                    yield _Number(parts, entry.value, in_body)
+                if has_spreads:
+                    yield _Number((*parts, "spread"), entry.spread, in_body)
+
+
+def _key(name: str) -> str:
+    plain = re.sub(r"[^\x00-\x7f]", lambda found: f"u{ord(found[0]):x}", name)
+    return re.sub(r"[^\w.=()+-]+", "-", plain).strip("-") or "-"

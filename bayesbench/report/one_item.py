@@ -2,16 +2,15 @@
 
 from typing import Any
 
-from bayesbench.comparison.chosen import default_rope
-from bayesbench.comparison.statistics import check_folds
+from bayesbench.comparison.statistics import check_folds, default_rope
 from bayesbench.config.draw import DrawRule
 from bayesbench.config.report import Bayesian, Item, ReportItem
 from bayesbench.config.report_check import check_report_names
 from bayesbench.errors import BayesbenchError, check_known
 from bayesbench.report import style
 from bayesbench.report.contents import item_outputs
-from bayesbench.report.item_check import check_items
 from bayesbench.report.output import ReportOutput
+from bayesbench.report.reopen import check_items
 from bayesbench.report.user_code import user_code
 from bayesbench.report.view import View
 from bayesbench.storage.results import Results

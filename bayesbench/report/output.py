@@ -1,7 +1,9 @@
 """What a report is made of, before it takes any file format."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import count
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
@@ -75,3 +77,20 @@ class ReportOutput:
         if self.stored:
             return self.stored.figure_width
         return self.figure.get_figwidth() if self.figure else 0
+
+
+def distinct(
+    wanted: Sequence[str], precedence: Sequence[Any], fold: Callable[[str], str] = str
+) -> list[str]:
+    """Of names that `fold` makes equal, the first of the lowest `precedence` stays as it is.
+
+    Each of the others gets a number, but never so that it takes a name that is wanted.
+    """
+    names, taken, kept = list(wanted), set(map(fold, wanted)), set()
+    for index in sorted(range(len(names)), key=precedence.__getitem__):
+        if fold(name := names[index]) in kept:
+            numbered = (f"{name}-{number}" for number in count(2))
+            names[index] = next(each for each in numbered if fold(each) not in taken)
+            taken.add(fold(names[index]))
+        kept.add(fold(name))
+    return names

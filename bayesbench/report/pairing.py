@@ -8,7 +8,7 @@ import pandas as pd
 
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, listing, versions_note
-from bayesbench.stats.bayesian import CorrelatedT
+from bayesbench.stats.estimates import CorrelatedT
 from bayesbench.stats.versions import averaged
 
 FEW_DATASETS = 5  # fewer than these carry no conclusion about other datasets

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from bayesbench.config.page import INCH, Geometry, Page
 from bayesbench.config.report import Item
 from bayesbench.errors import BayesbenchError
-from bayesbench.report.figure_fit import plan_fit
+from bayesbench.report.figures import plan_fit
 from bayesbench.report.latex import labelled
 from bayesbench.report.output import ReportOutput
 from bayesbench.storage.manifest import MANIFEST

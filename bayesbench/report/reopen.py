@@ -1,12 +1,14 @@
-"""Opens a results folder with its variants, perhaps under an edited report section."""
+"""Opens a results folder with its variants, and checks report items against it."""
 
 from pathlib import Path
 
 from bayesbench.config.page import Page
-from bayesbench.config.report_check import check_report_names
+from bayesbench.config.report import Item
+from bayesbench.config.report_check import check_report, check_report_names
 from bayesbench.config.study import Config
 from bayesbench.errors import BayesbenchError
-from bayesbench.report.item_check import check_items
+from bayesbench.protocols.table import read_protocol
+from bayesbench.report.view import View
 from bayesbench.storage.manifest import MANIFEST
 from bayesbench.storage.results import FOLDS, Results, open_results
 from bayesbench.support.documents import Origin
@@ -65,3 +67,22 @@ def _adopt(results: Results, config: Config) -> None:
         dumps = [item.model_dump(mode="json", exclude_defaults=True) for item in items]
         manifest.config["report"] = dumps
     manifest.inputs = None  # the next run must not take this report for its own
+
+
+def check_items(results: Results, items: list[Item], origin: Origin) -> None:
+    facts, is_run = results.facts, View(results, Item()).is_run
+    check_report(
+        items,
+        {learner.name: learner.params for learner in facts.learners},
+        facts.grids,
+        facts.metric_names,
+        read_protocol(facts.protocol) if is_run else None,
+        origin,
+        results.has_predictions,
+        [metric.name for metric in facts.metrics if metric.pooled],
+    )
+    for index, item in enumerate(items if is_run else []):
+        for within, test in item.tests().items():
+            for view in View(results, item).per_metric():
+                if view.values().notna().any(axis=None) and (reason := view.why_not(test)):
+                    raise origin.error(("report", index, *within), reason)

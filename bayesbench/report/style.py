@@ -1,10 +1,12 @@
 """One look for all figures: legible in a column, in grey, and to colour-blind readers."""
 
 import io
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import matplotlib.style
 import numpy as np
@@ -13,6 +15,8 @@ from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 from matplotlib.ticker import FuncFormatter, NullFormatter
 from PIL import Image
+
+from bayesbench.report.output import ReportOutput
 
 COLUMN, PAGE = 3.4, 6.5  # inches
 SMALLEST_TYPE = 7  # points, on paper
@@ -42,6 +46,8 @@ _SETTINGS = {
     "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
     "text.parse_math": False,  # a name may hold a $
 }
+TALLEST = 8.0  # inches
+_Panel = TypeVar("_Panel")
 
 
 def house_style() -> AbstractContextManager[Any]:
@@ -150,3 +156,24 @@ def to_bytes(figure: Figure, kind: str) -> bytes:
     picture = picture.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
     picture.save(packed, "png", dpi=(_DPI, _DPI))
     return packed.getvalue()
+
+
+def paged(
+    output: ReportOutput,
+    panels: Sequence[_Panel],
+    draw: Callable[[Sequence[_Panel]], Figure],
+    most: int = 12,
+) -> list[ReportOutput]:
+    """A copy of the output for every so many panels. The first keeps its name and its finding."""
+    pages = [panels[start : start + most] for start in range(0, len(panels), most)]
+    outputs = []
+    for number, page in enumerate(pages, 1):
+        figure = draw(page)
+        figure.set_figheight(min(figure.get_figheight(), TALLEST))
+        caption = output.caption + f" Part {number} of {len(pages)}." * (len(pages) > 1)
+        own = replace(output, figure=figure, caption=caption)
+        if number > 1:
+            part = f"{output.part} part {number}".strip()
+            own = replace(own, part=part, finding="", numbers={})
+        outputs.append(own)
+    return outputs

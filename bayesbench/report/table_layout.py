@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bayesbench.config.page import Font
-from bayesbench.report.latex_text import pieces
+from bayesbench.report.latex_text import caption_height, em, ems, pieces
 from bayesbench.report.output import Entry, FormattedTable, ReportOutput
-from bayesbench.report.text_width import caption_height, em, ems
 
 Cell = list[Entry]  # its lines
 Row = list[Cell]

@@ -1,7 +1,8 @@
-"""Numbers and settings, as a report words them."""
+"""Numbers, settings and notes, as a report words them."""
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -128,3 +129,24 @@ def preprocess_text(steps: dict[str, Any]) -> str:
     if steps["method"] != NO_CUTS or steps["missing"] == "impute":
         parts.append(f"fitted on {'all' if steps['fit_on'] == 'all' else 'the training'} rows")
     return ", ".join(parts)
+
+
+def metric_notes(views: list[View]) -> list[str]:
+    """Return sentences that name the positive classes, and the datasets where rows are pooled."""
+    return list(dict.fromkeys(note for view in views for note in _notes(view)))
+
+
+def _notes(view: View) -> Iterator[str]:
+    by_class: dict[str | None, list[str]] = {}
+    for name, facts in view.datasets.items():
+        if name in view.metric.positive_on:
+            by_class.setdefault(facts.positive, []).append(name)
+    if by_class:
+        each = (f"\u201c{label}\u201d in {listing(names)}" for label, names in by_class.items())
+        yield f"The positive class is {'; '.join(each)}."
+    if pooled := [name for name in view.datasets if name in view.metric.pooled_on]:
+        yield (
+            f"On {listing(pooled)}, some test folds lack a class, so "
+            f"{in_sentence(view.metric.title)} is taken over all the rows of a repeat, and any "
+            "spread is over repeats."
+        )

@@ -14,11 +14,10 @@ from bayesbench.errors import BayesbenchError
 from bayesbench.learners.registry import SPECS
 from bayesbench.report import style
 from bayesbench.report.build import render
-from bayesbench.report.citations import key_of, library
 from bayesbench.report.contents import build_outputs
-from bayesbench.report.figure_fit import fitted_pdf, plan_fit
+from bayesbench.report.figures import fitted_pdf, plan_fit
 from bayesbench.report.item_list import items_of
-from bayesbench.report.section import section_and_references
+from bayesbench.report.section import key_of, library, section_and_references
 from tests.programs import needs_latex, pdflatex
 from tests.report.made_up import results_of, texts_of
 from tests.studies import SMALL, bayesbench, run

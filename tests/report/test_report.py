@@ -5,7 +5,7 @@ import pytest
 
 from bayesbench.config.draw import DrawRule
 from bayesbench.report import style
-from bayesbench.report.figure_files import figure_files
+from bayesbench.report.figures import figure_files
 from bayesbench.report.formats import markdown_text
 from bayesbench.report.items.goal_difference import running_goals
 from bayesbench.report.latex import latex_text

@@ -13,8 +13,16 @@ from sklearn.tree import DecisionTreeClassifier
 from statsmodels.stats.contingency_tables import mcnemar as their_mcnemar
 
 from bayesbench.config.draw import DrawRule
-from bayesbench.stats.bayesian import SAMPLES, CorrelatedT, most_probable, signed_rank_posterior
-from bayesbench.stats.estimates import mean_estimate, median_estimate, middle, resampled_means
+from bayesbench.stats.estimates import (
+    SAMPLES,
+    CorrelatedT,
+    mean_estimate,
+    median_estimate,
+    middle,
+    most_probable,
+    resampled_means,
+    signed_rank_posterior,
+)
 from bayesbench.stats.ranks import pareto_front
 from bayesbench.stats.records import Scores, combined_f_test, outcomes
 from bayesbench.stats.rows import mcnemar, reliability_curve

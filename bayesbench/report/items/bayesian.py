@@ -14,7 +14,7 @@ from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.pairing import FEW_DATASETS, Pairing
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, fixed, in_sentence, listing, scope_text, versions_note
-from bayesbench.stats.bayesian import SAMPLES, Chances, most_probable, signed_rank_posterior
+from bayesbench.stats.estimates import SAMPLES, Chances, most_probable, signed_rank_posterior
 from bayesbench.stats.versions import by_majority
 
 _SURE = 0.95

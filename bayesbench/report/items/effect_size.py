@@ -13,7 +13,7 @@ from bayesbench.config.report import EffectSize
 from bayesbench.report import style
 from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.pairing import FEW_DATASETS, Pairing
-from bayesbench.report.panels import paged
+from bayesbench.report.style import paged
 from bayesbench.report.view import View
 from bayesbench.report.wording import fixed, in_sentence, percent, scope_text, versions_note
 from bayesbench.stats.estimates import Estimate, mean_estimate, median_estimate

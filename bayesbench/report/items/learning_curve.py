@@ -10,7 +10,7 @@ from matplotlib.ticker import NullLocator
 from bayesbench.config.report import LearningCurvePlot
 from bayesbench.report import style
 from bayesbench.report.output import ReportOutput
-from bayesbench.report.panels import paged
+from bayesbench.report.style import paged
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, metrics_text, sentence_case
 

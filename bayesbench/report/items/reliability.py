@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from bayesbench.config.report import Reliability
 from bayesbench.report import style
 from bayesbench.report.output import ReportOutput
-from bayesbench.report.panels import paged
 from bayesbench.report.predicted import is_right, predictions_of, source_text
+from bayesbench.report.style import paged
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, listing
 from bayesbench.stats.rows import reliability_curve

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from bayesbench.config.report import Sweep
 from bayesbench.report import style
 from bayesbench.report.output import ReportOutput
-from bayesbench.report.panels import paged
+from bayesbench.report.style import paged
 from bayesbench.report.view import View
 from bayesbench.report.wording import (
     count,
