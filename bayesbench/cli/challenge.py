@@ -55,9 +55,8 @@ def challenge(
     flags: Flags,
 ) -> None:
     """Run one classifier on a paper's datasets and folds, against the shipped results."""
-    from bayesbench.challenge.prepare import prepare
-    from bayesbench.challenge.study import Challenger
     from bayesbench.cli.run import finish
+    from bayesbench.papers.challenge import Challenger, prepare
     from bayesbench.support.console import message_console
     from bayesbench.support.files import safe_name
 

@@ -9,7 +9,7 @@ from bayesbench.cli.options import Flags, reading_options, run_options
 
 if TYPE_CHECKING:
     from bayesbench.comparison.roles import Overrides
-    from bayesbench.diagnosis.subject import Subject
+    from bayesbench.papers.diagnosis.subject import Subject
 
 
 def _pairs(
@@ -50,12 +50,12 @@ def diagnose(
     TABLE is any table that `compare` reads, or a paper's name or folder.
     """
     from bayesbench.data.remote.network import Downloader
-    from bayesbench.diagnosis import diagnosis, files
-    from bayesbench.diagnosis.arithmetic import check_arithmetic
-    from bayesbench.diagnosis.finding import finding, not_tried
-    from bayesbench.diagnosis.scope import scope_of
-    from bayesbench.diagnosis.sources import read_subject
-    from bayesbench.diagnosis.trials import Bench, Trials
+    from bayesbench.papers.diagnosis import diagnosis, files
+    from bayesbench.papers.diagnosis.finding import finding, not_tried
+    from bayesbench.papers.diagnosis.scope import scope_of
+    from bayesbench.papers.diagnosis.sources import read_subject
+    from bayesbench.papers.diagnosis.table import check_arithmetic
+    from bayesbench.papers.diagnosis.trials import Bench, Trials
     from bayesbench.storage.store import open_store
     from bayesbench.support.console import message_console
     from bayesbench.support.files import safe_name

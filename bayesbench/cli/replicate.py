@@ -22,11 +22,10 @@ def replicate(papers: tuple[str, ...], quick: bool, flags: Flags) -> None:
     """
     from bayesbench.cli.terminal import print_table
     from bayesbench.experiment.progress import duration
-    from bayesbench.replication.files import write_verdict
-    from bayesbench.replication.forecast import forecast
-    from bayesbench.replication.paper import load_paper, shipped_papers
-    from bayesbench.replication.run import Replication
-    from bayesbench.replication.sections import doubts
+    from bayesbench.papers.replication.files import write_verdict
+    from bayesbench.papers.replication.paper import load_paper, shipped_papers
+    from bayesbench.papers.replication.run import Replication, forecast
+    from bayesbench.papers.replication.sections import doubts
     from bayesbench.storage.results import with_variants
     from bayesbench.support.console import message_console
 

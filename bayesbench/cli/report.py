@@ -43,9 +43,9 @@ def report(folder: Path, config: Path | None, page: str | None, check: bool) -> 
     chosen = None if page is None else _read_page(page)
     verdict = None
     if is_paper_folder(folder):
-        from bayesbench.replication import files
-        from bayesbench.replication.paper import load_paper
-        from bayesbench.replication.run import reopen_verdict
+        from bayesbench.papers.replication import files
+        from bayesbench.papers.replication.paper import load_paper
+        from bayesbench.papers.replication.run import reopen_verdict
 
         verdict = reopen_verdict(load_paper(str(config or folder.resolve().name)), folder)
     tops = list(verdict.studies.values()) if verdict else [reopen(folder)]

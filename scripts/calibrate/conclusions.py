@@ -13,11 +13,10 @@ from itertools import combinations
 import numpy as np
 
 from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
-from bayesbench.replication.claims import OWN_RULE
-from bayesbench.replication.rulings import RecordTerms, rule_on_record
-from bayesbench.replication.runs import Runs
-from bayesbench.replication.scrutiny import Check, scrutinise
-from bayesbench.replication.truth import ADVERSE, REVERSED
+from bayesbench.papers.replication.claims import OWN_RULE, Check, scrutinise
+from bayesbench.papers.replication.conclusions import ADVERSE, REVERSED
+from bayesbench.papers.replication.rulings import RecordTerms, rule_on_record
+from bayesbench.papers.replication.simulation import Runs
 from bayesbench.stats.records import Scores, record
 from bayesbench.support.seeds import frozen_stream
 from scripts.calibrate.verdicts import DESIGNS, LEARNERS, PAPERS, POOLS, divide, pool, printed

@@ -12,13 +12,12 @@ import bayesbench
 from bayesbench.config.study import load_config
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.remote.network import Downloader
-from bayesbench.diagnosis.choices import Candidate
-from bayesbench.diagnosis.fit import Fit
-from bayesbench.diagnosis.scope import scope_of
-from bayesbench.diagnosis.search import Outcome, Search
-from bayesbench.diagnosis.subject import subject_of
-from bayesbench.diagnosis.table import PrintedTable
-from bayesbench.diagnosis.trials import Bench
+from bayesbench.papers.diagnosis.choices import Candidate
+from bayesbench.papers.diagnosis.scope import scope_of
+from bayesbench.papers.diagnosis.search import Fit, Outcome, Search
+from bayesbench.papers.diagnosis.subject import subject_of
+from bayesbench.papers.diagnosis.table import PrintedTable
+from bayesbench.papers.diagnosis.trials import Bench
 from bayesbench.planning.selection import Selection
 from bayesbench.storage.store import open_store
 from bayesbench.support.console import message_console

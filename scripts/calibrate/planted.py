@@ -14,9 +14,9 @@ import pandas as pd
 
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.table import Schema, Table
-from bayesbench.diagnosis.choices import OPTIONS, Candidate
-from bayesbench.diagnosis.subject import as_in_weka
-from bayesbench.diagnosis.trials import CELL
+from bayesbench.papers.diagnosis.choices import OPTIONS, Candidate
+from bayesbench.papers.diagnosis.subject import as_in_weka
+from bayesbench.papers.diagnosis.trials import CELL
 from bayesbench.protocols.splits import TEST, TRAIN
 from bayesbench.support.seeds import frozen_stream
 from scripts.calibrate.quick_trials import LEARNERS, METRIC, QuickTrials

@@ -17,7 +17,7 @@ from bayesbench.config.preprocess import Preprocess, preparation_of
 from bayesbench.counts._rows import first_best
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.remote.network import Downloader
-from bayesbench.diagnosis.trials import CELL, Bench, Key, Trials
+from bayesbench.papers.diagnosis.trials import CELL, Bench, Key, Trials
 from bayesbench.preprocess.missing import columns_with_missing
 from bayesbench.protocols.table import read_protocol
 from bayesbench.support.documents import Origin

@@ -14,12 +14,10 @@ import pandas as pd
 
 import bayesbench
 from bayesbench.config.draw import DrawRule
-from bayesbench.replication.cells import DIFFERS, Cell, judge_cell
-from bayesbench.replication.columns import judge_column
-from bayesbench.replication.evidence import Evidence
-from bayesbench.replication.expectation import expect_record
-from bayesbench.replication.runs import DatasetRuns, Runs
-from bayesbench.replication.seeds import repeats_wanted
+from bayesbench.papers.replication.cells import DIFFERS, Cell, judge_cell, judge_column
+from bayesbench.papers.replication.evidence import Evidence, repeats_wanted
+from bayesbench.papers.replication.reproducibility import expect_record
+from bayesbench.papers.replication.simulation import DatasetRuns, Runs
 from bayesbench.stats.records import Scores, record
 from bayesbench.support.paths import cache_dir
 from bayesbench.support.seeds import frozen_stream

@@ -4,7 +4,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from bayesbench.challenge.study import Challenger, as_yaml, challenge_study
+from bayesbench.papers.challenge import Challenger, as_yaml, challenge_study
 from bayesbench.storage.results import open_results
 from tests.reference import DATA, needs_reference
 from tests.studies import SMALL, bayesbench, run, scores, write

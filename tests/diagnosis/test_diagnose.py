@@ -9,16 +9,15 @@ import pytest
 
 from bayesbench import load_dataset
 from bayesbench.comparison.roles import Overrides
-from bayesbench.diagnosis.arithmetic import check_arithmetic
-from bayesbench.diagnosis.diagnosis import _without_misfit
-from bayesbench.diagnosis.fit import Fit
-from bayesbench.diagnosis.leak import leak_of
-from bayesbench.diagnosis.names import match_dataset, match_learner
-from bayesbench.diagnosis.readings import readings_of
-from bayesbench.diagnosis.scope import Scope
-from bayesbench.diagnosis.sources import read_subject
-from bayesbench.diagnosis.trials import CELL
 from bayesbench.errors import BayesbenchError
+from bayesbench.papers.diagnosis.diagnosis import _without_misfit, leak_of
+from bayesbench.papers.diagnosis.names import match_dataset, match_learner
+from bayesbench.papers.diagnosis.readings import readings_of
+from bayesbench.papers.diagnosis.scope import Scope
+from bayesbench.papers.diagnosis.search import Fit
+from bayesbench.papers.diagnosis.sources import read_subject
+from bayesbench.papers.diagnosis.table import check_arithmetic
+from bayesbench.papers.diagnosis.trials import CELL
 from bayesbench.planning.selection import Selection
 from bayesbench.workers.options import RunOptions
 from tests.reference import needs_reference

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bayesbench.challenge.study import Challenger, challenge_study
+from bayesbench.papers.challenge import Challenger, challenge_study
 from bayesbench.planning.reuse import shipped_results
 from tests.studies import run
 

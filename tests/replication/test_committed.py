@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from bayesbench.config.study import load_config
-from bayesbench.replication.paper import load_paper
-from bayesbench.replication.run import reopen_verdict
-from bayesbench.replication.truth import VERDICTS
+from bayesbench.papers.replication.conclusions import VERDICTS
+from bayesbench.papers.replication.paper import load_paper
+from bayesbench.papers.replication.run import reopen_verdict
 from bayesbench.report.build import render
 from bayesbench.report.reopen import reopen
 from bayesbench.storage.results import open_results

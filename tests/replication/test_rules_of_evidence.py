@@ -8,14 +8,13 @@ import pytest
 from scipy import stats
 
 from bayesbench.config.draw import DrawRule
-from bayesbench.replication import rulings
-from bayesbench.replication.cells import printed_unit, tolerance
-from bayesbench.replication.columns import judge_column
-from bayesbench.replication.expectation import expect_record
-from bayesbench.replication.rulings import RecordTerms, Ruling
-from bayesbench.replication.runs import DatasetRuns, Runs
-from bayesbench.replication.scrutiny import Check, scrutinise
-from bayesbench.replication.truth import Gap
+from bayesbench.papers.replication import rulings
+from bayesbench.papers.replication.cells import judge_column, printed_unit, tolerance
+from bayesbench.papers.replication.claims import Check, scrutinise
+from bayesbench.papers.replication.conclusions import Gap
+from bayesbench.papers.replication.reproducibility import expect_record
+from bayesbench.papers.replication.rulings import RecordTerms, Ruling
+from bayesbench.papers.replication.simulation import DatasetRuns, Runs
 from bayesbench.stats.prediction import Interval
 from bayesbench.stats.records import Record, Scores, outcomes, t_test_signs
 

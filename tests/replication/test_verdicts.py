@@ -5,8 +5,8 @@ import sys
 import pandas as pd
 import pytest
 
-from bayesbench.replication.paper import load_paper
-from bayesbench.replication.run import reopen_verdict
+from bayesbench.papers.replication.paper import load_paper
+from bayesbench.papers.replication.run import reopen_verdict
 from bayesbench.storage.results import open_results
 from tests.studies import bayesbench, run, scores, write
 
@@ -174,7 +174,7 @@ def test_a_quick_run_keeps_the_small_datasets_of_the_studies_with_printed_cells(
 
 def test_a_long_run_answers_first_from_the_small_datasets(with_a_large_dataset, monkeypatch):
     monkeypatch.setattr(sys.modules["bayesbench.cli.replicate"], "_LONG", 0)
-    monkeypatch.setattr("bayesbench.replication.run.QUICK_ROWS", 1000)
+    monkeypatch.setattr("bayesbench.papers.replication.run.QUICK_ROWS", 1000)
     done = replicate(with_a_large_dataset, "--jobs", 1)
     assert done.stdout.startswith("p, so far, on the small datasets. ")
     assert "0 of 2 comparable cells" in done.stdout.splitlines()[0]

@@ -1,6 +1,6 @@
 import pytest
 
-from bayesbench.challenge.study import Challenger, challenge_study
+from bayesbench.papers.challenge import Challenger, challenge_study
 from tests.report.made_up import headline_of, results_of, texts_of
 
 RMSE = {

@@ -1,1 +1,0 @@
-"""`bayesbench challenge`: one classifier against the shipped results."""

@@ -1,0 +1,1 @@
+"""Sets results against published papers: replications, diagnoses and challenges."""

@@ -1,0 +1,217 @@
+"""Other readings of a dataset that stands out: its id, its codes, its version, or a sample."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from bayesbench.data.catalog import catalog
+from bayesbench.data.dataset import Dataset
+from bayesbench.papers.diagnosis.choices import Candidate
+from bayesbench.papers.diagnosis.names import versions_of
+from bayesbench.papers.diagnosis.search import (
+    CONFIRMED,
+    NORMAL_MEDIAN,
+    SEARCH_SPLITS,
+    Fit,
+    log_density,
+)
+from bayesbench.papers.diagnosis.subject import Entry, Subject, as_in_weka
+from bayesbench.papers.diagnosis.trials import CELL, Trials, repeats_for
+from bayesbench.report.wording import count
+
+SHARES = (0.1, 0.2, 0.3, 0.5)
+_SAMPLES = 4  # of each share, since the paper's sample is not ours
+_FEWEST_ROWS = 1000  # of a dataset that anyone would sample
+_MOST_CODES = 30
+_ONE_DATASET = 3.0  # the log-likelihood that a reading must gain in all
+_FAR = 3.0  # deviations
+_SD_NOISE = 0.15  # the least by which the logarithm of a printed deviation strays
+
+
+@dataclass(frozen=True)
+class Reading:
+    choice: str  # ids, integers, sample or version
+    stated: str
+    best: str
+    words: str
+    entry: Entry
+
+    @property
+    def is_sample(self) -> bool:
+        return self.choice == "sample"
+
+
+@dataclass(frozen=True)
+class DatasetFinding:
+    dataset: str
+    reading: Reading | None  # None if nothing that was tried fits better
+    is_identified: bool = False
+
+
+class DatasetSearch:
+    """`measured` has every dataset under the best protocol. The first learner's score chooses."""
+
+    def __init__(self, subject: Subject, trials: Trials, fit: Fit, measured: pd.DataFrame) -> None:
+        self._subject, self._trials, self._fit, self._measured = subject, trials, fit, measured
+        self._learners = list(measured.index.unique("learner"))
+        # A paper's deviations may be over folds or over repeats, so only their pattern is used.
+        ratios = self._sd_ratios(measured).groupby(["learner", "metric"])
+        self._usual_ratio = ratios.median()
+        strays = (self._sd_ratios(measured) - ratios.transform("median")).abs()
+        self._sd_noise = max(_SD_NOISE, 1.5 * strays.median()) if len(strays) else _SD_NOISE
+        gaps = (fit.gaps(measured) / fit.deviations(measured)).abs().groupby(["learner", "metric"])
+        self._stretch = (gaps.median() / NORMAL_MEDIAN).clip(
+            lower=1
+        )  # for a learner that fits less well
+
+    def run(self, best: Candidate, loaded: dict[str, Dataset], first: str) -> list[DatasetFinding]:
+        subject, repeats = self._subject, repeats_for(SEARCH_SPLITS, best.folds)
+        readings = {
+            name: list(readings_of(subject, name, loaded[name]))
+            for name in self._standouts(loaded, first)
+        }
+        studies = {
+            (name, number, seed): subject.study(
+                best, [reading.entry | ({"seed": seed} if seed else {})], self._learners, repeats
+            )
+            for name, own in readings.items()
+            for number, reading in enumerate(own)
+            for seed in (range(1, _SAMPLES + 1) if reading.is_sample else [0])
+        }
+        what = f"Trying other readings of {count(len(readings), 'dataset')}."
+        found = self._trials.measure(what, studies)
+        findings = []
+        for name, own in readings.items():
+            samples = (
+                [found[key] for key in found if key[:2] == (name, n)] for n in range(len(own))
+            )
+            findings.append(self._judge(name, first, own, [_pooled(each) for each in samples]))
+        return findings
+
+    def _standouts(self, loaded: dict[str, Dataset], first: str) -> list[str]:
+        """Where the first learner or most learners are far off, or the rows are not as printed."""
+        distances = self._distances(self._measured).abs()
+        close = self._fit.reproduced(self._measured).reindex(distances.index.droplevel("kind"))
+        is_value = distances.index.isin(["value"], level="kind")
+        distances = distances.mask(is_value & close.fillna(False).to_numpy(bool), 0.0)
+        of_first = distances[is_value & distances.index.isin([first], level="learner")]
+        typical = distances.groupby(["dataset", "kind"]).median()
+        far = {name for each in (of_first, typical) for name, *_ in each.index[each > _FAR]}
+        sizes = self._subject.sizes
+        return [
+            n
+            for n, dataset in loaded.items()
+            if n in far or sizes.get(n, len(dataset)) != len(dataset)
+        ]
+
+    def _judge(
+        self, name: str, first: str, readings: list[Reading], measured: list[pd.DataFrame]
+    ) -> DatasetFinding:
+        """The first learner's cell must choose the reading, and the other cells confirm it."""
+        if not readings:
+            return DatasetFinding(name, None)
+        plain = self._measured.loc[[name]]
+        gains = pd.concat([self._log_likelihoods(cells, plain) for cells in measured], axis=1)
+        gains = gains.sub(self._log_likelihoods(plain, plain), axis=0).dropna(how="all").fillna(0)
+        gains.columns = range(len(readings))
+        chooses = gains.index.droplevel(["dataset", "kind"]) == (first, self._subject.table.metric)
+        parts = gains, gains[chooses], gains[~chooses]
+        total, choosing, confirming = (part.sum() / max(len(part), 1) ** 0.5 for part in parts)
+        number = int(total.idxmax())
+        if total[number] < CONFIRMED:
+            return DatasetFinding(name, None)
+        rivals = [n for n, other in enumerate(readings) if other.choice != readings[number].choice]
+        is_identified = (
+            choosing[number] > 0
+            and confirming[number] >= CONFIRMED
+            and total[number] >= max([_ONE_DATASET, *(total[rivals] + CONFIRMED)])
+            and self._distances(measured[number], plain).abs().median() < _FAR
+            and (readings[number].is_sample or self._is_closer(measured[number], plain))
+        )
+        return DatasetFinding(name, readings[number], bool(is_identified))
+
+    def _is_closer(self, measured: pd.DataFrame, plain: pd.DataFrame) -> bool:
+        """Where ours hardly varies, any noisier reading is likelier, even one further off."""
+        return bool(self._fit.gaps(measured).abs().median() < self._fit.gaps(plain).abs().median())
+
+    def _deviations(self, measured: pd.DataFrame, plain: pd.DataFrame | None = None) -> pd.Series:
+        """Two repeats give a poor spread, so it is never taken as less than the plain reading's."""
+        deviations = self._fit.deviations(measured)
+        if plain is not None:
+            deviations = np.fmax(deviations, self._fit.deviations(plain).reindex(deviations.index))
+        stretch = self._stretch.reindex(deviations.index.droplevel("dataset")).to_numpy()
+        return ((deviations * stretch) ** 2 + measured.get("between", 0) ** 2).dropna() ** 0.5
+
+    def _distances(self, measured: pd.DataFrame, plain: pd.DataFrame | None = None) -> pd.Series:
+        """In deviations: of each printed value, and of each printed deviation."""
+        values = (self._fit.gaps(measured) / self._deviations(measured, plain)).dropna()
+        ratios = self._sd_ratios(measured)
+        usual = self._usual_ratio.reindex(ratios.index.droplevel("dataset")).to_numpy()
+        kinds = {"value": values, "sd": (ratios - usual) / self._sd_noise}
+        both = pd.concat(
+            {kind: part for kind, part in kinds.items() if len(part) or kind == "value"},
+            names=["kind"],
+        )
+        return both.reorder_levels([*CELL, "kind"])
+
+    def _log_likelihoods(self, measured: pd.DataFrame, plain: pd.DataFrame) -> pd.Series:
+        """A reading that predicts less, as a sample does, pays for its wider deviation."""
+        densities = log_density(self._distances(measured, plain))
+        widths = np.log(self._deviations(measured, plain)).reindex(
+            densities.index.droplevel("kind")
+        )
+        return densities - np.where(densities.index.get_level_values("kind") == "value", widths, 0)
+
+    def _sd_ratios(self, measured: pd.DataFrame) -> pd.Series:
+        ratios = self._subject.cells["sd"] / measured["sd"]
+        return np.log(ratios[(ratios > 0) & np.isfinite(ratios)])
+
+
+def readings_of(subject: Subject, name: str, dataset: Dataset) -> Iterator[Reading]:
+    entry = subject.datasets[name] | {"name": name}
+    listing = catalog().get(entry.get("dataset", ""))
+    if (
+        listing
+        and listing.base().ids
+        and not listing.recipe.get("keep_ids")
+        and not entry.get("keep_ids")
+    ):
+        yield Reading("ids", "dropped", "kept", "the id column kept", entry | {"keep_ids": True})
+    if codes := _code_columns(dataset):
+        nominal = {"nominal": [*entry.get("nominal", []), *codes]}
+        yield Reading(
+            "integers", "numeric", "nominal", "integer codes read as nominal", entry | nominal
+        )
+    for other in versions_of(own := entry.get("dataset", "")):
+        words = f"the version {other}" + (f" in place of {own}" if own != name else "")
+        yield Reading("version", own, other, words, {"name": name} | as_in_weka(other))
+    if 1 < (rows := subject.sizes.get(name, 0)) < len(dataset):
+        yield Reading(
+            "sample",
+            "all rows",
+            str(rows),
+            f"a sample of {rows:,} rows",
+            entry | {"sample": rows},
+        )
+    elif len(dataset) >= _FEWEST_ROWS and not rows:
+        for share in SHARES:
+            words = f"a sample of about {share:.0%} of the rows"
+            yield Reading("sample", "all rows", str(share), words, entry | {"sample": share})
+
+
+def _pooled(samples: list[pd.DataFrame]) -> pd.DataFrame:
+    """`between` is the deviation that drawing another sample would add."""
+    cells = pd.concat(samples).groupby(CELL)
+    between = cells["mean"].std().fillna(0) * (1 + 1 / len(samples)) ** 0.5
+    return cells.mean().assign(between=between)
+
+
+def _code_columns(dataset: Dataset) -> list[str]:
+    names = []
+    for name, column in dataset.X.select_dtypes("number").items():
+        values = column.dropna().unique()
+        if 2 < len(values) <= _MOST_CODES and (values % 1 == 0).all():
+            names.append(str(name))
+    return names
