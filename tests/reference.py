@@ -22,7 +22,7 @@ needs_reference = pytest.mark.skipif(
 def oracle_split(name):
     """(X_train, y_train, X_test, y_test): Weka was fitted on the even rows."""
     data = bayesbench.load_dataset(DATA / f"{name}.arff.gz", drop_absent_classes=False)
-    X = typed_frame(data._table)
+    X = typed_frame(data.table)
     return X[::2], data.y[::2], X[1::2], data.y[1::2]
 
 

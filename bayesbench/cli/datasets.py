@@ -172,7 +172,7 @@ def describe_listing(listing: Listing) -> None:
 
 
 def describe_dataset(dataset: Dataset) -> None:
-    table = dataset._table
+    table = dataset.table
     parts = zip(table.schema.names, table.columns(), table.schema.labels, strict=True)
     columns = [
         Column(name, values, None if labels is None else tuple(map(str, labels)))
@@ -181,15 +181,15 @@ def describe_dataset(dataset: Dataset) -> None:
     rows = []
     for column in columns:
         kind = "numeric" if column.labels is None else "nominal"
-        reading = dataset._readings.get(column.name)
+        reading = dataset.readings.get(column.name)
         missing = f"{column.is_missing.sum():,}"
         rows.append(
             [column.name, f"{kind} ({reading})" if reading else kind, missing, _values(column)]
         )
-    target = Column(dataset.target, dataset._y, dataset.classes)
+    target = Column(dataset.target, dataset.class_codes, dataset.classes)
     rows.append([target.name, "class", "0", _values(target)])
     kept = {row[0] for row in rows}
-    rows += [[name, why, "", ""] for name, why in dataset._readings.items() if name not in kept]
+    rows += [[name, why, "", ""] for name, why in dataset.readings.items() if name not in kept]
     title = f"{len(dataset):,} rows, {len(columns)} attributes, {len(dataset.classes)} classes"
     print_table(title, ["Column", "Read as", "Missing", "Values"], rows, (2,))
     click.echo(f"Fingerprint: {dataset.fingerprint}")

@@ -9,7 +9,7 @@ from bayesbench.cli.options import Flags, reading_options, run_options
 
 if TYPE_CHECKING:
     from bayesbench.comparison.roles import Overrides
-    from bayesbench.papers.diagnosis.subject import Subject
+    from bayesbench.papers.diagnosis.subject import MatchedTable
 
 
 def _pairs(
@@ -87,7 +87,7 @@ def diagnose(
         raise SystemExit(1)
 
 
-def _show_matches(subject: "Subject") -> None:
+def _show_matches(subject: "MatchedTable") -> None:
     lines = list(subject.notes)
     for what, matches in subject.matches.items():
         found = [t if t == ours else f"{t} = {ours}" for t, ours in matches.items() if ours]

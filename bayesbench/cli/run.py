@@ -53,7 +53,7 @@ def show_plan(study: "StudyRun") -> None:
         rows = []
         for planned in plan.datasets:
             data = planned.dataset
-            shape = len(data), len(data._table.schema.names), len(data.classes)
+            shape = len(data), len(data.table.schema.names), len(data.classes)
             rows.append([data.name, *(f"{n:,}" for n in (*shape, jobs[planned], pending[planned]))])
         title = f"{plan.config.study.name}: {', '.join(each.name for each in plan.learners)}"
         header = ["Dataset", "Rows", "Attributes", "Classes", "Jobs", "To run"]

@@ -11,7 +11,7 @@ from bayesbench.metrics.table import DECOMPOSITION, METRICS, POOLED_PREFIX, TIME
 from bayesbench.protocols.base import Protocol
 from bayesbench.support.documents import Origin, Place
 from bayesbench.support.sections import Name, Section, config_error
-from bayesbench.usercode.given import Given
+from bayesbench.usercode.given import ObjectTarget
 
 # Release 0.1.0 had no such metrics, so configs give these names to their own.
 _FREE_NAMES = ("mcc", "kappa", "average_precision", "brier", "ece")
@@ -92,7 +92,7 @@ class MetricEntry(Section):
             raise config_error("a pooled metric has no folds to combine. Remove `pooling`.")
         if not self.is_built_in and self._direction is None:
             entry = f"{{metric: '{self.metric}', lower_is_better: false}}"
-            if isinstance(self.metric, Given):
+            if isinstance(self.metric, ObjectTarget):
                 entry = '{"metric": ..., "lower_is_better": False}'
             raise config_error(
                 f"it is not known whether a higher or a lower '{self.name}' is better. Set "

@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, WrapValidator
 from bayesbench.errors import describe_error
 from bayesbench.learners.registry import SPECS
 from bayesbench.support.sections import Label, config_error
-from bayesbench.usercode.given import Given, target_of
+from bayesbench.usercode.given import ObjectTarget, target_of
 from bayesbench.usercode.instances import Cloner, Copier, learnt_attribute, lost_setting
 
 _TEXT = str | int | float | PathLike | None
@@ -20,7 +20,7 @@ _SETTINGS = ("params", "grid", "tune")
 
 
 def _keep_object(value: Any, as_text: Callable[[Any], str]) -> str:
-    return value if isinstance(value, Given) else as_text(value)
+    return value if isinstance(value, ObjectTarget) else as_text(value)
 
 
 def _metric_named(metric: Any) -> Any:
@@ -75,13 +75,13 @@ def _from_instance(model: Any, entry: dict[str, Any]) -> dict[str, Any]:
         )
     sections = [entry.get(section) or {} for section in _SETTINGS]
     if isinstance(factory, Copier) or not all(isinstance(each, dict) for each in sections):
-        return entry | {"learner": Given.of(factory, name)}
+        return entry | {"learner": ObjectTarget.of(factory, name)}
     taken = tuple(f"{key}__" for section in sections for key in section)
     own = {k: v for k, v in _settings(factory.estimator).items() if not f"{k}__".startswith(taken)}
     plain = {key: value for key, value in own.items() if _is_plain(value)}
     learner = _built_in_name(type(model))
     if not learner or len(plain) < len(own) or any(SPECS[learner].fault(*s) for s in own.items()):
-        learner = Given.of(factory, name)
+        learner = ObjectTarget.of(factory, name)
     return entry | {"learner": learner, "params": plain | sections[0]}
 
 

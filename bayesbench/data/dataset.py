@@ -22,34 +22,36 @@ class Dataset:
     """Attributes `X`, a DataFrame, and classes `y`, a Series. Nominal columns are categoricals."""
 
     name: str
-    _table: Table
-    _y: np.ndarray  # int32 positions in `classes`
+    table: Table
+    class_codes: np.ndarray  # int32 positions in `classes`
     classes: tuple[str, ...]  # in declared order
     target: str
     notes: tuple[str, ...] = ()  # what a user should be told, once
-    _readings: dict[str, str] = field(default_factory=dict)  # how each source column was read
+    readings: dict[str, str] = field(default_factory=dict)  # how each source column was read
     # Its own splits, from `test` or OpenML: [repeat, fold, row] is TRAIN, TEST or 0 for neither.
-    _splits: np.ndarray | None = None
-    _groups: np.ndarray | None = None  # each row's, numbered from 0 as they appear
-    _moments: np.ndarray | None = None  # each row's rank by `order_by`, from 0; ties share one
-    _positive: str | None = None  # if the key `positive` names it
+    own_splits: np.ndarray | None = None
+    groups: np.ndarray | None = None  # each row's, numbered from 0 as they appear
+    moments: np.ndarray | None = None  # each row's rank by `order_by`, from 0; ties share one
+    named_positive: str | None = None  # if the key `positive` names it
 
     def __len__(self) -> int:
-        return len(self._y)
+        return len(self.class_codes)
 
     def __repr__(self) -> str:
-        shape = f"{len(self):,} rows, {len(self._table.schema.names)} attributes"
+        shape = f"{len(self):,} rows, {len(self.table.schema.names)} attributes"
         return f"<Dataset {self.name}: {shape}, {len(self.classes)} classes>"
 
     @cached_property
     def X(self) -> "pd.DataFrame":
-        return typed_frame(self._table)
+        return typed_frame(self.table)
 
     @cached_property
     def y(self) -> "pd.Series":
         import pandas as pd
 
-        return pd.Series(pd.Categorical.from_codes(self._y, list(self.classes)), name=self.target)
+        return pd.Series(
+            pd.Categorical.from_codes(self.class_codes, list(self.classes)), name=self.target
+        )
 
     @cached_property
     def positive(self) -> str | None:
@@ -58,23 +60,23 @@ class Dataset:
         Unless the key `positive` names it, it is the one called 1, true, yes or positive, or else
         the rarer, and of equals the second.
         """
-        counts = np.bincount(self._y)
+        counts = np.bincount(self.class_codes)
         rows = {self.classes[code]: counts[code] for code in np.flatnonzero(counts)}
         if len(rows) != 2:
             return None
-        if self._positive in rows:
-            return self._positive
+        if self.named_positive in rows:
+            return self.named_positive
         called_so = [label for label in rows if label.casefold() in _POSITIVE_NAMES]
         return min(reversed(called_so or list(rows)), key=lambda label: int(rows[label]))
 
     @property
-    def _has_absent_classes(self) -> bool:
-        return int(np.count_nonzero(np.bincount(self._y))) < len(self.classes)
+    def has_absent_classes(self) -> bool:
+        return int(np.count_nonzero(np.bincount(self.class_codes))) < len(self.classes)
 
     @cached_property
     def fingerprint(self) -> str:
         """A digest of the content: column names, labels and values, whatever the file format."""
-        table = self._table
+        table = self.table
         header = [table.schema.names, table.schema.labels, self.classes]
         digest = hashlib.sha256(json.dumps(header).encode())
         for array in _arrays(self).values():
@@ -87,15 +89,19 @@ class Dataset:
 
 
 def _arrays(dataset: Dataset) -> dict[str, np.ndarray]:
-    arrays = {"codes": dataset._table.codes, "numbers": dataset._table.numbers, "y": dataset._y}
-    optional = {"splits": dataset._splits, "groups": dataset._groups, "moments": dataset._moments}
+    arrays = {
+        "codes": dataset.table.codes,
+        "numbers": dataset.table.numbers,
+        "y": dataset.class_codes,
+    }
+    optional = {"splits": dataset.own_splits, "groups": dataset.groups, "moments": dataset.moments}
     return arrays | {name: array for name, array in optional.items() if array is not None}
 
 
 def save_dataset(dataset: Dataset, folder: Path) -> None:
     """Write plain arrays, which other processes can map into memory."""
     folder.mkdir(parents=True, exist_ok=True)
-    table = dataset._table
+    table = dataset.table
     for name, array in _arrays(dataset).items():
         np.save(folder / f"{name}.npy", array, allow_pickle=False)
     header = {
@@ -105,8 +111,8 @@ def save_dataset(dataset: Dataset, folder: Path) -> None:
         "classes": dataset.classes,
         "target": dataset.target,
         "notes": dataset.notes,
-        "readings": dataset._readings,
-        "positive": dataset._positive,
+        "readings": dataset.readings,
+        "positive": dataset.named_positive,
         "fingerprint": dataset.fingerprint,
     }
     (folder / "header.json").write_text(json.dumps(header), encoding="utf-8")

@@ -102,7 +102,7 @@ def _load_copy(copy: Copy, listing: Listing, entry: DatasetEntry, name: str) -> 
         as_declared = DatasetEntry(dataset=base.name, drop_absent_classes=False)
         dataset = plain = assemble(raw, [as_declared], name, is_known=True)
         has_recipe = any(each.keys() - {"drop_absent_classes"} for each in keys)
-        if has_recipe or plain._has_absent_classes:
+        if has_recipe or plain.has_absent_classes:
             dataset = assemble(raw, recipes, name, is_known=True)
         notes = [f"'{column}' is left out, since it is an outcome too." for column in outcomes]
         if plain.fingerprint != base.fingerprint:

@@ -117,7 +117,7 @@ def load(request: Request, downloader: Downloader) -> Dataset:
         given = entry.data.value if entry.data else None
         is_known = isinstance(given, Dataset)  # it has its notes
         is_open = "drop_absent_classes" not in entry.model_fields_set
-        if isinstance(given, Dataset) and is_open and given._has_absent_classes:
+        if isinstance(given, Dataset) and is_open and given.has_absent_classes:
             entry = entry.model_copy(update={"drop_absent_classes": False})  # as it was loaded
         return assemble(_read_own(request), [entry], name, is_known=is_known)
     source, folder = _fetch_by_id(entry, downloader)

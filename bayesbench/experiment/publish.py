@@ -228,7 +228,7 @@ def export_predictions(plan: Plan, store: Store, writer: FolderWriter) -> dict[s
 def _of_dataset(plan: Plan, planned: PlannedDataset, store: Store) -> Iterator[SplitPredictions]:
     """As in the summary, a result that lacks any of its jobs is left out."""
     dataset, resampling = planned.dataset, planned.resampling
-    splitter = splitter_for(resampling.settings, dataset._y, resampling.given)
+    splitter = splitter_for(resampling.settings, dataset.class_codes, resampling.given)
     for result in (result for result in plan.results if result.planned is planned):
         stored = store.contents(result.task.key)
         for _, group in groupby(resampling.splits, lambda split: split.size):
@@ -241,7 +241,7 @@ def _of_dataset(plan: Plan, planned: PlannedDataset, store: Store) -> Iterator[S
                         result.learner.name,
                         split,
                         rows,
-                        dataset._y[rows],
+                        dataset.class_codes[rows],
                         kept.predicted,
                         kept.proba,
                     )

@@ -14,7 +14,7 @@ from bayesbench.protocols.splits import Split, splitter_for
 from bayesbench.storage.store import Store
 from bayesbench.workers.code import WorkerCode
 from bayesbench.workers.executor import Failed, metric_failed
-from bayesbench.workers.job import KEPT, POOLED, About, Job, Task, joined
+from bayesbench.workers.job import KEPT, POOLED, Job, Provenance, Task, joined
 from bayesbench.workers.scoring import score
 from bayesbench.workers.worker import warning_lines
 
@@ -59,7 +59,9 @@ class _Scorer:
         resampling = planned.resampling
         self._task, self._store, self._code = task, store, code
         self._classes = planned.dataset.classes
-        self._splitter = splitter_for(resampling.settings, planned.dataset._y, resampling.given)
+        self._splitter = splitter_for(
+            resampling.settings, planned.dataset.class_codes, resampling.given
+        )
 
     def add(self, splits: list[Split], names: set[str]) -> list[Failed]:
         task = self._task
@@ -78,7 +80,7 @@ class _Scorer:
                 else:
                     if scoring.function and (unkeyed := self._code.unkeyed_files(scoring.function)):
                         files[name] = unkeyed
-        about = About(files=files, warnings=warning_lines(seen))
+        about = Provenance(files=files, warnings=warning_lines(seen))
         for split in splits:
             self._store.add_scores(Job(task, split), scores, about)
         return failures

@@ -10,14 +10,14 @@ import numpy as np
 
 from bayesbench.metrics.decomposition import bias_and_variance
 from bayesbench.metrics.table import ALL_FOLDS, DECOMPOSITION, TIMES, pool
-from bayesbench.planning.plan import Plan, Result
+from bayesbench.planning.plan import Plan, PlannedResult
 from bayesbench.protocols.splits import Split, Splitter, splitter_for
 from bayesbench.storage.store import Store
 from bayesbench.workers.job import (
     CHOICE,
     LIBRARIES,
-    About,
     Outcome,
+    Provenance,
     label_type,
     library_versions,
     unpack_labels,
@@ -40,10 +40,10 @@ def summarise(plan: Plan, store: Store) -> SummaryTables:
     """A result that lacks any of its jobs gets no value: a mean over the rest would mislead."""
     tables = SummaryTables()
     lacking: dict[str, dict[str, None]] = defaultdict(dict)
-    about: dict[Result, list[About]] = defaultdict(list)
+    about: dict[PlannedResult, list[Provenance]] = defaultdict(list)
     for planned, results in groupby(plan.results, lambda result: result.planned):
         resampling = planned.resampling
-        splitter = splitter_for(resampling.settings, planned.dataset._y, resampling.given)
+        splitter = splitter_for(resampling.settings, planned.dataset.class_codes, resampling.given)
         for result in results:
             if result in plan.reused:
                 _add_reused(tables, plan, result, splitter)
@@ -71,7 +71,7 @@ def summarise(plan: Plan, store: Store) -> SummaryTables:
 def _add_result(
     tables: SummaryTables,
     plan: Plan,
-    result: Result,
+    result: PlannedResult,
     outcomes: dict[Split, Outcome],
     splitter: Splitter,
 ) -> Iterator[str]:
@@ -114,7 +114,9 @@ def _add_result(
             tables.folds += [(*names, s.repeat, s.fold, metric, v, size) for s, v in values.items()]
 
 
-def _add_choices(tables: SummaryTables, result: Result, outcomes: dict[Split, Outcome]) -> None:
+def _add_choices(
+    tables: SummaryTables, result: PlannedResult, outcomes: dict[Split, Outcome]
+) -> None:
     if tuning := result.task.tuning:
         names = result.names
         for split, outcome in outcomes.items():
@@ -125,7 +127,9 @@ def _add_choices(tables: SummaryTables, result: Result, outcomes: dict[Split, Ou
                 )
 
 
-def _add_reused(tables: SummaryTables, plan: Plan, result: Result, splitter: Splitter) -> None:
+def _add_reused(
+    tables: SummaryTables, plan: Plan, result: PlannedResult, splitter: Splitter
+) -> None:
     source, there = plan.reused[result].source, plan.reused[result].names
     if there not in source.summary:
         return
@@ -177,7 +181,7 @@ def metric_notes(plan: Plan) -> Iterator[str]:
             )
 
 
-def warning_notes(about_jobs: Mapping[Result, list[About]]) -> Iterator[str]:
+def warning_notes(about_jobs: Mapping[PlannedResult, list[Provenance]]) -> Iterator[str]:
     """One for each warning of each learner, however many folds gave it."""
     texts: dict[tuple[str, str], str] = {}
     folds: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)

@@ -9,7 +9,7 @@ from bayesbench.data.catalog import unmarked
 from bayesbench.data.remote.network import Downloader
 from bayesbench.errors import BayesbenchError
 from bayesbench.learners.registry import SPECS
-from bayesbench.planning.plan import Plan, Result
+from bayesbench.planning.plan import Plan, PlannedResult
 from bayesbench.planning.planner import Planner
 from bayesbench.planning.reuse import is_of_this_revision
 from bayesbench.planning.schedule import Schedule
@@ -42,7 +42,7 @@ def reasons(schedule: Schedule, earlier: Mapping[Plan, Manifest | None]) -> Iter
         yield f"{who}: {total:,} job{'s' * (total > 1)} to run, since {why}."
 
 
-def _reason(result: Result, plan: Plan, earlier: Manifest, schedule: Schedule) -> str:
+def _reason(result: PlannedResult, plan: Plan, earlier: Manifest, schedule: Schedule) -> str:
     dataset, name = result.names
     learner = next((each for each in earlier.learners if each.name == name), None)
     fingerprint = {unmarked(d.name): d.fingerprint for d in earlier.datasets}.get(unmarked(dataset))
@@ -81,7 +81,9 @@ def change_of_identity(now: Mapping[str, str], then: Mapping[str, str]) -> str:
     return ""
 
 
-def _change_of_code(result: Result, plan: Plan, then: LearnerFacts, earlier: Manifest) -> str:
+def _change_of_code(
+    result: PlannedResult, plan: Plan, then: LearnerFacts, earlier: Manifest
+) -> str:
     now = plan.identities[result.learner.name]
     if DOUBT in now:
         return "no key can be sure of {its} code"
@@ -191,20 +193,20 @@ class _Check:
             return "the seed changed"
         return "" if then.model_dump() == now.model_dump() else "the protocol changed"
 
-    def _shared_results(self) -> Iterator[Result]:
+    def _shared_results(self) -> Iterator[PlannedResult]:
         for result in self._plan.results:
             if unmarked(result.names[0]) in self._data and result.learner.name in self._learners:
                 yield result
 
-    def _recorded_key(self, result: Result) -> str | None:
+    def _recorded_key(self, result: PlannedResult) -> str | None:
         dataset, learner = result.names
         return self._facts.result_keys.get(dataset, {}).get(learner)
 
-    def _is_unkeyed(self, result: Result) -> bool:
+    def _is_unkeyed(self, result: PlannedResult) -> bool:
         """Return whether it ran files beyond its key, so that the manifest has none for it."""
         return not self._recorded_key(result) and result.names not in self._failed
 
-    def _change_of(self, result: Result) -> str:
+    def _change_of(self, result: PlannedResult) -> str:
         dataset = unmarked(result.names[0])
         if self._data[dataset].fingerprint != result.task.data:
             return f"the data of {dataset} changed"

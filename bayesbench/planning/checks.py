@@ -6,7 +6,7 @@ from bayesbench.config.learners import ConfiguredLearner
 from bayesbench.data.dataset import Dataset
 from bayesbench.errors import BayesbenchError
 from bayesbench.learners.registry import SPECS
-from bayesbench.planning.plan import Plan, PlannedDataset, Result
+from bayesbench.planning.plan import Plan, PlannedDataset, PlannedResult
 from bayesbench.preprocess.preparation import Preparation, takes_bins
 from bayesbench.protocols.splits import Split
 from bayesbench.workers.job import PROBABILITIES
@@ -19,7 +19,7 @@ _BESIDE = 4  # about the bytes of a row's position and classes, once compressed
 
 def check_test_rows_unseen(planned: PlannedDataset, steps: Preparation) -> None:
     """An OpenML task's folds are like any others, over which papers do fit on all rows."""
-    has_test_set = planned.dataset._splits is not None and not planned.request.entry.openml_task
+    has_test_set = planned.dataset.own_splits is not None and not planned.request.entry.openml_task
     if has_test_set and steps.fit_on == "all":
         raise BayesbenchError(
             f"`fit_on: all` would learn from the test set of {planned.dataset.name}. Set "
@@ -30,7 +30,7 @@ def check_test_rows_unseen(planned: PlannedDataset, steps: Preparation) -> None:
 def check_footprint(
     dataset: Dataset, n_test: int, learner: ConfiguredLearner, steps: Preparation
 ) -> None:
-    schema = dataset._table.schema
+    schema = dataset.table.schema
     if spec := SPECS.get(learner.entry.learner):
         shape = len(dataset) - n_test, n_test, len(schema.names), len(dataset.classes)
         if (days := spec.cost(*shape, learner.params) / 86_400) > MAX_DAYS:
@@ -59,7 +59,7 @@ def check_footprint(
             )
 
 
-def check_volume(result: Result) -> None:
+def check_volume(result: PlannedResult) -> None:
     size = _bytes(result, result.planned.resampling.splits[:1])
     if PROBABILITIES in result.task.extras and size > _LARGEST_BLOB:
         raise BayesbenchError(
@@ -90,9 +90,9 @@ def volume_note(plans: list[Plan]) -> str:
     return f"Pooled metrics keep the probabilities, which take {stored}." if in_store else ""
 
 
-def _rows(result: Result, splits: list[Split]) -> int:
+def _rows(result: PlannedResult, splits: list[Split]) -> int:
     return round(result.planned.resampling.n_test * len(splits))
 
 
-def _bytes(result: Result, splits: list[Split]) -> int:
+def _bytes(result: PlannedResult, splits: list[Split]) -> int:
     return _rows(result, splits) * (8 * len(result.planned.dataset.classes) + _BESIDE)

@@ -12,13 +12,13 @@ from typing import Any
 
 from bayesbench.support.source import read_source
 from bayesbench.usercode import inputs
-from bayesbench.usercode.given import Given
+from bayesbench.usercode.given import ObjectTarget
 from bayesbench.usercode.in_memory import check_as_on_disk
 from bayesbench.usercode.loading import Module, load
 from bayesbench.usercode.objects import snapshot_of
 from bayesbench.usercode.reference import OBJECT, Reference, locate
 from bayesbench.usercode.snapshot import DOUBT, Snapshot, stamp, take_snapshot
-from bayesbench.workers.job import About, Task
+from bayesbench.workers.job import Provenance, Task
 
 WORKER = Reference("bayesbench.workers.worker", "Worker")
 
@@ -41,7 +41,7 @@ class StudyCode:
         self.worker_digest = self._worker.identity["code"]
 
     def find(self, target: str, folder: Path) -> Reference:
-        if isinstance(target, Given):
+        if isinstance(target, ObjectTarget):
             return self._find_object(target)
         reference = locate(target, folder)
         home = reference.target if reference.is_ours else reference.module
@@ -75,7 +75,7 @@ class StudyCode:
             yield found
         snapshot.found.update({f: s for f, s in module.ran.items() if f not in snapshot.sources})
 
-    def changed_file(self, task: Task, about: About) -> str:
+    def changed_file(self, task: Task, about: Provenance) -> str:
         """Return a changed input that the job's key lacks, worded to go before "changed"."""
         references = task.references() if about.files else {}
         for part in references.keys() & about.files.keys():
@@ -87,7 +87,7 @@ class StudyCode:
                     return path.removeprefix("./")
         return ""
 
-    def _find_object(self, given: Given) -> Reference:
+    def _find_object(self, given: ObjectTarget) -> Reference:
         attribute = given.partition(":")[2]
         snapshot = snapshot_of(given.factory, attribute)
         if DOUBT in snapshot.identity:  # so it gets a key that no other run has

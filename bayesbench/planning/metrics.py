@@ -120,7 +120,7 @@ def _takes(entry: MetricEntry, function: Any) -> str:
 
 def _lacks_a_class(dataset: Dataset, resampling: Resampling) -> bool:
     """Return whether a test fold lacks a class that another of its repeat has."""
-    y = dataset._y
+    y = dataset.class_codes
     splitter = splitter_for(resampling.settings, y, resampling.given)
     in_order = sorted(resampling.splits, key=lambda split: (split.repeat, split.size))
     return any(

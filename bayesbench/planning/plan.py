@@ -27,7 +27,7 @@ class PlannedDataset:
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class PlannedResult:
     """Of one learner on one dataset."""
 
     planned: PlannedDataset
@@ -50,13 +50,13 @@ class Plan:
     learners: list[ConfiguredLearner]
     code: StudyCode
     datasets: list[PlannedDataset] = field(default_factory=list)
-    results: list[Result] = field(default_factory=list)
+    results: list[PlannedResult] = field(default_factory=list)
     # By metric, its name in the store, to which a dataset may add: see PlannedDataset.metrics.
     stored_as: dict[str, str] = field(default_factory=dict)
     tuned_on: dict[str, MetricEntry] = field(default_factory=dict)  # by learner
     identities: dict[str, dict[str, str]] = field(default_factory=dict)  # of each learner's code
     unavailable: dict[str, str] = field(default_factory=dict)  # dataset name: why
-    reused: dict[Result, Reused] = field(default_factory=dict)
+    reused: dict[PlannedResult, Reused] = field(default_factory=dict)
     notes: dict[str, None] = field(default_factory=dict)  # to be said before the run
     is_further: bool = False  # its jobs run with the study's, but it gets no results folder
     is_partial: bool = False  # a flag leaves some of the study out

@@ -20,7 +20,7 @@ from bayesbench.planning.checks import check_footprint, check_test_rows_unseen, 
 from bayesbench.planning.code import StudyCode
 from bayesbench.planning.keys import defaults_of, keys_of, own_params, without_defaults
 from bayesbench.planning.metrics import plan_metric, scoring_of, stored_name, untestable
-from bayesbench.planning.plan import Plan, PlannedDataset, Result
+from bayesbench.planning.plan import Plan, PlannedDataset, PlannedResult
 from bayesbench.planning.reuse import Reused, Source, sources_of
 from bayesbench.planning.selection import Selection, is_named, requests_of
 from bayesbench.preprocess.missing import columns_with_missing
@@ -126,7 +126,7 @@ class Planner:
             dataset = load(request, self._downloader)
             if is_altered(dataset.notes):
                 dataset = replace(dataset, name=marked(dataset.name))
-            self._datasets[key] = dataset, bool(columns_with_missing(dataset._table).any())
+            self._datasets[key] = dataset, bool(columns_with_missing(dataset.table).any())
         return self._datasets[key]
 
     def _find(self, plan: Plan, place: Place, target: str) -> Reference:
@@ -182,11 +182,11 @@ class Planner:
 
     def _result(
         self, plan: Plan, planned: PlannedDataset, learner: ConfiguredLearner, code: Reference
-    ) -> Result:
+    ) -> PlannedResult:
         entry, dataset, resampling = learner.entry, planned.dataset, planned.resampling
         steps = preparation_of(
             plan.config.study.preprocess, planned.request.entry.preprocess, entry.preprocess
-        ).effective(len(dataset._table.schema.numeric) > 0, planned.has_missing)
+        ).effective(len(dataset.table.schema.numeric) > 0, planned.has_missing)
         with _at(plan.config, learner.place):
             check_test_rows_unseen(planned, steps)
             check_footprint(dataset, int(resampling.n_test), learner, steps)
@@ -203,7 +203,7 @@ class Planner:
         own = [each for name, each in stored.items() if each != plan.stored_as[name]]
         keys = keys_of(task, learner, self._code, own)
         task = self._tasks.setdefault(keys.job, replace(task, key=keys.job))
-        return Result(planned, learner, task, keys.result)
+        return PlannedResult(planned, learner, task, keys.result)
 
     def _without_defaults(self, task: Task, learner: ConfiguredLearner) -> Task:
         if learner.entry.learner in SPECS:
@@ -220,7 +220,7 @@ class Planner:
         return task
 
 
-def _look_for_reuse(plan: Plan, result: Result, sources: list[Source]) -> None:
+def _look_for_reuse(plan: Plan, result: PlannedResult, sources: list[Source]) -> None:
     name = result.learner.name
     for source in sources:
         if there := source.names.get(result.key):
@@ -277,7 +277,7 @@ def _check_tests_over_folds(plan: Plan, planned: PlannedDataset) -> None:
                 raise plan.config.origin.error(("report", index, *within), reason)
 
 
-def _add_extras(plan: Plan, result: Result) -> None:
+def _add_extras(plan: Plan, result: PlannedResult) -> None:
     """Tell the result's task what its jobs must store for this study."""
     task, spec = result.task, SPECS.get(result.learner.entry.learner)
     if plan.protocol.decomposes or plan.config.study.predictions:

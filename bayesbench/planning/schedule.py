@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import METRICS
 from bayesbench.planning.code import StudyCode
-from bayesbench.planning.plan import Plan, Result
+from bayesbench.planning.plan import Plan, PlannedResult
 from bayesbench.planning.selection import is_named
 from bayesbench.protocols.splits import Split
-from bayesbench.storage.store import Store, Stored
+from bayesbench.storage.store import JobContents, Store
 from bayesbench.workers.job import KEPT, POOLED, Job, Task
 
 _BATCH_SECONDS = 0.2
@@ -22,7 +22,9 @@ _BATCHES_EACH = 32
 class Schedule:
     code: StudyCode
     costs: dict[Job, float] = field(default_factory=dict)  # estimated seconds of each job to run
-    results: dict[Task, Result] = field(default_factory=dict)  # the first that needs each task
+    results: dict[Task, PlannedResult] = field(
+        default_factory=dict
+    )  # the first that needs each task
     replaced: list[Job] = field(default_factory=list)  # stored, but asked to run again
     causes: dict[Task, str] = field(default_factory=dict)  # why a task's stored jobs are replaced
     # The extras that a task's stored jobs do not hold.
@@ -61,7 +63,7 @@ class Schedule:
 
 def make_schedule(plans: list[Plan], store: Store, rerun: Sequence[str] = ()) -> Schedule:
     schedule = Schedule(plans[0].code)
-    wanted: dict[Task, dict[Split, Result]] = defaultdict(dict)
+    wanted: dict[Task, dict[Split, PlannedResult]] = defaultdict(dict)
     forced = set()
     for plan in plans:
         for result in (result for result in plan.results if result not in plan.reused):
@@ -77,11 +79,11 @@ def make_schedule(plans: list[Plan], store: Store, rerun: Sequence[str] = ()) ->
 def _add_task(
     schedule: Schedule,
     task: Task,
-    splits: dict[Split, Result],
-    stored: dict[Split, Stored],
+    splits: dict[Split, PlannedResult],
+    stored: dict[Split, JobContents],
     is_forced: bool,
 ) -> None:
-    estimates: dict[tuple[Result, int], float] = {}
+    estimates: dict[tuple[PlannedResult, int], float] = {}
     is_pooled, is_scored = any(name.startswith(POOLED) for name in task.extras), False
     for split, result in splits.items():
         if job := stored.get(split):
@@ -108,17 +110,17 @@ def _add_task(
         schedule.to_score[task] = list(splits)
 
 
-def _needs_a_fit(extra: str, job: Stored) -> bool:
+def _needs_a_fit(extra: str, job: JobContents) -> bool:
     if extra in job.holds or extra.startswith(POOLED):  # what that needs is an extra too
         return False
     is_of_model = extra in METRICS and METRICS[extra].needs == "model"
     return is_of_model or not job.holds >= KEPT
 
 
-def estimate(result: Result, split: Split) -> float:
+def estimate(result: PlannedResult, split: Split) -> float:
     dataset = result.planned.dataset
     n_train, n_test = result.planned.resampling.sizes(split)
-    n_attributes, n_classes = len(dataset._table.schema.names), len(dataset.classes)
+    n_attributes, n_classes = len(dataset.table.schema.names), len(dataset.classes)
     overhead = 5e-4 + 5e-9 * len(dataset) * (n_attributes + 10)
     seconds = 0.05 + 1e-6 * n_train * n_attributes  # if unknown, it is taken to be slow
     if spec := SPECS.get(result.learner.entry.learner):

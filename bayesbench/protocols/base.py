@@ -30,13 +30,13 @@ class Rows(typing.Protocol):
     @property
     def y(self) -> Any: ...
     @property
-    def _y(self) -> np.ndarray: ...
+    def class_codes(self) -> np.ndarray: ...
     @property
-    def _splits(self) -> np.ndarray | None: ...
+    def own_splits(self) -> np.ndarray | None: ...
     @property
-    def _groups(self) -> np.ndarray | None: ...
+    def groups(self) -> np.ndarray | None: ...
     @property
-    def _moments(self) -> np.ndarray | None: ...
+    def moments(self) -> np.ndarray | None: ...
 
 
 class Protocol(Section):
@@ -93,15 +93,16 @@ class Protocol(Section):
 
     def resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
         """`folder` is that of the config."""
-        if len(rows) > 1 and np.ptp(rows._y) == 0:
+        if len(rows) > 1 and np.ptp(rows.class_codes) == 0:
+            only = rows.classes[rows.class_codes[0]]
             raise BayesbenchError(
-                f"every row of {rows.name} has the class '{rows.classes[rows._y[0]]}', so no "
+                f"every row of {rows.name} has the class '{only}', so no "
                 "learner can be wrong. Check its `target`, or leave the dataset out."
             )
-        if rows._splits is None:
+        if rows.own_splits is None:
             made = self._resample(rows, seed, folder)
         elif self.yields_to_own_splits:
-            made = _own_splits(rows._splits, seed)
+            made = _own_splits(rows.own_splits, seed)
         else:
             raise BayesbenchError(
                 f"{rows.name} has its own splits, which do not suit {self.kind}. Remove its "
@@ -123,8 +124,8 @@ def too_few(rows: Rows, need: str) -> BayesbenchError:
 
 
 def count_groups(rows: Rows, least: int, need: str) -> int:
-    assert rows._groups is not None
-    if (n_groups := int(rows._groups.max()) + 1) < least:
+    assert rows.groups is not None
+    if (n_groups := int(rows.groups.max()) + 1) < least:
         raise BayesbenchError(
             f"{rows.name} has {n_groups:,} group{'s' * (n_groups > 1)}, too few for {need}. "
             f"Check `groups`{', or lower `folds`' * (n_groups > 1)}."
@@ -133,7 +134,7 @@ def count_groups(rows: Rows, least: int, need: str) -> int:
 
 
 def refuse_groups(rows: Rows, protocol: str) -> None:
-    if rows._groups is not None:
+    if rows.groups is not None:
         raise BayesbenchError(
             f"{protocol} draws single rows, which would part the groups of {rows.name}. Use "
             "`cross_validation` or `holdout`, or remove `groups`."
@@ -156,17 +157,17 @@ def _own_splits(roles: np.ndarray, seed: int) -> Resampling:
 
 
 def _check_groups(rows: Rows, made: Resampling) -> None:
-    groups = rows._groups
+    groups = rows.groups
     if groups is None or made.settings.kind == "one_out":  # whose folds are the groups
         return
-    splitter = splitter_for(made.settings, rows._y, made.given)
+    splitter = splitter_for(made.settings, rows.class_codes, made.given)
     for split in made.splits:
         tested = groups[splitter.test_rows(split)]
         if n_parted := len(np.intersect1d(groups[splitter.training_rows(split)], tested)):
             cure = "Use `cross_validation`, or a splitter that heeds groups, such as GroupKFold"
-            if rows._moments is not None:
+            if rows.moments is not None:
                 cure = "Use `protocol: forward`, which heeds both groups and time"
-            if rows._splits is not None:
+            if rows.own_splits is not None:
                 cure = "The split is its own: move those rows, or remove `groups`"
             raise BayesbenchError(
                 f"a split of {rows.name} has {n_parted:,} of its groups among both the training "
@@ -176,15 +177,15 @@ def _check_groups(rows: Rows, made: Resampling) -> None:
 
 def _check_order(rows: Rows, made: Resampling) -> None:
     """Refuse a split unless all its training rows are earlier than all its test rows."""
-    if (moments := rows._moments) is None:
+    if (moments := rows.moments) is None:
         return
-    splitter = splitter_for(made.settings, rows._y, made.given)
+    splitter = splitter_for(made.settings, rows.class_codes, made.given)
     for split in made.splits:
         last = moments[splitter.training_rows(split)].max()
         if last >= (first := moments[splitter.test_rows(split)].min()):
             when = "later than" if last > first else "of the same time as"
             cure = "Use `protocol: forward`, in a study whose datasets all have `order_by`"
-            if rows._splits is not None:
+            if rows.own_splits is not None:
                 cure = "The split is its own: move those rows"
             raise BayesbenchError(
                 f"{rows.name} has `order_by`, but a split trains on rows {when} some that it "

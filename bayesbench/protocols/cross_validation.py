@@ -42,7 +42,7 @@ class CrossValidation(Protocol):
         if self.folds > len(rows):
             raise too_few(rows, f"{self.folds:,} folds")
         notes = _rare_classes(rows, self.folds)
-        if rows._groups is not None:
+        if rows.groups is not None:
             n_groups = count_groups(rows, self.folds, f"{self.folds:,} folds")
             repeats = (self._group_folds(rows, seed, repeat) for repeat in range(self.repeats))
             cure = "lower `folds`" if n_groups == self.folds else "set `stratified: false`"
@@ -54,11 +54,11 @@ class CrossValidation(Protocol):
         return Resampling(settings, splits, len(rows) - n_test, n_test, ratio, notes)
 
     def _group_folds(self, rows: Rows, seed: int, repeat: int) -> Pairs:
-        assert rows._groups is not None
+        assert rows.groups is not None
         if not self.stratified:
-            return group_folds(rows._groups, self.folds, seed, repeat)
-        if np.bincount(rows._y).max() >= self.folds:
-            pairs = stratified_group_folds(rows._groups, rows._y, self.folds, seed, repeat)
+            return group_folds(rows.groups, self.folds, seed, repeat)
+        if np.bincount(rows.class_codes).max() >= self.folds:
+            pairs = stratified_group_folds(rows.groups, rows.class_codes, self.folds, seed, repeat)
             if all(len(test) for _, test in pairs):
                 return pairs
         raise BayesbenchError(
@@ -68,7 +68,7 @@ class CrossValidation(Protocol):
 
 
 def _rare_classes(rows: Rows, folds: int) -> tuple[str, ...]:
-    counts = zip(rows.classes, np.bincount(rows._y), strict=False)
+    counts = zip(rows.classes, np.bincount(rows.class_codes), strict=False)
     rare = [f"'{label}' ({count})" for label, count in counts if 0 < count < folds]
     if not rare:
         return ()

@@ -54,18 +54,18 @@ class Forward(Protocol):
     def _resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
         if self.repeats > 1:  # from --repeats
             raise BayesbenchError(_NO_REPEATS)
-        if rows._moments is None:
+        if rows.moments is None:
             raise BayesbenchError(
                 f"splits forward in time need the time of each row. Set `order_by` for {rows.name}."
             )
-        if (n_moments := len(np.unique(rows._moments))) <= self.folds:
+        if (n_moments := len(np.unique(rows.moments))) <= self.folds:
             cure = f"Set `protocol: {{kind: forward, folds: {n_moments - 1}}}`"
             raise BayesbenchError(
                 f"the rows of {rows.name} have {n_moments:,} of the {self.folds + 1:,} different "
                 f"times that {self.describe()} would need. "
                 f"{cure if n_moments > 1 else 'Check `order_by`'}."
             )
-        pairs = list(forward_folds(rows._moments, rows._groups, self.folds))
+        pairs = list(forward_folds(rows.moments, rows.groups, self.folds))
         if not all(len(train) for train, _ in pairs):
             raise BayesbenchError(
                 f"a split of {rows.name} has nothing to train on, since every earlier row is of a "

@@ -63,7 +63,7 @@ class Holdout(Protocol):
         n_test = max(1, round(share * len(rows)))
         if n_test >= len(rows):
             raise too_few(rows, f"a `test_size` of {n_test:,} and some to train on")
-        if (groups := rows._groups) is not None:
+        if (groups := rows.groups) is not None:
             n_groups = count_groups(rows, 2, "a holdout")
             n_tested = min(max(1, round(share * n_groups)), n_groups - 1)
             repeats = (group_holdout(groups, n_tested, seed, r) for r in range(self.repeats))

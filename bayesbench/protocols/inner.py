@@ -12,9 +12,9 @@ def inner_folds(
     dataset: Rows, rows: np.ndarray, folds: int, seed: int
 ) -> tuple[SplitSettings, np.ndarray | None]:
     """Return the settings and any listing that split `rows`, keeping groups and time order."""
-    groups = None if dataset._groups is None else dataset._groups[rows]
-    if dataset._moments is not None:
-        moments = dataset._moments[rows]
+    groups = None if dataset.groups is None else dataset.groups[rows]
+    if dataset.moments is not None:
+        moments = dataset.moments[rows]
         if (folds := min(folds, len(np.unique(moments)) - 1)) < 1:
             raise ValueError("`tune` needs two times among the training rows, and there is one")
         pairs = [pair for pair in forward_folds(moments, groups, folds) if len(pair[0])]

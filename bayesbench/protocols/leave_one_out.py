@@ -51,7 +51,7 @@ class LeaveOneOut(Protocol):
             raise BayesbenchError(_NO_REPEATS)
         if len(rows) < 2:
             raise too_few(rows, "leave-one-out")
-        groups = rows._groups
+        groups = rows.groups
         folds = len(rows) if groups is None else count_groups(rows, 2, "leave-one-out")
         if folds > MAX_FOLDS:
             raise BayesbenchError(

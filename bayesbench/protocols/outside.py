@@ -21,7 +21,7 @@ from bayesbench.protocols.groups import Pairs
 from bayesbench.protocols.resampling import Resampling, check_listed_rows, listed
 from bayesbench.support.sections import Label, Value, config_error
 from bayesbench.support.seeds import derive_seed
-from bayesbench.usercode.given import Given, target_of
+from bayesbench.usercode.given import ObjectTarget, target_of
 from bayesbench.usercode.loading import explained, load
 from bayesbench.usercode.reference import Reference, locate
 
@@ -50,11 +50,11 @@ def splitter_keys(keys: dict[str, Any]) -> dict[str, Any]:
         if all(value is None or type(value) in (bool, int, float) for value in params.values()):
             changed = {k: v for k, v in params.items() if v != declared[k].default}
             return keys | {"kind": f"sklearn.model_selection:{cls.__name__}", "params": changed}
-    return keys | {"kind": Given.of(splitter, cls.__name__)}
+    return keys | {"kind": ObjectTarget.of(splitter, cls.__name__)}
 
 
 def _keep_object(value: Any, as_text: Callable[[Any], str]) -> str:
-    return value if isinstance(value, Given) else as_text(value)
+    return value if isinstance(value, ObjectTarget) else as_text(value)
 
 
 class OutsideProtocol(Protocol):
@@ -100,7 +100,7 @@ class OutsideProtocol(Protocol):
 
     def _resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
         with ExitStack() as stack:
-            if isinstance(self.kind, Given):
+            if isinstance(self.kind, ObjectTarget):
                 factory = self.kind.factory
                 reference = Reference(type(factory).__name__, "")
             else:
@@ -152,10 +152,10 @@ class OutsideProtocol(Protocol):
             pairs = splitter.split(np.unique(moments))
             return ((np.isin(moments, train), np.isin(moments, test)) for train, test in pairs)
         keywords = {}
-        if rows._groups is None and self.kind.startswith("sklearn.") and "Group" in self.kind:
+        if rows.groups is None and self.kind.startswith("sklearn.") and "Group" in self.kind:
             raise BayesbenchError(f"{self.kind} needs groups. Set `groups` for {rows.name}.")
-        if rows._groups is not None and "groups" in inspect.signature(splitter.split).parameters:
-            keywords["groups"] = rows._groups.copy()
+        if rows.groups is not None and "groups" in inspect.signature(splitter.split).parameters:
+            keywords["groups"] = rows.groups.copy()
         with warnings.catch_warnings():  # a split that parts a group is refused, with the cure
             warnings.filterwarnings("ignore", "The groups parameter is ignored")
             return splitter.split(rows.X.copy(), rows.y.copy(), **keywords)
@@ -163,8 +163,8 @@ class OutsideProtocol(Protocol):
     def _shared_moments(self, rows: Rows) -> np.ndarray | None:
         """Return each row's moment, if TimeSeriesSplit would part rows that share one."""
         in_time = self.kind.startswith("sklearn.") and self.kind.endswith(":TimeSeriesSplit")
-        if in_time and rows._moments is not None and rows._moments.max() + 1 < len(rows):
-            return rows._moments
+        if in_time and rows.moments is not None and rows.moments.max() + 1 < len(rows):
+            return rows.moments
         return None
 
     def _positions(self, given: Any, rows: Rows) -> np.ndarray:
@@ -183,5 +183,5 @@ class OutsideProtocol(Protocol):
 def _promised_splits(splitter: Any, rows: Rows) -> int:
     """Return what the splitter's `get_n_splits` says, or 0 if it does not say."""
     with suppress(Exception), warnings.catch_warnings(action="ignore"):  # `split` names any fault
-        return int(splitter.get_n_splits(rows.X.copy(), rows.y.copy(), copy.copy(rows._groups)))
+        return int(splitter.get_n_splits(rows.X.copy(), rows.y.copy(), copy.copy(rows.groups)))
     return 0

@@ -17,7 +17,15 @@ from filelock import FileLock, Timeout
 
 from bayesbench.errors import BayesbenchError, NewerFormat
 from bayesbench.protocols.splits import Split
-from bayesbench.workers.job import LABELS, PROBABILITIES, About, Answer, Job, Outcome, unpack_answer
+from bayesbench.workers.job import (
+    LABELS,
+    PROBABILITIES,
+    Answer,
+    Job,
+    Outcome,
+    Provenance,
+    unpack_answer,
+)
 
 FORMAT_VERSION = 1
 STORE = "store.sqlite"
@@ -48,24 +56,24 @@ _ONE_JOB = "task = ? AND repeat = ? AND fold = ? AND size = ?"
 _PAGE = 4096
 
 
-class Stored(NamedTuple):
+class JobContents(NamedTuple):
     """A stored job, without its scores."""
 
     holds: frozenset[str]  # the names of those, and perhaps LABELS and PROBABILITIES
-    about: About
+    about: Provenance
 
 
 @lru_cache(maxsize=256)
-def _stored(holds: str, about: str | None, has_probabilities: bool) -> Stored:
+def _stored(holds: str, about: str | None, has_probabilities: bool) -> JobContents:
     names = json.loads(holds) + [PROBABILITIES] * has_probabilities
-    return Stored(frozenset(names), _about(json.loads(about or "{}")))
+    return JobContents(frozenset(names), _about(json.loads(about or "{}")))
 
 
-def _about(fields: dict[str, Any]) -> About:
-    return About(**{name: fields[name] for name in About._fields if name in fields})
+def _about(fields: dict[str, Any]) -> Provenance:
+    return Provenance(**{name: fields[name] for name in Provenance._fields if name in fields})
 
 
-def _as_text(scores: Mapping[str, float | None], about: About) -> str:
+def _as_text(scores: Mapping[str, float | None], about: Provenance) -> str:
     told = {name: value for name, value in about._asdict().items() if value}
     return json.dumps({**scores, _ABOUT: told})
 
@@ -75,7 +83,7 @@ class Store:
         self._db = connection
         self.repair = ""  # what was done about damage, for the user
 
-    def contents(self, task: str) -> dict[Split, Stored]:
+    def contents(self, task: str) -> dict[Split, JobContents]:
         columns = f"repeat, fold, size, holds, json_extract(scores, '$.{_ABOUT}')"
         columns += ", EXISTS (SELECT 1 FROM probabilities WHERE job = id)"
         rows = self._db.execute(f"SELECT {columns} FROM jobs WHERE task = ?", [task])
@@ -113,14 +121,14 @@ class Store:
             row = added.lastrowid, outcome.probabilities
             self._db.execute("INSERT INTO probabilities VALUES (?, ?)", row)
 
-    def add_scores(self, job: Job, scores: Mapping[str, float | None], about: About) -> None:
+    def add_scores(self, job: Job, scores: Mapping[str, float | None], about: Provenance) -> None:
         """To a stored job. `about` has the files that they ran, and their warnings."""
         query = f"SELECT id, holds, scores FROM jobs WHERE {_ONE_JOB}"
         number, holds, text = self._db.execute(query, (job.task.key, *job.split)).fetchone()
         held = json.loads(text)
         then = _about(held.pop(_ABOUT, {}))
         said = list(dict.fromkeys([*then.warnings, *about.warnings]))
-        now = About(then.versions, {**then.files, **about.files}, said)
+        now = Provenance(then.versions, {**then.files, **about.files}, said)
         names = json.dumps(list(dict.fromkeys([*json.loads(holds), *scores])))
         values = names, _as_text({**held, **scores}, now), number
         self._db.execute("UPDATE jobs SET holds = ?, scores = ? WHERE id = ?", values)

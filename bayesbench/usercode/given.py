@@ -7,7 +7,7 @@ from typing import Any, Self
 from bayesbench.usercode.reference import OBJECT
 
 
-class Given(str):
+class ObjectTarget(str):
     """The text is all that a manifest or a message gets. The object goes to the workers alone."""
 
     factory: Any
@@ -20,7 +20,7 @@ class Given(str):
 
     def __eq__(self, other: object) -> bool:
         """Two lambdas share a name."""
-        is_another = isinstance(other, Given) and other.factory is not self.factory
+        is_another = isinstance(other, ObjectTarget) and other.factory is not self.factory
         return not is_another and super().__eq__(other)
 
     __hash__ = str.__hash__
@@ -31,7 +31,7 @@ def target_of(function: Any) -> str:
     if is_importable(function):
         return f"{function.__module__}:{function.__qualname__}"
     named = function.func if isinstance(function, partial) else function
-    return Given.of(function, getattr(named, "__name__", type(named).__name__).strip("<>"))
+    return ObjectTarget.of(function, getattr(named, "__name__", type(named).__name__).strip("<>"))
 
 
 def is_importable(thing: Any, name: str = "") -> bool:

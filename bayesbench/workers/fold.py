@@ -40,14 +40,14 @@ class FoldMaker:
         users_method: Method | None = None,
     ) -> None:
         self._dataset, self._preparation, self._users_method = dataset, preparation, users_method
-        given = dataset._splits if listing is None else listing
-        self._splitter = splitter_for(settings, dataset._y, given)
-        self._table, self.n_folds = dataset._table, settings.folds
+        given = dataset.own_splits if listing is None else listing
+        self._splitter = splitter_for(settings, dataset.class_codes, given)
+        self._table, self.n_folds = dataset.table, settings.folds
         # Like the declared labels, this is a fact of the file that tells nothing of the classes.
         is_category = preparation.missing == "category"
         self._has_missing = columns_with_missing(self._table) if is_category else None
         if preparation.fit_on == "all":
-            [self._table] = self._prepare([self._table], dataset._y)
+            [self._table] = self._prepare([self._table], dataset.class_codes)
         self._last: tuple[Split, Fold] | None = None
 
     def fold(self, split: Split) -> Fold:
@@ -55,7 +55,7 @@ class FoldMaker:
             self._last = None  # frees its memory first
             rows = self._splitter.training_rows(split), self._splitter.test_rows(split)
             tables = [self._table.take(part) for part in rows]
-            y_train, y_test = (self._dataset._y[part] for part in rows)
+            y_train, y_test = (self._dataset.class_codes[part] for part in rows)
             if self._preparation.fit_on == "train":
                 tables = self._prepare(tables, y_train)
             self._last = split, Fold(tables[0], y_train, tables[1], y_test, self._dataset.classes)
@@ -64,8 +64,10 @@ class FoldMaker:
     def within(self, split: Split, folds: int, seed: int) -> "FoldMaker":
         """Folds of a split's training rows, each prepared as the split itself is."""
         rows = self._splitter.training_rows(split)
-        table, y = self._table.take(rows), self._dataset._y[rows]
-        part = replace(self._dataset, _table=table, _y=y, _splits=None, _groups=None, _moments=None)
+        table, y = self._table.take(rows), self._dataset.class_codes[rows]
+        part = replace(
+            self._dataset, table=table, class_codes=y, own_splits=None, groups=None, moments=None
+        )
         steps = self._preparation if self._preparation.fit_on == "train" else Preparation()
         settings, listing = inner_folds(self._dataset, rows, folds, seed)
         return FoldMaker(part, settings, steps, listing, self._users_method)

@@ -73,7 +73,7 @@ class Job(NamedTuple):
     split: Split
 
 
-class About(NamedTuple):
+class Provenance(NamedTuple):
     """How a job ran. Release 0.1.0 recorded none of this."""
 
     versions: Mapping[str, str] = {}  # of the LIBRARIES
@@ -87,7 +87,7 @@ class Outcome(NamedTuple):
     n_test: int
     scores: dict[str, float | None]  # None where the learner or the fold cannot have the metric
     labels: bytes | None  # the predicted classes, compressed
-    about: About = About()
+    about: Provenance = Provenance()
     errors: Mapping[str, tuple[str, str]] = {}  # the reason and traceback of each failed metric
     probabilities: bytes | None = None  # if they are to be kept; empty if the learner has none
 

@@ -26,9 +26,9 @@ from bayesbench.workers.job import (
     LABELS,
     POOLED,
     PROBABILITIES,
-    About,
     Job,
     Outcome,
+    Provenance,
     Task,
     library_versions,
     listing_file,
@@ -132,9 +132,11 @@ class Worker:
         measure = getattr(predictions.model, "measure", None)
         return measure(name, predictions.X_test) if measure else None
 
-    def _about(self, task: Task, seen: list[warnings.WarningMessage]) -> About:
+    def _about(self, task: Task, seen: list[warnings.WarningMessage]) -> Provenance:
         files = {part: self._code.unkeyed_files(code) for part, code in task.references().items()}
-        return About(library_versions(), {p: f for p, f in files.items() if f}, warning_lines(seen))
+        return Provenance(
+            library_versions(), {p: f for p, f in files.items() if f}, warning_lines(seen)
+        )
 
 
 def warning_lines(seen: list[warnings.WarningMessage]) -> list[str]:

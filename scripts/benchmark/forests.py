@@ -23,7 +23,7 @@ def ratios() -> list[list[str]]:
     makers = [partial(bayesbench.make_learner, "RF100", nominal=False), *peers.values()]
     times = []
     for data in map(bayesbench.load_dataset, DATASETS):
-        X, y = data.X.to_numpy(np.float64), data._y
+        X, y = data.X.to_numpy(np.float64), data.class_codes
         times.append(best_in_turns(*(partial(best_seconds, job(make, X, y)) for make in makers)))
     ours, *theirs = np.transpose(times)
     rows = [["Forest", *DATASETS, "Times faster"], ["RF100", *map(_in_ms, ours), ""]]

@@ -16,8 +16,8 @@ _PATIENCE = 6.0  # seconds, after which slow rivals get no further round
 
 
 def in_three_bins(data: Dataset) -> Arrays:
-    table = apply_cuts(data._table, fit_cuts(data._table, None, 0, "equal_width", 3))
-    return table.codes.astype(np.uint8), data._y.astype(np.uint8)
+    table = apply_cuts(data.table, fit_cuts(data.table, None, 0, "equal_width", 3))
+    return table.codes.astype(np.uint8), data.class_codes.astype(np.uint8)
 
 
 def job(make: Callable[[], Any], X: np.ndarray, y: np.ndarray) -> Callable[[], Any]:

@@ -14,7 +14,7 @@ from bayesbench.data.dataset import Dataset
 from bayesbench.data.remote.network import Downloader
 from bayesbench.papers.diagnosis.choices import Candidate
 from bayesbench.papers.diagnosis.scope import scope_of
-from bayesbench.papers.diagnosis.search import Fit, Outcome, Search
+from bayesbench.papers.diagnosis.search import GoodnessOfFit, Outcome, Search
 from bayesbench.papers.diagnosis.subject import subject_of
 from bayesbench.papers.diagnosis.table import PrintedTable
 from bayesbench.papers.diagnosis.trials import Bench
@@ -78,7 +78,7 @@ def diagnose(
     subject = subject_of(PrintedTable("planted", cells, METRIC), config, None, {}, Selection())
     scope = scope_of(subject, trials, None)
     steps = pd.Series({name: 1 / len(dataset) for name, dataset in scope.loaded.items()})
-    fit = Fit(subject.cells["value"], subject.repeats, steps)
+    fit = GoodnessOfFit(subject.cells["value"], subject.repeats, steps)
     outcome = Search(subject, trials, fit, scope.halves, scope.searched, scope.options).run()
     return Finding(plant, outcome, fit.is_good(outcome.measured[outcome.best]))
 

@@ -101,18 +101,18 @@ def _altered(dataset: Dataset, plant: Plant) -> Dataset:
     stream, n_rows = frozen_stream(plant.seed, dataset.name), len(dataset)
     if plant.kind == SMALL_TRAINING:
         orders = np.array([[stream.permutation(n_rows)] for _ in range(plant.repeats)])
-        return replace(dataset, _splits=np.where(orders < 0.2 * n_rows, TRAIN, TEST))
+        return replace(dataset, own_splits=np.where(orders < 0.2 * n_rows, TRAIN, TEST))
     if plant.kind == NOISE:
-        others = (dataset._y + stream.randint(1, len(dataset.classes), n_rows)) % len(
+        others = (dataset.class_codes + stream.randint(1, len(dataset.classes), n_rows)) % len(
             dataset.classes
         )
-        y = np.where(stream.rand(n_rows) < 0.15, others, dataset._y)
-        return replace(dataset, _y=y.astype(np.int32))
+        y = np.where(stream.rand(n_rows) < 0.15, others, dataset.class_codes)
+        return replace(dataset, class_codes=y.astype(np.int32))
     if plant.kind == DROPPED:
-        schema, columns = dataset._table.schema, dataset._table.columns()
+        schema, columns = dataset.table.schema, dataset.table.columns()
         kept = sorted(stream.permutation(len(columns))[len(columns) // 2 :])
         half = Schema(tuple(schema.names[i] for i in kept), tuple(schema.labels[i] for i in kept))
-        return replace(dataset, _table=Table.from_columns(half, [columns[i] for i in kept], n_rows))
+        return replace(dataset, table=Table.from_columns(half, [columns[i] for i in kept], n_rows))
     return dataset
 
 

@@ -117,7 +117,7 @@ class QuickTrials(Trials):
         self, study: dict[str, Any], dataset: Dataset
     ) -> list[tuple[np.ndarray, int]]:
         """The hits and the test rows of each split."""
-        table = dataset._table
+        table = dataset.table
         steps = preparation_of(Preprocess(**study["preprocess"])).effective(
             len(table.schema.numeric) > 0, bool(columns_with_missing(table).any())
         )

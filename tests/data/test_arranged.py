@@ -42,7 +42,7 @@ def test_test_rows_follow_in_the_training_files_types(pair, test):
     data = pair(test)
     assert data.X.to_dict("list") == {"size": [1.5, 2.5, 3.5, 4.5, 7, 8], "kind": list("1x1212")}
     assert (list(data.y), data.classes) == (list("ababba"), ("a", "b"))
-    assert data._splits.tolist() == [[[1, 1, 1, 1, 2, 2]]]
+    assert data.own_splits.tolist() == [[[1, 1, 1, 1, 2, 2]]]
 
 
 def test_what_only_the_test_rows_have_is_declared_last_and_told(pair):
@@ -118,7 +118,7 @@ def test_groups_are_no_attribute_and_long_ids_stay_apart(tmp_path):
     frame = pd.DataFrame({"x": [1, 2, 3, 4], "ok": list("abab"), "who": ids})
     frame.to_csv(tmp_path / "d.csv", index=False)
     data = load(path=tmp_path / "d.csv", groups="who")
-    assert (list(data.X), data.target, list(data._groups)) == (["x"], "ok", [0, 1, 0, 2])
+    assert (list(data.X), data.target, list(data.groups)) == (["x"], "ok", [0, 1, 0, 2])
     for keys in ({"data": frame, "groups": "who"}, {"data": data}):
         assert load(**keys).fingerprint == data.fingerprint
     assert load(X=frame[["x"]], y=frame.ok, groups=ids).fingerprint == data.fingerprint

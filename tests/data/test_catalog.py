@@ -13,7 +13,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
 def shape(data):
-    return len(data), len(data._table.schema.names), data.y.nunique()
+    return len(data), len(data.table.schema.names), data.y.nunique()
 
 
 @needs_reference

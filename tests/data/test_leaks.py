@@ -90,7 +90,7 @@ def test_groups_that_may_be_one_are_refused():
     frame = SORTED.assign(who=["Ann", "ann", "Bo", "Cy"] * 25)
     with pytest.raises(BayesbenchError, match="the groups 'Ann' and 'ann' may be one"):
         load_dataset(data=frame, groups="who")
-    assert load_dataset(data=frame, groups="who", nominal="who")._groups.max() == 3
+    assert load_dataset(data=frame, groups="who", nominal="who").groups.max() == 3
 
 
 def test_x_and_y_in_different_orders_are_refused():

@@ -13,8 +13,8 @@ from bayesbench.errors import BayesbenchError
 from bayesbench.papers.diagnosis.diagnosis import _without_misfit, leak_of
 from bayesbench.papers.diagnosis.names import match_dataset, match_learner
 from bayesbench.papers.diagnosis.readings import readings_of
-from bayesbench.papers.diagnosis.scope import Scope
-from bayesbench.papers.diagnosis.search import Fit
+from bayesbench.papers.diagnosis.scope import SearchBudget
+from bayesbench.papers.diagnosis.search import GoodnessOfFit
 from bayesbench.papers.diagnosis.sources import read_subject
 from bayesbench.papers.diagnosis.table import check_arithmetic
 from bayesbench.papers.diagnosis.trials import CELL
@@ -99,8 +99,8 @@ def test_a_learner_that_alone_fits_nothing_gives_way(shifts, searched):
     names, learners = list("abcdef"), ["NB", "TAN", "AODE"]
     index = pd.MultiIndex.from_product([names, learners, ["accuracy"]], names=CELL)
     measured = pd.DataFrame({"mean": 0.7001, "spread": 0.01, "repeats": 10}, index)
-    fit = Fit(measured["mean"] + np.tile([*shifts, 0], 6), 10, pd.Series(0.001, names))
-    scope = Scope({}, (names[:3], names[3:]), learners[:2], learners, {}, [], [])
+    fit = GoodnessOfFit(measured["mean"] + np.tile([*shifts, 0], 6), 10, pd.Series(0.001, names))
+    scope = SearchBudget({}, (names[:3], names[3:]), learners[:2], learners, {}, [], [])
     other = _without_misfit(scope, fit, measured)
     assert (other and other.searched) == searched
 

@@ -37,7 +37,7 @@ STUDY = {"learners": ["sklearn.naive_bayes:GaussianNB"], "metrics": ["accuracy"]
 def splits(protocol, frame=FRAME, **keys):
     data = load_dataset(data=frame, **keys)
     made = read_protocol(protocol).resample(data, 1, Path())
-    splitter = splitter_for(made.settings, data._y, made.given)
+    splitter = splitter_for(made.settings, data.class_codes, made.given)
     return made, [(splitter.training_rows(s), splitter.test_rows(s)) for s in made.splits]
 
 

@@ -92,7 +92,7 @@ def test_imputation_sees_only_the_rows_that_it_may(gappy, fit_on):
     settings = SplitSettings("folds", 1, 2)
     for split in (Split(0, 0), Split(0, 1)):
         fold = FoldMaker(gappy, settings, Preparation("impute", fit_on=fit_on)).fold(split)
-        splitter = splitter_for(settings, gappy._y)
+        splitter = splitter_for(settings, gappy.class_codes)
         seen = gappy.X if fit_on == "all" else gappy.X.iloc[splitter.training_rows(split)]
         expected = gappy.X.fillna({"x": seen.x.mean(), "c": seen.c.mode()[0]})
         expected = expected.iloc[splitter.test_rows(split)].reset_index(drop=True)
@@ -107,8 +107,8 @@ def test_missing_becomes_a_category_of_its_own(gappy):
 
 
 def test_the_forms_that_outside_learners_get(gappy):
-    train, test = gappy._table.take(np.arange(4)), gappy._table.take(np.array([4, 5]))
-    y = gappy._y[:4]
+    train, test = gappy.table.take(np.arange(4)), gappy.table.take(np.array([4, 5]))
+    y = gappy.class_codes[:4]
     assert present("one_hot", train, y, 2, test)[1].tolist() == [[4, 0, 1], [4, 0, 0]]
     assert present("codes", train, y, 2, test)[1].tolist() == [[2, 1], [0, 2]]
     assert present("frame", train, y, 2, test)[1].c.dtype == "category"

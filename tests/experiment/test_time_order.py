@@ -24,7 +24,7 @@ NEAREST = {"learner": "sklearn.neighbors:KNeighborsClassifier", "params": {"n_ne
 
 def splits(protocol, data):
     made = read_protocol(protocol).resample(data, 1, Path())
-    splitter = splitter_for(made.settings, data._y, made.given)
+    splitter = splitter_for(made.settings, data.class_codes, made.given)
     return [(list(splitter.training_rows(s)), list(splitter.test_rows(s))) for s in made.splits]
 
 
@@ -111,4 +111,4 @@ def test_times_a_nanosecond_apart_are_sorted(tmp_path, dates, drop):
     sources = [{"data": frame}, tmp_path / "d.csv", *[tmp_path / "d.arff"] * (not dates)]
     for source in sources:
         data = load_dataset(source, order_by="t", drop=drop)
-        assert (data.X.i.tolist(), data._moments.tolist()) == ([1, 2, 3, 4], [0, 1, 1, 2])
+        assert (data.X.i.tolist(), data.moments.tolist()) == ([1, 2, 3, 4], [0, 1, 1, 2])

@@ -20,10 +20,10 @@ def test_each_choice_equals_a_plain_inner_cross_validation(tmp_path):
     assert choices.parameter.tolist() == ["m"] * 3
 
     data = bayesbench.load_dataset("sklearn-wine")
-    outer = assign_folds(SplitSettings("folds", 1, 3, True), 0, data._y)
+    outer = assign_folds(SplitSettings("folds", 1, 3, True), 0, data.class_codes)
     by_fold = results.folds.query("metric == 'rmse'").set_index(["learner", "fold"]).value
     for fold, chosen in enumerate(choices.value):
-        X, y, codes = data.X[outer != fold], data.y[outer != fold], data._y[outer != fold]
+        X, y, codes = data.X[outer != fold], data.y[outer != fold], data.class_codes[outer != fold]
         inner = assign_folds(
             SplitSettings("folds", derive_seed("learner", 1, 0, fold), 4, True), 0, codes
         )

@@ -38,27 +38,25 @@ def read_object(given: Any, source: str, entry: DatasetEntry) -> RawTable:
 
 
 def _read_dataset(dataset: Dataset, source: str) -> RawTable:
-    schema = dataset._table.schema
+    schema = dataset.table.schema
     columns = [
         Column(name, values, None if labels is None else tuple(map(str, labels)))
         for name, values, labels in zip(
-            schema.names, dataset._table.columns(), schema.labels, strict=True
+            schema.names, dataset.table.columns(), schema.labels, strict=True
         )
     ]
-    columns = [
-        replace(column, reading=dataset._readings.get(column.name, "")) for column in columns
-    ]
-    columns.append(Column(dataset.target, dataset._y, dataset.classes))
+    columns = [replace(column, reading=dataset.readings.get(column.name, "")) for column in columns]
+    columns.append(Column(dataset.target, dataset.class_codes, dataset.classes))
     raw = RawTable(source, columns, target=dataset.target, notes=list(dataset.notes))
     raw.number_rows()
-    raw.positive = dataset._positive
-    raw.splits = dataset._splits
-    if dataset._moments is not None:
-        raw.order = Column("", dataset._moments.astype(np.float64))
-    if dataset._splits is not None and dataset._splits.shape[:2] == (1, 1):
+    raw.positive = dataset.named_positive
+    raw.splits = dataset.own_splits
+    if dataset.moments is not None:
+        raw.order = Column("", dataset.moments.astype(np.float64))
+    if dataset.own_splits is not None and dataset.own_splits.shape[:2] == (1, 1):
         raw.test_place = f"{source}, row"
-    if dataset._groups is not None:
-        raw.groups = Column("groups", dataset._groups.astype(np.float64))
+    if dataset.groups is not None:
+        raw.groups = Column("groups", dataset.groups.astype(np.float64))
     return raw
 
 

@@ -10,9 +10,9 @@ from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
 from bayesbench.metrics.table import METRICS
 from bayesbench.papers.diagnosis.choices import Candidate
 from bayesbench.papers.diagnosis.readings import DatasetFinding, DatasetSearch
-from bayesbench.papers.diagnosis.scope import Scope
-from bayesbench.papers.diagnosis.search import FINAL_SPLITS, Fit, Outcome, Search
-from bayesbench.papers.diagnosis.subject import Entry, Subject
+from bayesbench.papers.diagnosis.scope import SearchBudget
+from bayesbench.papers.diagnosis.search import FINAL_SPLITS, GoodnessOfFit, Outcome, Search
+from bayesbench.papers.diagnosis.subject import Entry, MatchedTable
 from bayesbench.papers.diagnosis.trials import Trials, repeats_for
 from bayesbench.papers.replication.conclusions import ALPHA, Gap
 from bayesbench.preprocess.preparation import NO_CUTS
@@ -56,9 +56,9 @@ def _conclusion(found: Record) -> int:
 
 @dataclass(frozen=True)
 class Diagnosis:
-    subject: Subject
-    scope: Scope
-    fit: Fit
+    subject: MatchedTable
+    scope: SearchBudget
+    fit: GoodnessOfFit
     outcome: Outcome
     fits: bool  # whether even the best protocol does
     # Every affordable cell: under the stated protocol, and under the best with its readings.
@@ -81,9 +81,9 @@ class Diagnosis:
         return self.subject.datasets | _identified_entries(self.datasets)
 
 
-def diagnose(subject: Subject, scope: Scope, trials: Trials) -> Diagnosis:
+def diagnose(subject: MatchedTable, scope: SearchBudget, trials: Trials) -> Diagnosis:
     steps = pd.Series({name: 1 / len(dataset) for name, dataset in scope.loaded.items()})
-    fit = Fit(subject.cells["value"], subject.repeats, steps)
+    fit = GoodnessOfFit(subject.cells["value"], subject.repeats, steps)
 
     def measure(
         what: str, candidates: list[Candidate], entries: dict[str, Entry]
@@ -130,7 +130,9 @@ def diagnose(subject: Subject, scope: Scope, trials: Trials) -> Diagnosis:
     return Diagnosis(subject, scope, fit, outcome, True, as_stated, as_best, datasets, leak)
 
 
-def _without_misfit(scope: Scope, fit: Fit, measured: pd.DataFrame) -> Scope | None:
+def _without_misfit(
+    scope: SearchBudget, fit: GoodnessOfFit, measured: pd.DataFrame
+) -> SearchBudget | None:
     """If ours of one searched learner is not the paper's, no protocol can fit with it.
 
     It gives way to the next cheapest. Only the datasets that choose decide which one it is.

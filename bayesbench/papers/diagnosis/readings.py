@@ -14,10 +14,10 @@ from bayesbench.papers.diagnosis.search import (
     CONFIRMED,
     NORMAL_MEDIAN,
     SEARCH_SPLITS,
-    Fit,
+    GoodnessOfFit,
     log_density,
 )
-from bayesbench.papers.diagnosis.subject import Entry, Subject, as_in_weka
+from bayesbench.papers.diagnosis.subject import Entry, MatchedTable, as_in_weka
 from bayesbench.papers.diagnosis.trials import CELL, Trials, repeats_for
 from bayesbench.report.wording import count
 
@@ -31,7 +31,7 @@ _SD_NOISE = 0.15  # the least by which the logarithm of a printed deviation stra
 
 
 @dataclass(frozen=True)
-class Reading:
+class DatasetVariant:
     choice: str  # ids, integers, sample or version
     stated: str
     best: str
@@ -46,14 +46,16 @@ class Reading:
 @dataclass(frozen=True)
 class DatasetFinding:
     dataset: str
-    reading: Reading | None  # None if nothing that was tried fits better
+    reading: DatasetVariant | None  # None if nothing that was tried fits better
     is_identified: bool = False
 
 
 class DatasetSearch:
     """`measured` has every dataset under the best protocol. The first learner's score chooses."""
 
-    def __init__(self, subject: Subject, trials: Trials, fit: Fit, measured: pd.DataFrame) -> None:
+    def __init__(
+        self, subject: MatchedTable, trials: Trials, fit: GoodnessOfFit, measured: pd.DataFrame
+    ) -> None:
         self._subject, self._trials, self._fit, self._measured = subject, trials, fit, measured
         self._learners = list(measured.index.unique("learner"))
         # A paper's deviations may be over folds or over repeats, so only their pattern is used.
@@ -107,7 +109,7 @@ class DatasetSearch:
         ]
 
     def _judge(
-        self, name: str, first: str, readings: list[Reading], measured: list[pd.DataFrame]
+        self, name: str, first: str, readings: list[DatasetVariant], measured: list[pd.DataFrame]
     ) -> DatasetFinding:
         """The first learner's cell must choose the reading, and the other cells confirm it."""
         if not readings:
@@ -169,7 +171,7 @@ class DatasetSearch:
         return np.log(ratios[(ratios > 0) & np.isfinite(ratios)])
 
 
-def readings_of(subject: Subject, name: str, dataset: Dataset) -> Iterator[Reading]:
+def readings_of(subject: MatchedTable, name: str, dataset: Dataset) -> Iterator[DatasetVariant]:
     entry = subject.datasets[name] | {"name": name}
     listing = catalog().get(entry.get("dataset", ""))
     if (
@@ -178,17 +180,19 @@ def readings_of(subject: Subject, name: str, dataset: Dataset) -> Iterator[Readi
         and not listing.recipe.get("keep_ids")
         and not entry.get("keep_ids")
     ):
-        yield Reading("ids", "dropped", "kept", "the id column kept", entry | {"keep_ids": True})
+        yield DatasetVariant(
+            "ids", "dropped", "kept", "the id column kept", entry | {"keep_ids": True}
+        )
     if codes := _code_columns(dataset):
         nominal = {"nominal": [*entry.get("nominal", []), *codes]}
-        yield Reading(
+        yield DatasetVariant(
             "integers", "numeric", "nominal", "integer codes read as nominal", entry | nominal
         )
     for other in versions_of(own := entry.get("dataset", "")):
         words = f"the version {other}" + (f" in place of {own}" if own != name else "")
-        yield Reading("version", own, other, words, {"name": name} | as_in_weka(other))
+        yield DatasetVariant("version", own, other, words, {"name": name} | as_in_weka(other))
     if 1 < (rows := subject.sizes.get(name, 0)) < len(dataset):
-        yield Reading(
+        yield DatasetVariant(
             "sample",
             "all rows",
             str(rows),
@@ -198,7 +202,7 @@ def readings_of(subject: Subject, name: str, dataset: Dataset) -> Iterator[Readi
     elif len(dataset) >= _FEWEST_ROWS and not rows:
         for share in SHARES:
             words = f"a sample of about {share:.0%} of the rows"
-            yield Reading("sample", "all rows", str(share), words, entry | {"sample": share})
+            yield DatasetVariant("sample", "all rows", str(share), words, entry | {"sample": share})
 
 
 def _pooled(samples: list[pd.DataFrame]) -> pd.DataFrame:

@@ -10,7 +10,7 @@ from bayesbench.data.dataset import Dataset
 from bayesbench.errors import BayesbenchError
 from bayesbench.papers.diagnosis.choices import OPTIONS
 from bayesbench.papers.diagnosis.search import FINAL_SPLITS
-from bayesbench.papers.diagnosis.subject import Subject, takes
+from bayesbench.papers.diagnosis.subject import MatchedTable, takes
 from bayesbench.papers.diagnosis.trials import Trials
 from bayesbench.planning.schedule import estimate
 from bayesbench.preprocess.preparation import NO_CUTS
@@ -24,7 +24,7 @@ _SECONDS = 30.0  # of estimated CPU time, for all further learners under one pro
 
 
 @dataclass(frozen=True)
-class Scope:
+class SearchBudget:
     loaded: dict[str, Dataset]  # all that are run, smallest first
     halves: tuple[list[str], list[str]]  # that choose, and that confirm
     searched: list[str]  # learners, cheapest first
@@ -38,7 +38,7 @@ class Scope:
         return self.halves[0] + self.halves[1]
 
 
-def scope_of(subject: Subject, trials: Trials, max_rows: int | None) -> Scope:
+def scope_of(subject: MatchedTable, trials: Trials, max_rows: int | None) -> SearchBudget:
     limit = max_rows or MAX_ROWS
     large = [
         name for name in subject.datasets if name in catalog() and catalog()[name].rows > limit
@@ -83,18 +83,20 @@ def scope_of(subject: Subject, trials: Trials, max_rows: int | None) -> Scope:
         if name in loaded and rows != len(loaded[name])
     ]
     options = _options(subject, searched)
-    return Scope(loaded, _halves(loaded), searched, searched + affordable, options, untried, notes)
+    return SearchBudget(
+        loaded, _halves(loaded), searched, searched + affordable, options, untried, notes
+    )
 
 
 def _halves(loaded: dict[str, Dataset]) -> tuple[list[str], list[str]]:
     """Dealt by size, so that each half has as many with numbers to cut. No score plays a part."""
     small = [name for name, dataset in loaded.items() if len(dataset) <= _SEARCHED_ROWS]
     names = (small if len(small) >= 10 else list(loaded))[:_SEARCHED_DATASETS]
-    names.sort(key=lambda name: not len(loaded[name]._table.schema.numeric))
+    names.sort(key=lambda name: not len(loaded[name].table.schema.numeric))
     return names[::2], names[1::2]
 
 
-def _options(subject: Subject, learners: list[str]) -> dict[str, tuple[Any, ...]]:
+def _options(subject: MatchedTable, learners: list[str]) -> dict[str, tuple[Any, ...]]:
     given = (subject.stated, *subject.variants.values())
     options = {
         choice: tuple(dict.fromkeys([*values, *filter(None, (getattr(c, choice) for c in given))]))

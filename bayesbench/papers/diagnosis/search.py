@@ -10,7 +10,7 @@ import pandas as pd
 
 from bayesbench.metrics.table import is_rate
 from bayesbench.papers.diagnosis.choices import OPTIONS, Candidate
-from bayesbench.papers.diagnosis.subject import Subject
+from bayesbench.papers.diagnosis.subject import MatchedTable
 from bayesbench.papers.diagnosis.trials import Trials, repeats_for
 from bayesbench.papers.replication.cells import printed_unit, tolerance
 from bayesbench.preprocess.preparation import takes_bins
@@ -34,7 +34,7 @@ IN_ALL = 5.0  # and on all
 _STEADY = 2.0  # standard errors over the datasets, for a lead that the luck of the folds could give
 
 
-class Fit:
+class GoodnessOfFit:
     """`printed` is by cell, from a protocol of so many `repeats`."""
 
     def __init__(self, printed: pd.Series, repeats: int, step: pd.Series) -> None:
@@ -122,9 +122,9 @@ class Outcome:
 class Search:
     def __init__(
         self,
-        subject: Subject,
+        subject: MatchedTable,
         trials: Trials,
-        fit: Fit,
+        fit: GoodnessOfFit,
         halves: tuple[list[str], list[str]],
         learners: list[str],
         options: dict[str, tuple[Any, ...]],

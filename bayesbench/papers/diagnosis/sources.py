@@ -13,7 +13,7 @@ from bayesbench.errors import BayesbenchError, check_known, suggest
 from bayesbench.metrics.directions import lower_is_better
 from bayesbench.metrics.table import METRICS, is_rate
 from bayesbench.papers.diagnosis.names import match_dataset, match_learner, plain
-from bayesbench.papers.diagnosis.subject import Subject, is_searchable, subject_of
+from bayesbench.papers.diagnosis.subject import MatchedTable, is_searchable, subject_of
 from bayesbench.papers.diagnosis.table import PrintedRecord, PrintedTable, of_paper
 from bayesbench.papers.replication.paper import SPEC, load_paper, shipped_papers
 from bayesbench.planning.selection import Selection
@@ -33,7 +33,7 @@ def read_subject(
     config: Path | None,
     mapped: Mapping[str, str],
     selection: Selection,
-) -> Subject:
+) -> MatchedTable:
     path, stated, repeats = Path(source), None, selection.repeats
     if path.is_file() and path.name != SPEC:
         table = _of_reading(read_table(path, overrides), path, overrides.metric)

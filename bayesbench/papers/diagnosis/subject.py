@@ -30,7 +30,7 @@ Entry = dict[str, Any]  # of a config's `datasets` or `learners`
 
 
 @dataclass(frozen=True)
-class Subject:
+class MatchedTable:
     table: PrintedTable
     cells: pd.DataFrame  # `value` and `sd`, by our dataset, learner and metric
     datasets: dict[str, Entry]
@@ -105,7 +105,7 @@ def subject_of(
     repeats: int | None,
     mapped: Mapping[str, str],
     selection: Selection,
-) -> Subject:
+) -> MatchedTable:
     theirs = {what: list(table.cells[what].unique()) for what in ("dataset", "learner")}
     check_known(mapped, theirs["dataset"] + theirs["learner"], "--map: the table has no name")
     stated_datasets, stated_learners = _entries(config) if config else ({}, {})
@@ -125,7 +125,7 @@ def subject_of(
     own_datasets = {n: stated_datasets.get(n) or as_in_weka(n) for n in cells["dataset"].unique()}
     own_learners = {n: stated_learners.get(n, {"learner": n}) for n in cells["learner"].unique()}
     own_learners = {name: entry | {"name": name} for name, entry in own_learners.items()}
-    return Subject(
+    return MatchedTable(
         table,
         cells.set_index(["dataset", "learner", "metric"]).sort_index(),
         own_datasets,
