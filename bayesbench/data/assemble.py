@@ -13,7 +13,7 @@ from bayesbench.protocols.groups import by_first_row
 
 
 def assemble(raw: RawTable, recipes: list[DatasetEntry], name: str, *, is_known: bool) -> Dataset:
-    """Return the dataset. The ids and the target of a known one were settled before."""
+    """Build a Dataset from a raw table. If `is_known`, its ids and target are settled already."""
     raw = raw.copy()
     for recipe in recipes:
         apply_recipe(raw, recipe, finds_ids=not is_known)
@@ -84,7 +84,7 @@ def _looks_continuous(target: Column) -> bool:
 
 
 def _alike_labels(column: Column) -> str:
-    """Two words that may be one, typed in two ways."""
+    """Name two labels that may be one word typed in two ways, or return ""."""
     seen: dict[str, str] = {}
     for label in column.labels or ():
         if len(label) > 1 and seen.setdefault(folded(label).rstrip("."), label) != label:

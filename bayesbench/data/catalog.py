@@ -15,18 +15,18 @@ import yaml
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.support.paths import shipped
 
-DIFFERS = "differs from the catalog's"  # in the note that such a copy carries
+DIFFERS = "differs from the catalog's"  # in the note on an altered copy
 _MARK = " (altered)"  # so short that a figure's shortened label keeps it
 
 
 @dataclass(frozen=True)
 class Listing:
-    """A file as it is or, with `recipe`, a variant of one or a generated sample."""
+    """A catalog entry: a file as it is or, with `recipe`, a variant or a generated sample."""
 
     name: str
     rows: int
     attributes: int  # without the class and the ids
-    classes: int  # that occur
+    classes: int  # that have rows
     credit: str = ""
     about: str = ""
     outcomes: tuple[str, ...] = ()  # columns that are known only with the class
@@ -38,7 +38,7 @@ class Listing:
     recipe: dict[str, Any] = field(default_factory=dict)  # a config's dataset keys
 
     def entry(self) -> DatasetEntry:
-        """Return its recipe. Unless that drops absent classes, the user's entry decides."""
+        """Return its recipe as an entry. Absent classes stay unless it or the user drops them."""
         keys = self.recipe or {"dataset": self.name}
         return DatasetEntry.model_validate({"drop_absent_classes": False} | keys)
 
@@ -50,11 +50,11 @@ class Listing:
         return len(self.columns()[self.target]) > self.classes
 
     def base(self) -> "Listing":
-        """The listing of the file that a variant is made from, or else this one."""
+        """Return the listing of the file that a variant is made from, or else this one."""
         return catalog()[self.recipe.get("dataset", self.name)]
 
     def columns(self) -> dict[str, list[str] | str]:
-        """Each column of the file, in order: its labels, "numeric" or "id"."""
+        """Map each column of the file, in order, to its labels, "numeric" or "id"."""
         return json.loads(self._columns_file.read_text(encoding="utf-8"))
 
     @property

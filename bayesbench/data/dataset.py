@@ -19,7 +19,7 @@ _POSITIVE_NAMES = ("1", "+1", "1.0", "true", "yes", "positive")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """Attributes `X`, a DataFrame, and classes `y`, a Series. Nominal columns are categoricals."""
+    """A DataFrame `X` of attributes and a Series `y` of classes. Nominals are categoricals."""
 
     name: str
     table: Table
@@ -30,7 +30,7 @@ class Dataset:
     readings: dict[str, str] = field(default_factory=dict)  # how each source column was read
     # Its own splits, from `test` or OpenML: [repeat, fold, row] is TRAIN, TEST or 0 for neither.
     own_splits: np.ndarray | None = None
-    groups: np.ndarray | None = None  # each row's, numbered from 0 as they appear
+    groups: np.ndarray | None = None  # each row's group, numbered from 0 as they appear
     moments: np.ndarray | None = None  # each row's rank by `order_by`, from 0; ties share one
     named_positive: str | None = None  # if the key `positive` names it
 
@@ -99,7 +99,7 @@ def _arrays(dataset: Dataset) -> dict[str, np.ndarray]:
 
 
 def save_dataset(dataset: Dataset, folder: Path) -> None:
-    """Write plain arrays, which other processes can map into memory."""
+    """Write a dataset as plain arrays, which other processes can map into memory."""
     folder.mkdir(parents=True, exist_ok=True)
     table = dataset.table
     for name, array in _arrays(dataset).items():

@@ -51,7 +51,7 @@ def _nominal(name: str, codes: Sequence[int] | np.ndarray, labels: Iterable[obje
 
 
 def _tic_tac_toe() -> list[Column]:
-    """Every final board when x moves first: the wins of x, the wins of o, then the draws."""
+    """Return every final board when x moves first: wins of x, wins of o, then draws."""
     finals: dict[str, list[tuple[str, ...]]] = {"x": [], "o": [], "": []}
     for board in itertools.product("xob", repeat=9):
         winners = "".join(
@@ -80,7 +80,7 @@ def _balance_scale() -> list[Column]:
 
 
 def _led(stream: np.random.RandomState, rows: int, noise: float, irrelevant: int) -> list[Column]:
-    """Breiman, Friedman, Olshen and Stone (1984): a digit whose segments flip at random."""
+    """Draw digits whose segments flip at random (Breiman, Friedman, Olshen and Stone, 1984)."""
     digits = stream.randint(10, size=rows, dtype=np.int32)
     lit = np.array([[bit == "1" for bit in digit] for digit in _SEGMENTS.split()])
     columns = [
@@ -93,7 +93,7 @@ def _led(stream: np.random.RandomState, rows: int, noise: float, irrelevant: int
 
 
 def _waveform(stream: np.random.RandomState, rows: int, irrelevant: int) -> list[Column]:
-    """Breiman, Friedman, Olshen and Stone (1984): a noisy mix of two of three triangles."""
+    """Draw noisy mixes of two of three triangles (Breiman, Friedman, Olshen and Stone, 1984)."""
     classes = stream.randint(3, size=rows, dtype=np.int32)
     share = stream.random_sample(rows)
     first, second = np.array([7, 7, 15])[classes], np.array([15, 11, 11])[classes]
@@ -122,7 +122,7 @@ def _poker_hand(stream: np.random.RandomState, rows: int) -> list[Column]:
 
 
 def poker_class(suits: np.ndarray, ranks: np.ndarray) -> np.ndarray:
-    """From 0 (nothing) to 9 (royal flush). Rank 0 is the ace, which is low or high."""
+    """Return each hand's class, 0 (nothing) to 9 (royal flush). The ace, rank 0, is low or high."""
     ranks = np.sort(ranks, axis=1)
     pairs = sum(ranks[:, i] == ranks[:, j] for i, j in itertools.combinations(range(5), 2))
     flush = (suits == suits[:, :1]).all(axis=1)

@@ -135,7 +135,7 @@ def copy_at_hand(listing: Listing) -> Copy | None:
 
 
 def _local_copy(listing: Listing) -> Copy | None:
-    """From BAYESBENCH_DATA_DIR, a generator or scikit-learn."""
+    """Return a copy from BAYESBENCH_DATA_DIR, a generator or scikit-learn, or else None."""
     if file := data_file(listing.name):
         return Copy("data folder", lambda: checksum(file), lambda: _read_local(file, listing))
     first = listing.recipe or listing.sources[0]
@@ -221,7 +221,7 @@ def _read_local(file: Path, listing: Listing) -> RawTable:
 
 
 def conform(raw: RawTable, listing: Listing, hints: dict[str, Any]) -> RawTable:
-    """`hints` are the catalog's notes on this source: `leading_ids`, `class_first`, `labels`."""
+    """Match a source to its listing, by the `hints` `leading_ids`, `class_first` and `labels`."""
     wanted = listing.columns()
     columns = raw.columns[hints.get("leading_ids", 0) :]
     if len(columns) == len(wanted) - len(listing.ids):  # the source has dropped the ids
@@ -265,7 +265,7 @@ def _bare(name: str) -> str:
 
 
 def _spelling(label: str) -> str:
-    """What stays the same when a label is padded, capitalised or given a final period."""
+    """Return a form of the label that ignores padding, capitals and a final period."""
     label = label.strip().removesuffix(".")
     return number_label(float(label)) if is_number(label) and "," not in label else _bare(label)
 

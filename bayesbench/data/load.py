@@ -37,7 +37,7 @@ class Request:
 
     @property
     def known_rows(self) -> int:
-        """Its size if that is known without loading it, or else 0."""
+        """The number of rows if that is known without loading the data, or else 0."""
         if self.entry.sample or self.entry.dataset not in catalog():
             return 0 if self.entry.sample else self.entry.rows or 0
         return catalog()[str(self.entry.dataset)].rows
@@ -54,7 +54,7 @@ def check_entry(entry: DatasetEntry) -> None:
 def expand_entry(
     entry: DatasetEntry, folder: Path, seed: int, downloader: Downloader
 ) -> list[Request]:
-    """An id at OpenML or UCI is looked up here, since only the service knows its name."""
+    """Return a request per dataset of an entry, asking OpenML or UCI for the name of an id."""
     check_entry(entry)
     if entry.openml_suite:
         suite = OpenML("suite", entry.openml_suite)
@@ -77,7 +77,7 @@ def expand_entry(
 
 
 def expected_rows(request: Request, downloader: Downloader) -> int:
-    """Its size by the catalog or by its service, without a download of its data; or else 0."""
+    """Return the number of rows by the catalog or the service, or 0. No data is downloaded."""
     if request.known_rows or request.entry.sample:
         return request.known_rows
     rows = _look_up(request.entry, "rows", downloader)
@@ -115,7 +115,7 @@ def load(request: Request, downloader: Downloader) -> Dataset:
         return assemble(generate(entry, request.seed, request.copy), [entry], name, is_known=True)
     if entry.path or entry.dataset or entry.objects:
         given = entry.data.value if entry.data else None
-        is_known = isinstance(given, Dataset)  # it has its notes
+        is_known = isinstance(given, Dataset)  # a Dataset has its notes already
         is_open = "drop_absent_classes" not in entry.model_fields_set
         if isinstance(given, Dataset) and is_open and given.has_absent_classes:
             entry = entry.model_copy(update={"drop_absent_classes": False})  # as it was loaded
@@ -136,7 +136,7 @@ def load(request: Request, downloader: Downloader) -> Dataset:
 
 
 def _read_own(request: Request) -> RawTable:
-    """The readers are imported here, since pyarrow and pandas are slow to import."""
+    """Read the user's own file or object. Readers are imported late, as they are slow to import."""
     entry = request.entry
     if entry.data or entry.X:
         from bayesbench.data.readers.objects import read_objects

@@ -26,7 +26,7 @@ from bayesbench.protocols.splits import TEST, TRAIN
 
 
 def with_test_rows(train: RawTable, entry: DatasetEntry, folder: Path) -> RawTable:
-    """The training rows alone decide the class column and each column's type."""
+    """Append the test rows. The training rows alone decide the class and each column's type."""
     _settle(train, entry)
     test = _read_test(train, entry, folder)
     for part in (train, test):
@@ -58,7 +58,7 @@ def with_test_rows(train: RawTable, entry: DatasetEntry, folder: Path) -> RawTab
 
 
 def check_sides(raw: RawTable) -> None:
-    """After the recipe, which may merge classes and leave rows out."""
+    """Refuse training and test rows that share no class after the recipe, and note new labels."""
     is_test, source = raw.in_test_set, raw.test_place.rpartition(", ")[0]
     if is_test.all() or not is_test.any():
         raise BayesbenchError(
@@ -123,7 +123,7 @@ def _labels_of(column: Column, rows: np.ndarray) -> dict[str, None]:
 
 
 def _settle(train: RawTable, entry: DatasetEntry) -> None:
-    """Leaves out what `drop` names, which the test rows then need not have."""
+    """Settle the target and nominal columns, and drop the columns that test rows need not have."""
     if entry.target:
         train.target = train.names[train.find(entry.target, "target")]
     arranging = set(map(folded, entry.arranging_columns))
@@ -145,7 +145,7 @@ def _read_test(train: RawTable, entry: DatasetEntry, folder: Path) -> RawTable:
         like = entry.model_copy(update={"target": train.target})
         return read_object(entry.test.value, f"{train.source} (test)", like)
     assert isinstance(entry.test, OwnTestFile)
-    # A line's number says nothing of another file.
+    # The training file's line numbers do not apply to the test file.
     keys: dict[str, Any] = dict(entry, skip_lines=[], keep_lines=[], target=train.target)
     keys |= entry.test.model_dump(exclude_unset=True)
     has_commas = any(column.reading == "decimal comma" for column in train.columns)
@@ -159,13 +159,13 @@ def _read_test(train: RawTable, entry: DatasetEntry, folder: Path) -> RawTable:
 
 
 def _add_zeros(part: RawTable, other: RawTable) -> None:
-    """A sparse file does not mention a column that is 0 throughout."""
+    """Add as zeros the columns that only `other` has, since a sparse file omits such columns."""
     known = {*part.names, *part.left_out}
     part.columns += [Column(n, np.zeros(part.n_rows)) for n in other.names if n not in known]
 
 
 def _matching(train: RawTable, test: RawTable) -> list[Column]:
-    """The test columns in the order of the training columns: by name, in any letter case."""
+    """Return the test columns in the training order, matched by name in any letter case."""
     uses = Counter(map(folded, train.names)) | Counter(map(folded, test.names))
 
     def key(name: str) -> str:
@@ -220,7 +220,7 @@ def _as_numbers(column: Column, test: RawTable, training_source: str) -> Column:
 
 
 def _as_spelled(labels: tuple[str, ...], known: tuple[str, ...]) -> list[str]:
-    """1.0 in one file is the 1 of the other. Long ids are left alone, which floats would merge."""
+    """Respell numeric labels as in `known` (1.0 as 1), but not long ids, which floats merge."""
     numbers = [label for label in known if is_number(label) and len(label) < 16]
     by_value, exact = {to_number(label): label for label in numbers}, set(known)
     if len(by_value) < len(numbers):  # the training rows keep such spellings apart

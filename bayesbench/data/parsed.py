@@ -14,7 +14,7 @@ from bayesbench.support.paths import PACKAGE, cache_dir
 
 
 def parsed(name: str, keys: str, content: str, build: Callable[[], Dataset]) -> Dataset:
-    """`keys` say what was asked for; `content` changes when the answer may. One answer is kept."""
+    """Return the dataset cached for `keys`, or build and replace it if `content` has changed."""
     home = cache_dir() / "parsed" / f"{safe_name(name)}-{_digest(name + keys)}"
     folder = home / _digest(content + _reading_code())
     with suppress(OSError, ValueError, KeyError, EOFError):

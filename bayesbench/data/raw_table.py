@@ -49,7 +49,7 @@ class Column:
         return Column(self.name, codes.astype(np.int32), tuple(map(number_label, distinct)))
 
     def as_numeric(self) -> "Column":
-        """Raises ValueError, with the label, if one is not a number."""
+        """Return the column as numbers, or raise ValueError with a label that is not one."""
         if self.labels is None:
             return self
         for label in self.labels:
@@ -83,7 +83,7 @@ class RawTable:
 
     @property
     def in_test_set(self) -> np.ndarray:
-        """For each row, whether it comes from `test`."""
+        """A mask of the rows that come from `test`."""
         if self.test_place and self.splits is not None:
             return self.splits[0, 0] == TEST
         return np.zeros(self.n_rows, dtype=bool)
@@ -101,7 +101,7 @@ class RawTable:
         return find_column(name, self.names, self.source, key)
 
     def number_rows(self) -> None:
-        """So that a message still finds a row after others have moved."""
+        """Record each row's number, so that a message still finds it after rows have moved."""
         if self.lines is None:
             self.lines, self.unit = np.arange(1, self.n_rows + 1), "row"
 
@@ -124,7 +124,7 @@ def folded(name: str) -> str:
 
 
 def find_column(name: str, names: Sequence[str], source: str, key: str) -> int:
-    """The position of the column that the config key names, in any letter case."""
+    """Return the position of the column that the config key names, in any letter case."""
     if name in names:
         return names.index(name)
     matches = [position for position, other in enumerate(names) if folded(other) == folded(name)]
@@ -140,7 +140,7 @@ def find_column(name: str, names: Sequence[str], source: str, key: str) -> int:
 
 
 def declared_target(classes: Sequence[str], source: str) -> str | None:
-    """The column that a file marks as its class, if it marks any."""
+    """Return the column that a file marks as its class, or None. Several are refused."""
     if len(classes) > 1:
         raise BayesbenchError(
             f"{source} declares several classes: {', '.join(classes)}. Set `target` to one, and "
@@ -150,7 +150,7 @@ def declared_target(classes: Sequence[str], source: str) -> str | None:
 
 
 def default_target(names: Sequence[str]) -> str:
-    """The column called `class`, or else the last."""
+    """Return the column called `class`, or else the last."""
     return next((name for name in reversed(names) if folded(name) == "class"), names[-1])
 
 
@@ -159,7 +159,7 @@ def is_number(text: str) -> bool:
 
 
 def to_number(text: str) -> float:
-    """The value of a text that `is_number`, with a decimal point or comma."""
+    """Return the value of a text that `is_number`, with a decimal point or comma."""
     return float(text.replace(",", "."))
 
 
@@ -168,7 +168,7 @@ def number_label(value: float) -> str:
 
 
 def label_order(labels: set[str]) -> list[str]:
-    """The declared order where a file declares none: numbers by value, then text."""
+    """Sort labels for a file that declares no order: numbers by value, then text."""
 
     def key(label: str) -> tuple[float, str]:
         return (float(label) if re.fullmatch(r"-?\d+(\.\d+)?", label) else np.inf, label)

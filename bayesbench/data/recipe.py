@@ -13,7 +13,7 @@ from bayesbench.support.seeds import frozen_stream
 
 
 def apply_recipe(raw: RawTable, entry: DatasetEntry, *, finds_ids: bool) -> None:
-    """In this order: columns' types, the class, dropped columns, classes, rows."""
+    """Change the table in place: column types, the class, dropped columns, classes, then rows."""
     if entry.missing_values:
         raw.columns = [_without(column, entry.missing_values) for column in raw.columns]
     _retype(raw, entry)
@@ -137,7 +137,7 @@ def _drop_unlabelled_rows(raw: RawTable, target: Column) -> None:
 
 
 def _merged(target: Column, groups: dict[str, list[str]], source: str) -> Column:
-    """The new classes come first, then those that no group names."""
+    """Return the class column with each group as one class. Classes in no group come last."""
     labels = target.labels or ()
     new_names: dict[str, str] = {}
     for new, olds in groups.items():
@@ -153,7 +153,7 @@ def _merged(target: Column, groups: dict[str, list[str]], source: str) -> Column
 
 
 def _sampled_rows(n_rows: int, entry: DatasetEntry, source: str) -> np.ndarray:
-    """Without replacement. The study's seed plays no part, so a name is always the same data."""
+    """Draw rows without replacement, ignoring the study's seed so that a name fixes the data."""
     share = entry.sample or 1
     size = round(share * n_rows if share < 1 else share)
     if not 2 <= size <= n_rows:
@@ -165,7 +165,7 @@ def _sampled_rows(n_rows: int, entry: DatasetEntry, source: str) -> np.ndarray:
 
 
 def set_aside(raw: RawTable, entry: DatasetEntry) -> None:
-    """Takes both columns before `drop` may remove them. That of the groups is no attribute."""
+    """Take the `order_by` and `groups` columns before `drop` can. The latter is no attribute."""
     if entry.order_by:
         position = _find(raw, entry.order_by, "order_by")
         raw.order = _as_moments(raw.columns[position], raw, entry)
@@ -177,7 +177,7 @@ def set_aside(raw: RawTable, entry: DatasetEntry) -> None:
 
 
 def arrange(raw: RawTable) -> None:
-    """Sorts the rows, of which equal ones keep their order. A test set stays at the end."""
+    """Sort the rows by time, keeping the order of ties. A test set stays at the end."""
     for column, key in ((raw.groups, "groups"), (raw.order, "order_by")):
         if column and (missing := column.is_missing).any():
             raise BayesbenchError(
@@ -214,7 +214,7 @@ def _find(raw: RawTable, name: str, key: str) -> int:
 
 
 def _as_moments(column: Column, raw: RawTable, entry: DatasetEntry) -> Column:
-    """Labels are read as numbers or dates. Their alphabetical order would not be that of time."""
+    """Read labels as numbers or dates, since their alphabetical order is not that of time."""
     if column.labels is None:
         return column
     import pyarrow as pa  # slow to import
@@ -244,7 +244,7 @@ def _as_moments(column: Column, raw: RawTable, entry: DatasetEntry) -> Column:
 def _likely_formats(texts: list[str]) -> list[str]:
     from pandas.tseries.api import guess_datetime_format
 
-    with warnings.catch_warnings(action="ignore"):  # that a day cannot come first
+    with warnings.catch_warnings(action="ignore"):  # pandas warns if a day cannot come first
         guesses = [
             guess_datetime_format(text, dayfirst=day_first and not text[:4].isdigit())
             for text in texts[:20]

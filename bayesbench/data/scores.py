@@ -16,7 +16,7 @@ _UNITS = {"_percent": 0.01, "_ms": 0.001}
 
 
 def read_texts(path: Path) -> pd.DataFrame:
-    """Indexed by line. An empty cell is an empty text."""
+    """Return a file's cells as text, indexed by line. An empty cell is an empty text."""
     return texts_of(read_file(path, AllText(path=str(path))))
 
 
@@ -29,7 +29,7 @@ def texts_of(raw: RawTable) -> pd.DataFrame:
 
 
 def numbers(table: pd.DataFrame, column: str, path: Path) -> pd.Series:
-    """NaN where a cell says that there is no score."""
+    """Parse a column of scores, with NaN where a cell says that there is none."""
 
     def parse(line: object, text: str) -> float:
         if text.casefold() in NO_SCORE:
@@ -52,7 +52,7 @@ def numbers(table: pd.DataFrame, column: str, path: Path) -> pd.Series:
 
 
 def without_unit(metric: str) -> tuple[str, float]:
-    """`accuracy_percent` is accuracy in hundredths, and `train_time_ms` a time in thousandths."""
+    """Split a name like `accuracy_percent` or `train_time_ms` into its metric and its scale."""
     for suffix, scale in _UNITS.items():
         if metric.endswith(suffix):
             return metric.removesuffix(suffix), scale

@@ -60,7 +60,7 @@ def unpack(content: bytes, source: str) -> bytes:
 
 
 def read_member(content: bytes, member: str, source: str) -> bytes:
-    """A file of a zip or a tar, unpacked. `a.tar.gz/b` is the file b of the archive a.tar.gz."""
+    """Return a file of a zip or a tar, unpacked. `a.tar.gz/b` is the file b within a.tar.gz."""
     for wanted in member.split("/"):
         with _watching(source):
             if content.startswith(b"PK"):
@@ -75,7 +75,7 @@ def read_member(content: bytes, member: str, source: str) -> bytes:
 
 
 def _find(wanted: str, names: list[str], source: str) -> str:
-    """In any folder, the shallowest first, and perhaps compressed."""
+    """Return the shallowest member of that name, in any folder and perhaps compressed."""
     for name in sorted(names, key=lambda name: name.count("/")):
         if PurePosixPath(name).name in (wanted, f"{wanted}.Z", f"{wanted}.gz"):
             return name

@@ -80,7 +80,7 @@ def read_arff(text: str, file: str, target: str | None = None) -> RawTable:
 def _read_header(
     content: Iterator[tuple[int, str]], file: str
 ) -> tuple[list[Attribute], dict[str, list[str]]]:
-    """The attributes, and the names of those that KEEL lists as `input` and as `output`."""
+    """Return the attributes, and the names that KEEL lists as `input` and as `output`."""
     attributes: dict[str, Attribute] = {}
     roles: dict[str, list[str]] = {}
     number = 1

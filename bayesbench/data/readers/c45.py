@@ -15,7 +15,7 @@ _KINDS = {"continuous": "numeric", "ignore": "ignore", "label": "ignore"}
 
 
 def read_c45(names: str, names_file: str, data: str, data_file: str) -> RawTable | None:
-    """None if the .names file is prose."""
+    """Return the table of a .names file and its data, or None if the .names file is prose."""
     entries = _entries(names)
     if len(entries) < 2 or not re.search(r"(?im):\s*(continuous|\S+,.*)\.?\s*$", names):
         return None
@@ -57,7 +57,7 @@ def _content(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _entries(text: str) -> list[tuple[int, str]]:
-    """An entry ends at a period, or at a line end that no comma or colon comes before."""
+    """Return (line, entry) pairs. Each ends at a period, or at a line end not after `,` or `:`."""
     entries: list[tuple[int, str]] = []
     for number, line in _content(text):
         for part in filter(None, re.split(r"(?<!\\)\.(?:\s+|$)", line)):

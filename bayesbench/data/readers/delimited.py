@@ -55,7 +55,7 @@ def read_delimited(text: str, file: str, entry: DatasetEntry) -> RawTable:
 
 
 def _split_fast(lines: list[str], separator: str, width: int) -> list[TextColumn] | None:
-    """None where a quoted field may hold a separator or a line break."""
+    """Split lines into columns, or return None if quotes may hold a separator or a line break."""
     columns = None if separator == " " else split_lines(lines, separator, width)
     if columns is None or not all(column.matching(_WHOLE_FIELD).all() for column in columns):
         return None
@@ -67,7 +67,7 @@ def _unquote(field: str) -> str:
 
 
 def _parse_lines(lines: list[str], separator: str, file: str) -> Iterator[Line]:
-    """The rows that are not empty."""
+    """Yield the rows that are not empty, each with its line number."""
     # Blanks after a closing quote are padding, which the strict reader would refuse.
     padding = re.compile(rf'(?<=[^"{re.escape(separator)}]") +(?=$|{re.escape(separator)})')
     source = ((padding.sub("", line) if '" ' in line else line) + "\n" for line in lines)
@@ -86,7 +86,7 @@ def _parse_lines(lines: list[str], separator: str, file: str) -> Iterator[Line]:
 
 
 def _guess_separator(lines: list[str]) -> str:
-    """The one that splits most lines alike. Commas lose ties, as they may be decimal."""
+    """Return the separator that splits most lines alike. Commas, maybe decimal, lose ties."""
     filled = (line for line in lines if line.strip())
     head = re.sub(_QUOTED, "q", "\n".join(itertools.islice(filled, 200))).split("\n")
 
@@ -102,7 +102,7 @@ def _guess_separator(lines: list[str]) -> str:
 
 
 def with_double_quotes(text: str, separator: str, wanted: bool | None) -> tuple[str, list[str]]:
-    """The text with CSV's own quotes in place of single ones, and a note on what was assumed."""
+    """Return the text with double quotes in place of single ones, and notes on any guess."""
     if wanted is False:
         return text, []
     mark = re.escape(separator)
@@ -130,6 +130,6 @@ def with_double_quotes(text: str, separator: str, wanted: bool | None) -> tuple[
 
 
 def _is_even(text: str, separator: str) -> bool:
-    """Whether the first lines all have the same number of values."""
+    """Return whether the first lines all have the same number of values."""
     lines = re.sub(_IN_DOUBLE_QUOTES, "q", "\n".join(text.split("\n", 200)[:200])).split("\n")
     return len({line.count(separator) for line in lines if separator in line}) == 1

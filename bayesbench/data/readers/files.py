@@ -22,7 +22,7 @@ _PACKED = r"(\.(gz|bz2|xz|zip|z))?"
 
 
 def read_file(path: Path, entry: DatasetEntry, source: str | None = None) -> RawTable:
-    """The content decides the format, not the name. `source` is what messages call the file."""
+    """Read a file in the format that its content shows. `source` is what messages call it."""
     if pair := _c45_pair(path):
         (names, names_notes), (data, notes) = (_text(_unpacked(f), str(f), entry) for f in pair)
         with _citing(notes := list(dict.fromkeys(names_notes + notes))):
@@ -57,7 +57,7 @@ def _text(content: bytes, source: str, entry: DatasetEntry) -> tuple[str, list[s
 
 
 def _skipping(text: str, entry: DatasetEntry) -> str:
-    """With the lines of `skip_lines` left empty, so that the others keep their numbers."""
+    """Blank the lines of `skip_lines`, so that the others keep their numbers."""
     if not (skipped := set(entry.skip_lines)):
         return text
     return "\n".join("" if n in skipped else line for n, line in enumerate(text.split("\n"), 1))
@@ -65,7 +65,7 @@ def _skipping(text: str, entry: DatasetEntry) -> str:
 
 @contextmanager
 def _citing(notes: list[str]) -> Iterator[None]:
-    """Adds the notes to an error, since a wrong encoding may be its cause."""
+    """Add the notes to any error in the block, since a wrong encoding may be its cause."""
     try:
         yield
     except BayesbenchError as error:
@@ -73,7 +73,7 @@ def _citing(notes: list[str]) -> Iterator[None]:
 
 
 def _c45_pair(path: Path) -> tuple[Path, Path] | None:
-    """The .names and the data file, whichever of the two `path` is."""
+    """Return the .names and the data file, whichever of the two `path` is, or else None."""
     parts = re.fullmatch(rf"(?i)(.+)\.(names|data|test){_PACKED}", path.name)
     if not parts or not path.is_file():
         return None

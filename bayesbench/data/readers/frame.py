@@ -33,7 +33,7 @@ def read_frame(frame: pd.DataFrame, source: str, entry: DatasetEntry) -> RawTabl
 
 
 def _with_rest(column: Column, given: pd.Series) -> Column:
-    """Return the column with what its floats lost of long whole numbers or of nanoseconds."""
+    """Add to a column, as `rest`, what floats lost of long whole numbers or of nanoseconds."""
     if column.reading == DATES:
         return replace(column, rest=rest_of_days(given))
     if pd.api.types.infer_dtype(given) == "integer" and not column.is_missing.any():
@@ -43,7 +43,7 @@ def _with_rest(column: Column, given: pd.Series) -> Column:
 
 
 def id_column(name: str, values: pd.Series, source: str) -> Column:
-    """Whole numbers as labels, since a float would merge long ids."""
+    """Read a column of ids, with whole numbers as labels, since floats would merge long ones."""
     if pd.api.types.infer_dtype(values, skipna=True) in ("integer", "mixed-integer"):
         return _labels(name, values)
     return typed_column(name, values, source)

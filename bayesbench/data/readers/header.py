@@ -27,7 +27,7 @@ class Declared:
 
 
 def read_declarations(types: list[str], flags: list[str], rows: list[list[str]]) -> Declared | None:
-    """None if the two lines may as well be data, like the `rows` under them."""
+    """Read Orange's lines of types and flags, or return None if they may be data like `rows`."""
     roles = [set(re.split(r"(?<!\\) +", cell)) - {""} for cell in flags]
     is_type = [bool(re.fullmatch(_TYPE, cell)) for cell in types]
     lists_labels = [" " in cell for cell in types]
@@ -109,7 +109,7 @@ def find_header(head: list[Line], file: str, entry: DatasetEntry) -> Header:
 def _declarations(
     top: Line, below: list[Line], entry: DatasetEntry
 ) -> tuple[Declared, list[int]] | None:
-    """What Orange's lines under the names declare, and the numbers of those lines."""
+    """Return what Orange's lines under the names declare, and their numbers, or else None."""
     if len(below) < 2 or below[0].number in entry.keep_lines:
         return None
     types, flags, *rows = (line.fields for line in below)
@@ -124,7 +124,7 @@ def _declarations(
 
 
 def _names_target(line: Line, below: list[Line], entry: DatasetEntry) -> bool:
-    """Whether the line holds the target as a name. A row may hold the same text as a value."""
+    """Return whether the line holds the target as a column's name, and not as a value."""
     names = [folded(name) for name in line.fields]
     if entry.target is None or (name := folded(entry.target)) not in names:
         return False
@@ -138,7 +138,7 @@ def _names_target(line: Line, below: list[Line], entry: DatasetEntry) -> bool:
 
 
 def _counts_columns(line: Line, entry: DatasetEntry) -> bool:
-    """Whether the names are 0, 1, 2 as from pandas, or count up and include the target."""
+    """Return whether the names are 0, 1, 2 as from pandas, or count up and include the target."""
     texts = [name for name in line.fields if is_number(name)]
     if len(texts) > 1 and texts == [str(count) for count in range(len(texts))]:
         return True
@@ -177,7 +177,7 @@ def _header_position(head: list[Line], width: int, file: str, entry: DatasetEntr
 
 
 def _resembles_data(top: Line, below: list[Line], file: str) -> bool:
-    """Whether some of the names could be values. The line is refused if most could."""
+    """Return whether some of the names could be values, and refuse the line if most could."""
     numbers = [name for name in top.fields if is_number(name)]
     named = [(position, name) for position, name in enumerate(top.fields) if name]
     like_data = [
@@ -195,7 +195,7 @@ def _resembles_data(top: Line, below: list[Line], file: str) -> bool:
 
 
 def left_out(lines: list[int], taken_for: str) -> str:
-    """The note on rows that are left out on a guess."""
+    """Return the note on rows that are left out on a guess."""
     more = f", like {len(lines) - 1:,} more" if len(lines) > 1 else ""
     listed = ", ".join(map(str, lines[:5])) + (", ..." if len(lines) > 5 else "")
     return (
@@ -207,7 +207,7 @@ def left_out(lines: list[int], taken_for: str) -> str:
 def fit_lines(
     lines: Iterable[Line], header: Header, file: str, entry: DatasetEntry, numbers: list[int]
 ) -> Iterator[list[str]]:
-    """The fields of each line, checked against the header. Their numbers go to `numbers`."""
+    """Yield each line's fields, checked against the header, and add its number to `numbers`."""
     width = len(header.names)
     named = max((position + 1 for position, name in enumerate(header.names) if name), default=0)
     comments = []

@@ -36,7 +36,7 @@ _DATES = {
 
 
 class ColumnReader:
-    """Reads the columns of one file, which share a decimal mark."""
+    """A reader for the columns of one file, which share a decimal mark."""
 
     def __init__(self, raw: RawTable, entry: DatasetEntry, columns: list[TextColumn]) -> None:
         self.raw, self.entry = raw, entry
@@ -89,7 +89,7 @@ class ColumnReader:
         return numerals.among(self.markers) | numerals.matching(_NO_NUMBER)
 
     def _marks_that_fit(self, column: TextColumn) -> list[str]:
-        """The decimal marks under which every value is a number."""
+        """Return the decimal marks under which every value is a number."""
         numerals = _with_plain_digits(column)
         missing = self._missing(numerals)
         marks = [self.entry.decimal] if self.entry.decimal else list(_NUMERALS)
@@ -125,7 +125,7 @@ class ColumnReader:
         return folded(name) == folded(self.entry.order_by or "")
 
     def dates(self, name: str, column: TextColumn, others: Sequence[str] = ()) -> Column | None:
-        """`others` are formats to try if it has none of the usual ones."""
+        """Read a column as dates, or return None. The formats in `others` are tried last."""
         present = ~column.among(self.markers)
         if not present.any() or column.matching(NUMBER)[present].all():
             return None
@@ -163,20 +163,20 @@ class ColumnReader:
 
 
 def _with_plain_digits(column: TextColumn) -> TextColumn:
-    """Full-width digits, narrow blanks and the typographic minus, as their ASCII forms."""
+    """Replace full-width digits, narrow blanks and the typographic minus by their ASCII forms."""
     if column.matching("[ -~]*").all():
         return column
     return column.map(lambda text: unicodedata.normalize("NFKC", text).replace("−", "-"))
 
 
 def _are_codes(column: TextColumn, is_number: np.ndarray, is_text: np.ndarray) -> bool:
-    """True for serial numbers of which several have a prefix; false for a slip or a unit."""
+    """Return whether the values are serial numbers, several with a prefix, not slips or units."""
     codes = (column.matching(_CODE) & ~column.matching(_AMOUNT))[is_text].sum()
     return bool(column.matching(r"\d+")[is_number].all() and codes > max(1, is_text.sum() / 2))
 
 
 def _mostly_numbers(column: TextColumn, is_number: np.ndarray, is_text: np.ndarray) -> bool:
-    """True for measurements with a few stray words; false for labels such as 2, 4 and `more`."""
+    """Return whether these are measurements with stray words, not labels like 2, 4 and `more`."""
     rows = np.bincount(column.index, minlength=len(is_number))
     numbers, texts = rows[is_number].sum(), rows[is_text].sum()
     measured = is_number.sum() >= 10 or column.matching(r".*[.,].*")[is_number].any()

@@ -16,7 +16,7 @@ _ROW = re.compile(rf"{NUMBER}(\s+qid:\d+)?(\s+(0|[1-9]\d*):({NUMBER}|nan))*")
 
 
 def is_libsvm(text: str) -> bool:
-    """From the start of the text, which may end within a line."""
+    """Recognise the format from the start of a text, which may end within a line."""
     rows = list(_rows(text).values())[:20]
     # A first line of another form is a table's header, unless the rows leave no doubt.
     if sum(bool(re.search(r"\s1:\S+\s+2:\S", row)) for row in rows) > len(rows) / 2:
@@ -58,7 +58,7 @@ def read_libsvm(text: str, file: str) -> RawTable:
 
 
 def _rows(text: str) -> dict[int, str]:
-    """By line number, without comments."""
+    """Return the lines that are not empty, by line number and without comments."""
     lines = (line.partition("#")[0].strip() for line in text.split("\n"))
     return {number: line for number, line in enumerate(lines, 1) if line}
 

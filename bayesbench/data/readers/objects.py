@@ -82,7 +82,7 @@ def _read_pair(X: Any, y: Any, source: str, entry: DatasetEntry) -> RawTable:
 
 
 def _frame(given: Any, source: str) -> pd.DataFrame:
-    """Columns without names are V1, V2 and so on, as in a file without a header."""
+    """Convert to a DataFrame. Unnamed columns become V1, V2, ..., as in a file with no header."""
     if isinstance(given, pd.DataFrame):
         return given
     if sparse.issparse(given):

@@ -19,7 +19,7 @@ _DAY = np.timedelta64(1, "D")
 
 @dataclass(frozen=True, eq=False)
 class TextColumn:
-    """Row r holds `distinct[index[r]]`, so that a rule is applied once per distinct text."""
+    """A column whose row r is `distinct[index[r]]`, so that rules run once per distinct text."""
 
     distinct: pa.Array
     index: np.ndarray
@@ -42,7 +42,7 @@ class TextColumn:
         return self.merged(pa.array(map(change, self.texts()), pa.string()))
 
     def merged(self, changed: pa.Array) -> "TextColumn":
-        """With each distinct text replaced, and equal replacements merged."""
+        """Return the column with its distinct texts replaced by `changed`, merging equals."""
         again = TextColumn.of(changed)
         return TextColumn(again.distinct, again.index[self.index])
 
@@ -51,24 +51,24 @@ class TextColumn:
         return TextColumn(self.distinct.take(used), index.astype(self.index.dtype))
 
     def among(self, texts: Iterable[str]) -> np.ndarray:
-        """For each distinct text, whether it is one of `texts`."""
+        """Return a mask of the distinct texts that are among `texts`."""
         found = pc.is_in(self.distinct, pa.array(list(texts), pa.string()))
         return found.to_numpy(zero_copy_only=False)
 
     def matching(self, pattern: str) -> np.ndarray:
-        """For each distinct text, whether all of it fits the pattern."""
+        """Return a mask of the distinct texts that fit the pattern from end to end."""
         found = pc.match_substring_regex(self.distinct, f"^(?:{pattern})$")
         return found.to_numpy(zero_copy_only=False)
 
     def first_row(self, chosen: np.ndarray) -> int:
-        """The first row whose distinct text is chosen."""
+        """Return the first row whose distinct text is in the mask `chosen`."""
         return int(np.argmax(chosen[self.index]))
 
     def as_labels(self, name: str, names: Sequence[str | None], labels: Sequence[str]) -> Column:
         return Column(name, self.index, ()).relabel(names, labels)
 
     def as_numbers(self, is_number: np.ndarray) -> np.ndarray:
-        """The rows' values, correctly rounded, and NaN where the text is not a number."""
+        """Return the rows' values, correctly rounded, and NaN where the text is no number."""
         values = np.full(len(self.distinct), np.nan)
         numbers = self.distinct.filter(pa.array(is_number, pa.bool_()))
         values[is_number] = pc.cast(pc.utf8_ltrim(numbers, "+"), pa.float64()).to_numpy()
@@ -137,7 +137,7 @@ def as_moments(texts: Sequence[str], date_format: str) -> pd.DatetimeIndex:
 
 
 def parse_dates(texts: Sequence[str], date_format: str) -> np.ndarray:
-    """NaN where a text does not fit the format."""
+    """Return each text as days since 1970, or NaN where it does not fit the format."""
     try:
         parsed = as_moments(texts, date_format)
     except (ValueError, re.error):

@@ -26,11 +26,11 @@ _TOTAL = r"(?i)(grand )?(totals?|sum|summe|gesamt):?"
 
 
 class AllText(DatasetEntry):
-    """Asks for every value as it is written, and for an unnamed first column too."""
+    """An entry that asks for every value as it is written, and for an unnamed first column too."""
 
 
 class LikeTraining(DatasetEntry):
-    """Asks for a test file's columns in the types that the training file gave them."""
+    """An entry that asks for a test file's columns in the types of the training file."""
 
     numbers: set[str]  # the folded names of the numeric columns
     likely_decimal: str | None  # for a file that does not settle its own
@@ -105,7 +105,7 @@ def _clean(text: str) -> str:
 def _class_column(
     header: Header, columns: list[TextColumn], entry: DatasetEntry
 ) -> TextColumn | None:
-    """The column that is likely to be the class, before the rows and the names are settled."""
+    """Guess which column is the class, before the rows and the names are settled."""
     names = [folded(name) for name in header.names]
     unfit = [*entry.drop, *entry.arranging_columns]
     left = [name for name in names if name and name not in map(folded, unfit)]
@@ -148,7 +148,7 @@ def data_rows(
     target: TextColumn | None,
     keep_lines: list[int],
 ) -> tuple[np.ndarray, list[str]]:
-    """All but the empty rows, repeats of the header, and a last row of totals; and the notes."""
+    """Return a mask without empty rows, repeated headers and a last row of totals, and notes."""
     doubtful = ~np.isin(lines, keep_lines)
     empty, repeats = np.ones(len(lines), dtype=bool), doubtful.copy()
     for name, column in zip(header.names, columns, strict=True):
@@ -167,7 +167,7 @@ def data_rows(
 
 
 def _holds_totals(columns: list[TextColumn], target: TextColumn | None, rows: np.ndarray) -> bool:
-    """Whether the last row is called a total, and either adds up or has none of the classes."""
+    """Return whether the last row is called a total, and adds up or has none of the classes."""
     last, above = int(rows[-1]), rows[:-1]
     first = next(column for column in columns if column.text_at(last))
     if not re.fullmatch(_TOTAL, first.text_at(last)) or first.index[last] in first.index[above]:

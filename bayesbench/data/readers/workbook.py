@@ -43,7 +43,7 @@ def read_workbook(content: bytes, file: str, entry: DatasetEntry) -> RawTable:
 
 
 def _read_tables(content: bytes, file: str) -> dict[str, list[tuple[Any, ...]]]:
-    """The sheets that are not empty. Through openpyxl itself: pandas hides errors as blanks."""
+    """Return the sheets that are not empty. openpyxl reads them, as pandas would blank errors."""
     import openpyxl
 
     tables = {}
