@@ -30,7 +30,7 @@ _SEPARATORS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space"
 
 @dataclass(frozen=True, eq=False)
 class Held:
-    """Keeps an array from being compared, copied or written out with the config."""
+    """A wrapper that keeps an array from being compared, copied or written out with the config."""
 
     value: Any
 
@@ -40,7 +40,7 @@ class Held:
 
 
 def is_object(given: Any) -> bool:
-    """Whether it is a frame, an array or a Dataset, which YAML cannot give."""
+    """Return whether a value is a frame, an array or a Dataset, which YAML cannot give."""
     return bool(getattr(given, "shape", None)) or hasattr(type(given), "fingerprint")
 
 
@@ -54,7 +54,7 @@ def hold(given: Any) -> Held:
 
 
 def described(given: Any, serialize: Callable[[Any], Any]) -> Any:
-    """Serializes a key that takes either an object or something that YAML can give."""
+    """Serialize a key that takes either an object or something that YAML can give."""
     return repr(given) if isinstance(given, Held) else serialize(given)
 
 
@@ -64,7 +64,7 @@ InMemory = SkipJsonSchema[
 
 
 class _FileKeys(Section):
-    """How a file is read."""
+    """The keys that say how a file is read."""
 
     separator: Label | None = None
     decimal: Literal[".", ","] | None = None
@@ -151,7 +151,7 @@ class DatasetEntry(_FileKeys):
 
     @property
     def objects(self) -> list[Any]:
-        """The data that it holds itself."""
+        """The frames, arrays and Datasets that the entry holds in memory."""
         return [given.value for _, given in self if isinstance(given, Held)]
 
     @property
@@ -163,7 +163,7 @@ class DatasetEntry(_FileKeys):
 
     @property
     def arranging_columns(self) -> list[str]:
-        """Those of `groups` and `order_by`, which are read even if dropped, and are no class."""
+        """The columns of `groups` and `order_by`: read even if dropped, and never the class."""
         return [name for name in (self.groups, self.order_by) if isinstance(name, str)]
 
     @classmethod
@@ -176,7 +176,7 @@ class DatasetEntry(_FileKeys):
     @field_validator("test", mode="wrap")
     @classmethod
     def _file_or_object(cls, given: Any, _: Any) -> OwnTestFile | Held:
-        """Chosen here, since a union would report the errors of both."""
+        """Validate `test` as an object or a file. A union would report the errors of both."""
         is_pair = isinstance(given, tuple) or (isinstance(given, dict) and "X" in given)
         if isinstance(given, Held) or is_object(given) or is_pair:
             return hold(given)

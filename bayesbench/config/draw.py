@@ -30,7 +30,7 @@ class DrawRule:
 
     @property
     def test(self) -> str | None:
-        """Of a dataset's splits, by the name under which a protocol may refuse it."""
+        """The rule's test over a dataset's splits, named as `Protocol.why_not` takes it."""
         return _TESTS.get(self.kind)
 
     @classmethod

@@ -40,7 +40,7 @@ MetricTarget = Annotated[Target, BeforeValidator(_metric_named)]
 
 
 def with_learner_named(entry: dict[str, Any]) -> dict[str, Any]:
-    """The entry with text for its learner, and with an instance's own settings in `params`."""
+    """Return the entry with its learner as text, and an instance's own settings in `params`."""
     learner = entry.get("learner")
     if not isinstance(entry.get("name"), _TEXT):
         raise config_error("a name is text. An object goes under the key `learner`.", "name")
@@ -103,7 +103,7 @@ def _built_in_name(cls: Any) -> str:
 
 
 def _settings(estimator: Any) -> dict[str, Any]:
-    """The parameters that differ from their defaults, with those of the estimators within."""
+    """Return the parameters that differ from their defaults, in nested estimators too."""
     params = estimator.get_params(deep=True)
     changed = {}
     for key, value in params.items():
@@ -116,7 +116,7 @@ def _settings(estimator: Any) -> dict[str, Any]:
 
 
 def _is_plain(value: Any) -> bool:
-    """Whether `params` would hand it back as it is. A tuple would come back as a list."""
+    """Return whether `params` would give a value back unchanged. A tuple would become a list."""
     if type(value) is dict:
         return all(type(key) is str and _is_plain(item) for key, item in value.items())
     if type(value) is list:

@@ -17,7 +17,7 @@ Font = Literal["computer_modern", "times"]
 
 @dataclass(frozen=True)
 class Geometry:
-    """In points. In one column, the two widths are equal."""
+    """The sizes of a page, in points. With one column, the two widths are equal."""
 
     column_width: float
     text_width: float

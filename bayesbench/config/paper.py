@@ -22,7 +22,7 @@ class Statement(MetricItem):
 
 
 class RecordClaim(Statement):
-    """`record`: the first beats the second. `level`: the two do not differ."""
+    """A claim that the first learner beats the second (`record`) or equals it (`level`)."""
 
     kind: Literal["record", "level"]
     pair: Pair
@@ -43,7 +43,7 @@ class RecordClaim(Statement):
 
 
 class OrderClaim(Statement):
-    """The learners' means stand in this order, best first."""
+    """A claim that the learners' means stand in this order, best first."""
 
     kind: Literal["order"]
     learners: Annotated[OneOrMore[Name], Field(min_length=2)]
@@ -57,7 +57,7 @@ class BestClaim(Statement):
 
 
 class FallsClaim(Statement):
-    """A learning curve is lower at the second size than at the first."""
+    """A claim that a learning curve is lower at the second size than at the first."""
 
     kind: Literal["falls"]
     learner: Name
@@ -65,7 +65,7 @@ class FallsClaim(Statement):
 
 
 class RatioClaim(Statement):
-    """The mean over datasets of the first learner's score over the second's."""
+    """A claim about the mean over datasets of the first learner's score over the second's."""
 
     kind: Literal["ratio"]
     pair: Pair
@@ -73,7 +73,7 @@ class RatioClaim(Statement):
 
 
 class ZerosClaim(Statement):
-    """The learner's value is 0 on this many datasets."""
+    """A claim that the learner's value is 0 on this many datasets."""
 
     kind: Literal["zeros"]
     learner: Name
@@ -103,7 +103,7 @@ class Reading(Section):
 
 
 class Reason(Section):
-    """Why some cells differ. A list that is not given stands for all."""
+    """An explanation of why some cells differ. A list that is not given stands for all."""
 
     says: Label
     datasets: OneOrMore[Name] = []

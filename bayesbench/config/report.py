@@ -44,7 +44,7 @@ _SELECTORS = {
 
 
 def learners_named(names: Iterable[str], grids: Mapping[str, str]) -> list[str]:
-    """`grids` has each learner's grid. Its name stands for them all, unless a learner has it."""
+    """Expand grids' names to their learners (`grids` has each one's). A learner's own name wins."""
     found = []
     for name in names:
         found += [name] if name in grids else [n for n, grid in grids.items() if grid == name]
@@ -83,7 +83,7 @@ class Subset(Section):
         return self.name or (chosen or ["all"])[0] + without
 
     def select(self, shapes: Mapping[str, Shape]) -> list[str]:
-        """On a tie, the one listed first."""
+        """Return the names of the chosen datasets. A tie goes to the one listed first."""
         names = [name for name in shapes if name not in self.without]
         fact = "rows" if self.largest or self.smallest else "attributes"
         sign = -1 if self.largest or self.most_attributes else 1
@@ -110,7 +110,7 @@ class Item(Section):
     learners: OneOrMore[Name] | None = None
 
     def named(self, what: Literal["dataset", "learner", "metric"]) -> Iterator[tuple[Place, str]]:
-        """Each name of that kind in the item, with its place."""
+        """Yield the place and the name of each dataset, learner or metric that the item names."""
         keys = {
             "dataset": {"datasets", "without"},
             "learner": {"learners", "learner", "against", "pair", "pairs", "first"},
@@ -130,22 +130,22 @@ class Item(Section):
         return {}
 
     def tests(self) -> dict[Place, str]:
-        """Those that it cannot do without, and that a protocol may refuse."""
+        """Return, by place, the tests that the item needs and that a protocol may refuse."""
         rules = self.draw_rules().items()
         return {place: test for place, rule in rules if (test := DrawRule.parse(rule).test)}
 
     def problems(self, learners: Mapping[str, Mapping[str, Any]]) -> Iterator[tuple[Place, str]]:
-        """What it cannot show of learners with these parameters."""
+        """Yield a place and a message for what the item cannot show of these learners."""
         yield from ()
 
     @property
     def ranks_without(self) -> Literal["datasets", "learners"] | None:
-        """If it shows mean ranks, what they leave out where scores are missing."""
+        """What the item's mean ranks leave out where scores are missing; None without ranks."""
         return None
 
     @property
     def call(self) -> tuple[str, dict[str, Any]] | None:
-        """The user's function that makes it, and the parameters for that."""
+        """The user's function that makes the item, and its parameters; None if it is built in."""
         return None
 
 
@@ -164,7 +164,7 @@ class MetricsItem(MetricItem):
 
 
 class RecordsItem(Item):
-    """One that counts wins, draws and losses."""
+    """An item that counts wins, draws and losses."""
 
     draw: Draw = DEFAULT_DRAW
 
@@ -212,7 +212,7 @@ class WinDrawLoss(RecordsItem, MetricsItem):
 
 
 class PairwiseItem(MetricItem):
-    """One learner against each of the others."""
+    """An item that sets one learner against each of the others."""
 
     learner: Name | None = None  # the last, if not given
 
@@ -368,7 +368,7 @@ def _tag(given: Any) -> str | None:
 
 
 def _member(name: str) -> Any:
-    """The keys of one row, with what the JSON Schema says of its `kind`."""
+    """Return one kind of item as a member of the union, with the JSON Schema of its `kind`."""
     words = {"type": "string", "pattern": ":"} if name == _USERS else {"const": name}
     schema: dict[str, Any] = {"properties": {"kind": words}, "required": ["kind"]}
     return Annotated[ITEMS[name].keys, Field(json_schema_extra=schema), Tag(name)]

@@ -20,8 +20,9 @@ def check_report(
     predictions: bool = False,
     pooled: Collection[str] = (),
 ) -> None:
-    """`learners` has the parameters of each, and `grids` the name of its grid.
+    """Refuse a report item that names what the study lacks, or needs what it does not give.
 
+    `learners` has the parameters of each, and `grids` the name of its grid.
     `pooled` are the metrics that are taken over all the rows of a repeat. Scores that were
     computed elsewhere have no protocol, and their own scale.
     """
@@ -66,7 +67,7 @@ def check_tests(
     split_once: Collection[str] = (),
     grouped: Collection[str] = (),
 ) -> None:
-    """Refuses a test that the splits do not suit, or the datasets with a test file or groups."""
+    """Refuse a test that does not suit the splits, or a dataset with a test file or groups."""
     for index, item in enumerate(items or []):
         without = item.subset.without if item.subset else []
         for within, test in item.tests().items():

@@ -42,7 +42,7 @@ def json_schema() -> dict[str, Any]:
 
 
 def _loosened(part: Any) -> Any:
-    """A label may look like a number, and one item may stand for a list of it."""
+    """Widen a schema, so that a label may look like a number and one item may stand for a list."""
     if isinstance(part, list):
         return [_loosened(each) for each in part]
     if not isinstance(part, dict):
