@@ -52,7 +52,7 @@ class Protocol(Section):
 
     @property
     def splits_per_repeat(self) -> int:
-        """As far as that is known without the data."""
+        """The number of splits in one repeat, as far as that is known without the data."""
         return 1
 
     @property
@@ -61,22 +61,22 @@ class Protocol(Section):
         return True
 
     def describe(self) -> str:
-        """In the words of a caption."""
+        """Return the protocol in words, for a caption."""
         raise NotImplementedError
 
     def describe_grouped(self) -> str:
-        """The same, for a dataset with `groups`."""
+        """Return the protocol in words, for a dataset with `groups`."""
         return f"{self.describe()} with groups kept whole"
 
     def describe_on(self, grouped: list[bool]) -> str:
-        """The same, for several datasets. `grouped` says of each whether it has `groups`."""
+        """Return the protocol in words, for datasets of which `grouped` marks those with groups."""
         if not any(grouped):
             return self.describe()
         whole = self.describe_grouped()
         return whole if all(grouped) else f"{self.describe()} (where there are groups, {whole})"
 
     def why_not(self, test: str) -> str | None:
-        """Why its splits break the assumptions of a test on one dataset, and the cure; or None.
+        """Say why the splits do not suit a test on one dataset, and the cure; or return None.
 
         `test` is "t", "corrected_t" (the correlated Bayesian t-test too), "5x2cv" or "mcnemar".
         """
@@ -88,11 +88,11 @@ class Protocol(Section):
         return None
 
     def is_part_of(self, other: "Protocol") -> bool:
-        """Whether its results follow from those of `other`, on equal split settings."""
+        """Return whether its results follow from those of `other`, on equal split settings."""
         return self.model_dump() == other.model_dump()
 
     def resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
-        """`folder` is that of the config."""
+        """Return the checked splits of one dataset. `folder` is that of the config."""
         if len(rows) > 1 and np.ptp(rows.class_codes) == 0:
             only = rows.classes[rows.class_codes[0]]
             raise BayesbenchError(
@@ -142,7 +142,7 @@ def refuse_groups(rows: Rows, protocol: str) -> None:
 
 
 def _own_splits(roles: np.ndarray, seed: int) -> Resampling:
-    """Of a dataset with a `test`, or of an OpenML task."""
+    """Return the splits that come with a dataset, from its `test` or its OpenML task."""
     repeats, folds, _ = roles.shape
     splits = all_folds(repeats, folds)
     n_train, n_test = (int(np.count_nonzero(roles == r)) / len(splits) for r in (TRAIN, TEST))
@@ -158,7 +158,7 @@ def _own_splits(roles: np.ndarray, seed: int) -> Resampling:
 
 def _check_groups(rows: Rows, made: Resampling) -> None:
     groups = rows.groups
-    if groups is None or made.settings.kind == "one_out":  # whose folds are the groups
+    if groups is None or made.settings.kind == "one_out":  # its folds are the groups
         return
     splitter = splitter_for(made.settings, rows.class_codes, made.given)
     for split in made.splits:

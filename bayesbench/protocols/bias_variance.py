@@ -42,7 +42,7 @@ class BiasVariance(Protocol):
 
     @property
     def grows_by_repeats(self) -> bool:
-        """Not on one fixed test set; and the jackknife of bias and variance needs many repeats."""
+        """Whether the test set varies, and the repeats are enough for the jackknife."""
         return not self.train_size and self.repeats >= 10
 
     def describe(self) -> str:

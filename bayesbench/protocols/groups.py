@@ -11,7 +11,7 @@ Pairs = Iterable[tuple[np.ndarray, np.ndarray]]  # the training and the test row
 
 
 def by_first_row(values: np.ndarray) -> np.ndarray:
-    """Numbers the distinct values as they appear, so that their names play no part."""
+    """Number the distinct values as they appear, so that their names play no part."""
     _, first_rows, codes = np.unique(values, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(first_rows))[codes].astype(np.int32)
 
@@ -28,7 +28,7 @@ def stratified_group_folds(
 ) -> Pairs:
     from sklearn.model_selection import StratifiedGroupKFold
 
-    # The groups are shuffled here, since its own `shuffle` upsets the strata in some versions.
+    # The groups are shuffled here, since scikit-learn's `shuffle` can upset the strata.
     shuffled = frozen_stream("split", seed, repeat).permutation(groups.max() + 1)[groups]
     with warnings.catch_warnings(action="ignore"):  # of rare classes, which get a note
         return list(StratifiedGroupKFold(folds).split(y, by_first_row(y), shuffled))

@@ -44,7 +44,7 @@ def splitter_keys(keys: dict[str, Any]) -> dict[str, Any]:
     if keys.get("params"):
         raise config_error(f"this {cls.__name__} is built already. Give its class.", "params")
     if cls.__module__.startswith("sklearn.model_selection."):
-        held = vars(splitter) | getattr(splitter, "cvargs", {})  # where the repeated ones keep some
+        held = vars(splitter) | getattr(splitter, "cvargs", {})  # repeated splitters use cvargs
         declared = inspect.signature(cls).parameters
         params = {name: held.get(name, ...) for name in declared}
         if all(value is None or type(value) in (bool, int, float) for value in params.values()):
@@ -134,7 +134,7 @@ class OutsideProtocol(Protocol):
         return splitter
 
     def _checked_pairs(self, splitter: Any, rows: Rows) -> Pairs:
-        """Yield the splits of one repeat. Too many are refused at the first."""
+        """Yield the splits of one repeat. If there would be too many rows, refuse at once."""
         n_splits = self.repeats * _promised_splits(splitter, rows)
         for number, pair in enumerate(self._pairs(splitter, rows)):
             train, test = (self._positions(part, rows) for part in pair)

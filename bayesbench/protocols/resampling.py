@@ -25,7 +25,7 @@ class Resampling:
     given: np.ndarray | None = None  # the rows, where the settings alone do not decide them
 
     def sizes(self, split: Split) -> tuple[int, int]:
-        """About how many rows train, and how many test."""
+        """Return roughly how many rows of a split train, and how many test."""
         return split.size or round(self.n_train), int(self.n_test)
 
 
@@ -47,7 +47,7 @@ def check_listed_rows(n_listed: int, name: str) -> None:
 
 
 def listed(repeats: Iterable[Pairs], name: str, seed: int, maker: str, cure: str) -> Resampling:
-    """`name` is the dataset's and `maker` the splitter's. `cure` is for repeats that are alike."""
+    """Store the splits that `maker` gives of dataset `name`. Refuse equal repeats, with `cure`."""
     parts: list[np.ndarray] = []
     of_repeats: list[list[bytes]] = []
     n_listed = 0

@@ -30,14 +30,14 @@ class SplitSettings:
     listing: str = ""  # the digest of the rows, where a splitter has listed them
 
     def key(self) -> dict[str, Any]:
-        """Stored keys hash this, so a new field may enter only when it is set."""
+        """Return what stored keys hash. A new field may enter only when it is set."""
         key = {"kind": self.kind, "seed": self.seed, "folds": self.folds}
         key |= {"stratified": self.stratified, "test_size": self.test_size}
         return key | ({"listing": self.listing} if self.listing else {})
 
 
 def assign_folds(settings: SplitSettings, repeat: int, y: np.ndarray) -> np.ndarray:
-    """Each row's fold: shuffled rows are dealt out in turn, class by class if stratified."""
+    """Deal shuffled rows out to the folds in turn, class by class if stratified."""
     order = _shuffled(settings, repeat, y)
     folds = np.empty(len(y), dtype=np.min_scalar_type(settings.folds))
     folds[order] = np.resize(np.arange(settings.folds), len(y))
@@ -54,7 +54,7 @@ def _shuffled(settings: SplitSettings, repeat: int, y: np.ndarray) -> np.ndarray
 
 
 def pack_listing(parts: list[np.ndarray]) -> np.ndarray:
-    """One array for the training rows, then the test rows, of each split: bounds, then rows."""
+    """Pack each split's training rows, then its test rows, into one array that bounds precede."""
     bounds = np.cumsum([len(parts) + 1, *map(len, parts)])
     return np.concatenate([bounds, *parts], dtype="<i4")
 
@@ -92,7 +92,7 @@ class _Folds(Splitter):
 
 
 class _Masked(Splitter):
-    """Every row that does not test trains."""
+    """A splitter that trains on every row that it does not test."""
 
     def training_rows(self, split: Split) -> np.ndarray:
         return np.flatnonzero(~self._is_tested(split))
@@ -105,7 +105,7 @@ class _Masked(Splitter):
 
 
 class _Holdout(_Masked):
-    """Takes shuffled rows at even steps, so a stratum gets its share to within one row."""
+    """A holdout of shuffled rows at even steps, so a stratum gets its share to within one row."""
 
     def _is_tested(self, split: Split) -> np.ndarray:
         settings, n_rows = self.settings, len(self.y)
@@ -118,14 +118,14 @@ class _Holdout(_Masked):
 
 
 class _OneOut(_Masked):
-    """Fold i tests row i or, if `given` has each row's group, group i."""
+    """A splitter whose fold i tests row i or, if `given` has each row's group, group i."""
 
     def _is_tested(self, split: Split) -> np.ndarray:
         return (np.arange(len(self.y)) if self._given is None else self._given) == split.fold
 
 
 class _Curve(Splitter):
-    """Each repeat has its own test set, and nested training sets."""
+    """A splitter that gives each repeat its own test set, and nested training sets."""
 
     def training_rows(self, split: Split) -> np.ndarray:
         return np.sort(self._order(split.repeat)[self.settings.test_size :][: split.size])
@@ -138,7 +138,7 @@ class _Curve(Splitter):
 
 
 class _FixedTest(_Curve):
-    """One test set, and a sample of the other rows for each repeat."""
+    """A splitter with one test set, and a sample of the other rows for each repeat."""
 
     def training_rows(self, split: Split) -> np.ndarray:
         pool = self._order(0)[self.settings.test_size :]
@@ -150,7 +150,7 @@ class _FixedTest(_Curve):
 
 
 class _Roles(Splitter):
-    """`given[repeat, fold, row]` is TRAIN, TEST or neither."""
+    """A dataset's own splits, where `given[repeat, fold, row]` is TRAIN, TEST or neither."""
 
     def training_rows(self, split: Split) -> np.ndarray:
         return np.flatnonzero(self._given[split.repeat, split.fold] == TRAIN)
@@ -160,7 +160,7 @@ class _Roles(Splitter):
 
 
 class _Listed(Splitter):
-    """`given` is from `pack_listing`. A row may occur twice, as in a bootstrap sample."""
+    """The splits that `pack_listing` packed. A row may occur twice, as in a bootstrap sample."""
 
     def training_rows(self, split: Split) -> np.ndarray:
         return self._part(split, 0)
