@@ -23,7 +23,7 @@ def built_in_scores(
     positive: int | None = None,
     decision: np.ndarray | None = None,
 ) -> dict[str, float | None]:
-    """Return the cheap ones, and those that are `wanted`, with None where one is undefined.
+    """Return the cheap metrics and those `wanted`, with None where one is undefined.
 
     Without `proba`, a learner's `decision` ranks the rows.
     """
@@ -54,7 +54,7 @@ def finite(value: Any) -> float | None:
 def agreement_scores(
     y: np.ndarray, predicted: np.ndarray, n_classes: int
 ) -> dict[str, float | None]:
-    """Matthews' correlation, in Gorodkin's form for any number of classes, and Cohen's kappa."""
+    """Return Matthews' correlation (Gorodkin's form, for any classes) and Cohen's kappa."""
     actual, named = (np.bincount(labels, minlength=n_classes) for labels in (y, predicted))
     # Python's integers, since the product below passes 64 bits from 55,000 rows.
     pairs, by_chance = len(y) ** 2, int(actual @ named)
@@ -67,7 +67,7 @@ def agreement_scores(
 
 
 def average_precision(y: np.ndarray, proba: np.ndarray, positive: int | None) -> float | None:
-    """Return that of the positive class, or else the mean of each class against the rest."""
+    """Return the positive class's average precision, or else the mean of each against the rest."""
     present = np.flatnonzero(np.bincount(y))
     positives = present if positive is None else present[present == positive]
     areas = [_of_one_class(y == label, proba[:, label]) for label in positives]
@@ -75,7 +75,7 @@ def average_precision(y: np.ndarray, proba: np.ndarray, positive: int | None) ->
 
 
 def _of_one_class(is_positive: np.ndarray, scores: np.ndarray) -> float:
-    """The mean, over the positive rows, of the precision among rows that score at least as high."""
+    """Return the mean, over positive rows, of the precision among rows that score as high."""
     positive = np.sort(scores[is_positive])
     hits = len(positive) - np.searchsorted(positive, positive)
     called = len(scores) - np.searchsorted(np.sort(scores), positive)
@@ -83,7 +83,7 @@ def _of_one_class(is_positive: np.ndarray, scores: np.ndarray) -> float:
 
 
 def calibration_error(y: np.ndarray, predicted: np.ndarray, proba: np.ndarray) -> float:
-    """Of the predicted class's probability, in 15 equal bins that include their upper edges."""
+    """Return the mean gap of confidence from accuracy, in 15 equal bins closed at the top."""
     confidence = proba[np.arange(len(y)), predicted]
     gaps = np.bincount(np.searchsorted(_EDGES, confidence), (y == predicted) - confidence)
     return float(np.abs(gaps).sum() / len(y))

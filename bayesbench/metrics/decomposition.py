@@ -6,7 +6,7 @@ import numpy as np
 def bias_and_variance(
     predicted: np.ndarray, y: np.ndarray, n_classes: int
 ) -> dict[str, tuple[float, float]]:
-    """Each with its jackknife error over the repeats. They add up to the zero-one loss.
+    """Split the zero-one loss into its two parts, each with its jackknife error over repeats.
 
     `predicted[r, i]` is the class that repeat r gives row i. With q the shares of a row's
     predictions, the variance is the mean of (1 - sum q^2) / 2.

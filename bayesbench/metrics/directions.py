@@ -7,7 +7,7 @@ import re
 
 from bayesbench.metrics.table import METRICS
 
-# Its scorers and functions. A scorer of a loss is `neg_` and the function's name.
+# scikit-learn's scorers and functions. A scorer of a loss is `neg_` and the function's name.
 _SCIKIT_LEARN_LOWER = """
     brier_score davies_bouldin_score mean_gamma_deviance mean_poisson_deviance
     mean_tweedie_deviance negative_likelihood_ratio fit_time score_time
@@ -39,7 +39,7 @@ _MLR3_HIGHER = """
 """
 # Without its task, `fn` may be any function and `se` a sensitivity.
 _NEED_THEIR_TASK = ("classif.fn", "regr.se", "sim.phi")
-# The results of its Experimenter, but for those that describe the data and not the learner.
+# The results of Weka's Experimenter, except those that describe the data and not the learner.
 _WEKA_LOWER = """
     Number_incorrect Number_unclassified Percent_incorrect Percent_unclassified SF_scheme_entropy
     SF_mean_scheme_entropy False_positive_rate False_negative_rate Num_false_positives

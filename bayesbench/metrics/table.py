@@ -7,14 +7,14 @@ from typing import Literal
 
 import numpy as np
 
-# As a share of all test rows, as a mean over them, as a root of pooled squares, as a plain mean,
-# or not at all, because the value comes from the predicted labels of all repeats.
+# How splits combine: as a share of all test rows, a mean over them, a root of pooled squares, a
+# plain mean, or not at all, because the value comes from the predicted labels of all repeats.
 Pooling = Literal["counts", "rows", "root", "folds", "repeats"]
 ALL_FOLDS = -1  # the fold of a pooled metric's value, which is that of a whole repeat
 
 
 def pool(pooling: Pooling, values: Sequence[float], rows: Sequence[int]) -> tuple[float, float]:
-    """The metric over all splits, and its standard deviation between them."""
+    """Return the metric over all splits, and its standard deviation between them."""
     weighted = zip(values, rows, strict=True)
     if pooling == "counts":  # whole numbers, so that equal counts tie exactly
         value = sum(round(rate * n) for rate, n in weighted) / sum(rows)
