@@ -26,7 +26,7 @@ class Chances(NamedTuple):
 
 
 def signed_rank_posterior(gains: np.ndarray, rope: float) -> np.ndarray:
-    """Samples of the shares of pairs of datasets with a mean gain above, in and below the rope."""
+    """Sample the shares of pairs of datasets whose mean gain is above, in and below the rope."""
     gains = np.concatenate([[0.0], sorted(gains, key=lambda gain: (abs(gain), gain))])
     sums, weights = np.add.outer(gains, gains), _weights(len(gains))
 
@@ -39,7 +39,7 @@ def signed_rank_posterior(gains: np.ndarray, rope: float) -> np.ndarray:
 
 
 def most_probable(posterior: np.ndarray) -> Chances:
-    """How often each of the three shares is the largest."""
+    """Return how often each of the three shares is the largest."""
     return Chances(*np.bincount(posterior.argmax(axis=1), minlength=3) / len(posterior))
 
 
@@ -85,14 +85,14 @@ class Estimate(NamedTuple):
 
 
 def mean_estimate(values: np.ndarray, level: float) -> Estimate:
-    """With Student's interval."""
+    """Return the mean, with Student's interval."""
     if len(values) < 2:
         return Estimate(float(values.mean()))
     return Estimate(float(values.mean()), *CorrelatedT.of(values, 0.0).interval(level))
 
 
 def median_estimate(values: np.ndarray, level: float) -> Estimate:
-    """With the interval of the sign test, which holds for any distribution."""
+    """Return the median, with the sign test's interval, which holds for any distribution."""
     from scipy.special import bdtr
 
     ordered, n = np.sort(values), len(values)
@@ -102,13 +102,13 @@ def median_estimate(values: np.ndarray, level: float) -> Estimate:
 
 
 def resampled_means(table: np.ndarray) -> np.ndarray:
-    """The columns' means in each bootstrap sample of the rows."""
+    """Return the columns' means in each bootstrap sample of the rows."""
     n = len(table)
     return frozen_stream("bootstrap").multinomial(n, np.full(n, 1 / n), RESAMPLES) @ table / n
 
 
 def middle(samples: np.ndarray, level: float) -> np.ndarray:
-    """The ends of each column's percentile interval. Both are values that occur."""
+    """Return the ends of each column's percentile interval. Both are values that occur."""
     tail = (1 - level) / 2
     return np.stack(
         [

@@ -13,7 +13,7 @@ POWER_80 = 0.84  # deviations by which a shift must pass a limit, to be caught t
 
 @cache
 def quantile(degrees: float, level: float = LEVEL) -> float:
-    """Student's, for a two-sided interval."""
+    """Return the quantile of Student's t that bounds a two-sided interval."""
     from scipy.special import stdtrit
 
     return float(stdtrit(degrees, (1 + level) / 2))
@@ -28,7 +28,7 @@ class Interval:
 
     @classmethod
     def of_sum(cls, centre: float, variances: np.ndarray, degrees: np.ndarray) -> Self:
-        """Of independent parts, with Welch and Satterthwaite's degrees of freedom."""
+        """Return the interval of a sum of independent parts, with Welch-Satterthwaite degrees."""
         total = float(variances.sum())
         pooled = total**2 / (variances**2 / degrees).sum() if total else degrees.max()
         return cls(centre, total**0.5, round(float(pooled), 1))

@@ -11,7 +11,7 @@ _MOST_PERMUTED = 13  # differences; up to here scipy tries every choice of signs
 
 
 def ranks_within(values: pd.DataFrame, lower_is_better: bool) -> pd.DataFrame:
-    """Of each complete row. The best has rank 1, and ties share their ranks."""
+    """Rank the learners in each complete row. The best has rank 1, and ties share their ranks."""
     return values.dropna().round(_DECIMALS).rank(axis=1, ascending=lower_is_better)
 
 
@@ -28,12 +28,12 @@ class Friedman:
 
     @property
     def _standard_error(self) -> float:
-        """Of the studentized range of the mean ranks."""
+        """The standard error for the studentized range of the mean ranks."""
         k = len(self.ranks)
         return math.sqrt(k * (k + 1) / (12 * self.n_datasets))
 
     def critical_difference(self, alpha: float) -> float:
-        """The least gap in mean rank that Nemenyi's test finds."""
+        """Return the least gap in mean rank that Nemenyi's test finds."""
         from scipy.stats import studentized_range
 
         quantile = studentized_range.ppf(1 - alpha, len(self.ranks), np.inf)
@@ -46,7 +46,7 @@ class Friedman:
         return float(min(1.0, studentized_range.sf(gap, len(self.ranks), np.inf)))
 
     def groups(self, alpha: float) -> list[tuple[int, int]]:
-        """The first and last places of each longest run of learners that are not separated."""
+        """Return the first and last places of each longest run of learners not separated."""
         ranks = self.ranks.to_numpy()
         if self.p > alpha:
             return [(0, len(ranks) - 1)]
@@ -59,7 +59,7 @@ class Friedman:
 
 
 def friedman(values: pd.DataFrame, lower_is_better: bool) -> Friedman:
-    """On the complete rows, of which there must be one."""
+    """Test whether the learners' ranks differ, on the complete rows. There must be such a row."""
     from scipy.stats import binomtest, chi2, friedmanchisquare
 
     complete = values.dropna().round(_DECIMALS)
@@ -67,7 +67,7 @@ def friedman(values: pd.DataFrame, lower_is_better: bool) -> Friedman:
     columns = complete.to_numpy().T
     if (columns == columns[0]).all():
         statistic = 0.0
-    elif len(columns) == 2:  # which scipy refuses
+    elif len(columns) == 2:  # scipy refuses two learners
         signs = np.sign(columns[0] - columns[1])
         games = int(np.count_nonzero(signs))
         # It is then the sign test, of which chi-squared finds too much on few datasets.
@@ -79,7 +79,7 @@ def friedman(values: pd.DataFrame, lower_is_better: bool) -> Friedman:
 
 
 def wilcoxon(first: pd.Series, second: pd.Series) -> tuple[float, float, float]:
-    """The rank sums where `first` is higher and lower, and the two-tailed p. Ties are left out."""
+    """Return the rank sums where `first` is higher and lower, and the two-tailed p. Ties drop."""
     from scipy import stats
 
     differences = (first - second).dropna().round(_DECIMALS)
@@ -94,7 +94,7 @@ def wilcoxon(first: pd.Series, second: pd.Series) -> tuple[float, float, float]:
 
 
 def _exact_p(ranks: np.ndarray, smaller_sum: float) -> float:
-    """Twice the share of all choices of signs that give so small a rank sum."""
+    """Return twice the share of all choices of signs that give so small a rank sum."""
     sums = np.zeros(1)
     for rank in ranks:
         sums = np.concatenate([sums, sums + rank])
@@ -108,7 +108,7 @@ def holm(p_values: list[float]) -> list[float]:
 
 
 def pareto_front(*costs: np.ndarray) -> list[int]:
-    """The positions that no other matches in every cost and beats in one."""
+    """Return the positions of the points that no other matches in every cost and beats in one."""
     points = np.column_stack(costs).round(_DECIMALS)
     return [
         place

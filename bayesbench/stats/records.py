@@ -38,15 +38,15 @@ class Record:
 
     @property
     def lead(self) -> int:
-        """1 if the first learner wins more often, -1 if the second does, and else 0."""
+        """The leader: 1 if the first learner wins more often, -1 if the second does, else 0."""
         return (self.win > self.loss) - (self.win < self.loss)
 
     def p_of_leader(self, tails: str) -> float:
-        """As papers print it: a one-tailed test is for whichever learner is ahead."""
+        """Return the sign test's p as papers print it: one tail is for whichever is ahead."""
         return (self if self.lead >= 0 else Record(self.loss, self.draw, self.win)).p_value(tails)
 
     def p_value(self, tails: str = "two") -> float:
-        """The exact sign test, without the draws. One tail asks whether wins are more likely."""
+        """Return the exact sign test's p, without draws. One tail asks if wins are likelier."""
         games = self.win + self.loss
         least = self.win if tails == "one" else max(self.win, self.loss)
         tail = sum(comb(games, wins) for wins in range(least, games + 1)) / 2**games
@@ -54,7 +54,7 @@ class Record:
 
 
 def outcomes(scores: Scores, a: str, b: str, rule: DrawRule) -> pd.Series:
-    """For each dataset, 1 if `a` wins, -1 if it loses, 0 for a draw, NaN without scores."""
+    """Return for each dataset 1 if `a` wins, -1 if it loses, 0 for a draw, NaN without scores."""
     first, second = scores.values[a].to_numpy(float), scores.values[b].to_numpy(float)
     if rule.needs_folds:
         signs = np.array([_tested_sign(scores, name, a, b, rule) for name in scores.values.index])
@@ -80,7 +80,7 @@ def record(scores: Scores, a: str, b: str, rule: DrawRule) -> Record:
 
 
 def ratio(scores: Scores, a: str, b: str) -> pd.Series:
-    """For each dataset, a's score over b's. Two zeros give 1, and b's alone gives NaN."""
+    """Divide a's score by b's on each dataset. Two zeros give 1, and b's zero alone gives NaN."""
     first, second = scores.values[a], scores.values[b]
     return (first / second.where(second != 0)).mask(first == second, 1.0)
 
@@ -117,7 +117,7 @@ def _tested_sign(scores: Scores, dataset: str, a: str, b: str, rule: DrawRule) -
 
 
 def combined_f_test(differences: np.ndarray) -> float:
-    """The p of Alpaydin's (1999) test, from five repeats by two folds."""
+    """Return the p of Alpaydin's (1999) test, from five repeats by two folds."""
     from scipy.special import fdtrc
 
     squares, variances = (differences**2).sum(), differences.var(axis=1, ddof=1).sum()
@@ -129,7 +129,7 @@ def combined_f_test(differences: np.ndarray) -> float:
 def t_test_signs(
     n: np.ndarray, total: np.ndarray, squares: np.ndarray, rule: DrawRule, test_train_ratio: float
 ) -> np.ndarray:
-    """As `outcomes` tests one set of differences, for many, from their count, sum and squares."""
+    """Return the signs that many t-tests find, from their differences' count, sum and squares."""
     from scipy.special import stdtrit
 
     if rule.kind == "5x2cv":
@@ -144,7 +144,7 @@ def t_test_signs(
 
 
 def paired_t_test(differences: np.ndarray, test_train_ratio: float = 0.0) -> float:
-    """The two-tailed p. A ratio above 0 gives Nadeau and Bengio's (2003) correction."""
+    """Return the two-tailed p. A ratio above 0 gives Nadeau and Bengio's (2003) correction."""
     from scipy.special import stdtr
 
     mean, spread, n = differences.mean(), differences.std(ddof=1), len(differences)

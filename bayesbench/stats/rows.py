@@ -5,7 +5,7 @@ import pandas as pd
 
 
 def mcnemar(only_first: int, only_second: int) -> float:
-    """The exact two-tailed p, from the rows that just one of two learners gets right."""
+    """Return the exact two-tailed p, from the rows that just one of two learners gets right."""
     from scipy.special import bdtr
 
     if only_first == only_second:
@@ -14,7 +14,7 @@ def mcnemar(only_first: int, only_second: int) -> float:
 
 
 def reliability_curve(confidence: np.ndarray, is_right: np.ndarray, bins: int) -> pd.DataFrame:
-    """For each bin of equal width that has rows: their mean confidence, accuracy and number."""
+    """Return the mean confidence, accuracy and row count of each equal-width bin that has rows."""
     places = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], confidence)
     rows = pd.DataFrame({"confidence": confidence, "accuracy": is_right}).groupby(places)
     return rows.mean().assign(rows=rows.size())
