@@ -38,7 +38,7 @@ _REACH = re.compile(
 
 
 class Fingerprint:
-    """Code that a worker would import is listed in `imports`, and is no part of the digest."""
+    """An object's digest. Code that a worker would import is listed in `imports` instead."""
 
     def __init__(self, thing: Any) -> None:
         self.imports: set[Reference] = set()

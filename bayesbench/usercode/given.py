@@ -8,7 +8,7 @@ from bayesbench.usercode.reference import OBJECT
 
 
 class ObjectTarget(str):
-    """The text is all that a manifest or a message gets. The object goes to the workers alone."""
+    """A name that carries an object. Manifests and messages get the text, workers the object."""
 
     factory: Any
 
@@ -19,7 +19,7 @@ class ObjectTarget(str):
         return given
 
     def __eq__(self, other: object) -> bool:
-        """Two lambdas share a name."""
+        """Compare the objects as well as the text, since two lambdas share a name."""
         is_another = isinstance(other, ObjectTarget) and other.factory is not self.factory
         return not is_another and super().__eq__(other)
 
@@ -27,7 +27,7 @@ class ObjectTarget(str):
 
 
 def target_of(function: Any) -> str:
-    """A class or a function as a config would name it, if a worker can import it by that name."""
+    """Return `module:name` if a worker can import the callable so, or else an ObjectTarget."""
     if is_importable(function):
         return f"{function.__module__}:{function.__qualname__}"
     named = function.func if isinstance(function, partial) else function

@@ -23,7 +23,7 @@ from pathlib import Path
 VARIABLE, UNSEEN = "$", "?"
 CONTENT = "read "  # starts each stamp of this module, and none of a file that was run as code
 _LEVELS = 3  # folders that are taken to move with the code: its own, and two above it
-# These read by themselves, or start processes that may.
+# Calls that read files out of Python's sight, or start processes that may.
 UNSEEN_NAMES = re.compile(
     r"read_(parquet|feather|orc|hdf)|load_model|load_file|from_pretrained|imread|environb"
     r"|BaseSettings|Parallel|Pool|ProcessPoolExecutor"
@@ -56,7 +56,7 @@ def name_of(path: str, folder: Path, texts: Iterable[str]) -> str:
 
 
 def path_of(name: str, folder: Path) -> Path:
-    """Return the path that a name stands for."""
+    """Return the path of a recorded name: from `folder`, or the current one if it starts `./`."""
     if name.startswith("./"):
         return Path(name).absolute()
     return Path(os.path.normpath(folder / Path(name).expanduser()))

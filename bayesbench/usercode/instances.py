@@ -17,7 +17,7 @@ _LONG = 1000  # items, beyond which a container is taken to hold data and no mod
 
 
 class Cloner:
-    """For an estimator with `get_params`. It keeps the parameters, and nothing that was learnt."""
+    """A factory for an estimator with `get_params`, which keeps those and nothing learnt."""
 
     def __init__(self, estimator: Any) -> None:
         self.estimator = _clone(estimator)
@@ -30,7 +30,7 @@ class Cloner:
 
 
 class Copier:
-    """For any other object with `fit`."""
+    """A factory of deep copies, for an object with `fit` but no `get_params`."""
 
     def __init__(self, model: Any) -> None:
         self.model = copy.deepcopy(model)
@@ -78,7 +78,7 @@ def fitted_part(factory: Any, model: Any) -> str:
 
 
 def learnt_attribute(model: Any, in_any_name: bool) -> str:
-    """Return an attribute that its constructor did not set so, or "" if there is none.
+    """Name an attribute that differs from what the constructor sets, or return "".
 
     Unless `in_any_name`, only those count that end in an underscore, as scikit-learn's do.
     """
@@ -104,7 +104,7 @@ def learnt_attribute(model: Any, in_any_name: bool) -> str:
 
 
 def first_difference(model: Any, twins: tuple[Any, Any], names: list[str]) -> str:
-    """Return the first attribute in which it differs from two twins, while those agree."""
+    """Name the first attribute in which a model differs from two twins that agree, or return ""."""
     for name in names:
         own, first, second = (Fingerprint(getattr(m, name, None)).digest for m in (model, *twins))
         if own != first == second:

@@ -38,7 +38,7 @@ class Module:
 
     @property
     def is_imported(self) -> bool:
-        """Return whether `find` would run no code."""
+        """Whether the module is imported already, so that `find` would run no code."""
         return "_module" in vars(self)
 
     def keep_apart(self) -> None:
@@ -47,7 +47,7 @@ class Module:
             self._scope.hide(imported_from(self._sources))
 
     def refresh(self) -> None:
-        """Have the user's modules imported again if their variables have changed since."""
+        """Make the user's modules import again if their variables have changed since."""
         if self._scope and self._scope.has_changed():
             self._scope.forget()
             vars(self).pop("_module", None)
@@ -74,7 +74,7 @@ class Module:
 
 @contextmanager
 def load(reference: Reference, module: Module | None = None) -> Iterator[Any]:
-    """The class or function, for use within this block and in this process."""
+    """Yield the class or function, for use within this block and in this process."""
     module = module or Module(reference, take_snapshot(reference).sources)
     # Standard output is for results.
     with module.scope, redirect_stdout(sys.stderr), _same_environment():
@@ -85,7 +85,7 @@ def load(reference: Reference, module: Module | None = None) -> Iterator[Any]:
 
 @contextmanager
 def _same_environment() -> Iterator[None]:
-    """Undo what the code sets, which the workers would inherit as if the user had set it."""
+    """Restore the environment variables afterwards, or the workers would inherit the code's."""
     before = dict(os.environ)
     try:
         yield
@@ -97,7 +97,7 @@ def _same_environment() -> Iterator[None]:
 
 @contextmanager
 def explained(reference: Reference, when: str) -> Iterator[None]:
-    """Turns an error in outside code into one that names its file and line."""
+    """Turn an error in outside code into one that names its file and line."""
     try:
         yield
     except BayesbenchError:

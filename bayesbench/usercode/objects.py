@@ -47,7 +47,7 @@ def snapshot_of(thing: Any, name: str) -> Snapshot:
 
 
 def _widened(reference: Reference) -> Reference:
-    """Any package but ours is identified as a whole."""
+    """Return the reference to the whole package, unless the package is ours."""
     return reference if reference.is_ours else Reference(reference.module.partition(".")[0], "")
 
 

@@ -14,7 +14,7 @@ import cloudpickle
 from bayesbench.usercode.given import is_importable
 
 ARE_LAZY = sys.version_info >= (3, 14)
-# What a class keeps in order to evaluate them. That takes in its whole body, and its line number.
+# What a class keeps to evaluate lazy annotations. It takes in the whole body and its line number.
 LAZY_MEMBERS = {"__annotate__", "__annotate_func__", "__annotations_cache__", "__classdictcell__"}
 _OF_FUNCTION = (
     *("__name__", "__qualname__", "__module__", "__doc__"),
@@ -61,7 +61,7 @@ def _reduce_alias(alias: Any) -> Any:
 
 
 def _reduce_forward_reference(reference: Any) -> Any:
-    """Keep its text alone, since it also holds all the notebook's variables."""
+    """Pickle a forward reference as its text, since it also holds all the notebook's variables."""
     return typing.ForwardRef, (reference.__forward_arg__,)
 
 
@@ -76,7 +76,7 @@ if ARE_LAZY:
 
 
 class _Pickler(cloudpickle.Pickler):
-    """It also sends what functools has wrapped, without the cached values."""
+    """A cloudpickler that also sends what functools has wrapped, without the cached values."""
 
     dispatch_table = REDUCERS
 
@@ -102,7 +102,7 @@ class _Pickler(cloudpickle.Pickler):
 
 
 def _with_annotations_read(function: FunctionType) -> FunctionType:
-    """Return a copy, so that the user's function is left as it is."""
+    """Return a copy of a function with its annotations evaluated, leaving the user's as it is."""
     copy = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
     for field in _OF_FUNCTION:
         setattr(copy, field, getattr(function, field))

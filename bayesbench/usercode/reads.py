@@ -83,7 +83,7 @@ class Reads:
         return found
 
     def note_variable(self, name: str) -> None:
-        if not name.endswith("_THREADS") and name != "HOME":  # the first are set for each worker
+        if not name.endswith("_THREADS") and name != "HOME":  # workers get their own *_THREADS
             self._variables.add(name)
             self.texts.add(self._environment.get(name, ""))
 
@@ -97,14 +97,14 @@ class Reads:
                 self._opened.add(_full(path))
 
     def note_write(self, path: str) -> None:
-        """Leave out what the code makes itself, such as a log."""
+        """Record a write, so that a file that the code makes, such as a log, is no input."""
         file = _full(path)
         if file in self._opened and file not in self._written:
             self.note_unseen(f"it rewrites {file.name}")
         self._written.add(file)
 
     def counts(self, path: str, reader: _Reader) -> bool:
-        """Return whether it is the user's file, and none that a library keeps for itself."""
+        """Return whether a path is the user's file, and not one that a library keeps."""
         file = _full(path)
         homes = [str(self._scratch), *_SYSTEM]
         if reader == "machinery" or is_installed(file) or any(map(file.is_relative_to, homes)):
@@ -149,7 +149,7 @@ def _wrapped() -> Iterator[None]:
 
 @cache
 def _add_hook() -> None:
-    """Add it once, since an audit hook cannot be removed."""
+    """Install the audit hook that sees reads. This runs once, since a hook cannot be removed."""
     sys.addaudithook(_on_event)
     for able in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
         if _stat in able:

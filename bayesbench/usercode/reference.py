@@ -57,7 +57,7 @@ def locate(target: str, folder: Path) -> Reference:
 
 
 def is_installed(path: Path) -> bool:
-    """Whether it belongs to Python, to a package that pip has installed, or to us."""
+    """Return whether a path belongs to Python, to a package that pip has installed, or to us."""
     if {"site-packages", "dist-packages"} & set(path.parts):
         return True
     return PACKAGE in path.parents or Path(sysconfig.get_path("stdlib")) in path.parents
@@ -70,7 +70,7 @@ def is_users(file: str | None) -> bool:
 
 
 def home_of(top: str) -> Path | None:
-    """The folder of a package, or the file of a module."""
+    """Return the folder of a package or the file of a module, or None if it is not found."""
     try:
         spec = find_spec(top)
     except (ImportError, ValueError):

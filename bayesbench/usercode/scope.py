@@ -23,7 +23,7 @@ _entered: list["Scope"] = []
 
 
 class Scope:
-    """A context manager. `sources` are served in place of the files, which need not exist."""
+    """A context in which imports are served from `sources`, whose files need not exist."""
 
     def __init__(self, folder: Path | None, sources: Sources) -> None:
         self.ran: Sources = {}  # each of the user's files that has been executed
@@ -58,7 +58,7 @@ class Scope:
 
     @property
     def modules(self) -> list[ModuleType]:
-        """Return those that it has imported for itself alone."""
+        """The modules that this scope has imported for itself alone."""
         return list(self._states)
 
     @contextmanager
@@ -79,7 +79,7 @@ class Scope:
         return any(not then or state_of(each) != then for each, then in self._states.items())
 
     def forget(self) -> None:
-        """Drop its modules. The scope must be the one that was entered last."""
+        """Drop the scope's own modules. It must be the scope that was entered last."""
         for name in self._names:
             sys.modules.pop(name, None)
         self._states.clear()
@@ -89,13 +89,13 @@ class Scope:
         self._names.update(names)
 
     def compile(self, file: Path) -> CodeType:
-        """Never from cached bytecode, which misses an edit of equal size in the same second."""
+        """Compile from source: cached bytecode misses an edit of equal size in the same second."""
         source = self._sources[file] if file in self._sources else read_source(file)
         self.ran[file] = source
         return compile(source, str(file), "exec", dont_inherit=True)
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> Any:
-        """Python asks this first, for every import within the scope."""
+        """Locate a module. Python asks this first, for every import within the scope."""
         specs = (f.find_spec(name, path) for f in sys.meta_path[1:] if hasattr(f, "find_spec"))
         usual = next(filter(None, specs), None)
         if usual and usual.origin and not is_users(usual.origin):
@@ -133,7 +133,7 @@ class Scope:
         return spec_from_file_location(name, file, loader=_Loader(name, file, self))
 
     def _shadowed(self) -> Iterator[str]:
-        """Modules that the process has imported, under the name of a file beside the user's."""
+        """Yield the imported modules that have the name of a file beside the user's."""
         beside = {
             file.relative_to(self._folder).parts[0].removesuffix(".py")
             for file in self._sources
@@ -190,12 +190,12 @@ def imported_from(sources: Sources) -> list[str]:
 
 @cache
 def watch_executions() -> None:
-    """For workers alone, since an audit hook cannot be removed."""
+    """Start noting the files that run. Only workers may, as an audit hook cannot be removed."""
     sys.addaudithook(_note_execution)
 
 
 def _note_execution(event: str, arguments: tuple[Any, ...]) -> None:
-    """Sees the files that are run by `runpy` or by a loader of the user's."""
+    """Record a file that is run by `runpy` or by a loader of the user's."""
     if event == "exec" and _entered and is_users(name := getattr(arguments[0], "co_filename", "")):
         file = Path(name).resolve()
         if file not in _entered[-1].ran and file.is_file():
@@ -203,7 +203,7 @@ def _note_execution(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 def _outranks_a_folder(spec: ModuleSpec | None) -> bool:
-    """A folder without an __init__.py yields to any real module, and to an installed namespace."""
+    """Return whether it is a real module or an installed namespace, which beat a bare folder."""
     if spec is None:
         return False
     folders = spec.submodule_search_locations or []

@@ -46,7 +46,7 @@ class Snapshot:
         return Path(os.path.commonpath(folders)) if folders else Path.cwd()
 
     def mismatch(self) -> str:
-        """A package that is not here as it was in the snapshot, if there is one."""
+        """Name a package that is not here as it was in the snapshot, or return ""."""
         if self.pickled and self.identity["python"] != PYTHON:
             return "Python"
         files = (PACKAGE / name for name in self.own)
@@ -76,7 +76,7 @@ def snapshot_file(folder: Path, name: str) -> Path:
 
 
 def take_snapshot(reference: Reference) -> Snapshot:
-    """Follows import statements, and imports nothing."""
+    """Record the code behind a reference by following import statements, importing nothing."""
     if reference.is_ours:
         ours = own_sources(reference.target)
         return Snapshot({"code": code_digest(ours)}, {}, _own_digests(ours), {}, {})
@@ -112,7 +112,7 @@ def take_snapshot(reference: Reference) -> Snapshot:
 
 
 def stamp(file: Path, source: bytes) -> str:
-    """Identifies one file that no import statement led to, with the packages that it imports."""
+    """Return a digest of a file that no import statement led to, and of the packages it imports."""
     imported = sorted(
         {module.partition(".")[0] for level, module in imports_of(source) if not level}
     )
@@ -122,14 +122,14 @@ def stamp(file: Path, source: bytes) -> str:
 
 
 def versions_of(names: Iterable[str]) -> dict[str, str]:
-    """Of those top-level names that belong to an installed package."""
+    """Return the version of each top-level name that belongs to an installed package."""
     homes = ((top, _home_outside(top)) for top in names)
     found = ((top, _version(top)) for top, home in homes if home and is_installed(home))
     return {top: version for top, version in found if version}
 
 
 def _home_outside(top: str) -> Path | None:
-    """None for the standard library, for us, and for an optional import that is absent."""
+    """Return where an import lives, or None for the standard library, us, or an absent one."""
     return None if top in sys.stdlib_module_names or top == PACKAGE.name else home_of(top)
 
 

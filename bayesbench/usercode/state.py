@@ -28,7 +28,7 @@ BOOKKEEPING = LAZY_MEMBERS | {
     *("__annotations__", "__dataclass_fields__", "__dataclass_params__"),
 }
 _CACHED: type[Any] = type(cache(len))
-_TYPED = ("numba.typed", "numba.experimental")  # its containers, which do hold values
+_TYPED = ("numba.typed", "numba.experimental")  # numba's containers, which do hold values
 _STATELESS = (
     ModuleType,
     type(threading.Lock()),
@@ -39,7 +39,7 @@ _STATELESS = (
 
 
 def state_of(module: ModuleType) -> bytes | None:
-    """Return the digest, or None if some value cannot be read and so may have changed."""
+    """Digest a module's variables, or return None if one is unreadable and so may have changed."""
     file, sums = io.BytesIO(), []
     walker = _Walker(file, 5, buffer_callback=lambda data: sums.append(zlib.crc32(data.raw())))
     try:
@@ -50,7 +50,7 @@ def state_of(module: ModuleType) -> bytes | None:
 
 
 def members_of(owner: ModuleType | type) -> dict[str, Any]:
-    """Return its variables, without the modules that it has imported."""
+    """Return the variables of a module or a class, without the modules that it has imported."""
     return {
         name: value
         for name, value in vars(owner).items()
@@ -59,10 +59,10 @@ def members_of(owner: ModuleType | type) -> dict[str, Any]:
 
 
 def cells_of(function: FunctionType) -> list[Any]:
-    """Return the values that it has closed over."""
+    """Return the values that a function has closed over."""
     found = []
     for cell in function.__closure__ or ():
-        with suppress(ValueError):  # an empty one
+        with suppress(ValueError):  # the cell is empty
             found.append(cell.cell_contents)
     return found
 
@@ -76,7 +76,7 @@ def is_librarys(thing: type | FunctionType) -> bool:
 
 
 class _Walker(pickle.Pickler):
-    """It writes each object as the list of its parts. The result is never unpickled."""
+    """A pickler that writes each object as the list of its parts, never to be unpickled."""
 
     def reducer_override(self, thing: Any) -> Any:
         return NotImplemented if thing is list else (list, (), None, iter(_parts(thing)))
