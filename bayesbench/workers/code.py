@@ -20,7 +20,7 @@ from bayesbench.usercode.snapshot import Snapshot, snapshot_file, stamp
 
 
 class WorkerCode:
-    """Runs the user's code from the snapshots that the parent left in `folder`."""
+    """The user's code, run from the snapshots that the parent left in `folder`."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._environment = folder, dict(os.environ)
@@ -36,7 +36,7 @@ class WorkerCode:
             yield found if reference.is_ours else _afresh(found, reference, module, reads)
 
     def function(self, reference: Reference) -> Callable[..., Any]:
-        """One that may be called from anywhere, since it brings its own imports."""
+        """Return a wrapper that may be called from anywhere, since it brings its own imports."""
 
         def call(*arguments: Any, **keywords: Any) -> Any:
             with self.using(reference) as function:
@@ -46,7 +46,7 @@ class WorkerCode:
             return update_wrapper(call, function)
 
     def unkeyed_files(self, reference: Reference) -> dict[str, str]:
-        """Return the stamp of all that it has run or read, and that its key does not cover."""
+        """Return a stamp for each file that the code has run or read and its key does not cover."""
         snapshot, module, reads = self._load(reference)
         stamps = reads.stamps(snapshot.run)
         keyed = {(f.name, s) for f, s in snapshot.sources.items()}  # a cluster has other paths
@@ -96,7 +96,7 @@ def _afresh(found: Any, reference: Reference, module: Module, reads: Reads) -> C
 
 
 def _find(module: Module, reference: Reference) -> Any:
-    """Return its object, undoing what an import draws or seeds: only some fits begin with one."""
+    """Load the referenced object, undoing any draws or seeds of an import, which few fits have."""
     if module.is_imported:
         return module.find(reference.attribute)
     numpys, pythons = np.random.get_state(), random.getstate()

@@ -11,7 +11,7 @@ from bayesbench.workers.users_metric import users_metric
 def score(
     scoring: Scoring, y: np.ndarray, answer: Answer, classes: tuple[str, ...], code: WorkerCode
 ) -> float | None:
-    """Return None where it is undefined, or where the learner does not give what it takes."""
+    """Return a metric's value, or None if it is undefined or the learner lacks what it takes."""
     if answer.fault and scoring.takes != "labels":
         raise ValueError(answer.fault)
     if scoring.function:

@@ -16,7 +16,7 @@ _POSITIVE = ("pos_label", "positive")
 
 
 def what_it_takes(function: Callable[..., Any]) -> str | None:
-    """Return what the name of its second argument asks for, or None if that is not clear."""
+    """Return "labels" or "probabilities" by a metric's second argument's name, or else None."""
     name = "".join(list(inspect.signature(function).parameters)[1:2]).lower()
     if "prob" in name or "score" in name or _sklearns_name(function) == "log_loss":  # once y_pred
         return "probabilities"
@@ -24,7 +24,7 @@ def what_it_takes(function: Callable[..., Any]) -> str | None:
 
 
 def uses_positive(function: Callable[..., Any], takes: str) -> bool:
-    """Return whether its value may depend on which of two classes is the dataset's positive."""
+    """Return whether a metric's value may depend on which of two classes is the positive one."""
     bound, name = _bound(function), _sklearns_name(function)
     if bound.keys() & _POSITIVE or (
         takes == "labels" and bound.get("average", "binary") != "binary"
@@ -43,7 +43,7 @@ def users_metric(
     answer: Answer,
     classes: tuple[str, ...],
 ) -> Any:
-    """Return its value, or None if the learner does not give what it takes."""
+    """Call a user's metric, or return None if the learner does not give what it takes."""
     given = answer.predicted if scoring.takes == "labels" else answer.proba
     if given is None and scoring.ranks_rows:
         given = answer.decision
@@ -86,7 +86,7 @@ def _bound(function: Callable[..., Any]) -> Mapping[str, Any]:
 
 
 def _sklearns_name(function: Callable[..., Any]) -> str:
-    """Return the name of the function of scikit-learn that it is or binds, or ""."""
+    """Return the name of the scikit-learn function that a metric is or binds, or ""."""
     inner = function.func if isinstance(function, partial) else function
     is_sklearns = str(getattr(inner, "__module__", "")).startswith("sklearn.")
     return getattr(inner, "__name__", "") if is_sklearns else ""
