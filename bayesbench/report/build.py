@@ -22,8 +22,9 @@ class Report:
 
 
 def render(results: Results, origin: Origin | None, known: Mapping[str, str]) -> Report:
-    """`origin` is the config that the report section came from, if the user has just named it.
+    """Return all the files of a report, without writing them.
 
+    `origin` is the config that the report section came from, if the user has just named it.
     Without one, no user's item is run: a results folder may be a stranger's. A figure that still
     has its `known` digest is not drawn again.
     """
@@ -74,7 +75,7 @@ def render(results: Results, origin: Origin | None, known: Mapping[str, str]) ->
 
 
 def _free_name(path: Path, signature: str) -> str:
-    """The results may share a folder with a paper, whose own file of that name must be kept."""
+    """Return the file's name, with a prefix if a file that is not ours has it, as a paper's may."""
     is_theirs = path.is_file() and not path.read_bytes().startswith(signature.encode())
     return "bayesbench-" * is_theirs + path.name
 
@@ -109,14 +110,14 @@ def stale_files(results: Results, origin: Origin | None) -> list[Path]:
 
 
 def _is_left_out(results: Results, name: str) -> bool:
-    """The shipped results keep what a reader browses. `report` rebuilds the rest."""
+    """Return whether shipped results omit this file. They keep only what a reader browses."""
     folder = results.folder.resolve()
     is_shipped = shipped("results").resolve() in folder.parents and not (folder / STORE).exists()
     return is_shipped and not name.endswith((".md", ".png")) and not (folder / name).exists()
 
 
 def _leftovers(results: Results, files: dict[str, bytes]) -> list[str]:
-    """Files of an earlier report that this one lacks. One that a user has edited is theirs."""
+    """Return the files of an earlier report that this one lacks, unless a user has edited them."""
     return [
         name
         for name, digest in results.facts.report_files.items()

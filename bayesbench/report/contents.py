@@ -15,7 +15,7 @@ from bayesbench.support.files import safe_name
 
 
 def item_outputs(results: Results, item: Item, code: UserCode | None = None) -> list[ReportOutput]:
-    """The main one first. There are none where the run has too little, as a partial one may."""
+    """Build an item's outputs, the main one first. A run with too few results gives none."""
     view = View(results, item, code=code)
     builder = resolve_name(f"bayesbench.report.items.{kind_of(item).builder}")
     built = builder(view, item) if view.datasets and view.learners else None
@@ -33,7 +33,7 @@ def build_output(results: Results, item: Item) -> ReportOutput | None:
 def build_outputs(
     results: Results, items: list[Item], code: Mapping[int, UserCode]
 ) -> list[ReportOutput]:
-    """Each with its final name and title. `code` has the users' functions that may be run."""
+    """Build all outputs, with final names and titles. Only users' functions in `code` are run."""
     built = [
         (item, output)
         for index, item in enumerate(items)

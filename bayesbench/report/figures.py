@@ -56,7 +56,7 @@ def plan_fit(figure: Figure, page: Geometry, caption: str, can_split: bool) -> F
 
 
 def fitted_pdf(figure: Figure, fit: FigureFit) -> bytes:
-    """A page for each part. The figure keeps its size, which the HTML page reads, and no more."""
+    """Draw a PDF with a page per part. Only the figure's size is restored, for the HTML page."""
     inches = figure.get_size_inches()
     width, height = inches * INCH
     is_tighter = fit.width < width - 0.01 or fit.height < height - 0.01
@@ -76,7 +76,7 @@ def fitted_pdf(figure: Figure, fit: FigureFit) -> bytes:
 
 
 def _cells(figure: Figure) -> dict[Axes, SubplotSpec]:
-    """Each panel's place, if all are in one grid and none spans rows."""
+    """Return each panel's place if all are in one grid and none spans rows, or else nothing."""
     cells = {axes: cell for axes in figure.axes if (cell := axes.get_subplotspec())}
     grids = {cell.get_gridspec() for cell in cells.values()}
     is_plain = len(cells) == len(figure.axes) and all(len(c.rowspan) == 1 for c in cells.values())
@@ -88,7 +88,7 @@ def _panel_rows(figure: Figure) -> int:
 
 
 def _named_rows(figure: Figure) -> list[float]:
-    """Where the names stand on the vertical axis, from the top, as in a bar chart."""
+    """Return where names stand on the vertical axis, from the top, as in a bar chart."""
     if not _cells(figure):
         return []
     axis = figure.axes[0].yaxis
@@ -98,7 +98,7 @@ def _named_rows(figure: Figure) -> list[float]:
 
 
 def _each_part(figure: Figure, parts: int) -> Iterator[None]:
-    """Leaves the figure showing each share of its panels, or of its named rows, in turn."""
+    """Yield once per part, with the figure showing that share of its panels or named rows."""
     if parts == 1:
         yield
     elif (rows := _panel_rows(figure)) > 1:
@@ -128,7 +128,7 @@ def _declutter(figure: Figure) -> None:
 
 
 def _thin_ticks(axes: Axes) -> None:
-    """Slanted names stand upright if they would touch. If labels still do, some are left out."""
+    """Turn slanted labels upright if they would touch, and leave some out if they still do."""
     low, high = sorted(axes.get_xlim())
     labels = [t for t in axes.get_xticklabels() if low <= t.get_position()[0] <= high]
     places = [float(label.get_position()[0]) for label in labels]
@@ -155,7 +155,7 @@ def _wrap(text: Text, room: float) -> None:
 
 
 def read_files(folder: Path, name: str) -> dict[str, bytes]:
-    """Both files by their paths within the folder, or neither."""
+    """Return a figure's PDF and PNG by their paths in the folder, or nothing if one is absent."""
     names = [f"{name}.{kind}" for kind in _FORMATS]
     if not all((folder / each).is_file() for each in names):
         return {}
@@ -165,7 +165,7 @@ def read_files(folder: Path, name: str) -> dict[str, bytes]:
 def figure_files(
     figure: Figure, folder: Path, name: str, known: str | None, fit: FigureFit | None = None
 ) -> tuple[dict[str, bytes], str]:
-    """The files and their digest: those on disk if they give the `known` one, or else new ones.
+    """Return a figure's files and digest: those on disk if they give `known`, or else new ones.
 
     The PDF is for paper, and takes the size of `fit`. The PNG is for a screen, and keeps its own.
     """
@@ -184,7 +184,7 @@ def figure_files(
 
 
 def _plotted(figure: Figure) -> Iterator[Any]:
-    """Its numbers and words, without what matplotlib chooses: limits, ticks and positions."""
+    """Yield a figure's numbers and words, but not the limits, ticks and places matplotlib chose."""
     yield [text.get_text() for text in figure.texts]
     for legend in filter(None, [*figure.legends, *(axes.get_legend() for axes in figure.axes)]):
         yield [text.get_text() for text in legend.get_texts()]
@@ -218,7 +218,7 @@ def _numbers(axes: Axes) -> Iterator[Any]:
 
 
 def _rounded(values: Any) -> bytes:
-    """To about seven digits, since processors differ in the last ones."""
+    """Return the values as bytes, to about seven digits, since processors differ in the rest."""
     try:
         numbers: np.ndarray = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
     except (TypeError, ValueError):  # a user's annotation at a category or a date

@@ -85,7 +85,7 @@ def corrected_tests(view: View, a: str, b: str) -> Iterator[PairTest]:
 
 
 def verdict(tests: list[PairTest], a: str, b: str, n_datasets: int) -> str:
-    """Return the sentence, which claims a difference only if every test finds the same one."""
+    """Return a sentence on a pair, claiming a difference only if every test finds the same one."""
     tests = list(dict.fromkeys(tests))
     finding = [test for test in tests if test.separates]
     named = listing([str(test) for test in tests])
@@ -105,7 +105,7 @@ def verdict(tests: list[PairTest], a: str, b: str, n_datasets: int) -> str:
 
 
 def finding_metric(results: Results, items: list[Item]) -> str:
-    """The study's first, unless the report compares learners only in others."""
+    """Return the study's first metric, unless the report compares learners only in others."""
     compared = [view.metric.name for view in _comparisons(results, items)]
     first = results.facts.metric_names[0]
     return first if first in compared or not compared else compared[0]
@@ -187,7 +187,7 @@ def _subset_note(view: View) -> str:
 
 
 def _comparisons(results: Results, items: list[Item]) -> list[View]:
-    """Of each metric of each item with records, ranks or tests. Tables of records come first."""
+    """Return a view per metric of each item with records, ranks or tests, record tables first."""
     comparing = [i for i in items if isinstance(i, RecordsItem | Wilcoxon) or i.ranks_without]
     comparing.sort(key=lambda item: not isinstance(item, WinDrawLoss))
     views = (view for item in comparing for view in View(results, item).per_metric())
@@ -195,7 +195,7 @@ def _comparisons(results: Results, items: list[Item]) -> list[View]:
 
 
 def _ranking(views: list[View], records: list[View], learner: str | None) -> View | None:
-    """An item with ranks, at best over the same scores as the first records; else those records."""
+    """Choose the view to rank by: ranks, best on the first records' scores, or else records."""
 
     def scope(view: View) -> tuple[set[str], set[str]]:
         return set(view.datasets), set(view.learners)
@@ -208,7 +208,7 @@ def _ranking(views: list[View], records: list[View], learner: str | None) -> Vie
 
 
 def _complete(view: View) -> pd.DataFrame:
-    """Without the datasets or the learners that lack a score: as its item says, or the fewer."""
+    """Drop the datasets or learners that lack a score: as the item says, or what loses less."""
     values = view.counted_values().dropna(how="all").dropna(axis=1, how="all")
     without = {"datasets": values.dropna(), "learners": values.dropna(axis=1)}
     fewer = max(without, key=lambda what: without[what].size)

@@ -33,7 +33,7 @@ _PREAMBLE = r"""% Written by bayesbench. Input this file, then write \bbresult{K
 
 
 def labelled(outputs: list[ReportOutput]) -> list[ReportOutput]:
-    """With labels that differ, as those of a_b and a-b would not. An item's own comes first."""
+    """Give the outputs distinct labels, as a_b and a-b would clash. An item's own has priority."""
     precedence = [(not _given_label(o), _plain(o.name) != o.name) for o in outputs]
     labels = distinct([label_of(output) for output in outputs], precedence)
     return [replace(output, label=own) for output, own in zip(outputs, labels, strict=True)]
@@ -60,14 +60,14 @@ def _plain(name: str, allowed: str = "") -> str:
 
 
 def room_for(floats: int) -> list[str]:
-    """So many floats in a row would otherwise stop LaTeX."""
+    """Return the commands that let LaTeX take so many floats in a row without stopping."""
     if floats <= FEW_FLOATS:
         return []
     return [rf"\extrafloats{{{floats}}}\advance\maxdeadcycles by {3 * floats}\relax"]
 
 
 def figure_to_latex(output: ReportOutput, folder: str = "") -> str:
-    """At its own size. Only a user's figure that could not be drawn again may have to shrink."""
+    """Return a figure's floats, at its own size. Only a user's that was not redrawn may shrink."""
     page = output.page
     fit = output.fit or FigureFit(min(output.figure_width * INCH, page.text_width), 0)
     spans = fit.width > page.column_width + 0.01
@@ -105,7 +105,7 @@ def to_latex(output: ReportOutput, table: FormattedTable) -> str:
 
 
 def to_bare_latex(table: FormattedTable) -> str:
-    """One whole tabular, in the type of the text around it."""
+    """Return the whole table as one tabular, in the type of the text around it."""
     header, *rows = ([[e] for e in row] for row in [[*map(Entry, table.header)], *table.rows])
     footer = [[[entry] for entry in row] for row in table.footer]
     whole = Part([*range(len(header))], rows, footer)
@@ -124,7 +124,7 @@ def _caption(output: ReportOutput, label: str, part: int) -> str:
 
 
 def _same_number(kind: str, part: int) -> list[str]:
-    """A further part has the number of the first, but its own anchor for hyperref."""
+    """Return commands that give a further part the first's number, but its own hyperref anchor."""
     anchor = rf"\def\theH{kind}{{\the{kind}.{part}}}"
     return [rf"\addtocounter{{{kind}}}{{-1}}{anchor}"] * bool(part)
 
@@ -141,7 +141,7 @@ def _longtable(layout: TableLayout, part: Part, n_labels: int, caption: str) -> 
 
 
 def _contents(header: Row, part: Part, n_labels: int) -> tuple[str, list[str], list[str]]:
-    """The column specification, the head and the body."""
+    """Return a tabular's column specification, its head and its body."""
     sides = {column: "l" if column < n_labels else "r" for column in part.columns}
 
     def line(row: Row, anchor: str = "t") -> str:
@@ -188,7 +188,7 @@ def numbers_tex(study: str, outputs: list[ReportOutput]) -> str:
 
 
 def _numbers(output: ReportOutput) -> Iterator[_Number]:
-    """With the missing ones, so that no other number answers to their keys."""
+    """Yield an output's numbers, the missing ones too, so that no other answers to their keys."""
     for parts, text in output.numbers.items():
         yield _Number((output.name, *parts), text)
     if table := output.table:

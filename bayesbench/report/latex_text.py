@@ -61,7 +61,7 @@ def is_settable(character: str) -> bool:
 
 
 def latex_prose(text: str) -> str:
-    """A line may break within a long name, which TeX cannot hyphenate."""
+    """Escape running text, and allow line breaks within long names, which TeX cannot hyphenate."""
     words = unicodedata.normalize("NFC", text).split()
     return " ".join(
         r"\allowbreak{}".join(map(latex_text, pieces(word) if _is_long(word) else [word]))
@@ -70,7 +70,7 @@ def latex_prose(text: str) -> str:
 
 
 def pieces(text: str) -> list[str]:
-    """Between which a line may break: after a space or a sign, or within a very long word."""
+    """Split text where a line may break: after a space or a sign, or within a very long word."""
     words = filter(None, re.split(r"(?<=[ =(/_-])|(?<=,)(?![\d ])", text))
     return [
         piece
@@ -93,7 +93,7 @@ _CAPTION_SKIPS = 24.0
 
 
 def em(font: Font, size: int) -> float:
-    """The points in one unit of `ems`."""
+    """Return the points in one unit of `ems`, for this font and size."""
     return size * _MARGIN * (_WIDENING[size] if font == "computer_modern" else 1)
 
 
@@ -111,7 +111,7 @@ def ems(text: str, font: Font, bold: bool = False) -> float:
 
 
 def caption_height(caption: str, page: Geometry, width: float) -> float:
-    """With room to spare, since classes set captions in bold or capitals, or indent them."""
+    """Estimate a caption's points generously, as classes may use bold, capitals or an indent."""
     length = ems(f"Figure 10: {caption}", page.font, bold=True) * page.caption_size * 1.15
     return (length // width + 2) * page.caption_size * 1.2 + _CAPTION_SKIPS
 

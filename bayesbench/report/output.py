@@ -26,7 +26,7 @@ class Entry(NamedTuple):
 
     @property
     def text(self) -> str:
-        """The mark comes first, so that the digits of a column stay in line."""
+        """The entry as printed. Its mark comes first, so that a column's digits stay in line."""
         return f"{self.mark} {self.value}".lstrip() + (f" ± {self.spread}" if self.spread else "")
 
 
@@ -66,14 +66,14 @@ class ReportOutput:
     number: str = ""  # in the paper that it rebuilds
     label: str = ""  # in LaTeX, where its name does not give one of its own
     stored: UserOutput | None = None  # of a user's item, for the manifest
-    item: Item | None = None  # that gave it
+    item: Item | None = None  # the item that made this output
     page: Geometry = CLASSES["article"]
     highlighted: tuple[str, ...] = ()  # learners that each part of a split table keeps
     fit: FigureFit | None = None
 
     @property
     def figure_width(self) -> float:
-        """In inches, or 0 for none. A user's figure that is kept as it was has only its files."""
+        """The figure's width in inches, or 0. A user's stored figure has it on record."""
         if self.stored:
             return self.stored.figure_width
         return self.figure.get_figwidth() if self.figure else 0
@@ -82,10 +82,8 @@ class ReportOutput:
 def distinct(
     wanted: Sequence[str], precedence: Sequence[Any], fold: Callable[[str], str] = str
 ) -> list[str]:
-    """Of names that `fold` makes equal, the first of the lowest `precedence` stays as it is.
-
-    Each of the others gets a number, but never so that it takes a name that is wanted.
-    """
+    """Return distinct names: of those that `fold` makes equal, the first of lowest `precedence`
+    stays, and the others get a number, but never so that they take a name that is wanted."""
     names, taken, kept = list(wanted), set(map(fold, wanted)), set()
     for index in sorted(range(len(names)), key=precedence.__getitem__):
         if fold(name := names[index]) in kept:

@@ -81,7 +81,7 @@ class Pairing:
 
     @cached_property
     def why_not_within(self) -> str | None:
-        """Why no dataset's own splits give a distribution."""
+        """The reason why no dataset's own splits give a distribution, or None if some do."""
         reasons = [self.view.why_not("corrected_t", [name]) for name in self.apart.index]
         if not (reasons[0] and all(reasons)):
             return None
@@ -89,7 +89,7 @@ class Pairing:
 
     @cached_property
     def within(self) -> dict[tuple[str, str], CorrelatedT]:
-        """By rival and dataset, where the splits allow it."""
+        """The distribution of the difference by rival and dataset, where the splits allow one."""
         if self.why_not_within:
             return {}
         found, view = {}, self.view
@@ -105,7 +105,7 @@ class Pairing:
         return found
 
     def against(self, rival: str) -> str:
-        """The start of a finding."""
+        """Return the opening words of a finding: the learner, the rival and the datasets."""
         role = f", the one of {self.n_rivals} rivals with the best record against it,"
         role *= self.n_rivals > 1
         datasets = count(int(self.differences[rival].count()), "dataset")

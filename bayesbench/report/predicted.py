@@ -9,7 +9,7 @@ from bayesbench.report.wording import protocol_text
 
 
 def predictions_of(view: View, repeat: int) -> Iterator[tuple[str, dict[str, pd.DataFrame]]]:
-    """One dataset at a time, by learner. A learner that failed there is left out."""
+    """Yield each dataset with its predictions by learner, without learners that failed there."""
     for dataset in view.datasets:
         if dataset not in view.results.facts.predictions:
             continue

@@ -51,7 +51,7 @@ _Panel = TypeVar("_Panel")
 
 
 def house_style() -> AbstractContextManager[Any]:
-    """Starts from matplotlib's defaults, so that a user's settings cannot change the bytes."""
+    """Apply our style over matplotlib's defaults, so a user's settings cannot change the bytes."""
     return matplotlib.style.context(["default", _SETTINGS])
 
 
@@ -60,7 +60,7 @@ def new_figure(width: float, height: float) -> Figure:
 
 
 def new_panels(n: int, widest: int = 3, aspect: float = 0.72) -> tuple[Figure, list[Axes]]:
-    """One panel fills a column; more fill the width of the page, in rows."""
+    """Return a figure and `n` panels. One fills a column; more fill the page's width, in rows."""
     across = n if n <= widest else 2 if n == 4 else widest
     down = -(-n // across)
     width = COLUMN if n == 1 else PAGE
@@ -82,13 +82,13 @@ def look(series: int) -> dict[str, Any]:
 
 
 def shorten(name: str, limit: int = 32) -> str:
-    """Keeps the end, which is where names of a grid differ."""
+    """Cut the middle out of a long name, since the names of a grid differ at the end."""
     name = drawable(name)
     return name if len(name) <= limit else f"{name[: limit // 2 - 1]}…{name[-limit // 2 :]}"
 
 
 def drawable(text: str) -> str:
-    """With code points for what the font lacks. Another font would tie the bytes to a machine."""
+    """Spell as code points what the font lacks. Another font would tie the bytes to a machine."""
     return "".join(
         c if ord(c) in _glyphs() else f"[U+{ord(c):04X}]" for c in " ".join(text.split())
     )
@@ -109,7 +109,7 @@ def name_ticks(axes: Axes, names: list[str]) -> None:
 
 
 def log_axis(axes: Axes, values: np.ndarray) -> None:
-    """A horizontal axis of whole decades that holds the values."""
+    """Make the horizontal axis logarithmic, over whole decades that hold the values."""
     positive = values[values > 0] if (values > 0).any() else np.ones(1)
     low, high = np.floor(np.log10(positive.min() / 1.5)), np.ceil(np.log10(positive.max()))
     axes.set(xscale="log", xlim=(10**low, 10**high))
@@ -119,7 +119,7 @@ def log_axis(axes: Axes, values: np.ndarray) -> None:
 
 
 def add_diagonal(axes: Axes) -> None:
-    """The line of equality, on equal axes."""
+    """Draw the line of equality, and give both axes the same limits."""
     limits = (*axes.get_xlim(), *axes.get_ylim())
     span = min(limits), max(limits)
     axes.plot(span, span, color="#999999", linewidth=0.6, zorder=0)
@@ -128,7 +128,7 @@ def add_diagonal(axes: Axes) -> None:
 
 
 def add_legend(figure: Figure, handles: list[Any], names: list[str]) -> None:
-    """Above the plot, where it hides no data. The figure grows to make room."""
+    """Put a legend above the plot, where it hides no data. The figure grows to make room."""
     labels = [shorten(name, 48) for name in names]
     width, height = figure.get_size_inches()
     fitting = int(min(width, _NARROWEST_PAGE) // (0.6 + 0.06 * max(map(len, labels))))
@@ -138,14 +138,14 @@ def add_legend(figure: Figure, handles: list[Any], names: list[str]) -> None:
 
 
 def plain_number(value: float, _position: int | None = None, digits: int = 3) -> str:
-    """Significant digits, without an exponent."""
+    """Format a number to so many significant digits, without an exponent."""
     if abs(value) >= 100:
         return f"{value:,.0f}"
     return np.format_float_positional(value, digits, unique=False, fractional=False, trim="-")
 
 
 def to_bytes(figure: Figure, kind: str) -> bytes:
-    """Without dates or versions, so that a rebuilt file is the same."""
+    """Render a PDF or PNG without dates or versions, so that a rebuilt file is the same."""
     drawn = io.BytesIO()
     if kind == "pdf":
         figure.savefig(drawn, format="pdf", metadata=NO_STAMPS)
@@ -164,7 +164,7 @@ def paged(
     draw: Callable[[Sequence[_Panel]], Figure],
     most: int = 12,
 ) -> list[ReportOutput]:
-    """A copy of the output for every so many panels. The first keeps its name and its finding."""
+    """Copy the output for every `most` panels. Only the first keeps its name and its finding."""
     pages = [panels[start : start + most] for start in range(0, len(panels), most)]
     outputs = []
     for number, page in enumerate(pages, 1):

@@ -13,7 +13,7 @@ Row = list[Cell]
 
 
 class Type(NamedTuple):
-    """In points."""
+    """The type size, leading and padding of a table, in points."""
 
     size: int
     leading: float
@@ -44,7 +44,7 @@ class TableLayout:
 
 
 def lay_out(output: ReportOutput, table: FormattedTable) -> TableLayout:
-    """In one column if it fits. Then with the fewest flaws, and then the largest type."""
+    """Choose a layout: in one column if it fits, with the fewest flaws, then the largest type."""
     page = output.page
     if page.columns == 2:
         layout = _best(_layouts(output, table, _WRAPS[:-1], spans=False))
@@ -97,7 +97,7 @@ def _layouts(
 
 
 def _wrapped(table: FormattedTable, font: Font, wrap: float) -> tuple[Row, list[Row], list[float]]:
-    """The header, the other rows, and the ems of each column."""
+    """Wrap long names, and return the header, the other rows and each column's width in ems."""
 
     def widest(cells: list[Cell]) -> float:
         return max((_ems(line, font) for cell in cells for line in cell), default=0)
@@ -134,7 +134,7 @@ def _lines(row: Row) -> int:
 
 
 def _blocks(points: list[float], kept: list[int], line: float) -> list[list[int]]:
-    """The columns of each table across: those that all keep, and an equal share of the others."""
+    """Split columns into blocks that fit the line, each with `kept` and a share of the rest."""
     others = [column for column in range(len(points)) if column not in kept]
     blocks = [kept]
     for number in range(1, len(others) + 1):
@@ -147,7 +147,7 @@ def _blocks(points: list[float], kept: list[int], line: float) -> list[list[int]
 
 
 def _runs(body: list[Row], room: int) -> list[range]:
-    """The rows of each table down, in equal shares of at most so many lines."""
+    """Split the rows into equal runs of at most `room` lines each."""
     lines = [*map(_lines, body)]
     runs = [range(len(body))]
     for number in range(max(1, sum(lines) // max(room, 1)), len(body) + 1):
@@ -158,7 +158,8 @@ def _runs(body: list[Row], room: int) -> list[range]:
 
 
 def shares(total: int, number: int) -> list[range]:
-    """
+    """Split `range(total)` into `number` runs of nearly equal length.
+
     >>> shares(7, 3)
     [range(0, 3), range(3, 5), range(5, 7)]
     """

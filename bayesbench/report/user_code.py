@@ -51,7 +51,7 @@ class UserCode:
         return found
 
     def wanted(self) -> list[str]:
-        """Which of the OFFERED it asks for. It is an error if it cannot be called."""
+        """Return the names in OFFERED that the function takes. Refuse one that cannot be called."""
         signature = inspect.signature(self.function)
         arguments = list(signature.parameters.values())
         names = [argument.name for argument in arguments[1:]]
@@ -85,7 +85,7 @@ class UserCode:
 
     @contextmanager
     def running(self, what: str) -> Iterator[None]:
-        """With the file's own imports. An exception becomes an error that names the user's line."""
+        """Run a block with the file's own imports, and name the user's line in any error."""
         scope = self._module.scope
         try:
             with scope, redirect_stdout(sys.stderr):
@@ -104,7 +104,7 @@ class UserCode:
 
 
 def user_code(items: list[Item] | None, origin: Origin) -> dict[int, UserCode]:
-    """By the item's position."""
+    """Return the function of each user's item, by the item's position."""
     return {
         index: UserCode(*call, origin, index)
         for index, item in enumerate(items or [])
@@ -113,7 +113,7 @@ def user_code(items: list[Item] | None, origin: Origin) -> dict[int, UserCode]:
 
 
 def check_user_items(config: Config) -> None:
-    """Imports each function and tries its arguments, so that an error shows before any job."""
+    """Import each function and try its arguments, so that an error shows before any job."""
     for each in (config, *config.variants.values()):
         for code in user_code(each.study.report, each.origin).values():
             code.wanted()

@@ -22,7 +22,7 @@ _OUTCOMES = ("better", "practically equal", "worse")
 _UNDECIDED = "undecided"
 _HEADER = ["P(better)", "P(equal)", "P(worse)"]
 _COLUMNS = ["p_better", "p_equal", "p_worse"]
-_CORNERS = np.array([[1.0, 0.0], [0.5, 0.75**0.5], [0.0, 0.0]])  # of the outcomes
+_CORNERS = np.array([[1.0, 0.0], [0.5, 0.75**0.5], [0.0, 0.0]])  # of the triangle of outcomes
 _POINTS = 1500
 
 
@@ -167,7 +167,7 @@ def _triangle(axes: Axes, posterior: np.ndarray, chances: Chances) -> None:
 
 
 def _text(chance: float) -> str:
-    """Never 0 or 1, which no finite sample shows."""
+    """Format a probability, but never as 0 or 1, which no finite sample shows."""
     return "<0.001" if chance < 0.001 else ">0.999" if chance > 0.999 else f"{chance:.3f}"
 
 

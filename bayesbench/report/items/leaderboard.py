@@ -77,7 +77,7 @@ def _standings(ranks: pd.DataFrame, level: float) -> pd.DataFrame:
 
 
 def _seconds(view: View, complete: pd.DataFrame) -> pd.Series | None:
-    """Only if all were timed here. Results that a study reuses come without their times."""
+    """Return each learner's mean time, or None unless all were timed here and none was reused."""
     if not (view.is_run and set(TIMES) <= set(view.results.facts.metric_names)):
         return None
     training, testing = (view.of(name).counted_values() for name in TIMES)

@@ -28,7 +28,7 @@ def friedman_of(view: View, item: RankTest) -> Friedman | None:
 
 
 def ranked(view: View, item: RankTest) -> tuple[Friedman, str, dict[tuple[str, ...], str]] | None:
-    """The test, a caption that states it, and its figures."""
+    """Return Friedman's test, a caption that states it, and its figures, or else None."""
     if not (test := friedman_of(view, item)):
         return None
     difference = test.critical_difference(item.alpha)
@@ -76,7 +76,7 @@ def friedman_table(view: View, item: RankTest) -> ReportOutput | None:
 
 
 def wilcoxon_tests(view: View, item: Wilcoxon) -> pd.DataFrame:
-    """Return a row for each pair that the item tests."""
+    """Return Wilcoxon's test of each pair that the item compares, a row for each."""
     values = view.counted_values() * (-1 if view.metric.lower_is_better else 1)
     focus, rivals = view.focus_and_rivals(item.learner)
     pairs = [(focus, rival) for rival in rivals]

@@ -119,7 +119,7 @@ def best_in_bold(row: pd.Series, decimals: int, lower_is_better: bool) -> list[E
 
 
 def _by_learner(panels: list[_Panel], labels: list[str], learners: list[str]) -> FormattedTable:
-    """A column per metric, and a row per dataset and learner."""
+    """Return a table with a column per metric, and a row per dataset and learner."""
     blank = [Entry(NO_VALUE)] * len(learners)
     rows, footer = (
         [

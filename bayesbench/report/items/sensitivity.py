@@ -72,7 +72,7 @@ def sensitivity(view: View, item: Sensitivity) -> ReportOutput | None:
 
 
 def _seeds(view: View, item: Sensitivity, rule: DrawRule) -> Iterator[_Change]:
-    """Each repeat has its own shuffle, so disjoint repeats are runs with other seeds."""
+    """Yield the record on each disjoint set of repeats, which is a run with another seed."""
     runs, scores = view.runs(item.repeats), view.scores(rule.needs_folds)
     numbers = runs.index.unique("run")
     for run in numbers[:_MOST_RUNS] if len(numbers) > 1 else []:
@@ -97,7 +97,7 @@ def _draw_rules(view: View, item: Sensitivity) -> Iterator[_Change]:
 
 
 def _without_one(base: Record) -> Iterator[_Change]:
-    """The sign test sees only counts, so any two wins are alike."""
+    """Yield the record less one win, draw or loss. To the sign test, any two wins are alike."""
     if base.win:
         yield "One dataset less", "any win", replace(base, win=base.win - 1)
     if base.draw:

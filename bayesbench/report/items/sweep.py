@@ -60,7 +60,7 @@ def sweep(view: View, item: Sweep) -> list[ReportOutput]:
 
 
 def _mean(view: View, series: _Series) -> tuple[_Panel, str] | None:
-    """Its panel, and a sentence on its best point."""
+    """Return the panel of the mean over datasets, and a sentence on its best point, or None."""
     learners = [name for points in series.values() for name in points.values()]
     complete = view.values()[learners].dropna(axis=1, how="all").dropna()
     if len(complete) < 2 or complete.empty:
@@ -103,7 +103,7 @@ def _figure(series: _Series, parameter: str, panels: Sequence[_Panel]) -> Figure
 
 
 def _series(view: View, parameter: str) -> _Series:
-    """The learners that differ only in the parameter, by its value."""
+    """Group the learners that differ only in the parameter, and key each group by its value."""
     groups: dict[tuple[str, str], dict[Any, str]] = defaultdict(dict)
     for learner in view.results.facts.learners:
         others = dict(learner.params)

@@ -85,7 +85,7 @@ def _shapes(view: View) -> pd.DataFrame:
 
 
 def _stored_table(frame: pd.DataFrame) -> StoredTable:
-    """The index gives the first columns, unless it only numbers the rows."""
+    """Convert a user's DataFrame. Its index gives the first columns, unless it only counts rows."""
     index = frame.index
     only_numbers = index.names == [None] and pd.api.types.is_integer_dtype(index.dtype)
     levels = [] if only_numbers else [index.get_level_values(n) for n in range(index.nlevels)]
