@@ -36,12 +36,12 @@ def is_score(text: str) -> bool:
 
 
 def is_fraction(text: str) -> bool:
-    """Whether it is a score with decimals, which a name or a count hardly is."""
+    """Return whether a text is a score with decimals, which a name or a count hardly is."""
     return bool((cell := parse(text)) and cell.decimal_mark)
 
 
 def parse(text: str) -> Cell | None:
-    """None if the text is neither a score nor a blank."""
+    """Read a printed score or a blank, and return None for any other text."""
     if is_blank(text):
         return Cell()
     if not (found := re.fullmatch(SCORE, text.replace("−", "-"))):

@@ -25,7 +25,7 @@ ABSENT = "(none)"
 def changes(
     old: Results, new: Results, metrics: list[str], draw: str, scope: MetricItem
 ) -> list[ReportOutput]:
-    """Each has the columns what, first and second in its data."""
+    """Return a table per kind of change, each with the columns what, first and second."""
     parts = {"Config": _config, "Data": _data, "Versions": _versions}
     shown = []
     for title, part in parts.items():
@@ -55,7 +55,7 @@ def _output(
 
 
 def _config(manifest: Manifest) -> dict[str, Any]:
-    """With the learners and datasets by name, so that an added one shifts no other."""
+    """Return the config with learners and datasets by name, so that an added one shifts none."""
     config = manifest.config
     entries = {(e.get("name"), e["learner"]): e for e in config["learners"]}
     learners = {}
@@ -136,7 +136,7 @@ def _records(old: View, new: View, metrics: list[str], rule: DrawRule) -> Iterat
 
 
 def differences(old: Any, new: Any, place: str = "") -> Iterator[tuple[str, str, str]]:
-    """(dotted place, old value, new value) of each leaf that differs."""
+    """Yield the dotted place, the old value and the new value of each leaf that differs."""
     if isinstance(old, dict) and isinstance(new, dict):
         for key in old | new:
             inner = f"{place}.{key}" if place else str(key)

@@ -23,7 +23,7 @@ from bayesbench.storage.results import Results
 def as_results(
     reading: Reading, folds: int | None = None, test_share: float | None = None
 ) -> tuple[Results, list[str]]:
-    """Return the scores, with notes on the ratios taken and on scores that could not be used."""
+    """Return the scores as Results, with notes on the ratios taken and on unusable scores."""
     table = reading.scores.drop(columns="deviation")
     has_folds = reading.is_paired and ("repeat" in table or "fold" in table)
     for key in ("repeat", "fold"):
@@ -63,7 +63,7 @@ def _no_direction(reading: Reading, metric: str) -> BayesbenchError:
 def _manifest(
     table: pd.DataFrame, metrics: list[MetricFacts], ratios: dict[str, Ratio]
 ) -> Manifest:
-    """Scores tell nothing of the data but, at most, the ratio of test to training rows."""
+    """Make a manifest for outside scores. Of the data it knows at most the test-to-train ratio."""
     datasets = [
         DatasetFacts(
             name=name,
@@ -92,7 +92,7 @@ def _manifest(
 
 
 def _summary(folds: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """A learner that lacks some of a dataset's folds has no score there."""
+    """Return mean scores and notes. A learner that lacks some of a dataset's folds gets none."""
     folds = folds.assign(split=folds.groupby(["repeat", "fold"]).ngroup())
     expected = folds.groupby(["dataset", "metric"])["split"].nunique().rename("all")
     scores = folds.groupby(["dataset", "learner", "metric"], sort=False)

@@ -41,7 +41,7 @@ class Grid:
         return f"{self.source}, {self.row_word} {row}" + (f", column '{column}'" if column else "")
 
     def turned(self, names: pd.Series, columns: list[str]) -> "Grid":
-        """With a column for each row, and a row for each of `columns`."""
+        """Return the grid transposed: a column for each row, and a row for each of `columns`."""
         if (again := names.duplicated()).any():
             raise BayesbenchError(
                 f"{self.place(names.index[again][0])}: a second row for {names[again].iloc[0]}. "
@@ -98,7 +98,7 @@ def _as_data_file(path: Path) -> Grid:
 
 
 def _without_keys(message: str) -> str:
-    """Without the advice to set a dataset's keys, which a table of scores does not have."""
+    """Remove the advice to set a dataset's keys, which a table of scores does not have."""
     parts = re.split(r"(?<=[.;])\s+", message)
     return " ".join(part for part in parts if "`" not in part).rstrip(".;") + "."
 
@@ -125,7 +125,7 @@ def _from_rows(rows: list[Line], source: str, notes: list[str]) -> Grid:
 
 
 def _refuse_second_table(rows: list[Line], source: str) -> None:
-    """A header may come again on a new page, but then the rows above it do not."""
+    """Refuse a row that comes again under a repeated header. A new page repeats only the header."""
     earlier: set[tuple[str, ...]] = set()
     page: set[tuple[str, ...]] = set()
     for number, fields in rows[1:]:

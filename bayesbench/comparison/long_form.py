@@ -15,7 +15,7 @@ CELL = ["dataset", "learner", "metric"]
 
 
 def choose_columns(roles: Roles, wanted: str | None) -> None:
-    """Leaves the role `scores` to the columns that will be compared."""
+    """Leave the role `scores` only to the columns that will be compared."""
     columns = roles.columns("scores")
     if roles.columns("learner"):
         resamples = [column for column in columns if names.resample_of(column)]
@@ -51,7 +51,7 @@ def _matching(wanted: str, known: list[str]) -> list[str]:
 
 
 def identify(roles: Roles, rows: pd.DataFrame, column: str, wanted: str | None) -> pd.DataFrame:
-    """Whose score each cell of the column is."""
+    """Return the dataset, learner, metric and any repeat, seed and fold of a column's cells."""
     table = pd.DataFrame(index=rows.index)
     for role in (*CELL, "repeat", "seed", "fold"):
         if roles.columns(role):
@@ -75,7 +75,7 @@ def identify(roles: Roles, rows: pd.DataFrame, column: str, wanted: str | None) 
 
 
 def gather(roles: Roles, wanted: str | None) -> pd.DataFrame:
-    """Indexed as the grid is, with the fields of a `Cell`."""
+    """Return a row per score, with the fields of a `Cell` and the index of the grid."""
     parts = []
     for column in roles.columns("scores"):
         part = identify(roles, roles.rows, column, wanted).join(_cells(roles, column))
@@ -123,7 +123,7 @@ def _cells(roles: Roles, column: str) -> pd.DataFrame:
 
 
 def number_repeats(table: pd.DataFrame, roles: Roles) -> tuple[pd.DataFrame, bool]:
-    """The scores with distinct keys, and whether their repeats are the same for all learners."""
+    """Return the scores with distinct keys, and whether all learners share their repeats."""
     if "seed" in table:
         seeds = table.pop("seed")
         if table.duplicated(_keys(table)).any():

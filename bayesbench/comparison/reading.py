@@ -61,7 +61,7 @@ def read_table(table: Path | pd.DataFrame, flags: Overrides | None = None) -> Re
 
 
 def _metrics(scores: pd.DataFrame, roles: Roles, flag: bool | None) -> dict[str, MetricReading]:
-    """The flag fills in the directions that are not known. If all are, it replaces them."""
+    """Describe each metric. `flag` fills in unknown directions or, if none is, replaces all."""
     parts = {str(name): part for name, part in scores.groupby("metric", sort=False)}
     lower = {name: _direction(name, part["value"], roles) for name, part in parts.items()}
     if flag is not None:

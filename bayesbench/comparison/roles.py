@@ -35,8 +35,8 @@ class Overrides:
 
 @dataclass
 class Roles:
-    """Beside those of the vocabulary, a column's role may be `scores` (of the learner or metric
-    that it names), `deviation`, `curve`, `part` (training or test) or `ignored`."""
+    """The role of each column of a grid: one of the vocabulary's, `scores` (of the learner or
+    metric that it names), `deviation`, `curve`, `part` (training or test) or `ignored`."""
 
     grid: Grid
     producer: names.Producer
@@ -48,14 +48,14 @@ class Roles:
     notes: list[str] = field(default_factory=list)
 
     def columns(self, *roles: str | None) -> list[str]:
-        """None stands for those that have no role yet."""
+        """Return the columns that have these roles. None stands for no role yet."""
         return [column for column in self.grid.cells if self.of.get(column) in roles]
 
     def give(self, role: str, columns: Sequence[str]) -> None:
         self.of |= dict.fromkeys(columns, role)
 
     def labels(self, rows: pd.DataFrame, *roles: str) -> pd.Series:
-        """The name that the columns of these roles make up, for each row."""
+        """Return for each row the name that the columns of these roles make up."""
         parts = rows[self.columns(*roles)].to_numpy()
         joined = (" ".join(re.sub(r"^'(.*)'$", r"\1", text) for text in row) for row in parts)
         return pd.Series([name.strip() for name in joined], rows.index, object)
@@ -134,7 +134,7 @@ def _holds_scores(texts: pd.Series) -> bool:
 
 
 def _guess_dataset(roles: Roles, flags: Overrides) -> None:
-    """The first column, unless it holds scores or only numbers the rows beside their names."""
+    """Take the first column as the datasets, unless it holds scores or only numbers the rows."""
     cells = roles.rows
     if re.match("(?i)folds?|resample", cells.columns[0]) and all(
         map(str.isdigit, cells.columns[1:])
@@ -185,7 +185,7 @@ def _set_rows_aside(roles: Roles, flags: Overrides) -> None:
 
 
 def _find_factors(roles: Roles, role: str, flags: Overrides) -> None:
-    """Leading columns of a few values that tell repeated rows apart are settings, not scores."""
+    """Give `role` to leading columns of few values that tell repeated rows apart: the settings."""
     keys = roles.columns("dataset", "metric", "repeat", "seed", "fold")
     if not roles.columns("dataset") or not roles.rows.drop_duplicates().duplicated(keys).any():
         return
@@ -226,7 +226,7 @@ def _find_scores(roles: Roles, flags: Overrides) -> None:
 
 
 def _counts(roles: Roles) -> list[str]:
-    """Columns of whole numbers past the range of the fractions or percentages beside them."""
+    """Return the columns of whole numbers past the range of the fractions or percentages nearby."""
     values = {
         c: pd.Series([cell.value for text in roles.rows[c] if (cell := parse(text))]).dropna()
         for c in roles.columns("scores")
@@ -239,7 +239,7 @@ def _counts(roles: Roles) -> list[str]:
 
 
 def _pair_deviations(roles: Roles, flags: Overrides) -> None:
-    """Each goes to the scores of its name or, if it has none, to those at its left."""
+    """Pair each column of deviations with the scores of its name, or else those at its left."""
     columns = roles.columns("scores", "value")
     spreads = [c for c in columns if names.is_deviation(c) and c not in (*flags.keep, flags.metric)]
     means = [column for column in columns if column not in spreads]

@@ -101,7 +101,7 @@ class _TextLine:
 
 
 def is_aligned(text: str) -> bool:
-    """Whether it takes more than a split at a separator, or at each blank."""
+    """Return whether the columns need more than a split at a separator, or at each blank."""
     lines = [line for line in text.split("\n") if line.strip()]
     if '"' in text or len({len(line.split()) for line in lines}) == 1:
         return False

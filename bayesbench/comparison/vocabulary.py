@@ -10,7 +10,7 @@ from bayesbench.metrics.table import METRICS
 
 @dataclass(frozen=True)
 class Producer:
-    """Patterns for names in lower case, with nothing but their letters and digits."""
+    """One program's column names, as patterns over lower-case letters and digits alone."""
 
     signature: tuple[str, ...]  # it wrote a table that has all these columns
     roles: dict[str, str]
@@ -117,12 +117,12 @@ def role_by_name(column: str, producer: Producer) -> str | None:
 
 
 def mentions_metric(name: str) -> bool:
-    """Whether it is likelier to name a metric than a dataset or a parameter."""
+    """Return whether a name is likelier to be a metric's than a dataset's or a parameter's."""
     return _has(_METRIC, name) or lower_is_better(name) is not None
 
 
 def is_metric(name: str) -> bool:
-    """Whether it names a metric and no more, so no learner."""
+    """Return whether a name holds a metric and no more, and so no learner."""
     return name in METRICS or (_has(_METRIC, name) and _only(f"{_METRIC}|{_FILLER}", name))
 
 
@@ -141,13 +141,13 @@ def is_deviation(name: str) -> bool:
 
 
 def stem(name: str) -> str:
-    """What the columns of a mean and of its deviation have in common."""
+    """Return the part of a name that the columns of a mean and of its deviation share."""
     name = re.sub(r" \(\d+\)$", "", name)
     return "".join(w for w in words(name) if not re.fullmatch(f"{_MEAN}|{_DEVIATION}", w))
 
 
 def learner_and_metric(name: str) -> tuple[str, str] | None:
-    """The parts of a name such as `NB_accuracy`."""
+    """Split a name such as `NB_accuracy` in two, or return None."""
     for gap in re.finditer("[ _]", name):
         if gap.start() and is_metric(metric := name[gap.end() :]):
             return name[: gap.start()], metric
@@ -155,6 +155,6 @@ def learner_and_metric(name: str) -> tuple[str, str] | None:
 
 
 def resample_of(name: str) -> tuple[str, str] | None:
-    """The number and the metric, if any, of a column such as `fold 3` or `split0_test_score`."""
+    """Return the number and any metric in a name like `fold 3` or `split0_test_score`, or None."""
     found = re.fullmatch(r"(?i)(?:split|fold|run|resample|seed)[ _]?(\d+)(?:_(.+))?", name)
     return (found[1], found[2] or "") if found else None
