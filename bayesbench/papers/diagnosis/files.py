@@ -23,7 +23,7 @@ PAGE, FINDINGS, BEST, PAPER = "diagnosis.html", "findings.csv", "best.yaml", "pa
 
 
 def write_diagnosis(diagnosis: Diagnosis, folder: Path) -> list[Path]:
-    """Returns the files that the user had edited, which are kept under these new names."""
+    """Write the files, and return the new names under which the user's edited ones are kept."""
     findings = findings_table(diagnosis)
     files = {
         FINDINGS: to_csv(findings),
@@ -89,7 +89,7 @@ def _table(header: list[str], rows: list[list[str]]) -> FormattedTable:
 
 
 def _gaps(diagnosis: Diagnosis) -> Figure:
-    """A row per dataset and a mark per learner, under each protocol."""
+    """Plot printed less ours, with a row per dataset and a mark per learner, by protocol."""
     fit, metric, names = diagnosis.fit, diagnosis.subject.table.metric, list(diagnosis.scope.loaded)
     figure = style.new_figure(style.PAGE, 0.9 + 0.115 * len(names))
     panels = figure.subplots(1, 2, sharex=True, sharey=True)

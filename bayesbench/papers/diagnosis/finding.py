@@ -23,7 +23,7 @@ _TOPICS = {
 
 
 def findings_table(diagnosis: Diagnosis) -> pd.DataFrame:
-    """Without a stated study, nothing is stated."""
+    """Return each choice's stated value (if a study was given), best value and status."""
     subject, rows = diagnosis.subject, []
     for choice in OPTIONS:
         stated, best = (getattr(each, choice) for each in (subject.stated, diagnosis.best))
@@ -39,7 +39,6 @@ def findings_table(diagnosis: Diagnosis) -> pd.DataFrame:
 
 
 def finding(diagnosis: Diagnosis) -> list[str]:
-    """A few short paragraphs."""
     if not diagnosis.fits:
         return [" ".join(_nothing_fits(diagnosis)), *_variants(diagnosis)]
     parts = _protocol(diagnosis), _datasets(diagnosis), _leak(diagnosis), _variants(diagnosis)

@@ -38,7 +38,7 @@ def match_dataset(name: str, preferred: Iterable[str] = ()) -> str | None:
 
 
 def match_learner(name: str, preferred: Iterable[str] = ()) -> str | None:
-    """Only by its whole name, since a further word usually means another learner."""
+    """Return our learner of that whole name, since a further word usually means another one."""
     known = {plain(other): ours for ours, others in _LEARNERS.items() for other in others}
     known |= {plain(each): each for each in (*SPECS, *preferred)}
     wekas = re.fullmatch(r"(?:weka\.classifiers\.)?[a-z]+\.(\w+)", name)
@@ -48,7 +48,7 @@ def match_learner(name: str, preferred: Iterable[str] = ()) -> str | None:
 
 
 def versions_of(name: str) -> list[str]:
-    """The other datasets of the catalog that a paper may mean by the same name."""
+    """Return the other datasets of the catalog that a paper may mean by the same name."""
     if name not in catalog():
         return []
     file = catalog()[name].base().name

@@ -51,7 +51,7 @@ class DatasetFinding:
 
 
 class DatasetSearch:
-    """`measured` has every dataset under the best protocol. The first learner's score chooses."""
+    """A search for odd datasets' variants, from all datasets `measured` by the best protocol."""
 
     def __init__(
         self, subject: MatchedTable, trials: Trials, fit: GoodnessOfFit, measured: pd.DataFrame
@@ -93,7 +93,7 @@ class DatasetSearch:
         return findings
 
     def _standouts(self, loaded: dict[str, Dataset], first: str) -> list[str]:
-        """Where the first learner or most learners are far off, or the rows are not as printed."""
+        """List datasets where the first or most learners are far off, or the size differs."""
         distances = self._distances(self._measured).abs()
         close = self._fit.reproduced(self._measured).reindex(distances.index.droplevel("kind"))
         is_value = distances.index.isin(["value"], level="kind")
@@ -111,7 +111,7 @@ class DatasetSearch:
     def _judge(
         self, name: str, first: str, readings: list[DatasetVariant], measured: list[pd.DataFrame]
     ) -> DatasetFinding:
-        """The first learner's cell must choose the reading, and the other cells confirm it."""
+        """Pick the best variant. The first learner must choose it, and other cells confirm it."""
         if not readings:
             return DatasetFinding(name, None)
         plain = self._measured.loc[[name]]
@@ -135,11 +135,11 @@ class DatasetSearch:
         return DatasetFinding(name, readings[number], bool(is_identified))
 
     def _is_closer(self, measured: pd.DataFrame, plain: pd.DataFrame) -> bool:
-        """Where ours hardly varies, any noisier reading is likelier, even one further off."""
+        """Return whether the median gap shrinks. Likelihood alone may favour a noisier variant."""
         return bool(self._fit.gaps(measured).abs().median() < self._fit.gaps(plain).abs().median())
 
     def _deviations(self, measured: pd.DataFrame, plain: pd.DataFrame | None = None) -> pd.Series:
-        """Two repeats give a poor spread, so it is never taken as less than the plain reading's."""
+        """Return each gap's deviation, at least that of `plain`: two repeats give a poor spread."""
         deviations = self._fit.deviations(measured)
         if plain is not None:
             deviations = np.fmax(deviations, self._fit.deviations(plain).reindex(deviations.index))
@@ -147,7 +147,7 @@ class DatasetSearch:
         return ((deviations * stretch) ** 2 + measured.get("between", 0) ** 2).dropna() ** 0.5
 
     def _distances(self, measured: pd.DataFrame, plain: pd.DataFrame | None = None) -> pd.Series:
-        """In deviations: of each printed value, and of each printed deviation."""
+        """Return how many deviations each printed value, and each printed sd, is from ours."""
         values = (self._fit.gaps(measured) / self._deviations(measured, plain)).dropna()
         ratios = self._sd_ratios(measured)
         usual = self._usual_ratio.reindex(ratios.index.droplevel("dataset")).to_numpy()
@@ -159,7 +159,7 @@ class DatasetSearch:
         return both.reorder_levels([*CELL, "kind"])
 
     def _log_likelihoods(self, measured: pd.DataFrame, plain: pd.DataFrame) -> pd.Series:
-        """A reading that predicts less, as a sample does, pays for its wider deviation."""
+        """Score each cell. A variant that predicts less, as a sample does, pays for its width."""
         densities = log_density(self._distances(measured, plain))
         widths = np.log(self._deviations(measured, plain)).reindex(
             densities.index.droplevel("kind")
@@ -206,7 +206,7 @@ def readings_of(subject: MatchedTable, name: str, dataset: Dataset) -> Iterator[
 
 
 def _pooled(samples: list[pd.DataFrame]) -> pd.DataFrame:
-    """`between` is the deviation that drawing another sample would add."""
+    """Average the samples, and add as `between` the deviation that a new sample would add."""
     cells = pd.concat(samples).groupby(CELL)
     between = cells["mean"].std().fillna(0) * (1 + 1 / len(samples)) ** 0.5
     return cells.mean().assign(between=between)

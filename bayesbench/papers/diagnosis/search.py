@@ -30,15 +30,15 @@ _FEW_AND_MANY = 5, 15  # bins
 # In units of log-likelihood.
 _DEPARTURE = 1.5  # what it must gain to depart from the stated protocol in one more choice
 CONFIRMED = 2.0  # by how much a choice must beat each rival on the rows that did not choose it
-IN_ALL = 5.0  # and on all
+IN_ALL = 5.0  # the same margin, on all the rows
 _STEADY = 2.0  # standard errors over the datasets, for a lead that the luck of the folds could give
 
 
 class GoodnessOfFit:
-    """`printed` is by cell, from a protocol of so many `repeats`."""
+    """A measure of how well our cells fit those `printed` from a protocol of so many `repeats`."""
 
     def __init__(self, printed: pd.Series, repeats: int, step: pd.Series) -> None:
-        """`step` is what one test row does to a rate, for each dataset."""
+        """Take the printed cells and, as `step`, what one test row does to each dataset's rate."""
         self.printed, self._repeats = printed, repeats
         metrics = printed.index.get_level_values("metric")
         self._rounding = printed.groupby("metric").transform(lambda own: printed_unit(own, 2) / 2)
@@ -46,22 +46,22 @@ class GoodnessOfFit:
         self._step = self._is_rate * printed.index.get_level_values("dataset").map(step)
 
     def gaps(self, measured: pd.DataFrame) -> pd.Series:
-        """Printed less ours, for the cells that both have."""
+        """Return the printed values less ours, for the cells that both have."""
         return (self.printed - measured["mean"]).dropna()
 
     def by_chance(self, measured: pd.DataFrame) -> pd.Series:
-        """The deviation of each gap if the protocol is the paper's, as the verdicts have it."""
+        """Return each gap's deviation if the protocol is the paper's, as the verdicts have it."""
         ours = measured["repeats"]
         spread = np.maximum(measured["spread"], self._step / ours**0.5)
         return (spread * (1 / self._repeats + 1 / ours) ** 0.5).dropna()
 
     def deviations(self, measured: pd.DataFrame) -> pd.Series:
-        """With rounding, and the slack between two programs."""
+        """Return each gap's deviation from chance, rounding and the slack between programs."""
         slack = self._is_rate * _SLACK
         return ((self.by_chance(measured) ** 2 + self._rounding**2 / 3 + slack**2) ** 0.5).dropna()
 
     def allowed(self, measured: pd.DataFrame) -> pd.Series:
-        """The largest gap at which `replicate` would call each cell reproduced."""
+        """Return the largest gap at which `replicate` would call each cell reproduced."""
         cells = measured.assign(
             printed=self.printed, chance=self.by_chance(measured), rounding=self._rounding
         )
@@ -77,7 +77,7 @@ class GoodnessOfFit:
         return self.gaps(measured).reindex(allowed.index).abs() <= allowed
 
     def median_distance(self, measured: pd.DataFrame) -> float:
-        """In deviations. It is 0.67 if the protocol and the learners are the paper's."""
+        """Return the median gap in deviations: 0.67 if protocol and learners are the paper's."""
         return float((self.gaps(measured) / self.deviations(measured)).abs().median())
 
     def is_good(self, measured: pd.DataFrame) -> bool:
@@ -87,7 +87,7 @@ class GoodnessOfFit:
         return is_close and is_level and self.reproduced(measured).mean() >= SHARE_THAT_FITS
 
     def scale(self, best: pd.DataFrame, alike: Iterable[pd.DataFrame] = ()) -> pd.Series:
-        """One deviation per cell for all candidates, since a noisy one must gain nothing by it.
+        """Return one deviation per cell for all candidates, so that a noisy one gains nothing.
 
         `alike` sharpens the estimate of the spread. It is then stretched to the gaps that the
         best candidate leaves, which allows for an unknown number of repeats and for misfit.
@@ -98,7 +98,7 @@ class GoodnessOfFit:
         return deviations * max(typical, 0.6)
 
     def log_likelihoods(self, means: pd.DataFrame, scale: pd.Series) -> pd.DataFrame:
-        """By dataset, for each candidate's column of `means`.
+        """Return the log-likelihood of each dataset under each candidate's column of `means`.
 
         A dataset's cells share rows and folds, so k of them count as the root of k.
         """
@@ -154,7 +154,7 @@ class Search:
         return Outcome(best, identified, measured, len(self._tried.keys() | measured.keys()))
 
     def _climb(self) -> tuple[Candidate, pd.Series]:
-        """Varies one choice at a time, until no change to the best candidate helps."""
+        """Vary one choice at a time until none helps. Return the best candidate and all scores."""
         best, waiting = self._subject.stated, list(self._starts())
         for number in range(1, _ROUNDS + 1):
             if not (new := [each for each in waiting if each not in self._tried]):
@@ -179,19 +179,19 @@ class Search:
         return best, scores
 
     def _starts(self) -> Iterator[Candidate]:
-        """The discretizer matters most, so every form of it is a start."""
+        """Yield the first candidates, with every form of the discretizer, which matters most."""
         stated = self._subject.stated
         yield from (stated, *self._subject.variants.values(), *stated.neighbours(self._options))
         yield from self._all_discretizers(stated)
 
     def _steps(self, around: Candidate) -> Iterator[Candidate]:
-        """Its neighbours, without leaps in the bins, which the first round has surveyed."""
+        """Yield the neighbours, without leaps in the bins, which the first round has surveyed."""
         for each in around.neighbours(self._options):
             if not (each.bins and around.bins) or 0.5 <= each.bins / around.bins <= 2:
                 yield each
 
     def _at_other_folds(self, around: Candidate) -> Iterator[Candidate]:
-        """Poor cuts or estimates can pass for a small training set, so they vary together."""
+        """Yield cuts and estimates at distant folds, as poor ones can pass for fewer rows."""
         far = max(self._options["folds"], key=lambda folds: abs(1 / folds - 1 / around.folds))
         smoothings = self._options.get("smoothing", [around.smoothing])
         for method, bins, each in product(self._options["discretizer"], _FEW_AND_MANY, smoothings):
@@ -204,14 +204,14 @@ class Search:
                 yield around.changed(discretizer=method, **{choice: value})
 
     def _other_discretizers(self, around: Candidate, scores: pd.Series) -> Iterator[Candidate]:
-        """Each in the form in which it has done best, with the other choices as in `around`."""
+        """Yield `around` with each other discretizer, in the form in which that has done best."""
         ranked: list[Candidate] = list(scores.sort_values(ascending=False).index)
         for method in (each for each in self._options["discretizer"] if each != around.discretizer):
             for form in [each for each in ranked if each.discretizer == method][:1]:
                 yield around.changed(discretizer=method, bins=form.bins, fit_on=form.fit_on)
 
     def _rivals(self, chosen: Candidate, scores: pd.Series) -> Iterator[Candidate]:
-        """Each other value of each choice, and the closest rivals in bins and in discretizer."""
+        """Yield each other value of each choice, and the closest rivals in bins and discretizer."""
         ranked: list[Candidate] = list(scores.sort_values(ascending=False).index)
         near = [each for each in ranked if each in set(chosen.neighbours(self._options))]
         other_bins = [each for each in near if each.differences(chosen) == ["bins"]]
@@ -237,7 +237,7 @@ class Search:
     def _best(
         self, measured: dict[Candidate, pd.DataFrame], guess: Candidate
     ) -> tuple[Candidate, pd.DataFrame]:
-        """With the log-likelihood of each dataset under each candidate."""
+        """Return the best candidate, and the log-likelihood of each dataset under each one."""
         means = pd.DataFrame({each: cells["mean"] for each, cells in measured.items()})
         prices = pd.Series({each: _DEPARTURE * self._departures(each) for each in measured})
         for _ in range(3):  # the scale depends on the best, and the best on the scale
@@ -250,7 +250,7 @@ class Search:
         return best, likelihoods
 
     def _departures(self, candidate: Candidate) -> int:
-        """Bins go with their discretizer, but an unusual number of them is one more."""
+        """Count the changed choices. Bins go with their discretizer, unless their number is odd."""
         changed = set(candidate.differences(self._subject.stated))
         is_unusual = candidate.bins not in (None, *self._options["bins"])
         return (len(changed - {"bins"}) or len(changed)) + is_unusual

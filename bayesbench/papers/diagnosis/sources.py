@@ -70,7 +70,7 @@ def read_subject(
 
 
 def _stated(path: Path, table: PrintedTable, mapped: Mapping[str, str]) -> Config:
-    """It may leave its datasets and its learners to the table."""
+    """Read the stated study, which may leave its datasets and its learners to the table."""
     given, origin = read_document(path)
     if (
         isinstance(given, dict)
@@ -135,7 +135,7 @@ def _of_reading(reading: Reading, path: Path, asked: str | None) -> PrintedTable
 
 
 def _records(reading: Reading) -> Iterator[PrintedRecord]:
-    """A row of records sets each learner against the one that has none."""
+    """Yield the printed records. A row of them sets each learner against the one that has none."""
     for (label, metric), row in reading.records.groupby(["label", "metric"]):
         others = set(reading.scores["learner"]) - set(row["learner"])
         ends_in_draws = re.search(r"(?i)(d|t|draws?|ties?)\W*$", label)

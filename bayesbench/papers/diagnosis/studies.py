@@ -78,7 +78,7 @@ def _study(
 
 
 def _moved(entry: Entry, key: str, home: Path, folder: Path) -> Entry:
-    """With its file's path from the new config's folder."""
+    """Return the entry with its file's path made relative to the new config's folder."""
     file, colon, name = (
         entry.get(key, "").rpartition(":") if key == "learner" else (entry.get(key), "", "")
     )

@@ -26,7 +26,7 @@ class PrintedRecord(NamedTuple):
 
 @dataclass(frozen=True)
 class PrintedTable:
-    """Under the table's own names."""
+    """The numbers that a table prints, under its own names for datasets and learners."""
 
     title: str
     cells: pd.DataFrame  # dataset, learner, metric, value, sd; rates are fractions
@@ -38,7 +38,7 @@ class PrintedTable:
 
 
 def of_paper(paper: Paper, metric: str) -> PrintedTable:
-    """The cells of its main study, and its records over all of that study's datasets."""
+    """Return the cells of a paper's main study, and its records over all that study's datasets."""
     cells, records = (rows[rows["study"] == MAIN] for rows in (paper.cells, paper.records))
     whole = records[(records["subset"] == "") & (records["rule"] == "")]
     return PrintedTable(

@@ -83,12 +83,12 @@ def judge_cells(
 
 
 def compared(cells: pd.DataFrame) -> pd.DataFrame:
-    """Those that count: each result once."""
+    """Return the cells that count: those that are comparable, with each result once."""
     return cells[(cells["verdict"] != NOT_COMPARABLE) & (cells["repeats_table"] == "")]
 
 
 def printed_unit(values: Iterable[float], least_decimals: int = 0) -> float:
-    """One in the last place that any of them uses, since a table drops no digit but a final 0."""
+    """Return one unit in the last place that any value uses, as tables drop only final zeros."""
     numbers = np.array(list(values))
     fitting = (
         d for d in range(least_decimals, 9) if np.allclose(numbers.round(d), numbers, 0, 1e-11)
@@ -107,7 +107,7 @@ def why_data_differ(paper: Paper, dataset: DatasetFacts) -> str:
 
 
 def names_in(names: Iterable[str], known: Collection[str]) -> dict[str, str]:
-    """Each name or, where a study lacks it, that of its one other version of the same data."""
+    """Map each name to itself or, if not `known`, to the one known version of the same data."""
 
     def base(name: str) -> str:
         name = unmarked(name)
@@ -121,7 +121,7 @@ def names_in(names: Iterable[str], known: Collection[str]) -> dict[str, str]:
 
 
 class _Judge:
-    """Of one metric in one printed table."""
+    """The judge of one metric's cells in one printed table."""
 
     def __init__(
         self, paper: Paper, evidence: Evidence, table: str, metric: str, printed: pd.DataFrame
@@ -133,7 +133,7 @@ class _Judge:
         self._datasets = {facts.name: facts for facts in self._facts.datasets}
 
     def rows(self, is_whole: bool) -> Iterator[tuple[int, Cell]]:
-        """Each cell, with its line in the paper's file."""
+        """Yield each cell, judged if we have its score, after its line in the paper's file."""
         names = names_in(self._printed["dataset"], self._datasets)
         for row in self._printed.itertuples():
             cell = Cell(row.table, row.dataset, row.learner, row.metric, row.value)
@@ -147,7 +147,7 @@ class _Judge:
             yield row.Index, cell
 
     def _runs_of(self, name: str) -> DatasetRuns | None:
-        """A generator's name stands for the mean of its copies, which vary as samples do."""
+        """Return a dataset's runs. A generator's copies count as the repeats of one dataset."""
         runs = self._runs.datasets
         copies = [
             runs[n] for n, facts in self._datasets.items() if facts.group == name and n in runs
@@ -201,7 +201,7 @@ class Column(NamedTuple):
 
 
 def judge_columns(cells: pd.DataFrame) -> pd.DataFrame:
-    """From comparable cells."""
+    """Return a row for each printed column that has enough of these comparable cells."""
     groups = cells.groupby(["table", "learner", "metric"], sort=False)
     columns = [
         judge_column(
@@ -214,7 +214,7 @@ def judge_columns(cells: pd.DataFrame) -> pd.DataFrame:
 
 
 def judge_column(names: tuple[str, str, str], gaps: np.ndarray, deviations: np.ndarray) -> Column:
-    """A t-test at 1% over the datasets, of each gap in units of its own deviation."""
+    """Test whether a column leans: a t-test at 1% of the gaps, each in its own deviations."""
     scores = np.clip(gaps / deviations, -_MOST, _MOST)
     # Gaps cannot scatter less than chance alone makes them.
     error = max(scores.std(ddof=1), 1.0) / math.sqrt(len(scores))

@@ -101,7 +101,7 @@ class JudgedClaim:
 
     @property
     def printed_record(self) -> tuple[object, ...] | None:
-        """What makes it the same printed record as another, if it is one."""
+        """A key that claims about the same printed record share, or None without a record."""
         claim = self.claim
         if not isinstance(claim, RecordClaim) or not claim.printed:
             return None

@@ -21,7 +21,7 @@ ALPHA = 0.05
 
 @dataclass(frozen=True)
 class Gap:
-    """By how much one learner is better than another, in the mean."""
+    """The mean lead of one learner over another, with its standard error."""
 
     mean: float
     error: float  # NaN if it cannot be known
@@ -48,11 +48,11 @@ class Gap:
         return quantile(self.degrees, 1 - ALPHA * (2 if tails == "one" else 1)) * self.error
 
     def sign(self, tails: str) -> int:
-        """Return 1 or -1 if it is significant. The opposite of a claim always takes two tails."""
+        """Return the gap's sign if significant, else 0. Against the claim, two tails are used."""
         return int(self.mean > self.reach(tails) + 1e-12) - int(self.mean < -self.reach() - 1e-12)
 
     def p_value(self, null: float = 0.0) -> float:
-        """Return the two-tailed p of a true gap of `null`."""
+        """Return the two-tailed p for the hypothesis that the true gap is `null`."""
         return _two_tailed(abs(self.mean - null), self.error, self.degrees)
 
     def detectable(self, tails: str) -> float:
@@ -74,7 +74,7 @@ def _two_tailed(distance: float, error: float, degrees: float) -> float:
 
 
 def sign_of_record(found: Record, tails: str) -> int:
-    """Return 1 or -1 if the sign test finds a lead. That of the second learner takes two tails."""
+    """Return 1 or -1 if the sign test finds a lead, else 0. The second's takes two tails."""
     is_significant = found.p_of_leader(tails if found.lead > 0 else "two") <= ALPHA
     return found.lead if is_significant else 0
 

@@ -25,7 +25,7 @@ MEANINGS = {
 
 
 def render(verdict: Verdict, folder: Path, known: str | None) -> dict[str, bytes]:
-    """The plot is not drawn again if it still has the `known` digest."""
+    """Return a verdict's files by name. A plot that still has the `known` digest is not redrawn."""
     files = {name: to_csv(table).encode() for name, table in csv_tables(verdict).items()}
     with style.house_style():
         if figure := agreement(verdict.cells, verdict.claims):
@@ -91,7 +91,7 @@ def opening(verdict: Verdict) -> str:
 
 
 def answers(verdict: Verdict) -> list[tuple[str, list[Answer | None]]]:
-    """Each question, with its answer under each reading."""
+    """Return each question, with its answer under each reading."""
     questions = (
         "Are its conclusions true?",
         "Do we get its counts of wins and losses?",

@@ -60,7 +60,7 @@ def shipped_papers() -> dict[str, Path]:
 
 
 def load_paper(name: str) -> Paper:
-    """One of ours by name, or a user's by the path of its folder or its paper.yaml."""
+    """Read one of our papers by name, or a user's by the path of its folder or its paper.yaml."""
     path = shipped_papers().get(name.lower()) or Path(name)
     path = path / SPEC if path.is_dir() else path
     if not path.is_file():

@@ -28,7 +28,7 @@ _BINS = 25
 
 
 def agreement(cells: pd.DataFrame, claims: list[JudgedClaim]) -> Figure | None:
-    """A panel per metric. Of a paper that prints no cells, its records' wins less losses."""
+    """Plot our cells against the printed ones, by metric, or else records' wins less losses."""
     cells = cells[~cells["metric"].isin(TIMES)].dropna(subset="ours")
     sizes = cells.groupby("metric")["metric"].transform("size")
     cells = cells[sizes >= 0.02 * len(cells)]  # a figure or two from the prose make no panel
@@ -70,7 +70,7 @@ def _records(rulings: list[Ruling]) -> Figure | None:
 
 @dataclass(frozen=True)
 class Strip:
-    """Positions are in pixels. The page's template draws it."""
+    """A claim's small plot, in pixels, for the page's template to draw."""
 
     bars: list[tuple[float, float, float]]  # left, width, height
     band: tuple[float, float]  # the left and the width of the expected range

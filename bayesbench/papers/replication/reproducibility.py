@@ -18,7 +18,7 @@ _STEPS = (1, 1.5, 2, 3, 4, 5, 7)  # of the shifts that are tried, in each decade
 
 @dataclass(frozen=True, eq=False)
 class Expectation:
-    """What one statistic of the paper's protocol comes to under our seeds."""
+    """The distribution of one statistic of the paper's protocol under our seeds."""
 
     label: str
     simulated: np.ndarray  # its value in each run
@@ -45,7 +45,7 @@ def expect_record(
     others: Mapping[str, float] | None = None,
     lead: int = 1,
 ) -> Expectation:
-    """Of wins less losses.
+    """Simulate the wins less the losses of a pair.
 
     `others` are datasets whose data are not the paper's, each with the paper's own outcome there,
     or NaN if that is unknown. `lead` is -1 if the second learner is the one to be flattered.
@@ -68,7 +68,7 @@ def expect_record(
 
 
 def expect_ratio(runs: Runs, pair: tuple[str, str], rounding: float) -> Expectation:
-    """Of the mean over datasets of the first learner's score over the second's."""
+    """Simulate the mean over datasets of the first learner's score over the second's."""
     first, second = map(runs.simulated, pair)
 
     def parts(gain: float) -> np.ndarray:
@@ -88,20 +88,20 @@ def expect_ratio(runs: Runs, pair: tuple[str, str], rounding: float) -> Expectat
 
 
 def expect_zeros(runs: Runs, learner: str) -> Expectation:
-    """Of the number of datasets on which the value is 0."""
+    """Simulate the number of datasets on which the learner's value is 0."""
     parts, n = (runs.simulated(learner) == 0).astype(float), len(runs.datasets)
     interval = runs.interval_of_sum(parts).at_least(_RARE**0.5)
     return Expectation("datasets with 0", parts.sum(axis=1), interval, None, bounds=(0, n))
 
 
 def expect_gap(runs: Runs, gains: np.ndarray, label: str) -> Expectation:
-    """Of the mean over datasets of `gains`, which is runs by datasets."""
+    """Return the expectation of the mean over datasets of `gains`, which is runs by datasets."""
     parts = gains / gains.shape[1]
     return Expectation(label, parts.sum(axis=1), runs.interval_of_sum(parts), decimals=4)
 
 
 def shifts(runs: Runs) -> list[float]:
-    """Round numbers, from far below a typical score to above it."""
+    """Return the shifts to try: round numbers, from far below a typical score to above it."""
     typical = np.nanmax([np.nanmedian(np.abs(runs.values)), 1e-3])
     top = math.ceil(math.log10(typical))
     return [float(f"{step}e{decade}") for decade in range(top - 4, top) for step in _STEPS]

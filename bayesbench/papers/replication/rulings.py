@@ -48,7 +48,7 @@ class Ruling:
     misprint: bool = False  # the paper's own cells give another record than it prints
     against: Mapping[str, float] = field(default_factory=dict)  # the p of each adverse verdict
     depends_on: tuple[str, ...] = ()  # what overturned an adverse verdict
-    survived: tuple[str, ...] = ()  # what did not
+    survived: tuple[str, ...] = ()  # the checks that did not overturn it
 
     @property
     def reproduced(self) -> bool | None:
@@ -248,7 +248,7 @@ def _turned(found: Record) -> Record:
 
 
 def _record_so_far(runs: Runs, terms: RecordTerms) -> tuple[Ruling, np.ndarray, Record]:
-    """Return the answer to the first question, each run's outcomes, and our own record."""
+    """Return a ruling on reproducibility alone, each run's outcomes, and our own record."""
     printed, simulated = terms.printed, runs.outcomes(*terms.pair, terms.rule)
     others = {**terms.others, **terms.conceded} if printed else {}
     expectation = expect_record(runs, terms.pair, terms.rule, others, terms.lead or 1)
@@ -284,7 +284,7 @@ def _our_record(runs: Runs, terms: RecordTerms, simulated: np.ndarray) -> Record
 
 
 def _of_means(rule: DrawRule) -> DrawRule:
-    """Replace a test over folds, which would take seeds for samples and find more with each."""
+    """Swap a test over folds for the default rule: it would take seeds for samples."""
     return DrawRule.parse(DEFAULT_DRAW) if rule.needs_folds else rule
 
 

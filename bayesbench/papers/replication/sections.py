@@ -114,7 +114,7 @@ def details(verdict: Verdict, folder: Path) -> Iterator[Section]:
 
 
 def doubts(verdict: Verdict) -> Iterator[str]:
-    """For the terminal: each conclusion that is not confirmed, and each column that leans."""
+    """Yield a terminal line for each unconfirmed conclusion, and for the columns that lean."""
     for judged in verdict.claims:
         if judged.kind == CONCLUSION and judged.ruling.verdict in (UNDECIDED, *ADVERSE):
             ruling = judged.ruling

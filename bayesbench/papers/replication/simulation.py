@@ -47,11 +47,11 @@ class DatasetRuns:
 
     @property
     def inflation(self) -> float:
-        """From the variance of `simulated` to that of a new run about our mean."""
+        """The factor from the variance of `simulated` to that of a new run about our mean."""
         return (1 + self.theirs / self.ours) * self.ours / max(self.ours - 1, 1)
 
     def interval(self, learner: int, rounding: float = 0.0) -> Interval:
-        """A spread of zero is taken as if one of our repeats had differed by one step."""
+        """Return a new run's range. The spread is at least that of one repeat off by a step."""
         least = self.step / math.sqrt(self.ours * self.theirs)
         deviation = np.maximum(self.deviation[learner], least)
         deviation *= math.sqrt(1 + self.theirs / self.ours)
@@ -59,7 +59,7 @@ class DatasetRuns:
 
     @cached_property
     def simulated(self) -> np.ndarray:
-        """A row per run of the paper's protocol."""
+        """The learners' scores in simulated runs of the paper's protocol, a row per run."""
         if self.repeats is None:
             # The learners' errors are taken as independent, which overstates that of a gap.
             noise = frozen_stream("runs", self.name).standard_normal((SIMULATED, len(self.mean)))
@@ -70,7 +70,7 @@ class DatasetRuns:
     def tested_signs(
         self, a: int, b: int, rule: DrawRule, ratio: float, shift: float
     ) -> np.ndarray:
-        """Per simulated run, the sign of `a` less `b` where a t-test over its folds finds one."""
+        """Return, per simulated run, the sign of `a` less `b` that a t-test of folds finds."""
         if self.folds is None:
             return np.full(SIMULATED, np.nan)
         gaps = self.folds[..., a] + shift - self.folds[..., b]
@@ -84,14 +84,14 @@ class DatasetRuns:
 
 @lru_cache(maxsize=256)
 def _draws(dataset: str, ours: int, theirs: int) -> np.ndarray:
-    """How often each of our repeats enters each simulated run."""
+    """Return how often each of our repeats enters each simulated run."""
     stream = frozen_stream("runs", dataset)
     return stream.multinomial(theirs, np.full(ours, 1 / ours), SIMULATED).astype(np.float64)
 
 
 @dataclass(frozen=True, eq=False)
 class Runs:
-    """One metric of a study."""
+    """One metric of a study, with its simulated runs on each dataset."""
 
     datasets: Mapping[str, DatasetRuns]
     learners: Sequence[str]
@@ -100,7 +100,7 @@ class Runs:
 
     @cached_property
     def values(self) -> pd.DataFrame:
-        """Datasets by learners: the mean over all our seeds."""
+        """The means over all our seeds, with a row per dataset and a column per learner."""
         means = [each.mean for each in self.datasets.values()]
         return pd.DataFrame(means, index=list(self.datasets), columns=list(self.learners))
 
@@ -113,7 +113,7 @@ class Runs:
         return self.learners.index(learner)
 
     def shared_by(self, learners: Sequence[str], datasets: Sequence[str] | None = None) -> "Runs":
-        """On those of the datasets where all these learners have a score."""
+        """Return the runs on those of the datasets where all these learners have a score."""
         names = self.values.reindex(datasets)[list(learners)].dropna().index
         return replace(self, datasets={name: self.datasets[name] for name in names})
 
@@ -122,12 +122,12 @@ class Runs:
         return not any(np.isnan(each.deviation[columns]).any() for each in self.datasets.values())
 
     def simulated(self, learner: str) -> np.ndarray:
-        """Runs by datasets."""
+        """Return a learner's simulated scores, with a row per run and a column per dataset."""
         column = self.position(learner)
         return np.column_stack([each.simulated[:, column] for each in self.datasets.values()])
 
     def outcomes(self, a: str, b: str, rule: DrawRule, gain: float = 0.0) -> np.ndarray:
-        """Runs by datasets: 1 where `a` wins and -1 where it loses, were it better by `gain`."""
+        """Return, runs by datasets, 1 where `a` wins and -1 where it loses if better by `gain`."""
         if rule.needs_folds:
             columns, shift = (self.position(a), self.position(b)), self.better * gain
             signs = [
@@ -141,7 +141,7 @@ class Runs:
     def interval_of_sum(
         self, parts: np.ndarray, least_variance: float | np.ndarray = 0.0
     ) -> Interval:
-        """Of a statistic that adds up a part for each dataset. `parts` is runs by datasets."""
+        """Return the range of a sum over datasets of `parts`, which is runs by datasets."""
         own = self.datasets.values()
         variances = np.maximum(parts.var(axis=0) * [each.inflation for each in own], least_variance)
         degrees = np.array([max(each.ours - 1, 1) for each in own], dtype=float)

@@ -49,7 +49,7 @@ class PrintedRecord:
 
     @cached_property
     def cells(self) -> pd.DataFrame:
-        """Datasets by the pair, where the paper prints both, and by our names if we can."""
+        """The pair's printed scores on each dataset that has both, by our names if possible."""
         cells = self.paper.cells
         cells = cells[(cells["study"] == self.claim.study) & (cells["metric"] == self.metric)]
         names = names_in(cells["dataset"], self.view.results.facts.dataset_names)
@@ -116,7 +116,7 @@ class PrintedRecord:
 
     @cached_property
     def _outcomes(self) -> dict[str, float]:
-        """The paper's own, by dataset. Cells cannot give those of a test over folds."""
+        """The paper's outcome by dataset; empty for a test over folds, which cells cannot give."""
         if self._rule.needs_folds:
             return {}
         scores = Scores(self.cells, self.runs.lower_is_better)

@@ -80,7 +80,7 @@ class Verdict:
 
     @cached_property
     def is_complete(self) -> bool:
-        """A conclusion is about all the datasets, so a part of them cannot judge it."""
+        """Whether the run has every result, as it must to judge a claim about all datasets."""
         return not self.is_partial and not any(r.failures for r in self.studies.values())
 
     @cached_property
@@ -94,7 +94,7 @@ class Verdict:
 
     @cached_property
     def cells_as_stated(self) -> pd.DataFrame:
-        """Those of the studies that have a twin which follows the paper's words."""
+        """The judged cells of the studies that have a twin which follows the paper's words."""
         stated = self.paper.spec.as_stated
         twins, metrics = (stated.studies.items(), stated.metrics) if stated else ((), {})
         evidence = {study: self.evidence[twin] for study, twin in twins if twin in self.evidence}
@@ -147,7 +147,7 @@ class Verdict:
         return " ".join(self.headlines())
 
     def time_orders(self) -> list[tuple[str, str, list[str], list[str], int, int]]:
-        """(table, metric, printed order, our order, pairs alike, pairs), fastest first by mean."""
+        """Return (table, metric, printed order, ours, pairs alike, pairs), fastest mean first."""
         times = self.cells[self.cells["metric"].isin(TIMES)]
         orders = []
         for (table, metric), cells in times.groupby(["table", "metric"], sort=False):
