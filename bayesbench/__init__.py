@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from bayesbench.migrations import register_moved_modules
+
 if TYPE_CHECKING:
     from bayesbench import counts, learners
     from bayesbench.api import compare, load_dataset, open_results, run
@@ -33,6 +35,8 @@ _HOMES = {
     "open_results": "bayesbench.api",
     "run": "bayesbench.api",
 }
+
+register_moved_modules()
 
 
 def __getattr__(name: str) -> Any:

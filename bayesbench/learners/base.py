@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import cache
-from importlib import import_module
 from inspect import Parameter, signature
 from typing import Any, ClassVar, Self
 
@@ -10,12 +9,12 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
-from bayesbench._pickles import Versioned
 from bayesbench.counts._rows import first_best
 from bayesbench.data.table import Schema, Table
 from bayesbench.errors import BayesbenchError
 from bayesbench.learners.registry import SPECS
 from bayesbench.learners.spec import LearnerSpec
+from bayesbench.migrations import Versioned
 from bayesbench.preprocess.binning import apply_cuts, cuts_by_column, fit_cuts
 from bayesbench.preprocess.encoding import Encoder
 from bayesbench.preprocess.targets import (
@@ -125,10 +124,6 @@ class Learner(Versioned, ClassifierMixin, BaseEstimator):
         cls: type = type(self)
         handed_on = {name: getattr(self, name) for name in _handed_on(cls) if name in vars(self)}
         return handed_on | super().get_params(deep)
-
-    def _upgrade(self, state: dict[str, Any]) -> dict[str, Any]:
-        # By name, so that the conversions are no part of any learner's code, or of its key.
-        return import_module("bayesbench.learners._format_0").upgrade(self, state)
 
     def _start(
         self, X: Any, y: Any, sample_weight: Any, classes: Any, is_whole: bool = False

@@ -8,10 +8,10 @@ from sklearn import get_config
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from bayesbench._pickles import Versioned
 from bayesbench.data.table import MISSING, Schema, Table
 from bayesbench.errors import BayesbenchError
 from bayesbench.learners.specs import NOMINAL
+from bayesbench.migrations import Versioned
 from bayesbench.preprocess.binning import apply_cuts, cuts_by_column, fit_cuts
 from bayesbench.preprocess.columns import Codes
 from bayesbench.preprocess.cuts import METHODS

@@ -42,10 +42,9 @@ class Encoder:
 
     schema: Schema
     named: bool  # the columns had names, all of them strings
-    # The defaults are how the models of releases 0.1.0 and 0.2.0 read their input.
     guessed: frozenset[int] = frozenset()  # the columns of numbers that were taken for codes
     ids: tuple[int, ...] = ()  # the columns of ids, which have no labels and are always missing
-    matches_integers: bool = False  # 1 in an integer array is the label "1", if there can be one
+    matches_integers: bool = True  # 1 in an integer array is the label "1", if there can be one
 
     @classmethod
     def fit(cls, X: Any, nominal: Any = None, *, finds_ids: bool = True) -> tuple["Encoder", Table]:
@@ -72,7 +71,7 @@ class Encoder:
         """
         if isinstance(X, Table) and nominal is None:
             _require_content((len(X), len(X.schema.names)))
-            return cls(X.schema, named=True, matches_integers=True), X
+            return cls(X.schema, named=True), X
         is_declared = isinstance(X, Codes) and nominal is None
         X = as_matrix(X)
         _require_content(X.shape)
@@ -84,7 +83,7 @@ class Encoder:
         columns = split_columns(X, names)
         if is_declared and all(map(_holds_positions, columns)):
             labels = tuple(range(int(np.fmax.reduce(c, initial=-1)) + 1) for c in columns)
-            blank = cls(Schema(names, labels), named=False, matches_integers=True)
+            blank = cls(Schema(names, labels), named=False)
         else:
             blank = cls._choose_kinds(X, columns, nominal, finds_ids)
         return blank._read(columns, _is_integer_array(X), grow=True)
@@ -111,7 +110,7 @@ class Encoder:
         if len(ids) == len(names):
             ids = []  # there is no other column for them to harm, and a learner needs one
         schema = Schema(names, tuple(() if flag else None for flag in chosen))
-        return cls(schema, _is_named(X), frozenset(guessed), tuple(ids), matches_integers=True)
+        return cls(schema, _is_named(X), frozenset(guessed), tuple(ids))
 
     @classmethod
     def _fit_small_integers(cls, X: Any, is_guess: bool) -> tuple["Encoder", Table] | None:
@@ -130,7 +129,7 @@ class Encoder:
             schema = Schema(_names(X), labels)
             _look_up(codes, _positions_by_value(labels))
         guessed = frozenset(range(len(sizes)) if is_guess else ())
-        encoder = cls(schema, named=False, guessed=guessed, matches_integers=True)
+        encoder = cls(schema, named=False, guessed=guessed)
         return encoder, Table(schema, codes, np.empty((len(X), 0)))
 
     def encode(self, X: Any, owner: str) -> Table:

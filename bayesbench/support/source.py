@@ -16,8 +16,8 @@ from bayesbench.support.paths import PACKAGE
 
 Sources = dict[Path, bytes]
 
-# These files of ours name, check or locate things, and cannot change a result.
-_INERT = {"specs", "spec", "registry", "errors", "paths", "source"}
+# These files of ours name, check or locate things, or read old files. None can change a result.
+_INERT = {"specs", "spec", "registry", "errors", "migrations", "paths", "source"}
 # These packages import their public names on first use, so no import statement leads on from them.
 _LAZY = (PACKAGE.name, f"{PACKAGE.name}.learners")
 

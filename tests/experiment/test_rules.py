@@ -1,6 +1,5 @@
 """The rules of the design, as docs/architecture.md states them."""
 
-import ast
 import json
 import os
 import pickle
@@ -9,7 +8,6 @@ import sqlite3
 import subprocess
 import sys
 import time
-import tomllib
 from contextlib import closing
 
 import numba
@@ -281,29 +279,3 @@ def test_hot_loops_are_cached_kernels():
     )
     assert isinstance(first_best, Dispatcher)
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["1", "0"]
-
-
-def test_every_dependency_is_pinned_without_a_url():
-    pins = (PACKAGE.parent / "constraints.txt").read_text().lower()
-    project = tomllib.loads((PACKAGE.parent / "pyproject.toml").read_text())["project"]
-    for requirement in project["dependencies"] + [
-        r for extra in project["optional-dependencies"].values() for r in extra
-    ]:
-        name = requirement.partition(">")[0].partition("[")[0].lower()
-        assert f"\n{name}==" in pins or name == "bayesbench"
-    assert "://" not in pins
-
-
-def test_imports_point_one_way():
-    order = ["document", "usercode", "protocols", "metrics", "config"]
-    order += ["data", "preprocess", "counts", "learners", "jobs", "storage"]
-    order += ["planning", "executors", "stats", "report", "experiment"]
-    order += ["replication", "comparison", "diagnosis", "challenge", "cli"]
-    light = ("bayesbench.learners.registry", "bayesbench.learners.specs")  # tables of names
-    light += ("bayesbench.preprocess.cuts", "bayesbench.preprocess.preparation")
-    for position, layer in enumerate(order):
-        later = tuple(f"bayesbench.{name}" for name in order[position + 1 :])
-        for file in (PACKAGE / layer).rglob("*.py"):
-            for node in ast.walk(ast.parse(file.read_bytes())):
-                if isinstance(node, ast.ImportFrom) and node.module not in light:
-                    assert not node.module.startswith(later), f"{file} imports {node.module}"

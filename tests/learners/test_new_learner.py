@@ -14,7 +14,6 @@ from bayesbench import BayesbenchError
 from bayesbench.counts import conditional, count, log_product
 from bayesbench.learners import AODE, NB, BayesianClassifier, NetworkClassifier
 from bayesbench.learners.registry import SPECS
-from bayesbench.learners.smoothed import Smoothed
 from bayesbench.support.paths import PACKAGE
 from tests.learners.tables import mixed_frames
 from tests.studies import run, scores, write
@@ -81,7 +80,7 @@ def test_a_wrong_answer_from_a_hook_is_named(base, answer, message):
 
 
 def test_the_released_hooks_still_serve():
-    class Prior(Smoothed):
+    class Prior(BayesianClassifier):
         def _fit(self, table, y, weights):
             self.shares_ = np.bincount(y, weights) / weights.sum()
 

@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose
 from sklearn.base import clone
 
 from bayesbench import BayesbenchError, Discretizer
-from bayesbench._pickles import FORMAT
 from bayesbench.learners import KDF, NB, WANBIA
+from bayesbench.migrations import PICKLE_FORMAT
 from tests.test_released import X, Y, unpickled
 
 
@@ -22,10 +22,10 @@ def old_and_new(case):
 def test_a_newer_format_is_refused(kind):
     model = kind().fit(X, Y)
     state = model.__getstate__()
-    assert state["_format"] == FORMAT
+    assert state["_format"] == PICKLE_FORMAT
     assert vars(pickle.loads(pickle.dumps(model))).keys() == state.keys() - {"_format"}
     with pytest.raises(BayesbenchError, match=f"{kind.__name__} was saved by a newer bayesbench"):
-        kind().__setstate__(state | {"_format": FORMAT + 1})
+        kind().__setstate__(state | {"_format": PICKLE_FORMAT + 1})
 
 
 @pytest.mark.parametrize("kind", [NB, KDF, WANBIA])

@@ -70,8 +70,6 @@ class LazyTree(NominalLearner):
     [[1.0, 2.0]]
     """
 
-    tests = "not_equal"  # for models pickled before it was a parameter
-
     def __init__(
         self,
         *,

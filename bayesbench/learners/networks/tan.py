@@ -82,8 +82,6 @@ class TAN(NetworkClassifier, Explained):
         "test_column_order": "the first column is the root, and smoothing depends on the root"
     }
     _missing_options = ("impute", "category", "skip")
-    shrinkage: float = 0.0
-    _arrays: dict[tuple[int, ...], np.ndarray] = {}  # noqa: RUF012 - for a pickle that has none
 
     def __init__(
         self,

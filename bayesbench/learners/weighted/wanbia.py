@@ -53,9 +53,6 @@ class WANBIA(Explained):
     [0.5, 0.5]
     """
 
-    objective: str = "cll"  # for a pickle that has neither
-    weights: str | float = "each"
-
     def __init__(
         self,
         *,
