@@ -8,9 +8,7 @@ from bayesbench.report.user_code import user_code
 from bayesbench.storage.folder import FolderWriter, Say, bytes_digest, has_digest
 from bayesbench.storage.manifest import UserOutput, write_manifest
 from bayesbench.storage.results import Results
-from bayesbench.storage.store import STORE
 from bayesbench.support.documents import Origin
-from bayesbench.support.paths import shipped
 
 
 @dataclass
@@ -104,16 +102,8 @@ def stale_files(results: Results, origin: Origin | None) -> list[Path]:
         n
         for n, content in files.items()
         if not has_digest(results.folder / n, bytes_digest(content))
-        and not _is_left_out(results, n)
     ]
     return [results.folder / name for name in changed + _leftovers(results, files)]
-
-
-def _is_left_out(results: Results, name: str) -> bool:
-    """Return whether shipped results omit this file. They keep only what a reader browses."""
-    folder = results.folder.resolve()
-    is_shipped = shipped("results").resolve() in folder.parents and not (folder / STORE).exists()
-    return is_shipped and not name.endswith((".md", ".png")) and not (folder / name).exists()
 
 
 def _leftovers(results: Results, files: dict[str, bytes]) -> list[str]:

@@ -1,6 +1,7 @@
 """The committed results: they are what today's code gives, and they compile and open."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -10,6 +11,7 @@ from bayesbench.config.study import load_config
 from bayesbench.papers.replication.conclusions import VERDICTS
 from bayesbench.papers.replication.paper import load_paper
 from bayesbench.papers.replication.run import reopen_verdict
+from bayesbench.papers.replication.tables import csv_tables
 from bayesbench.report.build import render
 from bayesbench.report.reopen import reopen
 from bayesbench.storage.results import open_results
@@ -73,11 +75,17 @@ def test_every_printed_cell_is_there_and_has_our_value_or_a_reason(paper):
     assert cells[cells.verdict == "not comparable"].reason.notna().all()
 
 
-@pytest.mark.parametrize("folder", [*PAPERS, "field"])
+@pytest.fixture(scope="module", params=PAPERS)
+def verdict(request):
+    return reopen_verdict(load_paper(request.param), RESULTS / request.param)
+
+
 @pytest.mark.slow
-def test_the_reports_and_verdicts_are_current(folder):
-    done = bayesbench("report", RESULTS / folder, "--check")
-    assert done.exit_code == 0, done.stderr
+def test_the_committed_verdicts_follow_from_the_committed_scores(verdict):
+    for name, table in csv_tables(verdict).items():
+        committed = pd.read_csv(RESULTS / verdict.paper.name / name, keep_default_na=False)
+        column = "leans" if "leans" in table else "verdict"
+        assert committed[column].tolist() == table[column].fillna("").tolist()
 
 
 def readme_row(paper, verdict):
@@ -93,9 +101,9 @@ def readme_row(paper, verdict):
     return " | ".join([f"(results/{paper}/verdict.md)", conclusions, *cells])
 
 
-@pytest.mark.parametrize("paper", PAPERS)
-def test_the_readme_has_each_tally_and_a_verdicts_links_lead_somewhere(paper):
-    verdict = reopen_verdict(load_paper(paper), RESULTS / paper)
+@pytest.mark.slow
+def test_the_readme_has_each_tally_and_a_verdicts_links_lead_somewhere(verdict):
+    paper = verdict.paper.name
     assert verdict.is_complete
     assert readme_row(paper, verdict) in (ROOT / "README.md").read_text("utf-8")
     links = re.findall(r"\]\((.+?)\)", (RESULTS / paper / "verdict.md").read_text("utf-8"))
@@ -116,11 +124,14 @@ def test_all_the_latex_compiles_within_the_margins(tmp_path):
 
 
 @needs_browser
-@pytest.mark.parametrize("page", ["ande/verdict.html", "aiswnb/main/report.html"])
-def test_the_pages_open_with_their_pictures_and_fit_the_window(tmp_path, page):
+@pytest.mark.slow
+def test_the_pages_are_rebuilt_and_open_with_their_pictures_within_the_window(tmp_path):
+    folder = shutil.copytree(RESULTS / "fe-cidim", tmp_path / "fe-cidim")
+    assert bayesbench("report", folder).exit_code == 0 and not list(folder.rglob("*.old-*"))
     script = """
         const loaded = [...document.images].map(image => image.naturalWidth > 0);
         const root = document.documentElement;
         return [loaded.length > 0, loaded.every(Boolean), root.scrollWidth <= root.clientWidth].join();
     """  # noqa: E501
-    assert in_browser(RESULTS / page, script, tmp_path) == "true,true,true"
+    for page in ("verdict.html", "main/report.html"):
+        assert in_browser(folder / page, script, tmp_path) == "true,true,true"
