@@ -159,7 +159,7 @@ class DatasetEntry(_FileKeys):
         """Whether it has `order_by`, or holds a Dataset that was loaded with that."""
         held = self.data.value if self.data else None
         is_dataset = hasattr(type(held), "fingerprint")
-        return bool(self.order_by) or (is_dataset and getattr(held, "_moments", None) is not None)
+        return bool(self.order_by) or (is_dataset and getattr(held, "moments", None) is not None)
 
     @property
     def arranging_columns(self) -> list[str]:
