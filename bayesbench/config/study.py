@@ -13,11 +13,11 @@ from bayesbench.config.datasets import DatasetEntry
 from bayesbench.config.learners import ConfiguredLearner, LearnerEntry, expand_learners
 from bayesbench.config.metrics import MetricEntry, choose_metrics
 from bayesbench.config.page import Page
-from bayesbench.config.preprocess import METHOD_NAMES, Preprocess, preparation_of
+from bayesbench.config.preprocess import Preprocess, check_steps
 from bayesbench.config.report import ReportItem
 from bayesbench.config.report_check import check_report
 from bayesbench.errors import BayesbenchError, suggest
-from bayesbench.preprocess.preparation import NO_CUTS, takes_bins
+from bayesbench.preprocess.preparation import takes_bins
 from bayesbench.protocols.base import Protocol
 from bayesbench.protocols.table import DEFAULT_KIND, read_protocol
 from bayesbench.support.documents import Origin, Place, read_document
@@ -114,13 +114,14 @@ def _with_inherited(given: Any, origin: Origin, heirs: tuple[str, ...]) -> Any:
 
 
 def _overlay(base: Any, changes: Any) -> Any:
-    """Mappings merge key by key, and anything else is replaced."""
+    """Return `base` with the changes: mappings merge key by key, and all else is replaced."""
     if not (isinstance(base, dict) and isinstance(changes, dict)):
         return changes
     if "kind" in changes and changes["kind"] != base.get("kind", DEFAULT_KIND):
         return changes
     if (method := changes.get("method")) and method != base.get("method"):
-        base = base | {"params": None} | ({} if takes_bins(str(method)) else {"bins": None})
+        stale = ("params",) if takes_bins(str(method)) else ("params", "bins")
+        base = {key: value for key, value in base.items() if key not in stale}
     if changes.get("train_size"):
         base = base | {"folds": None}
     return base | {key: _overlay(base.get(key), value) for key, value in changes.items()}
@@ -144,7 +145,10 @@ def _resolve(given: Any, origin: Origin) -> Config:
         for within, name in item.named("metric")
     ]
     metrics = choose_metrics(study.metrics, reported, study.protocol, origin)
-    _check_discretization(study, origin)
+    layers: dict[Place, Preprocess | None] = {(): study.preprocess}
+    layers |= {("datasets", i): entry.preprocess for i, entry in enumerate(study.datasets)}
+    layers |= {("learners", i): entry.preprocess for i, entry in enumerate(study.learners)}
+    check_steps(layers, origin)
     names = [metric.name for metric in metrics]
     params = {learner.name: learner.params for learner in learners}
     grids = {learner.name: learner.family for learner in learners}
@@ -153,18 +157,3 @@ def _resolve(given: Any, origin: Origin) -> Config:
         study.report, params, grids, names, study.protocol, origin, study.predictions, pooled
     )
     return Config(study, origin, learners, metrics)
-
-
-def _check_discretization(study: Study, origin: Origin) -> None:
-    """Bins without a method would be ignored in silence."""
-    layers: dict[Place, Preprocess | None] = {(): study.preprocess}
-    layers |= {("datasets", i): entry.preprocess for i, entry in enumerate(study.datasets)}
-    layers |= {("learners", i): entry.preprocess for i, entry in enumerate(study.learners)}
-    if any(preparation_of(layer).method != NO_CUTS for layer in layers.values()):
-        return
-    for place, layer in layers.items():
-        if layer and layer.discretize and not layer.discretize.method:
-            raise origin.error(
-                (*place, "preprocess", "discretize"),
-                f"add a `method`: {', '.join(METHOD_NAMES)}.",
-            )

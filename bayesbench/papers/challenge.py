@@ -260,7 +260,7 @@ def _check(config: Config) -> list[str]:
 
 def try_out(name: str, task: Task, snapshots: Mapping[str, Snapshot]) -> list[str]:
     """Warnings; a failure is an error. It runs as a job, so a hang or a crash is caught too."""
-    steps = replace(task.preparation, bins=min(task.preparation.bins, 3))
+    steps = task.preparation.with_most_bins(3)
     settings = SplitSettings("folds", 1, 3, True)
     dataset = _tiny_dataset(settings, _UNSEEN if task.input == "codes" else 0)
     task = replace(task, data=dataset.fingerprint, settings=settings, preparation=steps, extras={})

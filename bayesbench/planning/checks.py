@@ -20,7 +20,7 @@ _BESIDE = 4  # about the bytes of a row's position and classes, once compressed
 def check_test_rows_unseen(planned: PlannedDataset, steps: Preparation) -> None:
     """An OpenML task's folds are like any others, over which papers do fit on all rows."""
     has_test_set = planned.dataset.own_splits is not None and not planned.request.entry.openml_task
-    if has_test_set and steps.fit_on == "all":
+    if has_test_set and steps.fitted_on("all"):
         raise BayesbenchError(
             f"`fit_on: all` would learn from the test set of {planned.dataset.name}. Set "
             "`fit_on: train`, which the dataset's own `preprocess` can do for it alone."
@@ -45,7 +45,7 @@ def check_footprint(
         )
     }
     if learner.entry.learner not in SPECS and learner.entry.input in (None, "one_hot"):
-        bins = steps.bins if takes_bins(steps.method) else 1
+        bins = steps.cut.bins if takes_bins(steps.cut.method) else 1
         width = int(schema.n_values.sum()) + bins * len(schema.numeric)
         tables[f"{width:,} one-hot columns"] = (
             len(dataset) * width,

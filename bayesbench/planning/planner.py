@@ -195,9 +195,9 @@ class Planner:
         )
         if entry.tune:
             task = replace(task, tuning=self._tuning(plan, planned, learner))
-        if steps.is_users:
+        if steps.cut.is_users:
             place = discretizer_place(planned, learner)
-            task = replace(task, discretizer=self._find(plan, place, steps.method))
+            task = replace(task, discretizer=self._find(plan, place, steps.cut.method))
         task = self._without_defaults(task, learner)
         stored = {name: metric.stored_as for name, metric in planned.metrics.items()}
         own = [each for name, each in stored.items() if each != plan.stored_as[name]]

@@ -26,7 +26,7 @@ def check_outside_code(plans: list[Plan], pending: set[Task]) -> None:
             task = result.task
             if task.discretizer:
                 place = discretizer_place(result.planned, result.learner)
-                keywords = json.loads(task.preparation.params)
+                keywords = json.loads(task.preparation.cut.params)
                 _check_function(code, task.discretizer, place, origin, "values", **keywords)
             if result.learner.entry.learner not in SPECS:
                 check_learner(code, result.learner, task.learner, origin)

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from bayesbench.preprocess.preparation import NO_CUTS, describe_method
+from bayesbench.preprocess.preparation import Preparation
 from bayesbench.protocols.table import read_protocol
 from bayesbench.report.output import NO_VALUE, Entry, ReportOutput
 from bayesbench.report.view import View
@@ -122,13 +122,20 @@ def protocol_text(manifest: Manifest) -> str:
     return f"{study}, or a dataset's own training and test rows" if is_mixed else study
 
 
-def preprocess_text(steps: dict[str, Any]) -> str:
-    missing = {"keep": "kept", "impute": "imputed", "category": "made a category"}
-    parts = [f"missing values {missing[steps['missing']]}"]
-    parts.append(describe_method(steps["method"], steps["bins"]))
-    if steps["method"] != NO_CUTS or steps["missing"] == "impute":
-        parts.append(f"fitted on {'all' if steps['fit_on'] == 'all' else 'the training'} rows")
-    return ", ".join(parts)
+def preprocess_text(key: dict[str, Any]) -> str:
+    """Return the steps of a manifest in words, with the rows that they were fitted on."""
+    preparation = Preparation.from_key(key)
+    kept = ["missing values kept"] if key["missing"] == "keep" else []
+    stages = {"all": preparation.fitted_on("all"), "the training": preparation.fitted_on("train")}
+    fitted = [rows for rows, steps in stages.items() if any(step.learns for step in steps)]
+    if len(fitted) > 1:
+        parts = [", ".join(step.wording() for step in stages[rows]) for rows in fitted]
+        both = f"{parts[0]}, fitted on all rows, and then {parts[1]}, fitted on the training rows"
+        return ", ".join([*kept, both])
+    steps = sorted(preparation.steps, key=lambda step: step.name != "missing")
+    return ", ".join(
+        [*kept, *(s.wording() for s in steps), *(f"fitted on {r} rows" for r in fitted)]
+    )
 
 
 def metric_notes(views: list[View]) -> list[str]:

@@ -13,7 +13,7 @@ import numpy as np
 from bayesbench.data.dataset import open_dataset
 from bayesbench.errors import describe_error, printable
 from bayesbench.metrics.built_in import OF_PROBABILITIES, built_in_scores, finite
-from bayesbench.preprocess.preparation import Preparation, users_method
+from bayesbench.preprocess.preparation import Cut, Preparation
 from bayesbench.protocols.splits import SplitSettings
 from bayesbench.support.seeds import derive_seed
 from bayesbench.usercode.reference import Reference
@@ -94,12 +94,11 @@ class Worker:
     def _new_fold_maker(
         self, data: str, settings: SplitSettings, steps: Preparation, discretizer: Reference | None
     ) -> FoldMaker:
-        listing = method = None
+        listing = None
         if file := listing_file(self._data_folder, settings):
             listing = np.load(file, mmap_mode="r")
-        if discretizer:
-            method = users_method(self._code.function(discretizer), steps.params)
-        return FoldMaker(open_dataset(self._data_folder / data), settings, steps, listing, method)
+        code = {Cut.name: self._code.function(discretizer)} if discretizer else {}
+        return FoldMaker(open_dataset(self._data_folder / data), settings, steps, listing, code)
 
     def _score(self, task: Task, fold: Fold, predictions: Predictions) -> Outcome:
         y, answer = fold.y_test, predictions.answer

@@ -7,7 +7,7 @@ from bayesbench.config.preprocess import preparation_of
 from bayesbench.config.schema import json_schema
 from bayesbench.config.study import load_config
 from bayesbench.errors import BayesbenchError
-from bayesbench.preprocess.preparation import Preparation
+from bayesbench.preprocess.preparation import Cut, Impute
 from bayesbench.support.paths import shipped
 from tests.studies import write
 
@@ -85,7 +85,7 @@ def test_defaults(load):
     config = load(HEAD)
     protocol = config.study.protocol
     assert (protocol.repeats, protocol.folds, protocol.stratified) == (1, 10, True)
-    assert preparation_of(config.study.preprocess) == Preparation("keep", "none", 10, "train")
+    assert preparation_of(config.study.preprocess).steps == (Cut("none", 10, fit_on="train"),)
     assert config.study.name == "study"
 
 
@@ -105,7 +105,7 @@ def test_a_variant_replaces_only_the_keys_that_it_gives(load):
         "  cv: {protocol: {kind: cross_validation}}\n"
     )
     mdl, cv = (config.variants[name].study for name in ("mdl", "cv"))
-    assert preparation_of(mdl.preprocess) == Preparation("impute", "mdl", 10, "all")
+    assert preparation_of(mdl.preprocess).steps == (Impute(fit_on="all"), Cut("mdl", fit_on="all"))
     assert (mdl.protocol.repeats, cv.protocol.repeats, cv.protocol.folds) == (4, 1, 10)
 
 
@@ -147,7 +147,7 @@ def test_a_config_extends_another(tmp_path):
     heir = tmp_path / "heir.yaml"
     heir.write_text("extends: base.yaml\nlearners: [AODE]\npreprocess: {discretize: {bins: 5}}\n")
     study = load_config(heir).study
-    assert (study.name, study.report, study.preprocess.missing) == ("heir", None, "impute")
+    assert (study.name, study.report, study.preprocess.missing.method) == ("heir", None, "impute")
     assert [entry.learner for entry in study.learners] == ["AODE"]
     assert (study.preprocess.discretize.method, study.preprocess.discretize.bins) == (
         "equal_width",

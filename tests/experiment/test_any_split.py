@@ -19,7 +19,7 @@ from sklearn.naive_bayes import GaussianNB
 from bayesbench import load_dataset
 from bayesbench.data.catalog import catalog
 from bayesbench.errors import BayesbenchError
-from bayesbench.preprocess.preparation import Preparation
+from bayesbench.preprocess.preparation import Cut, Preparation
 from bayesbench.protocols.splits import Split, splitter_for
 from bayesbench.protocols.table import read_protocol
 from bayesbench.workers.fold import FoldMaker
@@ -158,7 +158,7 @@ def test_preprocessing_learns_nothing_from_a_test_set(tmp_path):
     for test in (FRAME[40:], FRAME[40:].assign(x=1e6)):
         data = load_dataset(data=FRAME[:40], test=test)
         settings = read_protocol({}).resample(data, 1, Path()).settings
-        steps = Preparation(method="equal_width", bins=4)
+        steps = Preparation((Cut("equal_width", 4),))
         folds.append(FoldMaker(data, settings, steps).fold(Split(0)))
     assert np.array_equal(folds[0].train.codes, folds[1].train.codes)
     config = STUDY | {"datasets": [{"data": FRAME[:40], "test": FRAME[40:]}]}

@@ -7,7 +7,7 @@ from sklearn.metrics import cohen_kappa_score
 
 import bayesbench
 from bayesbench.errors import BayesbenchError
-from bayesbench.preprocess.preparation import Preparation
+from bayesbench.preprocess.preparation import Cut, Impute, MarkMissing, Preparation
 from bayesbench.protocols.splits import Split, SplitSettings, splitter_for
 from bayesbench.workers.fold import FoldMaker
 from bayesbench.workers.offers import present
@@ -77,7 +77,9 @@ def test_a_learners_preprocessing_overrides_a_datasets_which_overrides_the_study
         "datasets": ["sklearn-iris", {"name": "sklearn-wine"} | bins(3)],
         "learners": ["NB", {"learner": "AODE", "skip": "sklearn-iris"} | bins(4)],
     }
-    used = {(j.task.learner.attribute, j.task.preparation.bins) for j in run(config, tmp_path).jobs}
+    used = {
+        (j.task.learner.attribute, j.task.preparation.cut.bins) for j in run(config, tmp_path).jobs
+    }
     assert used == {("NB", 2), ("NB", 3), ("AODE", 4)}
 
 
@@ -91,7 +93,7 @@ def gappy(tmp_path):
 def test_imputation_sees_only_the_rows_that_it_may(gappy, fit_on):
     settings = SplitSettings("folds", 1, 2)
     for split in (Split(0, 0), Split(0, 1)):
-        fold = FoldMaker(gappy, settings, Preparation("impute", fit_on=fit_on)).fold(split)
+        fold = FoldMaker(gappy, settings, Preparation((Impute(fit_on=fit_on),))).fold(split)
         splitter = splitter_for(settings, gappy.class_codes)
         seen = gappy.X if fit_on == "all" else gappy.X.iloc[splitter.training_rows(split)]
         expected = gappy.X.fillna({"x": seen.x.mean(), "c": seen.c.mode()[0]})
@@ -100,7 +102,7 @@ def test_imputation_sees_only_the_rows_that_it_may(gappy, fit_on):
 
 
 def test_missing_becomes_a_category_of_its_own(gappy):
-    steps = Preparation("category", "equal_width", 2, "all")
+    steps = Preparation((Cut("equal_width", 2, fit_on="all"), MarkMissing()))
     fold = FoldMaker(gappy, SplitSettings("folds", 1, 2), steps).fold(Split(0))
     codes = np.vstack([fold.train.codes, fold.test.codes])
     assert [np.bincount(column).tolist() for column in codes.T] == [[5, 1, 2], [3, 3, 2]]

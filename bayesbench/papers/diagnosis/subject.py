@@ -23,7 +23,7 @@ from bayesbench.papers.diagnosis.names import (
 from bayesbench.papers.diagnosis.table import PrintedTable
 from bayesbench.papers.replication.cells import names_in
 from bayesbench.planning.selection import Selection
-from bayesbench.preprocess.preparation import NO_CUTS
+from bayesbench.preprocess.preparation import NO_CUTS, PLAIN_KEY
 from bayesbench.support.documents import Origin
 
 Entry = dict[str, Any]  # of a config's `datasets` or `learners`
@@ -147,21 +147,23 @@ def subject_of(
 
 def candidate_of(config: Config) -> Candidate:
     protocol, steps = config.study.protocol, preparation_of(config.study.preprocess)
-    if not (folds := getattr(protocol, "folds", None)) or steps.is_users:
+    cut, key = steps.cut, steps.key()
+    if not (folds := getattr(protocol, "folds", None)) or cut.is_users or key.keys() - PLAIN_KEY:
         raise config.origin.error(
             ("protocol",) if not folds else ("preprocess",),
-            "diagnose searches cross-validations with our own discretizers. State one of those.",
+            "diagnose searches cross-validations with our own discretizers, one `fit_on`, and no "
+            "other step than `missing`. State one of those.",
         )
     entries = [{"learner": each.entry.learner} for each in config.learners]
-    own_cuts = steps.method == NO_CUTS and all(takes(entry, "discretize") for entry in entries)
+    own_cuts = cut.method == NO_CUTS and all(takes(entry, "discretize") for entry in entries)
     smoothing = next(
         (c.params["smoothing"] for c in config.learners if "smoothing" in c.params), "m"
     )
     # Left alone, such learners cut by MDL on their training rows.
-    method, fit_on = ("mdl", "train") if own_cuts else (steps.method, steps.fit_on)
+    method, fit_on = ("mdl", "train") if own_cuts else (cut.method, cut.fit_on)
     stratified = getattr(protocol, "stratified", True)
     return Candidate(
-        method, steps.bins, fit_on, steps.missing, smoothing, folds, stratified
+        method, cut.bins, fit_on, key["missing"], smoothing, folds, stratified
     ).changed()
 
 
