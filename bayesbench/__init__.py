@@ -7,7 +7,16 @@ from bayesbench.migrations import register_moved_modules
 
 if TYPE_CHECKING:
     from bayesbench import counts, learners
-    from bayesbench.api import compare, load_dataset, open_results, run
+    from bayesbench.api import (
+        challenge,
+        compare,
+        diagnose,
+        load_dataset,
+        open_results,
+        rebuild_report,
+        replicate,
+        run,
+    )
     from bayesbench.errors import BayesbenchError
     from bayesbench.learners import make_learner
     from bayesbench.preprocess.discretizer import Discretizer
@@ -16,12 +25,16 @@ __version__ = "0.2.0"
 __all__ = [
     "BayesbenchError",
     "Discretizer",
+    "challenge",
     "compare",
     "counts",
+    "diagnose",
     "learners",
     "load_dataset",
     "make_learner",
     "open_results",
+    "rebuild_report",
+    "replicate",
     "run",
 ]
 
@@ -29,11 +42,7 @@ __all__ = [
 _HOMES = {
     "BayesbenchError": "bayesbench.errors",
     "Discretizer": "bayesbench.preprocess.discretizer",
-    "compare": "bayesbench.api",
-    "load_dataset": "bayesbench.api",
     "make_learner": "bayesbench.learners",
-    "open_results": "bayesbench.api",
-    "run": "bayesbench.api",
 }
 
 register_moved_modules()
@@ -42,8 +51,8 @@ register_moved_modules()
 def __getattr__(name: str) -> Any:
     if name in ("counts", "learners"):
         return import_module(f"bayesbench.{name}")
-    if name in _HOMES:
-        return getattr(import_module(_HOMES[name]), name)
+    if name in __all__:
+        return getattr(import_module(_HOMES.get(name, "bayesbench.api")), name)
     raise AttributeError(f"module 'bayesbench' has no attribute {name!r}")
 
 

@@ -2,22 +2,35 @@
 
 import re
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from inspect import signature
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from bayesbench.config.page import Page
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.load import load_single
 from bayesbench.data.remote.network import Downloader
-from bayesbench.errors import BayesbenchError
+from bayesbench.errors import BayesbenchError, check_known
+from bayesbench.experiment.runner import Runner
+from bayesbench.planning.selection import Selection
 from bayesbench.report.results import ForeignResults, Results
 from bayesbench.storage.results import is_paper_folder
 from bayesbench.support.console import message_console
+from bayesbench.support.documents import Origin
+from bayesbench.support.sections import validate
+from bayesbench.workers.executor import RunOptions
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from bayesbench.papers.diagnosis.run import Diagnosed
+    from bayesbench.papers.rebuild import Rebuilt
+    from bayesbench.papers.replication.run import Replicated
+
+PathName = str | PathLike[str]
 _KEYWORDS = {
     "lower-is-better": "lower_is_better=True",
     "higher-is-better": "lower_is_better=False",
@@ -25,7 +38,9 @@ _KEYWORDS = {
     "dataset-column": "`dataset_columns`",
     "learner-column": "`learner_columns`",
     "test-share": "`test_share`",
-    "(metric|ignore|keep|folds)": r"`\1`",
+    "max-rows": "`max_rows`",
+    "map THEIRS=OURS": "map={THEIRS: OURS}",
+    "(metric|ignore|keep|folds|map)": r"`\1`",
 }
 
 
@@ -72,18 +87,105 @@ def run(
     Jobs that fail raise nothing: they are listed in the result's `failures`, and their cells are
     left out of its `summary` and `folds`.
     """
-    from bayesbench.experiment.workflow import StudyRun
-    from bayesbench.planning.selection import Selection
-    from bayesbench.workers.options import RunOptions
+    from bayesbench.experiment.workflow import PlannedStudy
 
-    for name, value in {"jobs": jobs, "repeats": repeats, "timeout": timeout}.items():
-        if value is not None and value <= 0:
-            raise BayesbenchError(f"{name} must be above 0, not {value}.")
-    datasets, learners, rerun = map(_names, (datasets, learners, rerun))
     options = RunOptions(jobs, timeout, memory_limit, backend, scheduler)
-    selection = Selection(datasets, learners, repeats, max_rows, rerun)
-    study = StudyRun(config, Path(out) if out else None, selection, message_console(quiet), offline)
-    return Results._of(study.run(options))
+    selection = _selection(datasets, learners, repeats, max_rows, rerun)
+    with Runner(options, offline, quiet) as runner:
+        return Results._of(PlannedStudy(config, _path(out), selection, runner).run())
+
+
+def replicate(
+    *papers: PathName, quick: bool = False, out: PathName | None = None, **options: Any
+) -> dict[str, "Replicated"]:
+    """Rerun papers, given by name or folder, and return their verdicts by name. By default, all.
+
+    The other `options` are those of `run`.
+    """
+    from bayesbench.papers.replication.paper import load_paper, shipped_papers
+    from bayesbench.papers.replication.run import plan_replication
+
+    chosen = [load_paper(name) for name in dict.fromkeys(map(str, papers or shipped_papers()))]
+    selection, runner = _prepare(**options)
+    with runner:
+        planned = plan_replication(chosen, _path(out), selection, runner, quick)
+        planned.forecast()
+        for line in planned.first_answers():
+            runner.console.print(line)
+        return {done.verdict.paper.name: done for done in planned.run()}
+
+
+def diagnose(
+    table: PathName,
+    *,
+    config: PathName | None = None,
+    map: Mapping[str, str] | None = None,
+    out: PathName | None = None,
+    **options: Any,
+) -> "Diagnosed":
+    """Find the protocol that a table of scores fits. `table` is a file, or a paper's name.
+
+    `config` is the study as stated, and `map` gives our names for the table's. The other `options`
+    are those of `run`, and those by which `compare` reads a table.
+    """
+    from bayesbench.comparison.roles import Overrides
+    from bayesbench.papers.diagnosis.run import match_notes, run_diagnosis
+    from bayesbench.papers.diagnosis.sources import read_subject
+
+    reading = {key: options.pop(key) for key in options.keys() & vars(Overrides())}
+    reading |= {key: _names(value) for key, value in reading.items() if key != "metric"}
+    selection, runner = _prepare(**options)
+    with runner, _naming_keywords():
+        subject = read_subject(
+            str(table), Overrides(**reading), _path(config), map or {}, selection
+        )
+        for line in match_notes(subject):
+            runner.console.print(_with_keywords(line))
+        return run_diagnosis(subject, str(table), _path(out), selection, runner)
+
+
+def challenge(
+    target: str,
+    *,
+    paper: str,
+    params: Mapping[str, Any] | None = None,
+    name: str | None = None,
+    input: str | None = None,
+    times: bool = False,
+    as_published: bool = False,
+    out: PathName | None = None,
+    **options: Any,
+) -> Results:
+    """Run one classifier, named as "file.py:Class" or "module:Class", against a paper's results.
+
+    The other `options` are those of `run`. The folder also gets the study, as study.yaml.
+    """
+    from bayesbench.papers.challenge import Challenger, plan_challenge
+
+    if not isinstance(target, str):
+        raise BayesbenchError('challenge takes a name, such as "file.py:Class", and no object.')
+    entry = Challenger(target, name, dict(params or {}), input)
+    selection, runner = _prepare(**options)
+    with runner:
+        study = plan_challenge(entry, paper, _path(out), times, as_published, selection, runner)
+        return Results._of(study.run())
+
+
+def rebuild_report(
+    folder: PathName,
+    *,
+    config: PathName | None = None,
+    page: str | dict[str, Any] | None = None,
+    check: bool = False,
+    quiet: bool = False,
+) -> "Rebuilt":
+    """Rebuild a folder's tables and figures without fitting, as `bayesbench report` does."""
+    from bayesbench.papers.rebuild import rebuild
+
+    chosen = None if page is None else validate(Page, page, Origin("page"))
+    done = rebuild(Path(folder).expanduser(), _path(config), chosen, check, message_console(quiet))
+    done.results = Results._of(done.results)
+    return done
 
 
 def open_results(folder: str | PathLike[str]) -> Results:
@@ -127,23 +229,54 @@ def compare(
         raise BayesbenchError(f"{table} is a folder. Open it with bayesbench.open_results.")
     datasets, learners, ignore, keep = map(_names, (dataset_columns, learner_columns, ignore, keep))
     flags = Overrides(metric, lower_is_better, datasets, learners, ignore, keep, learners_in_rows)
-    try:
+    with _naming_keywords():
         reading = read_table(table, flags)
         results, notes = as_results(reading, folds, test_share)
-    except BayesbenchError as error:
-        raise BayesbenchError(_with_keywords(str(error))) from None
     results.facts.config["count_versions_apart"] = count_versions_apart
     for sentence in (reading.sentence, *reading.notes, *notes):
         message_console(quiet).print(_with_keywords(sentence))
     return ForeignResults._of(results)
 
 
+def _prepare(
+    *, offline: bool = False, quiet: bool = False, **given: Any
+) -> tuple[Selection, Runner]:
+    """Return the selection and the runner that the keywords of `run` describe."""
+    chosen = {key: given.pop(key) for key in given.keys() & signature(_selection).parameters}
+    check_known(given, signature(run).parameters.keys() - {"config"}, "there is no option")
+    return _selection(**chosen), Runner(RunOptions(**given), offline, quiet)
+
+
+def _selection(
+    datasets: Sequence[str] = (),
+    learners: Sequence[str] = (),
+    repeats: int | None = None,
+    max_rows: int | None = None,
+    rerun: Sequence[str] = (),
+) -> Selection:
+    if repeats is not None and repeats <= 0:
+        raise BayesbenchError(f"repeats must be above 0, not {repeats}.")
+    return Selection(_names(datasets), _names(learners), repeats, max_rows, _names(rerun))
+
+
+def _path(given: PathName | None) -> Path | None:
+    return Path(given) if given else None
+
+
 def _names(given: Sequence[str]) -> Sequence[str]:
     return [given] if isinstance(given, str) else given
 
 
+@contextmanager
+def _naming_keywords() -> Iterator[None]:
+    try:
+        yield
+    except BayesbenchError as error:
+        raise BayesbenchError(_with_keywords(str(error))) from None
+
+
 def _with_keywords(message: str) -> str:
-    """The reader of scores names the command's flags as cures."""
+    """Return the message with a keyword in place of each flag that it names as a cure."""
     for flag, keyword in _KEYWORDS.items():
         message = re.sub(rf"--{flag}\b", keyword, message)
     return message

@@ -6,6 +6,7 @@ import tempfile
 import textwrap
 import time
 import traceback
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
@@ -13,10 +14,10 @@ from click.testing import CliRunner
 
 from bayesbench.cli import main
 from bayesbench.errors import describe_error
-from bayesbench.experiment.workflow import StudyRun
+from bayesbench.experiment.runner import Runner
+from bayesbench.experiment.workflow import PlannedStudy
 from bayesbench.metrics.table import TIMES
 from bayesbench.planning.selection import Selection
-from bayesbench.support.console import message_console
 from bayesbench.workers.executor import Failed, Finished
 from bayesbench.workers.worker import Worker
 
@@ -43,12 +44,22 @@ class InProcess:
             except Exception as error:
                 yield [Failed(job, describe_error(error), traceback.format_exc())]
 
+    def close(self):
+        pass
+
+
+@contextmanager
+def planned(config, out, executor=None, **selection):
+    """A study that is ready to run, by default in this process."""
+    with Runner(executor=executor or InProcess()) as runner:
+        yield PlannedStudy(config, out and Path(out), Selection(**selection), runner)
+
 
 def run(config, out, **selection):
     """The results, with the jobs that were run as `jobs`."""
     executor = InProcess()
-    study = StudyRun(config, Path(out), Selection(**selection), message_console())
-    results = study.run(executor=executor)
+    with planned(config, out, executor, **selection) as study:
+        results = study.run()
     results.jobs = executor.jobs
     return results
 

@@ -1,6 +1,5 @@
 """bayesbench challenge"""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -56,28 +55,17 @@ def challenge(
 ) -> None:
     """Run one classifier on a paper's datasets and folds, against the shipped results."""
     from bayesbench.cli.run import finish
-    from bayesbench.papers.challenge import Challenger, prepare
-    from bayesbench.support.console import message_console
-    from bayesbench.support.files import safe_name
+    from bayesbench.papers.challenge import Challenger, plan_challenge
 
-    challenger, paper = Challenger(target, name, params, form), paper.lower()
-    folder = flags.out or Path("results", safe_name(f"{challenger.default_name}-{paper}"))
-    study = prepare(
-        challenger,
-        paper,
-        folder,
-        times,
-        as_published,
-        flags.selection,
-        flags.offline,
-        flags.dry_run,
-        message_console(),
+    challenger, selection = Challenger(target, name, params, form), flags.selection
+    study = plan_challenge(
+        challenger, paper, flags.out, times, as_published, selection, flags.runner, flags.dry_run
     )
     try:
         finish(study, flags)
     finally:
         if not flags.dry_run:
-            file = folder / "study.yaml"
+            file = study.out / "study.yaml"
             click.echo(
                 f"To add to this study, edit {file} and run `bayesbench run {file}`.", err=True
             )

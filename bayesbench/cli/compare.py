@@ -179,7 +179,7 @@ def _check_show(
 
 
 def _study_folder(folder: Path) -> Path:
-    """A paper's folder stands for its main study."""
+    """Return the folder, or that of its main study if it is a paper's."""
     from bayesbench.storage.results import is_paper_folder
 
     return folder / "main" if is_paper_folder(folder) else folder

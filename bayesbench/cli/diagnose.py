@@ -9,7 +9,6 @@ from bayesbench.cli.options import Flags, reading_options, run_options
 
 if TYPE_CHECKING:
     from bayesbench.comparison.roles import Overrides
-    from bayesbench.papers.diagnosis.subject import MatchedTable
 
 
 def _pairs(
@@ -49,53 +48,25 @@ def diagnose(
 
     TABLE is any table that `compare` reads, or a paper's name or folder.
     """
-    from bayesbench.data.remote.network import Downloader
-    from bayesbench.papers.diagnosis import diagnosis, files
-    from bayesbench.papers.diagnosis.finding import finding, not_tried
-    from bayesbench.papers.diagnosis.scope import scope_of
+    from bayesbench.papers.diagnosis.files import PAGE, PAPER
+    from bayesbench.papers.diagnosis.run import match_notes, run_diagnosis
     from bayesbench.papers.diagnosis.sources import read_subject
     from bayesbench.papers.diagnosis.table import check_arithmetic
-    from bayesbench.papers.diagnosis.trials import Bench, Trials
-    from bayesbench.storage.store import open_store
-    from bayesbench.support.console import message_console
-    from bayesbench.support.files import safe_name
 
-    console, options = message_console(), flags.options
     subject = read_subject(table, overrides, config, mapped, flags.selection)
-    _show_matches(subject)
-    arithmetic = check_arithmetic(subject.table)
-    if flags.dry_run:
-        _say(arithmetic)
-        return
-    out = flags.out or Path("results", f"diagnosis-{safe_name(Path(table).resolve().stem)}")
-    with Downloader(console, flags.offline) as downloader, open_store(out, to_write=True) as store:
-        executor, rerun = options.executor(out, console), tuple(flags.selection.rerun)
-        trials = Trials(
-            Bench(store, executor, options.workers, console, rerun), downloader, subject.origin
-        )
-        found = diagnosis.diagnose(
-            subject, scope_of(subject, trials, flags.selection.max_rows), trials
-        )
-    for path in files.write_diagnosis(found, out):
-        console.print(f"Note: an earlier, different file is kept as {path}.")
-    _say([*finding(found), " ".join([*arithmetic, *found.scope.notes]), " ".join(not_tried(found))])
-    click.echo(f"Diagnosis: {out / files.PAGE}")
-    click.echo(f"For a verdict on every cell: bayesbench replicate {out / files.PAPER}")
-    if trials.failures:
-        reason = trials.failures[0].reason.partition("\n")[0]
-        console.print(f"Failed: {len(set(trials.failures)):,} jobs, such as: {reason}")
-        raise SystemExit(1)
-
-
-def _show_matches(subject: "MatchedTable") -> None:
-    lines = list(subject.notes)
-    for what, matches in subject.matches.items():
-        found = [t if t == ours else f"{t} = {ours}" for t, ours in matches.items() if ours]
-        lines.append(f"Matched {len(found)} {what}: {', '.join(found)}.")
-        if skipped := [theirs for theirs, ours in matches.items() if not ours]:
-            lines.append(f"Skipped {what}: {', '.join(skipped)}. `--map THEIRS=OURS` settles one.")
-    for line in lines:
+    for line in match_notes(subject):
         click.echo(click.wrap_text(line, 100, subsequent_indent="  "), err=True)
+    if flags.dry_run:
+        _say(check_arithmetic(subject.table))
+        return
+    found = run_diagnosis(subject, table, flags.out, flags.selection, flags.runner)
+    _say(found.paragraphs)
+    click.echo(f"Diagnosis: {found.folder / PAGE}")
+    click.echo(f"For a verdict on every cell: bayesbench replicate {found.folder / PAPER}")
+    if found.failures:
+        reason = found.failures[0].partition("\n")[0]
+        click.echo(f"Failed: {len(found.failures):,} jobs, such as: {reason}", err=True)
+        raise SystemExit(1)
 
 
 def _say(paragraphs: list[str]) -> None:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
+    from bayesbench.experiment.runner import Runner
     from bayesbench.planning.selection import Selection
-    from bayesbench.workers.options import RunOptions
 
 Command = Callable[..., None]
 
@@ -20,8 +20,7 @@ Command = Callable[..., None]
 class Flags:
     out: Path | None
     selection: "Selection"
-    options: "RunOptions"
-    offline: bool
+    runner: "Runner"
     dry_run: bool
 
 
@@ -61,21 +60,23 @@ _OPTIONS = [
 
 
 def run_options(default_out: str) -> Callable[[Command], Command]:
-    """Adds the options to a command, which gets them as one argument, `flags`."""
+    """Add the options to a command, which gets them as one argument, `flags`."""
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def with_flags(**given: Any) -> None:
+            from bayesbench.experiment.runner import Runner
             from bayesbench.planning.selection import Selection
-            from bayesbench.workers.options import RunOptions
+            from bayesbench.workers.executor import RunOptions
 
             def take(*keys: str) -> list[Any]:
                 return [given.pop(key) for key in keys]
 
             selection = Selection(*take("datasets", "learners", "repeats", "max_rows", "rerun"))
             options = RunOptions(*take("jobs", "timeout", "memory_limit", "backend", "scheduler"))
-            flags = Flags(given.pop("out"), selection, options, *take("offline", "dry_run"))
-            command(**given, flags=flags)
+            out, offline, dry_run = take("out", "offline", "dry_run")
+            with Runner(options, offline) as runner:
+                command(**given, flags=Flags(out, selection, runner, dry_run))
 
         out = click.option(
             "--out",
@@ -110,7 +111,7 @@ _READING_OPTIONS = [
 
 
 def reading_options(command: Command) -> Command:
-    """Adds the options to a command, which gets them as one argument, `overrides`."""
+    """Add the options to a command, which gets them as one argument, `overrides`."""
 
     @functools.wraps(command)
     def with_overrides(**given: Any) -> None:

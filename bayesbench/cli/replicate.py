@@ -1,12 +1,8 @@
 """bayesbench replicate"""
 
-from pathlib import Path
-
 import click
 
 from bayesbench.cli.options import Flags, run_options
-
-_LONG = 300  # seconds of jobs, from which the small datasets of all papers go first
 
 
 @click.command()
@@ -22,38 +18,22 @@ def replicate(papers: tuple[str, ...], quick: bool, flags: Flags) -> None:
     """
     from bayesbench.cli.terminal import print_table
     from bayesbench.experiment.progress import duration
-    from bayesbench.papers.replication.files import write_verdict
     from bayesbench.papers.replication.paper import load_paper, shipped_papers
-    from bayesbench.papers.replication.run import Replication, forecast
+    from bayesbench.papers.replication.run import plan_replication
     from bayesbench.papers.replication.sections import doubts
-    from bayesbench.storage.results import with_variants
-    from bayesbench.support.console import message_console
 
-    console = message_console()
-    names = list(dict.fromkeys(papers or shipped_papers()))
-    chosen = [load_paper(name) for name in names]
-    given = {paper.name: name for paper, name in zip(chosen, names, strict=True)}
-    out = flags.out or Path("results")
-    replication = Replication(chosen, out, flags.selection, console, flags.offline, quick)
-    if quick and (idle := given.keys() - {paper.name for paper, _ in replication.runs}):
-        console.print(f"Left out, with no printed cell to judge here: {', '.join(sorted(idle))}.")
-    left = [(p.name, *row) for p, runs in replication.runs for row in forecast(p.name, runs)]
-    workers = flags.options.workers
+    chosen = {name: load_paper(name) for name in papers or shipped_papers()}
+    given = {paper.name: name for name, paper in chosen.items()}
+    planned = plan_replication([*chosen.values()], flags.out, flags.selection, flags.runner, quick)
+    left, is_flawed = planned.forecast(), planned.lacks_a_study
     if flags.dry_run:
-        rows = [[p, s, f"{n:,}", duration(t / workers) if n else ""] for p, s, n, t in left]
+        rows = [[p, s, f"{n:,}", duration(t) if n else ""] for p, s, n, t in left]
         print_table("", ["Paper", "Study", "Jobs to run", "Time"], rows, (2, 3))
-    jobs, seconds = sum(row[2] for row in left), sum(row[3] for row in left) / workers
-    if jobs:
-        console.print(
-            f"{jobs:,} jobs to run: roughly {duration(seconds)} with {workers} at a time."
-        )
-    if seconds > _LONG and not flags.dry_run:
-        for verdict in replication.first_answers(flags.options):
-            for tally in verdict.tallies:
-                click.echo(f"{verdict.paper.name}, so far, on the small datasets. {tally.text()}")
-    is_flawed = False
-    for verdict, folder in [] if flags.dry_run else replication.run(flags.options):
-        write_verdict(verdict, folder, console.print)
+        raise SystemExit(int(is_flawed))
+    for line in planned.first_answers():
+        click.echo(line)
+    for done in planned.run():
+        verdict = done.verdict
         click.echo(click.style(f"{verdict.paper.name}: {verdict.paper.spec.title}", bold=True))
         click.echo("\n".join(verdict.headlines()))
         for line in doubts(verdict):
@@ -61,6 +41,6 @@ def replicate(papers: tuple[str, ...], quick: bool, flags: Flags) -> None:
         if verdict.fits_badly:
             name = given[verdict.paper.name]
             click.echo(f"To look for a protocol that fits better: bayesbench diagnose {name}")
-        click.echo(f"Verdict: {folder / 'verdict.html'}\n")
-        is_flawed |= any(each.failures for each in with_variants(*verdict.studies.values()))
-    raise SystemExit(int(is_flawed or replication.is_flawed))
+        click.echo(f"Verdict: {done.folder / 'verdict.html'}\n")
+        is_flawed |= done.has_failures
+    raise SystemExit(int(is_flawed))

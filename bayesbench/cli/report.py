@@ -7,8 +7,6 @@ import click
 
 if TYPE_CHECKING:
     from bayesbench.config.page import Page
-    from bayesbench.config.study import Config
-    from bayesbench.storage.results import Results
 
 
 @click.command()
@@ -33,53 +31,26 @@ if TYPE_CHECKING:
 def report(folder: Path, config: Path | None, page: str | None, check: bool) -> None:
     """Rebuild the tables and figures of a results folder, or a paper's verdict, without fitting."""
     from bayesbench.cli.run import show_results
-    from bayesbench.config.study import load_config
-    from bayesbench.report.build import stale_files, write_report
-    from bayesbench.report.item_list import items_of
-    from bayesbench.report.reopen import adopt_page, adopt_report, reopen
-    from bayesbench.storage.results import is_paper_folder, with_variants
+    from bayesbench.papers.rebuild import rebuild
     from bayesbench.support.console import message_console
 
     chosen = None if page is None else _read_page(page)
-    verdict = None
-    if is_paper_folder(folder):
-        from bayesbench.papers.replication import files
-        from bayesbench.papers.replication.paper import load_paper
-        from bayesbench.papers.replication.run import reopen_verdict
-
-        verdict = reopen_verdict(load_paper(str(config or folder.resolve().name)), folder)
-    tops = list(verdict.studies.values()) if verdict else [reopen(folder)]
-    studies = with_variants(*tops)
-    configs: dict[Results, Config] = {}
-    if config and verdict:
-        configs = {each: verdict.paper.configs[name] for name, each in verdict.studies.items()}
-    elif config:
-        configs = {tops[0]: load_config(config)}
-    origins = adopt_report(tops[0], configs[tops[0]]) if config and not verdict else {}
-    if chosen:
-        for study in studies:
-            adopt_page(study, chosen)
-    if not origins and (
-        kept := {item.kind: None for study in studies for item in items_of(study) if item.call}
-    ):
-        click.echo(
-            f"Note: this runs no code that a results folder names, so what {', '.join(kept)} made "
-            "is kept as it is, where the folder has it. To rebuild that too, "
-            + ("run `bayesbench replicate`." if verdict else "pass the study's `--config`."),
-            err=True,
-        )
+    done = rebuild(folder, config, chosen, check, message_console())
+    if stale := [*done.stale_scores, *done.stale_files]:
+        for each in stale:
+            click.echo(f"Out of date: {each}", err=True)
+        command = "replicate" if done.verdict else f"run {config}"
+        cure = f"`bayesbench {command}` brings the scores up to date."
+        if done.stale_files:
+            cure = "The same command without --check rebuilds them."
+        click.echo(cure, err=True)
+        raise SystemExit(1)
     if check:
-        _check_scores(configs, "replicate" if verdict else f"run {config}")
-        stale = [path for study in studies for path in stale_files(study, origins.get(study))]
-        _end_check(stale + (files.stale_files(verdict, folder) if verdict else []), folder)
-        return
-    for study in studies:
-        write_report(study, origins.get(study), message_console().print)
-    if verdict:
-        files.write_verdict(verdict, folder, message_console().print)
-        click.echo(f"{verdict.headline()}\nVerdict: {folder / 'verdict.html'}")
+        click.echo(f"The report in {folder} is up to date.")
+    elif done.verdict:
+        click.echo(f"{done.verdict.headline()}\nVerdict: {folder / 'verdict.html'}")
     else:
-        show_results(tops[0])
+        show_results(done.results)
 
 
 def _read_page(text: str) -> "Page":
@@ -97,29 +68,3 @@ def _read_page(text: str) -> "Page":
     except BayesbenchError as error:
         problem = str(error)
     raise click.BadParameter(problem, param_hint="--page")
-
-
-def _check_scores(configs: dict["Results", "Config"], command: str) -> None:
-    """Exit 1 if the configs would give other scores today. `command` renews them."""
-    from bayesbench.data.remote.network import Downloader
-    from bayesbench.planning.changes import outdated
-    from bayesbench.support.console import message_console
-
-    with Downloader(message_console(), offline=True) as downloader:
-        found = [outdated(results, config, downloader) for results, config in configs.items()]
-    for sentence in dict.fromkeys(sentence for each in found for sentence in each.unchecked):
-        click.echo(f"Note: {sentence}", err=True)
-    if stale := [sentence for each in found for sentence in each.stale]:
-        for sentence in stale:
-            click.echo(f"Out of date: {sentence}", err=True)
-        click.echo(f"`bayesbench {command}` brings the scores up to date.", err=True)
-        raise SystemExit(1)
-
-
-def _end_check(stale: list[Path], folder: Path) -> None:
-    for path in stale:
-        click.echo(f"Out of date: {path}", err=True)
-    if stale:
-        click.echo("The same command without --check rebuilds them.", err=True)
-        raise SystemExit(1)
-    click.echo(f"The report in {folder} is up to date.")

@@ -8,7 +8,7 @@ import click
 from bayesbench.cli.options import Flags, run_options
 
 if TYPE_CHECKING:
-    from bayesbench.experiment.workflow import StudyRun
+    from bayesbench.experiment.workflow import PlannedStudy
     from bayesbench.storage.results import Results
 
 
@@ -17,25 +17,24 @@ if TYPE_CHECKING:
 @run_options("results/<name>")
 def run(config: Path, flags: Flags) -> None:
     """Run what a study has not yet stored, then report."""
-    from bayesbench.experiment.workflow import StudyRun
-    from bayesbench.support.console import message_console
+    from bayesbench.experiment.workflow import PlannedStudy
 
-    finish(StudyRun(config, flags.out, flags.selection, message_console(), flags.offline), flags)
+    finish(PlannedStudy(config, flags.out, flags.selection, flags.runner), flags)
 
 
-def finish(study: "StudyRun", flags: Flags) -> None:
+def finish(study: "PlannedStudy", flags: Flags) -> None:
     from bayesbench.storage.results import with_variants
 
     if flags.dry_run:
         show_plan(study)
         raise SystemExit(int(any(plan.unavailable for plan in study.plans)))
-    results = study.run(flags.options)
+    results = study.run()
     show_results(results)
     if any(each.failures for each in with_variants(results)):
         raise SystemExit(1)
 
 
-def show_plan(study: "StudyRun") -> None:
+def show_plan(study: "PlannedStudy") -> None:
     from collections import Counter
 
     from bayesbench.cli.terminal import print_table
@@ -63,7 +62,7 @@ def show_plan(study: "StudyRun") -> None:
 
 
 def show_results(results: "Results") -> None:
-    """The main table, or the leaderboard that opens the report, and where the reports are."""
+    """Print the main table, or the leaderboard that opens the report, and where the reports are."""
     from bayesbench.cli.terminal import print_formatted
     from bayesbench.config.report import Leaderboard, ScoreTable
     from bayesbench.report.finding import finding, finding_metric

@@ -1,4 +1,4 @@
-"""Tables on standard output."""
+"""Prints tables on standard output."""
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -23,7 +23,7 @@ def print_table(
     rows: Iterable[Sequence[str | tuple[str, bool]]],
     numeric: Iterable[int] = (),
 ) -> None:
-    """A cell is text, or (text, whether bold). Wide tables run on, since a cut number misleads."""
+    """Print cells of text or (text, is bold). Wide tables run on, since a cut number misleads."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     numeric = set(numeric)
     for position, name in enumerate(header):

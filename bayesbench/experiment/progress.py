@@ -1,4 +1,4 @@
-"""The time left: a bar in a terminal, one changing line in a notebook, or else plain lines."""
+"""Shows the time left: as a bar in a terminal, one line in a notebook, or else plain lines."""
 
 import time
 from collections import Counter, defaultdict

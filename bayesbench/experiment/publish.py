@@ -47,7 +47,7 @@ _LOG_SEAL = "While this file is unedited, the next run may replace it: "
 
 
 def earlier_manifest(folder: Path) -> Manifest | None:
-    """None if there is none that can be read. One of a newer format is an error."""
+    """Return the folder's manifest if it can be read, and refuse one of a newer format."""
     try:
         return read_manifest(folder)
     except NewerFormat:
@@ -68,7 +68,7 @@ def check_folder_is_ours(out: Path) -> None:
 
 
 def remove_drafts(folder: Path) -> None:
-    """What a killed run was in the middle of writing."""
+    """Remove the files that a killed run was in the middle of writing."""
     for place in (
         folder,
         folder / "tables",
@@ -82,7 +82,7 @@ def remove_drafts(folder: Path) -> None:
 
 
 def choose_folder(plans: list[Plan], out: Path) -> Path:
-    """`out`, unless a partial run would replace a fuller summary there."""
+    """Return `out`, or `out/partial` if a partial run would replace a fuller summary there."""
     for plan in plans:
         earlier = earlier_manifest(out / plan.variant)
         if not ((plan.is_partial or plan.unavailable) and (out / plan.variant / SUMMARY).exists()):
@@ -96,6 +96,35 @@ def choose_folder(plans: list[Plan], out: Path) -> Path:
         if not covers:
             return out / "partial"
     return out
+
+
+def publish_study(
+    plans: list[Plan], store: Store, folder: Path, failures: list[Failed], workers: int, say: Say
+) -> Results:
+    """Write the results folders of a study and its variants, and say what failed."""
+    log = write_log(failures, plans, folder, say) if failures else None
+    plans = [plan for plan in plans if not plan.is_further]
+    published: dict[str, Results] = {}
+    # The study itself comes last, since its report needs those of its variants.
+    for plan in sorted(plans, key=lambda plan: not plan.variant):
+        variants = {} if plan.variant else dict(published)
+        results = publish(plan, store, folder / plan.variant, failures, variants, workers, say)
+        published[plan.variant] = results
+        prefix = f"{plan.variant}: " if plan.variant else ""
+        for note in results.facts.notes:
+            say(f"Note: {prefix}{note}")
+        for failure in results.failures:
+            if failure["learner"] is None:
+                say(f"Left out, since it is missing: {prefix}{failure['dataset']}")
+                continue
+            result = f"{prefix}{failure['learner']} on {failure['dataset']}"
+            jobs = f"{failure['failed']} of {failure['jobs']} jobs"
+            say(f"Failed: {result} ({jobs}): {failure['reason']}")
+    if log:
+        say(f"The details are in {log}. A rerun tries only these again.")
+    main = published.pop(plans[0].variant)
+    main.variants = published
+    return main
 
 
 def publish(
@@ -174,7 +203,7 @@ def publish_scores(
 
 
 def write_log(failures: list[Failed], plans: list[Plan], folder: Path, say: Say) -> Path:
-    """Each distinct failure of each result, with its traceback."""
+    """Write each distinct failure of each result with its traceback, and return the log's path."""
     results = {result.task: result for plan in reversed(plans) for result in plan.results}
     entries: dict[object, str] = {}
     for failure in failures:
@@ -216,7 +245,7 @@ def _reporting_code() -> str:
 
 
 def export_predictions(plan: Plan, store: Store, writer: FolderWriter) -> dict[str, str]:
-    """By dataset, the path of its file within the folder."""
+    """Write each dataset's predictions, and return the paths of the files within the folder."""
     files = file_names([planned.dataset.name for planned in plan.datasets])
     for planned in plan.datasets:
         dataset, splits = planned.dataset, _of_dataset(plan, planned, store)
@@ -226,7 +255,7 @@ def export_predictions(plan: Plan, store: Store, writer: FolderWriter) -> dict[s
 
 
 def _of_dataset(plan: Plan, planned: PlannedDataset, store: Store) -> Iterator[SplitPredictions]:
-    """As in the summary, a result that lacks any of its jobs is left out."""
+    """Yield each split's predictions, leaving out a result that lacks any of its jobs."""
     dataset, resampling = planned.dataset, planned.resampling
     splitter = splitter_for(resampling.settings, dataset.class_codes, resampling.given)
     for result in (result for result in plan.results if result.planned is planned):

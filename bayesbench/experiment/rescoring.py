@@ -20,7 +20,7 @@ from bayesbench.workers.worker import warning_lines
 
 
 def score_kept(schedule: Schedule, store: Store, data_folder: Path) -> list[Failed]:
-    """`data_folder` has the snapshots of users' metrics."""
+    """Store the lacking scores, with users' metrics from `data_folder`, and return the failures."""
     code, failures = WorkerCode(data_folder), []
     for task in schedule.to_score:
         scorer = _Scorer(task, schedule, store, code)
@@ -33,7 +33,7 @@ def score_kept(schedule: Schedule, store: Store, data_folder: Path) -> list[Fail
 def _lacking(
     task: Task, schedule: Schedule, store: Store
 ) -> Iterator[tuple[list[Split], set[str]]]:
-    """Splits whose rows are scored together, and the scores that they lack.
+    """Yield splits whose rows are scored together, and the scores that they lack.
 
     Every job of a repeat holds its pooled scores. So if one is replaced, they are made again.
     """

@@ -37,7 +37,7 @@ class SummaryTables:
 
 
 def summarise(plan: Plan, store: Store) -> SummaryTables:
-    """A result that lacks any of its jobs gets no value: a mean over the rest would mislead."""
+    """Pool the stored jobs of each result that has them all. A mean over fewer would mislead."""
     tables = SummaryTables()
     lacking: dict[str, dict[str, None]] = defaultdict(dict)
     about: dict[PlannedResult, list[Provenance]] = defaultdict(list)
@@ -75,7 +75,7 @@ def _add_result(
     outcomes: dict[Split, Outcome],
     splitter: Splitter,
 ) -> Iterator[str]:
-    """Yields the metrics that are lacking for want of probabilities."""
+    """Add a result's rows, and yield the metrics that it lacks for want of probabilities."""
     names = result.names
     size = next(iter(outcomes)).size
     decomposed = {}
@@ -160,7 +160,7 @@ def _add_reused(
 def _decompose(
     outcomes: dict[Split, Outcome], splitter: Splitter, n_classes: int
 ) -> dict[str, tuple[float, float]]:
-    """Every repeat tests the same rows: all of them, or one fixed test set."""
+    """Return bias and variance. Every repeat tests the same rows: all, or one fixed test set."""
     tested = np.sort(np.concatenate([splitter.test_rows(s) for s in outcomes if s.repeat == 0]))
     places = np.empty(len(splitter.y), dtype=np.intp)
     places[tested] = np.arange(len(tested))
@@ -182,7 +182,7 @@ def metric_notes(plan: Plan) -> Iterator[str]:
 
 
 def warning_notes(about_jobs: Mapping[PlannedResult, list[Provenance]]) -> Iterator[str]:
-    """One for each warning of each learner, however many folds gave it."""
+    """Yield one note for each warning of each learner, however many folds gave it."""
     texts: dict[tuple[str, str], str] = {}
     folds: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for result, jobs in about_jobs.items():
@@ -197,7 +197,7 @@ def warning_notes(about_jobs: Mapping[PlannedResult, list[Provenance]]) -> Itera
 
 
 def version_note(then: Iterable[Mapping[str, str]]) -> str:
-    """`then` has the versions under which stored or reused scores were made."""
+    """Return a note if stored or reused scores were made under other versions of the libraries."""
     now, recorded = library_versions(), list(then)
     changes = [
         f"{name} {' and '.join(sorted(others))} (now {now[name]})"

@@ -8,134 +8,93 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console
-
 from bayesbench.config.study import Config, load_config
-from bayesbench.data.remote.network import Downloader
 from bayesbench.errors import BayesbenchError
 from bayesbench.experiment.progress import duration
 from bayesbench.experiment.publish import (
     check_folder_is_ours,
     choose_folder,
     earlier_manifest,
-    publish,
     publish_scores,
-    write_log,
+    publish_study,
 )
-from bayesbench.experiment.runner import Scored, run_schedule, scored
+from bayesbench.experiment.runner import Runner, Scored, checked_schedule, scored
 from bayesbench.experiment.summarise import version_note
 from bayesbench.planning.changes import reasons
 from bayesbench.planning.checks import volume_note
 from bayesbench.planning.code import digest
 from bayesbench.planning.plan import Plan
 from bayesbench.planning.planner import Further, make_plans
-from bayesbench.planning.preflight import check_outside_code
-from bayesbench.planning.schedule import Schedule, make_schedule
+from bayesbench.planning.schedule import Schedule
 from bayesbench.planning.selection import Selection
 from bayesbench.report.user_code import check_user_items
 from bayesbench.storage.results import Results
 from bayesbench.storage.store import STORE, Store, open_store
 from bayesbench.support.files import safe_name
-from bayesbench.workers.executor import Executor, Failed
-from bayesbench.workers.options import RunOptions
 
 _MOST_NEIGHBOURS = 20  # so that a loop over many studies does not slow down as it goes
 
 
-class StudyRun:
-    """Building one checks the config and loads the data, and writes no results."""
+class PlannedStudy:
+    """A study whose config is checked and whose data are loaded. Building one writes nothing."""
 
     def __init__(
         self,
         source: str | PathLike[str] | Mapping[str, Any] | Config,
         out: Path | None,
         selection: Selection,
-        console: Console,
-        offline: bool = False,
-        said: set[str] | None = None,
+        runner: Runner,
         further: Further | None = None,
-        downloader: Downloader | None = None,
     ) -> None:
-        """`said` has the notes that the user has seen already, and gets the new ones.
-
-        The studies of one command share a `downloader`, which knows the services that are down.
-        """
         config = source if isinstance(source, Config) else load_config(source)
         check_user_items(config)
-        self.name = config.study.name
-        with downloader or Downloader(console, offline) as network:
-            self.all_plans = make_plans(config, selection, network, further)
+        with runner.downloader:  # whose own process need not wait for the jobs
+            self.all_plans = make_plans(config, selection, runner.downloader, further)
         self.plans = [plan for plan in self.all_plans if not plan.is_further]
         self.out = out or default_folder(config, self.plans)
         self._config, self._is_placed = config, out is not None
         self._neighbours = unnamed_neighbours(self.out) if is_unnamed(config) and not out else []
         self.further: dict[Plan, Scored] = {}  # filled by the run
-        self._selection, self._console = selection, console
+        self._rerun, self._runner, self._say = selection.rerun, runner, runner.console.print
         notes = (
             f"{planned.dataset.name}: {note}"
             for plan in self.plans
             for planned in plan.datasets
             for note in (*planned.dataset.notes, *planned.resampling.notes)
         )
-        self._said = set() if said is None else said
         for note in (*config.origin.notes, *notes, *(n for plan in self.plans for n in plan.notes)):
-            self._say(note)
+            runner.note(note)
         for name, why in {n: w for plan in self.plans for n, w in plan.unavailable.items()}.items():
-            self._say(f"{name}: {why}", "Missing")
+            runner.note(f"{name}: {why}", "Missing")
 
     def preview(self) -> Schedule:
+        """Return the jobs that a run would find to do."""
         with open_store(self.out, to_write=False) as store:
-            return self._schedule(store)
+            return checked_schedule(self.all_plans, store, self._rerun)
 
-    def run(
-        self,
-        options: RunOptions | None = None,
-        executor: Executor | None = None,
-        neighbours: Sequence[Path] = (),
-    ) -> Results:
-        """`neighbours` are results folders whose stores may hold some of the same jobs."""
-        options = options or RunOptions()
+    def run(self, neighbours: Sequence[Path] = (), scratch: Path | None = None) -> Results:
+        """Run the jobs that neither the store nor those of `neighbours` hold, then publish.
+
+        With `scratch`, only the store is kept: the scores go there, and no report is made.
+        """
         check_folder_is_ours(self.out)
-        with open_store(self.out, to_write=True) as store:
+        runner, workers = self._runner, self._runner.options.workers
+        with runner.storing_in(self.out) as store:
             if not self._is_placed:
                 claim_folder(self._config, self.out, store)
             folder = choose_folder(self.plans, self.out)
-            failures = self._run_jobs(store, options, executor, neighbours)
-            return self._publish(store, folder, failures, options.workers)
-
-    def glance(self, options: RunOptions, neighbours: Sequence[Path], scratch: Path) -> Results:
-        """`run`, but only the store is kept: the scores go to `scratch`, and no report is made."""
-        check_folder_is_ours(self.out)
-        with open_store(self.out, to_write=True) as store:
-            failures = self._run_jobs(store, options, None, neighbours)
-            say = self._console.print
-            return publish_scores(self.plans[0], store, scratch, failures, {}, options.workers, say)
-
-    def _run_jobs(
-        self,
-        store: Store,
-        options: RunOptions,
-        executor: Executor | None,
-        neighbours: Sequence[Path],
-    ) -> list[Failed]:
-        if store.repair:
-            self._console.print(f"Note: {store.repair}")
-        schedule = self._schedule(store)
-        if schedule.costs and (neighbours := [*neighbours, *self._neighbours]):
-            for neighbour in neighbours:
-                # One that is busy or of a later release only costs its jobs.
-                with suppress(BayesbenchError), open_store(neighbour, to_write=False) as other:
-                    store.adopt(other, [task.key for task in schedule.results])
-            schedule = self._schedule(store)
-        self._console.print(f"{self.name}: {self.describe(schedule)}.")
-        self.explain(schedule)
-        started = time.monotonic()
-        executor = executor or options.executor(self.out, self._console)
-        failures = run_schedule(schedule, store, executor, options.workers, self._console)
-        if schedule.costs:
-            self._console.print(f"The jobs took {duration(time.monotonic() - started)}.")
-        self.further = {p: scored(p, store, failures) for p in self.all_plans if p.is_further}
-        return failures
+            schedule = self._schedule(store, [*neighbours, *self._neighbours])
+            self._say(f"{self._config.study.name}: {self.describe(schedule)}.")
+            self.explain(schedule)
+            started = time.monotonic()
+            failures = runner.run(schedule)
+            if schedule.costs:
+                self._say(f"The jobs took {duration(time.monotonic() - started)}.")
+            self.further = {p: scored(p, store, failures) for p in self.all_plans if p.is_further}
+            if scratch:
+                main = self.plans[0]
+                return publish_scores(main, store, scratch, failures, {}, workers, self._say)
+            return publish_study(self.all_plans, store, folder, failures, workers, self._say)
 
     def describe(self, schedule: Schedule) -> str:
         counts = f"{len(schedule.costs):,} jobs to run, {schedule.n_stored:,} already stored"
@@ -147,49 +106,22 @@ class StudyRun:
     def explain(self, schedule: Schedule) -> None:
         earlier = {plan: earlier_manifest(self.out / plan.variant) for plan in self.plans}
         for reason in reasons(schedule, earlier):
-            self._console.print(reason)
+            self._say(reason)
         if schedule.costs and (note := volume_note(self.all_plans)):
-            self._say(note)
+            self._runner.note(note)
         sources = {reused.source for plan in self.plans for reused in plan.reused.values()}
         if note := version_note([*schedule.versions, *(s.results.facts.versions for s in sources)]):
-            self._say(note)
+            self._runner.note(note)
 
-    def _say(self, note: str, heading: str = "Note") -> None:
-        if note not in self._said:
-            self._said.add(note)
-            self._console.print(f"{heading}: {note}")
-
-    def _schedule(self, store: Store) -> Schedule:
-        schedule = make_schedule(self.all_plans, store, self._selection.rerun)
-        check_outside_code(self.all_plans, set(schedule.results))
-        return schedule
-
-    def _publish(self, store: Store, folder: Path, failures: list[Failed], workers: int) -> Results:
-        say = self._console.print
-        log = write_log(failures, self.all_plans, folder, say) if failures else None
-        published: dict[str, Results] = {}
-        # The study itself comes last, since its report needs those of its variants.
-        for plan in sorted(self.plans, key=lambda plan: not plan.variant):
-            variants = {} if plan.variant else dict(published)
-            results = publish(plan, store, folder / plan.variant, failures, variants, workers, say)
-            published[plan.variant] = results
-            prefix = f"{plan.variant}: " if plan.variant else ""
-            for note in results.facts.notes:
-                self._console.print(f"Note: {prefix}{note}")
-            for failure in results.failures:
-                if failure["learner"] is None:
-                    self._console.print(
-                        f"Left out, since it is missing: {prefix}{failure['dataset']}"
-                    )
-                    continue
-                result = f"{prefix}{failure['learner']} on {failure['dataset']}"
-                jobs = f"{failure['failed']} of {failure['jobs']} jobs"
-                self._console.print(f"Failed: {result} ({jobs}): {failure['reason']}")
-        if log:
-            self._console.print(f"The details are in {log}. A rerun tries only these again.")
-        main = published.pop(self.plans[0].variant)
-        main.variants = published
-        return main
+    def _schedule(self, store: Store, neighbours: list[Path]) -> Schedule:
+        schedule = checked_schedule(self.all_plans, store, self._rerun)
+        if not (schedule.costs and neighbours):
+            return schedule
+        for neighbour in neighbours:
+            # One that is busy or of a later release only costs its jobs.
+            with suppress(BayesbenchError), open_store(neighbour, to_write=False) as other:
+                store.adopt(other, [task.key for task in schedule.results])
+        return checked_schedule(self.all_plans, store, self._rerun)
 
 
 def is_unnamed(config: Config) -> bool:

@@ -1,45 +1,40 @@
 """Sets one classifier against a shipped study, after trying it on a tiny table."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import closing
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-from rich.console import Console
 
-from bayesbench.config.preprocess import preparation_of
 from bayesbench.config.report import GoalDifference, MetricItem
-from bayesbench.config.study import Config, config_from
+from bayesbench.config.study import config_from
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.table import MISSING, Schema, Table
 from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.experiment.publish import check_folder_is_ours, choose_folder
-from bayesbench.experiment.workflow import StudyRun
+from bayesbench.experiment.runner import Runner
+from bayesbench.experiment.workflow import PlannedStudy
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import METRICS
-from bayesbench.planning.code import StudyCode
 from bayesbench.planning.plan import Plan
-from bayesbench.planning.preflight import check_learner
+from bayesbench.planning.planner import make_plans
 from bayesbench.planning.reuse import shipped_results
 from bayesbench.planning.selection import Selection
-from bayesbench.protocols.splits import Split, SplitSettings, splitter_for
+from bayesbench.protocols.holdout import Holdout
+from bayesbench.protocols.splits import Split, splitter_for
 from bayesbench.report.contents import file_name
 from bayesbench.report.view import View
 from bayesbench.stats.ranks import mean_ranks
 from bayesbench.storage.folder import is_seal_broken, sealed
 from bayesbench.storage.results import Results, open_results
-from bayesbench.support.documents import read_text, to_yaml
-from bayesbench.support.files import write_atomically
+from bayesbench.support.documents import Origin, read_text, to_yaml
+from bayesbench.support.files import safe_name, write_atomically
 from bayesbench.support.seeds import frozen_stream
 from bayesbench.usercode.reference import locate
-from bayesbench.usercode.snapshot import Snapshot
-from bayesbench.workers.executor import Failed, Finished, Limits
-from bayesbench.workers.job import Job, Task
-from bayesbench.workers.pool import LocalExecutor
-from bayesbench.workers.staging import scratch_folder, stage
+from bayesbench.workers.executor import Failed, RunOptions
 
 _MOST_PLOTTED = 12  # rivals; of more, only the best are drawn
 HEADER = """\
@@ -48,7 +43,8 @@ HEADER = """\
 # Results that the shipped study holds are taken from there; only the rest is run.
 """
 _SEAL = "# While this file is unedited, `challenge` may replace it: "
-_ROWS, _SECONDS = 120, 60.0
+_ROWS, _SECONDS, _SEED = 120, 60.0, 1
+_HOLDOUT = Holdout(kind="holdout")
 _UNSEEN = 200  # a code this far past the training codes overruns a table, however it is laid out
 _INPUTS = {
     "one_hot": "an array of floats, with nominal columns one-hot",
@@ -132,14 +128,14 @@ def _fitted_on_training_rows(part: Any) -> Any:
 
 
 def partial_study(study: dict[str, Any], plan: Plan) -> dict[str, Any]:
-    """The part that was run, so that `run` goes on from there and starts nothing unasked."""
+    """Return the part that was run, so that `run` goes on from there and starts nothing unasked."""
     positions = sorted({planned.request.position for planned in plan.datasets})
     datasets = study["datasets"] if plan.unavailable else [study["datasets"][p] for p in positions]
     places = sorted({int(learner.place[1]) for learner in plan.learners})
     kept = {planned.request.name for planned in plan.datasets} | {c.name for c in plan.learners}
 
     def trimmed(entry: Any) -> Any:
-        """Without the names of what is gone."""
+        """Return the entry without the names of what is gone."""
         if not isinstance(entry, dict):
             return entry
         lists = {key: entry[key] for key in ("skip", "without", "learners") if key in entry}
@@ -160,7 +156,7 @@ def as_yaml(study: dict[str, Any]) -> str:
 
 
 def _report(name: str, metrics: list[str], shipped: Results, with_times: bool) -> list[Any]:
-    """Under the shipped study's own draw rule, and on the datasets that it ranks on."""
+    """Return the report's items, with the shipped study's draw rule and its ranked datasets."""
     theirs = {item["kind"]: item for item in reversed(shipped.facts.config.get("report", []))}
     rule = {key: v for key, v in theirs.get("win_draw_loss", {}).items() if key == "draw"}
     scope = {key: v for key, v in theirs.get("critical_difference", {}).items() if key == "subset"}
@@ -198,17 +194,19 @@ def _relative(file: Path, folder: Path) -> str:
         return file.as_posix()
 
 
-def prepare(
+def plan_challenge(
     challenger: Challenger,
     paper: str,
-    folder: Path,
+    out: Path | None,
     with_times: bool,
     as_published: bool,
     selection: Selection,
-    offline: bool,
-    is_dry: bool,
-    console: Console,
-) -> StudyRun:
+    runner: Runner,
+    is_dry: bool = False,
+) -> PlannedStudy:
+    """Try the challenger on a tiny table, then plan its study and write that as study.yaml."""
+    paper, console = paper.lower(), runner.console
+    folder = out or Path("results", safe_name(f"{challenger.default_name}-{paper}"))
     file = folder / "study.yaml"
     whole = challenge_study(challenger, paper, folder, with_times, as_published)
     if is_seal_broken(file, _SEAL):
@@ -219,16 +217,15 @@ def prepare(
     check_folder_is_ours(folder)
     given, origin = read_text(as_yaml(whole), str(file))
     # Mistakes in it are those of the command line, since the file is not there yet.
-    config = config_from(
-        given, replace(origin, file="challenge", folder=folder.resolve(), lines={})
-    )
+    origin = replace(origin, file="challenge", folder=folder.resolve(), lines={})
+    config = config_from(given, origin)
     name = config.learners[-1].name
-    for warning in _check(config):
-        console.print(f"Warning: {warning}")
+    for warning in _try_out(given, origin):
+        console.print(f"Warning: {name} {warning}")
     console.print(f"{name} runs on a tiny table.")
     if selection.learners:
         selection = replace(selection, learners=[*selection.learners, name])
-    study = StudyRun(config, folder, selection, console, offline)
+    study = PlannedStudy(config, folder, selection, runner)
     [plan] = study.plans
     rerun = [c for c in plan.results if c not in plan.reused and c.learner.name != name]
     if rerun and not (with_times or selection.rerun):
@@ -245,52 +242,46 @@ def prepare(
     return study
 
 
-def _check(config: Config) -> list[str]:
-    learner = config.learners[-1]
-    code, spec = StudyCode(), SPECS.get(learner.entry.learner)
-    reference = code.find(spec.target if spec else learner.entry.learner, config.origin.folder)
-    if spec is None:
-        check_learner(code, learner, reference, config.origin)
-    steps = preparation_of(config.study.preprocess)
-    task = Task(
-        "", SplitSettings("folds", 1), steps, reference, learner.params, learner.entry.input
-    )
-    return try_out(learner.name, task, code.snapshots)
-
-
-def try_out(name: str, task: Task, snapshots: Mapping[str, Snapshot]) -> list[str]:
-    """Warnings; a failure is an error. It runs as a job, so a hang or a crash is caught too."""
-    steps = task.preparation.with_most_bins(3)
-    settings = SplitSettings("folds", 1, 3, True)
-    dataset = _tiny_dataset(settings, _UNSEEN if task.input == "codes" else 0)
-    task = replace(task, data=dataset.fingerprint, settings=settings, preparation=steps, extras={})
+def _try_out(study: dict[str, Any], origin: Origin) -> Iterator[str]:
+    """Run the study's last learner twice on a tiny table. Yield warnings, and refuse a failure."""
+    entry = study["learners"][-1]
+    tiny = _tiny_dataset(_UNSEEN if entry.get("input") == "codes" else 0)
+    trial = {
+        "datasets": [{"data": tiny, "preprocess": {"discretize": {"bins": 3}}}],
+        "learners": [entry],
+        "seed": _SEED,
+        "protocol": _HOLDOUT,
+        "metrics": ["zero_one_loss", "rmse"],
+        "report": [],
+    }
+    config = config_from(trial | {k: study[k] for k in study.keys() & {"preprocess"}}, origin)
     runs = []
-    with scratch_folder() as folder:
-        stage(folder, [(task, dataset, None)], snapshots)
-        executor = LocalExecutor(1, Limits(_SECONDS))
-        with closing(executor.run([[Job(task, Split(0))] * 2], folder)) as stream:
-            for event in (event for events in stream for event in events):
-                if isinstance(event, Failed):
-                    raise BayesbenchError(_explain(name, task, event))
-                if isinstance(event, Finished):
-                    runs.append(event.outcome.scores)
-    return [f"{name} {warning}" for warning in _warnings(*runs)]
-
-
-def _warnings(first: dict[str, float | None], second: dict[str, float | None]) -> Iterator[str]:
-    if first["rmse"] is None:
+    # A runner of its own, since the trial stays on this machine and has its own time-out.
+    with (
+        Runner(RunOptions(1, _SECONDS), quiet=True) as runner,
+        TemporaryDirectory(prefix="bayesbench-") as scratch,
+        runner.storing_in(Path(scratch)),
+    ):
+        plans = make_plans(config, Selection(), runner.downloader)
+        for _ in range(2):
+            [scored] = runner.score(plans, rerun=[entry["name"]])
+            if scored.failures:
+                raise BayesbenchError(_explain(entry["name"], scored.failures[0]))
+            runs.append(dict(zip(scored.summary["metric"], scored.summary["value"], strict=True)))
+    first, second = runs
+    if "rmse" not in first:
         yield "has no predict_proba, so it gets no RMSE."
-    if any(first[metric] != second[metric] for metric in ("zero_one_loss", "rmse")):
+    if any(first.get(metric) != second.get(metric) for metric in ("zero_one_loss", "rmse")):
         yield "answers differently each time. Give it a `random_state` argument, and use that."
-    if (loss := first["zero_one_loss"] or 0) > 0.5:
+    if (loss := first["zero_one_loss"]) > 0.5:
         yield (
             f"gets {loss:.0%} of an easy table wrong. See that the columns of predict_proba "
             "follow `classes_`."
         )
 
 
-def _explain(name: str, task: Task, failure: Failed) -> str:
-    lines = failure.details.splitlines()
+def _explain(name: str, failure: Failed) -> str:
+    task, lines = failure.job.task, failure.details.splitlines()
     places = [i for i, line in enumerate(lines) if f'File "{task.learner.module}"' in line]
     where = "".join(f"\n{line}" for line in lines[places[-1] :][:2]) if places else ""
     return (
@@ -299,14 +290,13 @@ def _explain(name: str, task: Task, failure: Failed) -> str:
     )
 
 
-def _tiny_dataset(settings: SplitSettings, n_unseen: int) -> Dataset:
-    """Easy to learn, but with missing values, a constant, and a class that has no rows."""
+def _tiny_dataset(n_unseen: int) -> Dataset:
+    """Return an easy table, but with missing values, a constant, and a class that has no rows."""
     stream = frozen_stream("trial")
     y = np.arange(_ROWS, dtype=np.int32) % 3
     noise = np.where(stream.random_sample(_ROWS) < 0.1, MISSING, stream.randint(2, size=_ROWS))
     size = np.where(stream.random_sample(_ROWS) < 0.05, np.nan, y + stream.normal(0, 0.2, _ROWS))
     constant = np.zeros(_ROWS)
-    constant[splitter_for(settings, y).test_rows(Split(0))[0]] = n_unseen
     schema = Schema(
         ("colour", "noise", "constant", "size"),
         (
@@ -316,5 +306,11 @@ def _tiny_dataset(settings: SplitSettings, n_unseen: int) -> Dataset:
             None,
         ),
     )
-    table = Table.from_columns(schema, [y, noise, constant, size], _ROWS)
-    return Dataset("trial", table, y, ("c", "a", "b", "absent"), "class")
+
+    def dataset() -> Dataset:
+        table = Table.from_columns(schema, [y, noise, constant, size], _ROWS)
+        return Dataset("trial", table, y, ("c", "a", "b", "absent"), "class")
+
+    settings = _HOLDOUT.resample(dataset(), _SEED, Path()).settings
+    constant[splitter_for(settings, y).test_rows(Split(0))[0]] = n_unseen
+    return dataset()

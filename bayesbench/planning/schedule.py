@@ -22,9 +22,7 @@ _BATCHES_EACH = 32
 class Schedule:
     code: StudyCode
     costs: dict[Job, float] = field(default_factory=dict)  # estimated seconds of each job to run
-    results: dict[Task, PlannedResult] = field(
-        default_factory=dict
-    )  # the first that needs each task
+    results: dict[Task, PlannedResult] = field(default_factory=dict)  # the first to need each
     replaced: list[Job] = field(default_factory=list)  # stored, but asked to run again
     causes: dict[Task, str] = field(default_factory=dict)  # why a task's stored jobs are replaced
     # The extras that a task's stored jobs do not hold.
@@ -36,9 +34,9 @@ class Schedule:
     n_rescored: int = 0  # of those stored, the jobs that get such a score
 
     def batches(self, workers: int = 1) -> list[list[Job]]:
-        """Longest jobs first. Short ones go together, and so do those that share a split.
+        """Group short jobs into blocks of splits and learners, and return the longest first.
 
-        They then share its preprocessing, but only while every worker still gets many batches.
+        A split's jobs share its preprocessing, while that leaves every worker many batches.
         """
         per_split = max(_BATCH_SECONDS, sum(self.costs.values()) / (_BATCHES_EACH * workers))
         groups: dict[object, list[Job]] = defaultdict(list)

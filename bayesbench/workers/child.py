@@ -1,16 +1,16 @@
 """The worker's side of a supervised process: it runs jobs and tells its parent of each."""
 
+import gc
 import os
 import signal
 import sys
 import traceback
 from multiprocessing.connection import Connection
-from pathlib import Path
 
 from bayesbench.errors import describe_error
 
 
-def serve(pipe: Connection, data_folder: Path) -> None:
+def serve(pipe: Connection, is_timed: bool) -> None:
     """Run batches for as long as the parent lives.
 
     This is one long task, since between two tasks loky would take a large dataset for a leak.
@@ -20,25 +20,36 @@ def serve(pipe: Connection, data_folder: Path) -> None:
     sys.stdout = sys.stderr
     try:
         pipe.send(("born", os.getpid()))
-        _run_batches(pipe, data_folder)
+        _run_batches(pipe, is_timed)
     except (EOFError, ConnectionError):
         os._exit(1)
 
 
-def _run_batches(pipe: Connection, data_folder: Path) -> None:
-    batch = pipe.recv()  # before the slow import, so that the parent is not kept waiting
-    from bayesbench.support.kernels import on_compiling  # the parent never needs numba
+def _run_batches(pipe: Connection, is_timed: bool) -> None:
+    """Send one message as each job ends, and under a time-out one more as its learner starts."""
+    folder, batch = pipe.recv()  # before the slow import, so that the parent is not kept waiting
+    from numba.core import event  # the parent never needs numba
+
+    from bayesbench.support.kernels import on_compiling
     from bayesbench.workers.worker import Worker
 
     on_compiling.append(lambda: pipe.send(("compiling",)))
-    worker = Worker(data_folder, lambda waiting: pipe.send(("waiting", waiting)))
-    while True:
-        pipe.send(("began",))  # each later job begins as the one before it ends
-        for job in batch:
-            try:
-                outcome, seconds = worker.run(job)
-            except BaseException as error:  # a learner may call exit()
-                pipe.send(("failed", describe_error(error), traceback.format_exc()))
-            else:
-                pipe.send(("finished", outcome, seconds))
-        batch = pipe.recv()
+    environment = dict(os.environ)
+    while True:  # once for each folder, so that no study meets the code or data of another
+        own = folder
+        worker = Worker(own, lambda waiting: pipe.send(("waiting", waiting)) if is_timed else None)
+        while folder == own:
+            pipe.send(("began",))  # each later job begins as the one before it ends
+            for job in batch:
+                try:
+                    outcome, seconds = worker.run(job)
+                except BaseException as error:  # a learner may call exit()
+                    pipe.send(("failed", describe_error(error), traceback.format_exc()))
+                else:
+                    pipe.send(("finished", outcome, seconds))
+            folder, batch = pipe.recv()
+        event.unregister("numba:compiler_lock", worker._clock)  # it would keep the folds alive
+        del worker
+        gc.collect()
+        os.environ.clear()
+        os.environ.update(environment)

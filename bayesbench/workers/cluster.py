@@ -33,7 +33,7 @@ _ROUNDS = 3  # times that dask may give up on a batch, before its jobs count as 
 
 
 class RunPlugin(WorkerPlugin):
-    """dask gives this once to each worker, also to one that joins later."""
+    """Brings the staged data and code to each dask worker, also to one that joins later."""
 
     def __init__(self, data_folder: Path, limits: Limits) -> None:
         self._limits = limits
@@ -62,7 +62,7 @@ class RunPlugin(WorkerPlugin):
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def run(self, batch: list[Job]) -> list[Finished | Failed]:
-        """The end of each job, in order."""
+        """Run the jobs, and return how each ended, in order."""
         if self._mismatch:
             raise BayesbenchError(
                 f"the dask worker {get_worker().address} has another version of {self._mismatch} "
@@ -71,7 +71,7 @@ class RunPlugin(WorkerPlugin):
         with self._lock:
             pool = self._idle.pop() if self._idle else Pool(1, self._limits, self._folder)
         ends: list[Finished | Failed] = []
-        for events in pool.run([batch]):
+        for events in pool.run([batch], self._folder):
             ends += [event for event in events if isinstance(event, Finished | Failed)]
             if self._is_closed:
                 break
@@ -90,14 +90,18 @@ def run_there(name: str, batch: list[Job]) -> list[Finished | Failed]:
 
 
 class DaskExecutor:
+    """Keeps its connection, and the processes there, for as long as the staged files stay."""
+
     def __init__(self, scheduler: str, limits: Limits, folder: Path, console: Console) -> None:
         self._scheduler, self._limits, self._console = scheduler, limits, console
         # The same for a resumed run, whose supplies then replace those that a killed one left.
         place = f"{socket.gethostname()} {folder.resolve()}".encode(errors="replace")
         self._name = f"bayesbench-{hashlib.sha256(place).hexdigest()[:16]}"
+        self._client: Client | None = None
+        self._sent: set[Path] | None = None
 
     def run(self, batches: list[list[Job]], data_folder: Path) -> Events:
-        with self._connected(RunPlugin(data_folder, self._limits)) as client:
+        with self._connected(data_folder) as client:
             running: dict[Future, tuple[list[Job], int]] = {}
             ending = as_completed(loop=client.loop)
 
@@ -128,17 +132,28 @@ class DaskExecutor:
                     ends = [Failed(job, "the cluster's workers kept dying") for job in batch]
                 yield [replace(end, job=job) for end, job in zip(ends, batch, strict=True)]
 
+    def close(self) -> None:
+        client, self._client, self._sent = self._client, None, None
+        if client:
+            with suppress(Exception):  # the scheduler may be gone
+                if client.status == "running":
+                    client.unregister_worker_plugin(self._name)
+                client.close(timeout=1)
+
     @contextmanager
-    def _connected(self, plugin: RunPlugin) -> Iterator[Client]:
+    def _connected(self, data_folder: Path) -> Iterator[Client]:
         try:
-            client = Client(self._scheduler, timeout=10, set_as_default=False)
+            client = self._client or Client(self._scheduler, timeout=10, set_as_default=False)
         except (OSError, ValueError) as error:
             raise BayesbenchError(
                 f"--scheduler: nothing answers at {self._scheduler} ({error}). Give the address "
                 "that `dask scheduler` prints."
             ) from None
+        self._client = client
         try:
-            client.register_plugin(plugin, name=self._name)
+            if (files := set(data_folder.glob("*/*"))) != self._sent:
+                client.register_plugin(RunPlugin(data_folder, self._limits), name=self._name)
+                self._sent = files
             if not client.nthreads():
                 self._console.print("Waiting for the cluster's first worker.")
                 client.wait_for_workers(1)
@@ -150,11 +165,6 @@ class DaskExecutor:
                 f"the cluster at {self._scheduler} failed ({type(error).__name__}: {error}). What "
                 "was done is kept: see that it runs and has bayesbench, then run again to resume."
             ) from None
-        finally:
-            with suppress(Exception):  # the scheduler may be gone
-                if client.status == "running":
-                    client.unregister_worker_plugin(self._name)
-                client.close(timeout=1)
 
 
 class _Attendance:

@@ -9,8 +9,7 @@ import sys
 import time
 from collections import deque
 from collections.abc import Iterator
-from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from contextlib import suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import wait
 from pathlib import Path
@@ -39,32 +38,32 @@ _NAP, _MANY = 0.01, 12  # seconds, and the jobs that outlast them
 _ASLEEP = 2.0  # a longer gap between two looks means that the machine slept
 
 
-@dataclass(frozen=True)
-class LocalExecutor:
-    workers: int
-    limits: Limits = field(default_factory=Limits)
-
-    def run(self, batches: list[list[Job]], data_folder: Path) -> Events:
-        with closing(Pool(self.workers, self.limits, data_folder)) as pool:
-            yield from pool.run(batches)
-
-
 class Pool:
-    """Workers that are started as needed, replaced when lost, and kept until it is closed."""
+    """Workers that are started as needed, replaced when lost, and kept until it is closed.
 
-    def __init__(self, size: int, limits: Limits, data_folder: Path) -> None:
-        self._size, self._limits, self._data_folder = size, limits, data_folder
+    If this process is killed, the workers end and the folder `scratch` is removed.
+    """
+
+    def __init__(self, size: int, limits: Limits, scratch: Path) -> None:
+        self._size, self._limits, self._scratch = size, limits, scratch
         self._members: list[_Process] = []
 
-    def run(self, batches: list[list[Job]]) -> Events:
-        waiting, members = deque(batches), self._members
+    def run(self, batches: list[list[Job]], data_folder: Path) -> Events:
+        try:
+            yield from self._run(deque(batches), data_folder)
+        except BaseException:
+            self.close()  # or the next call would get what is left of these jobs
+            raise
+
+    def _run(self, waiting: deque[list[Job]], data_folder: Path) -> Events:
+        members = self._members
         while waiting or any(process.jobs for process in members):
             for process in members:
                 if waiting and not process.jobs:
-                    process.give(waiting.popleft())
+                    process.give(waiting.popleft(), data_folder)
             while waiting and len(members) < self._size:
-                members.append(_Process(self._data_folder, self._limits))
-                members[-1].give(waiting.popleft())
+                members.append(_Process(self._scratch, self._limits))
+                members[-1].give(waiting.popleft(), data_folder)
             # Waking for each of many short jobs would take a fifth of a core from the workers.
             if min(len(process.jobs) or _MANY for process in members) >= _MANY:
                 time.sleep(_NAP)
@@ -85,13 +84,13 @@ class Pool:
 class _Process:
     """The parent's side of one worker."""
 
-    def __init__(self, data_folder: Path, limits: Limits) -> None:
+    def __init__(self, scratch: Path, limits: Limits) -> None:
         from joblib.externals.loky import ProcessPoolExecutor
 
         self.pipe, self._far_end = Pipe()
         self._pool = ProcessPoolExecutor(1, env=_THREAD_LIMITS)
-        self._future = self._pool.submit(child.serve, self._far_end, data_folder)
-        self._data_folder = data_folder
+        self._future = self._pool.submit(child.serve, self._far_end, bool(limits.seconds))
+        self._scratch = self._data_folder = scratch
         self._guard: subprocess.Popen[bytes] | None = None
         self._limits = limits
         self.jobs: deque[Job] = deque()
@@ -101,7 +100,8 @@ class _Process:
         self._spent = 0.0
         self._looked = self._weighed = time.monotonic()
 
-    def give(self, batch: list[Job]) -> None:
+    def give(self, batch: list[Job], data_folder: Path) -> None:
+        self._data_folder = data_folder
         self.jobs.extend(batch)
         if self._pid is not None:  # else when it is born, since a full pipe would block
             self._send_jobs()
@@ -145,7 +145,7 @@ class _Process:
 
     def _send_jobs(self) -> None:
         try:
-            self.pipe.send(list(self.jobs))
+            self.pipe.send((self._data_folder, list(self.jobs)))
         except OSError:  # it died while idle, for which no job is to blame
             self.is_lost = True
 
@@ -155,7 +155,7 @@ class _Process:
             if kind == "born":
                 [self._pid] = content
                 self._far_end.close()  # so that its death ends a read
-                self._guard = _start_guard(content[0], self._data_folder)
+                self._guard = _start_guard(content[0], self._scratch)
                 self._send_jobs()
             elif kind == "waiting":
                 self._is_running = not content[0]
@@ -183,8 +183,8 @@ class _Process:
         return self.jobs.popleft()
 
 
-def _start_guard(worker: int, data_folder: Path) -> subprocess.Popen[bytes]:
-    line = [sys.executable, "-P", guard.__file__, str(worker), str(data_folder)]
+def _start_guard(worker: int, scratch: Path) -> subprocess.Popen[bytes]:
+    line = [sys.executable, "-P", guard.__file__, str(worker), str(scratch)]
     silent = subprocess.DEVNULL
     # In a session of its own, so that Ctrl-C does not reach it.
     return subprocess.Popen(

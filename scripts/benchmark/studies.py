@@ -8,13 +8,12 @@ import time
 from pathlib import Path
 from typing import Any
 
-from bayesbench.experiment.workflow import StudyRun
+from bayesbench.experiment.runner import Runner
+from bayesbench.experiment.workflow import PlannedStudy
 from bayesbench.planning.selection import Selection
-from bayesbench.support.console import message_console
-from bayesbench.workers.executor import Events, Finished
+from bayesbench.workers.executor import Events, Finished, Limits, RunOptions
 from bayesbench.workers.job import Job
-from bayesbench.workers.options import RunOptions
-from bayesbench.workers.pool import LocalExecutor
+from bayesbench.workers.pool import Pool
 
 LETTER: dict[str, Any] = {
     "datasets": ["letter"],
@@ -25,23 +24,23 @@ LETTER: dict[str, Any] = {
 LONG = LETTER | {"datasets": ["letter", "waveform-5000"], "learners": ["AODE", "A2DE", "RF100"]}
 
 
-class Stopwatch:
+class Stopwatch(Pool):
     """The wall time of the jobs. It starts when the first has ended, to leave out start-up."""
 
-    def __init__(self, workers: int) -> None:
-        self._executor, self.seconds = LocalExecutor(workers), 0.0
+    seconds = 0.0
 
     def run(self, batches: list[list[Job]], data_folder: Path) -> Events:
         ends = []
-        for events in self._executor.run(batches, data_folder):
+        for events in super().run(batches, data_folder):
             ends += [time.perf_counter() for event in events if isinstance(event, Finished)]
             yield events
         self.seconds = (ends[-1] - ends[0]) * len(ends) / (len(ends) - 1)
 
 
 def _seconds(config: dict[str, Any] | Path, workers: int, folder: Path) -> float:
-    watch = Stopwatch(workers)
-    StudyRun(config, folder, Selection(), message_console(True)).run(RunOptions(workers), watch)
+    watch = Stopwatch(workers, Limits(), folder / "scratch")
+    with Runner(RunOptions(workers), quiet=True, executor=watch) as runner:
+        PlannedStudy(config, folder, Selection(), runner).run()
     return watch.seconds
 
 

@@ -11,18 +11,15 @@ from scipy.stats import binomtest
 import bayesbench
 from bayesbench.config.study import load_config
 from bayesbench.data.dataset import Dataset
-from bayesbench.data.remote.network import Downloader
+from bayesbench.experiment.runner import Runner
 from bayesbench.papers.diagnosis.choices import Candidate
 from bayesbench.papers.diagnosis.scope import scope_of
 from bayesbench.papers.diagnosis.search import GoodnessOfFit, Outcome, Search
 from bayesbench.papers.diagnosis.subject import subject_of
 from bayesbench.papers.diagnosis.table import PrintedTable
-from bayesbench.papers.diagnosis.trials import Bench
 from bayesbench.planning.selection import Selection
-from bayesbench.storage.store import open_store
-from bayesbench.support.console import message_console
 from bayesbench.support.paths import cache_dir
-from bayesbench.workers.pool import LocalExecutor
+from bayesbench.workers.executor import RunOptions
 from scripts.calibrate.planted import OURS, OUTSIDE, WEKA, Plant, draw, print_tables, study_of
 from scripts.calibrate.quick_trials import METRIC, QuickTrials
 
@@ -64,10 +61,9 @@ class Finding:
 
 @contextmanager
 def open_trials(datasets: list[Dataset]) -> Iterator[QuickTrials]:
-    console = message_console(quiet=True)
     folder = cache_dir() / "calibration" / "diagnoses"
-    with Downloader(console) as downloader, open_store(folder, to_write=True) as store:
-        yield QuickTrials(Bench(store, LocalExecutor(1), 1, console), downloader, datasets)
+    with Runner(RunOptions(1), quiet=True) as runner, runner.storing_in(folder):
+        yield QuickTrials(runner, datasets)
 
 
 def diagnose(

@@ -16,8 +16,8 @@ import pandas as pd
 from bayesbench.config.preprocess import Preprocess, preparation_of
 from bayesbench.counts._rows import first_best
 from bayesbench.data.dataset import Dataset
-from bayesbench.data.remote.network import Downloader
-from bayesbench.papers.diagnosis.trials import CELL, Bench, Key, Trials
+from bayesbench.experiment.runner import Runner
+from bayesbench.papers.diagnosis.trials import CELL, Key, Trials
 from bayesbench.preprocess.missing import columns_with_missing
 from bayesbench.protocols.table import read_protocol
 from bayesbench.support.documents import Origin
@@ -82,8 +82,8 @@ def _hits(fold: Fold) -> np.ndarray:
 class QuickTrials(Trials):
     """For studies of NB and AODE, in accuracy, on these datasets."""
 
-    def __init__(self, bench: Bench, downloader: Downloader, datasets: list[Dataset]) -> None:
-        super().__init__(bench, downloader, Origin("diagnose"))
+    def __init__(self, runner: Runner, datasets: list[Dataset]) -> None:
+        super().__init__(runner, Origin("diagnose"))
         self._datasets = {dataset.name: dataset for dataset in datasets}
         self._folds: dict[tuple[Any, ...], list[tuple[np.ndarray, int]]] = {}
         self._measured: dict[str, pd.DataFrame] = {}

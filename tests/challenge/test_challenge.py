@@ -79,6 +79,20 @@ def test_what_is_wrong_is_said_before_any_work(tmp_path, target, words):
     assert done.exit_code == 2 and words in done.stderr and not (tmp_path / "out").exists()
 
 
+def test_the_tiny_table_has_a_code_that_no_training_row_has(tmp_path):
+    code = """
+        class Mine:
+            def fit(self, X, y):
+                self.top = X.max()
+
+            def predict(self, X):
+                raise IndexError(f"{X.max()} is past {self.top}")
+    """
+    target = f"{write(tmp_path / 'mine.py', code)}:Mine"
+    done = challenge(target, tmp_path / "out", "--input", "codes")
+    assert "IndexError: 200 is past 2" in done.stderr and "n_values" in done.stderr
+
+
 def test_reused_cells_equal_cells_that_are_run_also_with_fewer_repeats(tmp_path):
     config = SMALL | {"protocol": {"folds": 4, "repeats": 3}}
     run(config, tmp_path / "old")

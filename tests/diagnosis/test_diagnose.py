@@ -19,7 +19,6 @@ from bayesbench.papers.diagnosis.sources import read_subject
 from bayesbench.papers.diagnosis.table import check_arithmetic
 from bayesbench.papers.diagnosis.trials import CELL
 from bayesbench.planning.selection import Selection
-from bayesbench.workers.options import RunOptions
 from tests.reference import needs_reference
 from tests.studies import InProcess, bayesbench, run, scores, write
 
@@ -29,7 +28,7 @@ PAGE = (Path(__file__).parents[2] / "docs" / "diagnose.md").read_text("utf-8")
 @pytest.fixture
 def here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(RunOptions, "executor", lambda *_: InProcess())
+    monkeypatch.setattr("bayesbench.experiment.runner.Pool", lambda *_: InProcess())
     return tmp_path
 
 

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import numpy as np
@@ -120,7 +120,7 @@ def test_a_run_whose_last_worker_has_gone_ends_and_says_so(tmp_path, monkeypatch
         monkeypatch.setattr(RunPlugin, "run", lambda *_: started.set() or gone.wait(60))
         gone = threading.Event()
         executor = DaskExecutor(local.scheduler_address, Limits(), tmp_path, Console(file=said))
-        with pytest.raises(BayesbenchError, match="no other has joined"):
+        with pytest.raises(BayesbenchError, match="no other has joined"), closing(executor):
             for _ in executor.run([[None]], tmp_path):
                 if started.is_set() and not gone.is_set():
                     [worker] = local.workers.values()

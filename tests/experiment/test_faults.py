@@ -12,9 +12,9 @@ import psutil
 import pytest
 
 from bayesbench.errors import BayesbenchError, NewerFormat
+from bayesbench.experiment.runner import scratch_folder
 from bayesbench.storage.results import open_results
 from bayesbench.storage.store import open_store
-from bayesbench.workers.staging import scratch_folder
 from tests.studies import (
     SMALL,
     bayesbench,

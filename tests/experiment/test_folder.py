@@ -10,10 +10,7 @@ import pytest
 
 import bayesbench as api
 from bayesbench.errors import BayesbenchError
-from bayesbench.experiment.workflow import StudyRun
-from bayesbench.planning.selection import Selection
-from bayesbench.support.console import message_console
-from tests.studies import InProcess, bayesbench, errors_of_predictions, run, scores, write
+from tests.studies import bayesbench, errors_of_predictions, planned, run, scores, write
 
 IRIS = "sklearn-iris"
 PREDICTIONS = f"predictions/{IRIS}.parquet"
@@ -170,10 +167,7 @@ def test_a_study_and_its_variant_of_two_runs_are_refused(tmp_path, monkeypatch):
 
 
 def run_in_default_folder(config):
-    executor = InProcess()
-    results = StudyRun(config, None, Selection(), message_console()).run(executor=executor)
-    results.jobs = executor.jobs
-    return results
+    return run(config, None)
 
 
 def test_each_unnamed_study_has_its_own_folder_and_resumes_there(tmp_path, monkeypatch):
@@ -195,7 +189,8 @@ def test_unnamed_studies_of_objects_are_told_apart_by_content(tmp_path, monkeypa
     def folder(shift, smoothing):
         data = {"X": np.arange(24.0).reshape(12, 2) + shift, "y": [0, 1] * 6}
         config = STUDY | {"datasets": [data], "learners": [GaussianNB(var_smoothing=smoothing)]}
-        return StudyRun(config, None, Selection(), message_console()).out
+        with planned(config, None) as study:
+            return study.out
 
     monkeypatch.chdir(tmp_path)
     assert folder(0, 0.1) == folder(0, 0.1)

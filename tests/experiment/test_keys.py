@@ -8,13 +8,10 @@ import shutil
 import pytest
 
 import bayesbench
-from bayesbench.experiment.workflow import StudyRun
 from bayesbench.learners.registry import SPECS
 from bayesbench.planning.keys import own_defaults
-from bayesbench.planning.selection import Selection
-from bayesbench.support.console import message_console
 from bayesbench.workers import job
-from tests.studies import SMALL, InProcess, run, scores, write
+from tests.studies import SMALL, InProcess, planned, run, scores, write
 
 HIGHER = {"lower_is_better": False}
 ROWS = "x,class\n" + "a,p\nb,p\nb,p\na,q\n" * 4  # always answering p loses 0.25, and q 0.75
@@ -71,9 +68,9 @@ def test_each_file_has_its_own_helper(tmp_path):
 
 def test_an_edit_during_the_run_does_not_reach_the_store(tmp_path):
     learner(tmp_path / "mine.py", 0)
-    planned = StudyRun(study(tmp_path), tmp_path / "out", Selection(), message_console())
-    learner(tmp_path / "mine.py", 1)
-    assert losses(planned.run(executor=InProcess())) == [0.25]
+    with planned(study(tmp_path), tmp_path / "out") as ready:
+        learner(tmp_path / "mine.py", 1)
+        assert losses(ready.run()) == [0.25]
     assert losses(run(study(tmp_path), tmp_path / "out")) == [0.75]
 
 
@@ -103,8 +100,8 @@ def test_two_versions_of_such_a_helper_are_never_mixed(tmp_path):
             write(tmp_path / "lib/helper.py", "ANSWER = 1")
             yield from super().run([[second]], folder)
 
-    planned = StudyRun(study(tmp_path), tmp_path / "out", Selection(), message_console())
-    results = planned.run(executor=EditedBetweenWorkers())
+    with planned(study(tmp_path), tmp_path / "out", EditedBetweenWorkers()) as ready:
+        results = ready.run()
     assert not losses(results) and "changed during the run" in results.failures[0]["reason"]
     assert losses(run(study(tmp_path), tmp_path / "out")) == [0.75]
 

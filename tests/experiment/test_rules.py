@@ -16,14 +16,11 @@ import pandas as pd
 import pytest
 from numba.core.dispatcher import Dispatcher
 
-from bayesbench.experiment.workflow import StudyRun
-from bayesbench.planning.selection import Selection
-from bayesbench.support.console import message_console
 from bayesbench.support.paths import PACKAGE
-from bayesbench.workers.executor import Compiling, Finished, Started
+from bayesbench.workers.executor import Compiling, Finished, Limits, Started
 from bayesbench.workers.fitting import Clock
-from bayesbench.workers.pool import LocalExecutor
-from tests.studies import SMALL, command, run, scores, write
+from bayesbench.workers.pool import Pool
+from tests.studies import SMALL, command, planned, run, scores, write
 
 KERNEL_LINE = "return (f + pseudocount + mass / k) / (n + pseudocount * k + mass)"
 RANDOM_TREE = {"name": "Tree", "learner": "sklearn.tree:ExtraTreeClassifier"}
@@ -157,19 +154,20 @@ def test_a_job_stores_metrics_and_labels_but_no_probabilities(tmp_path):
 
 def test_jobs_are_small_longest_first_and_reported_as_they_start_and_end(tmp_path):
     config = SMALL | {"datasets": ["sklearn-iris", {"generator": "led", "rows": 50_000}]}
-    study = StudyRun(config | {"learners": ["NB"]}, tmp_path, Selection(), message_console())
     events = []
 
-    class Watched:
+    class Watched(Pool):
         def run(self, batches, folder):
             assert max(len(pickle.dumps(batch)) for batch in batches) < 2000
-            for news in LocalExecutor(1).run(batches, folder):
+            for news in super().run(batches, folder):
                 events.extend(event for event in news if not isinstance(event, Compiling))
                 yield news
 
-    study.run(executor=Watched())
+    pool = Watched(1, Limits(), tmp_path / "scratch")
+    with planned(config | {"learners": ["NB"]}, tmp_path, pool) as study:
+        study.run()
     assert [type(event) for event in events] == [Started, Finished] * 6
-    small, large = (planned.dataset.fingerprint for planned in study.plans[0].datasets)
+    small, large = (each.dataset.fingerprint for each in study.plans[0].datasets)
     assert [event.job.task.data for event in events[::2]] == [large] * 3 + [small] * 3
 
 
@@ -177,8 +175,8 @@ def test_the_progress_line_says_when_kernels_are_compiled(tmp_path, monkeypatch,
     monkeypatch.setenv("BAYESBENCH_CACHE_DIR", str(tmp_path / "cache"))
     config = SMALL | {"datasets": ["tic-tac-toe"], "learners": ["sklearn.dummy:DummyClassifier"]}
     for out, is_cold in (("first", True), ("second", False)):
-        study = StudyRun(config, tmp_path / out, Selection(), message_console())
-        study.run(executor=LocalExecutor(1))
+        with planned(config, tmp_path / out, Pool(1, Limits(), tmp_path / "scratch")) as study:
+            study.run()
         assert ("0/3 jobs, compiling" in capsys.readouterr().err) == is_cold
 
 
@@ -192,8 +190,8 @@ def test_finished_jobs_survive_an_interruption(tmp_path, monkeypatch):
                     raise KeyboardInterrupt
                 yield news
 
-    with pytest.raises(KeyboardInterrupt):
-        StudyRun(SMALL, tmp_path, Selection(), message_console()).run(executor=Interrupted())
+    with pytest.raises(KeyboardInterrupt), planned(SMALL, tmp_path, Interrupted()) as study:
+        study.run()
     assert len(run(SMALL, tmp_path).jobs) == 7
 
 

@@ -7,11 +7,9 @@ from sklearn.model_selection import KFold, cross_val_predict
 
 import bayesbench
 from bayesbench.errors import BayesbenchError
-from bayesbench.experiment.runner import score
-from bayesbench.experiment.workflow import StudyRun
+from bayesbench.experiment.runner import Runner
+from bayesbench.experiment.workflow import PlannedStudy
 from bayesbench.planning.selection import Selection
-from bayesbench.storage.store import open_store
-from bayesbench.support.console import message_console
 from tests.studies import SMALL, InProcess, run, scores, write
 
 BOOTSTRAP = """
@@ -116,10 +114,9 @@ def test_a_users_metric_can_be_pooled_by_rows(tmp_path):
 
 
 def test_plans_are_scored_without_a_report(tmp_path):
-    config, console = SMALL | {"variants": {"other": {"seed": 2}}}, message_console()
-    plans = StudyRun(config, tmp_path, Selection(), console).plans
-    with open_store(tmp_path, to_write=True) as store:
-        main, other = score(plans, store, InProcess(), 1, console)
+    config = SMALL | {"variants": {"other": {"seed": 2}}}
+    with Runner(executor=InProcess()) as runner, runner.storing_in(tmp_path):
+        main, other = runner.score(PlannedStudy(config, tmp_path, Selection(), runner).plans)
     assert {file.name for file in tmp_path.iterdir()} <= {"store.sqlite", "store.sqlite.lock"}
     results = run(config, tmp_path)
     assert not results.jobs

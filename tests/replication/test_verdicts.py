@@ -1,7 +1,5 @@
 """A further paper, made of data files alone."""
 
-import sys
-
 import pandas as pd
 import pytest
 
@@ -173,7 +171,7 @@ def test_a_quick_run_keeps_the_small_datasets_of_the_studies_with_printed_cells(
 
 
 def test_a_long_run_answers_first_from_the_small_datasets(with_a_large_dataset, monkeypatch):
-    monkeypatch.setattr(sys.modules["bayesbench.cli.replicate"], "_LONG", 0)
+    monkeypatch.setattr("bayesbench.papers.replication.run._LONG", 0)
     monkeypatch.setattr("bayesbench.papers.replication.run.QUICK_ROWS", 1000)
     done = replicate(with_a_large_dataset, "--jobs", 1)
     assert done.stdout.startswith("p, so far, on the small datasets. ")

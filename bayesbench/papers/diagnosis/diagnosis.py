@@ -30,7 +30,7 @@ class Leak:
 
 
 def leak_of(leaky: pd.DataFrame, sound: pd.DataFrame, metric: str) -> Leak:
-    """From two runs on the same folds. A conclusion is a significant sign test, or its absence."""
+    """Compare two runs on the same folds, in their scores and in the verdicts of sign tests."""
     lower = METRICS[metric].lower_is_better
     before, after = (run["mean"].xs(metric, level="metric").unstack() for run in (leaky, sound))
     gains = (after - before) if lower else (before - after)
@@ -77,7 +77,7 @@ class Diagnosis:
 
     @property
     def entries(self) -> dict[str, Entry]:
-        """Every dataset, under its identified reading if it has one."""
+        """Return every dataset, under its identified reading if it has one."""
         return self.subject.datasets | _identified_entries(self.datasets)
 
 
@@ -133,9 +133,9 @@ def diagnose(subject: MatchedTable, scope: SearchBudget, trials: Trials) -> Diag
 def _without_misfit(
     scope: SearchBudget, fit: GoodnessOfFit, measured: pd.DataFrame
 ) -> SearchBudget | None:
-    """If ours of one searched learner is not the paper's, no protocol can fit with it.
+    """Replace the one searched learner that does not fit by the next cheapest, or return None.
 
-    It gives way to the next cheapest. Only the datasets that choose decide which one it is.
+    If ours is not the paper's, no protocol can fit. Only the datasets that choose have a say.
     """
     spare = scope.learners[len(scope.searched) :]
     choosing = measured[measured.index.isin(scope.halves[0], level="dataset")]

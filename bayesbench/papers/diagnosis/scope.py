@@ -1,4 +1,4 @@
-"""Which datasets and learners a search can afford, and what it therefore leaves untried."""
+"""Chooses the datasets and learners that a search can afford, and lists what it leaves untried."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -89,7 +89,7 @@ def scope_of(subject: MatchedTable, trials: Trials, max_rows: int | None) -> Sea
 
 
 def _halves(loaded: dict[str, Dataset]) -> tuple[list[str], list[str]]:
-    """Dealt by size, so that each half has as many with numbers to cut. No score plays a part."""
+    """Deal the datasets into two halves, alike in size and in numbers to cut, blind to scores."""
     small = [name for name, dataset in loaded.items() if len(dataset) <= _SEARCHED_ROWS]
     names = (small if len(small) >= 10 else list(loaded))[:_SEARCHED_DATASETS]
     names.sort(key=lambda name: not len(loaded[name].table.schema.numeric))
