@@ -31,7 +31,7 @@ _LIBRARIES = ("numpy", "scipy", "pandas", "numba", "scikit-learn", "matplotlib",
 
 
 def describe(plan: Plan, failures: list[Failed], variants: list[str]) -> Manifest:
-    """All that follows from the plan and its failures, and so is the same in a rerun."""
+    """Return the manifest of a plan and its failures, which is the same in a rerun."""
     study = plan.config.study
     config = study.model_dump(mode="json", exclude_defaults=True, exclude={"variants", "out"})
     config |= {"name": study.name, "seed": study.seed}
@@ -134,7 +134,7 @@ def _metric(plan: Plan, entry: MetricEntry) -> MetricFacts:
 
 
 def _result_keys(plan: Plan, failures: list[Failure]) -> dict[str, dict[str, str]]:
-    """What defines each finished result, so that another study can tell whether it may reuse it."""
+    """Return the key of each finished result, by which another study may reuse it."""
     failed = {(failure.dataset, failure.learner) for failure in failures}
     keys: dict[str, dict[str, str]] = defaultdict(dict)
     for result in plan.results:

@@ -26,7 +26,7 @@ _MOST_NAMES = 4
 
 
 def reasons(schedule: Schedule, earlier: Mapping[Plan, Manifest | None]) -> Iterator[str]:
-    """A sentence for each reason, from what each plan's last run recorded."""
+    """Return a sentence for each reason why jobs run again, from what the last run recorded."""
     pending = Counter(job.task for job in schedule.costs)
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for plan, manifest in earlier.items():
@@ -94,7 +94,7 @@ def _change_of_code(
 
 @dataclass
 class Outdated:
-    """A sentence for each kind of stale score, and for each thing that could not be checked."""
+    """Sentences on each kind of stale score, and on each thing that could not be checked."""
 
     stale: list[str] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)

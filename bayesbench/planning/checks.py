@@ -18,7 +18,7 @@ _BESIDE = 4  # about the bytes of a row's position and classes, once compressed
 
 
 def check_test_rows_unseen(planned: PlannedDataset, steps: Preparation) -> None:
-    """An OpenML task's folds are like any others, over which papers do fit on all rows."""
+    """Refuse to fit on a dataset's own test set. An OpenML task's folds do not count as one."""
     has_test_set = planned.dataset.own_splits is not None and not planned.request.entry.openml_task
     if has_test_set and steps.fitted_on("all"):
         raise BayesbenchError(
@@ -70,7 +70,7 @@ def check_volume(result: PlannedResult) -> None:
 
 
 def volume_note(plans: list[Plan]) -> str:
-    """Empty if no probabilities are kept."""
+    """Return a sentence on the room that kept probabilities take, or "" if none are kept."""
     in_store: dict[str, int] = {}
     in_files = n_rows = 0
     for plan in plans:

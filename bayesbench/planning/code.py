@@ -57,13 +57,13 @@ class StudyCode:
         return self.snapshots[reference.snapshot].identity
 
     def doubts(self, reference: Reference) -> list[str]:
-        """A sentence if no stored job can stand for it."""
+        """Return a sentence if no stored job can stand for this code."""
         why = self.identity(reference).get(DOUBT)
         return [f"{reference.attribute} runs again each time, since {why}."] if why else []
 
     @contextmanager
     def loaded(self, reference: Reference) -> Iterator[Any]:
-        """Imports it here, once. Whatever else that runs joins its snapshot."""
+        """Import the code here, once. Whatever else that runs joins its snapshot."""
         snapshot = self.snapshots[reference.snapshot]
         if reference.snapshot not in self._modules:
             self._modules[reference.snapshot] = Module(
@@ -100,7 +100,7 @@ class StudyCode:
         self.snapshots[name] = replace(snapshot, own=snapshot.own | self._worker.own, run=self._run)
 
     def _stamp(self, reference: Reference, name: str, is_data: bool) -> str:
-        """As it is when first asked for, so that one run never mixes two versions."""
+        """Return an input's stamp as it was when first asked for, so a run has one version."""
         if name.startswith(inputs.VARIABLE) and is_data:
             return inputs.stamp_of_variable(name[1:], self._environment)
         if (key := (reference.snapshot, name, is_data)) not in self._stamps:

@@ -61,7 +61,7 @@ def _sorted(value: Any) -> Any:
 
 
 def without_defaults(params: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
-    """Types must agree too: scikit-learn takes 1 as a count, and 1.0 as a share."""
+    """Drop the params that equal their default in type too: 1 may be a count, and 1.0 a share."""
     return {
         name: value
         for name, value in params.items()
@@ -78,7 +78,7 @@ def defaults_of(factory: Callable[..., Any]) -> dict[str, Any]:
 
 
 def own_params(params: dict[str, Any], learner: Reference) -> dict[str, Any]:
-    """For a learner of ours, to which 1 and 1.0 are alike wherever the default is a float."""
+    """Drop the default params of a learner of ours, taking 1 as 1.0 for a float default."""
     defaults = own_defaults(learner.target) if params else {}
     alike = {
         name: float(value) if type(defaults.get(name)) is float and type(value) is int else value
@@ -89,7 +89,7 @@ def own_params(params: dict[str, Any], learner: Reference) -> dict[str, Any]:
 
 @cache
 def own_defaults(target: str) -> dict[str, Any]:
-    """Read from the source, since importing a learner would load scikit-learn and numba."""
+    """Read a learner's defaults from its source, since an import would load numba."""
     classes = {
         node.name: node
         for file, source in own_sources(target).items()

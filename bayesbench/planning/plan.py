@@ -28,7 +28,7 @@ class PlannedDataset:
 
 @dataclass(frozen=True, eq=False)
 class PlannedResult:
-    """Of one learner on one dataset."""
+    """The work of one learner on one dataset, and the key of its result."""
 
     planned: PlannedDataset
     learner: ConfiguredLearner

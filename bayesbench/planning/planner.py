@@ -40,7 +40,7 @@ class NothingToRun(BayesbenchError):
 def make_plans(
     config: Config, selection: Selection, downloader: Downloader, further: Further | None = None
 ) -> list[Plan]:
-    """The study's plan, then its variants', then any that `further` derives from the first."""
+    """Return the study's plan, its variants', and any that `further` derives from the first."""
     configs = {"": config} | config.variants
     requests = [requests_of(each, downloader) for each in configs.values()]
     planner = Planner(selection.checked(list(configs.values()), requests), downloader)
@@ -61,7 +61,7 @@ def make_plans(
 
 
 class Planner:
-    """Its plans share their datasets, and equal results share one Task, so they run once."""
+    """Makes plans that share their datasets. Equal results share one Task, so they run once."""
 
     def __init__(self, selection: Selection, downloader: Downloader) -> None:
         self._selection, self._downloader = selection, downloader
@@ -232,7 +232,7 @@ def _look_for_reuse(plan: Plan, result: PlannedResult, sources: list[Source]) ->
 
 
 def discretizer_place(planned: PlannedDataset, learner: ConfiguredLearner) -> Place:
-    """Where the config names the method that this learner gets on this dataset."""
+    """Return where the config names the method that this learner gets on this dataset."""
     request = planned.request
     for place, entry in (
         (learner.place, learner.entry),
@@ -300,7 +300,7 @@ def _add_extras(plan: Plan, result: PlannedResult) -> None:
 
 @contextmanager
 def _at(config: Config, place: Place) -> Iterator[None]:
-    """Lets an error say which line of the config asked for the work."""
+    """Let an error say which line of the config asked for the work."""
     try:
         yield
     except Unavailable:

@@ -113,7 +113,7 @@ def _check_class(factory: Callable[..., Any], learner: ConfiguredLearner, origin
 
 
 def _hint(factory: Callable[..., Any]) -> str:
-    """For a class that wraps other estimators, which YAML cannot build."""
+    """Return advice for a class that wraps other estimators, which YAML cannot build."""
     if not {"steps", "estimator", "estimators"} & inspect.signature(factory).parameters.keys():
         return ""
     return "\nTo use a pipeline or a wrapper, name a function that returns one, as mine.py:make."

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 @cache
 def shipped_results() -> dict[str, Path]:
-    """The main study of each paper, and the field, by name."""
+    """Return the main study of each paper, and the field, by name."""
     root = shipped("results")
     found = {file.parents[1].name: file.parent for file in root.glob(f"*/main/{MANIFEST}")}
     if (root / "field" / MANIFEST).is_file():
@@ -75,7 +75,7 @@ class Source:
         return ""
 
     def serves(self, config: Config, protocol: Protocol) -> bool:
-        """Whether it holds every metric and repeat of that study. The result keys say the rest."""
+        """Return whether it holds every metric and repeat of that study."""
         manifest = self.results.facts
         wanted = [metric for metric in config.metrics if metric.name not in TIMES]
         held = {(metric.name, metric.pooled) for metric in manifest.metrics}
@@ -93,9 +93,9 @@ class Reused:
 
 
 def sources_of(config: Config, protocol: Protocol) -> Iterator[Source]:
-    """None if the study compares times, which hold only within one machine and run.
+    """Yield the results that a study may reuse.
 
-    None either if it keeps predictions, which come from its own store.
+    There are none if it compares times or keeps predictions, which must come from its own run.
     """
     study = config.study
     asked = [entry.name for entry in study.metrics or []]

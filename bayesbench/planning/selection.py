@@ -26,7 +26,7 @@ class Selection:
     is_shared: bool = False  # by several studies, so that a name may be another's
 
     def checked(self, configs: list[Config], requests: list[list[Request]]) -> "Selection":
-        """With each file's name standing for its variants too, unless the study has the file."""
+        """Refuse unknown names, and let a file that no study has stand for its variants."""
         flat = [request for group in requests for request in group]
         datasets = dict.fromkeys(name for r in flat for name in (r.name, r.family))
         if not self.is_shared:
@@ -47,7 +47,7 @@ class Selection:
         return replace(self, datasets=[*self.datasets, *variants])
 
     def check_flags(self, configs: list[Config], requests: list[Request]) -> None:
-        """A name need only occur in one of the configs."""
+        """Refuse a name in a flag that none of the configs has."""
         datasets = dict.fromkeys(n for r in requests for n in (r.name, r.family, _file_name(r)))
         learners = dict.fromkeys(n for c in configs for e in c.learners for n in (e.name, e.family))
         check_known(self.datasets, datasets, "--datasets: the study has no dataset")
@@ -64,7 +64,7 @@ class Selection:
 
 
 def is_named(item: Request | ConfiguredLearner, names: Sequence[str]) -> bool:
-    """A grid's name stands for all its learners, and a generator's for all its copies."""
+    """Return whether it is named, by itself or through its grid or its generator."""
     return item.name in names or item.family in names
 
 

@@ -13,7 +13,7 @@ from bayesbench.errors import BayesbenchError
 
 
 def match_labels(values: list[Any], labels: Sequence[Any], place: str) -> list[Any]:
-    """Each value as the label that it stands for. One that stands for none is a new value.
+    """Return each value as the label that it stands for, or else as a new value.
 
     Values that could never be among such labels are refused. `place` names them in messages.
 
@@ -70,7 +70,7 @@ def _kind(value: Any) -> str:
 
 
 def _meaning(value: Any) -> Any:
-    """The bool or number that a value is or spells, or else the value."""
+    """Return the bool or number that a value is or spells, or else the value."""
     if isinstance(value, str):
         if (word := value.strip().lower()) in ("true", "false"):
             return word == "true"
@@ -84,7 +84,7 @@ def _meaning(value: Any) -> Any:
 
 
 def _single(value: Any) -> Any:
-    """A fraction as float32 would hold it."""
+    """Return a fraction as float32 would hold it."""
     is_fraction = isinstance(value, float) and value % 1 > 0
     return float(np.float32(value)) if is_fraction else value
 

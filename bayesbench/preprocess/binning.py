@@ -21,7 +21,7 @@ def fit_cuts(
     bins: int,
     weights: np.ndarray | None = None,
 ) -> list[np.ndarray]:
-    """Ascending cuts for each numeric column. `y` holds class codes, for a method that reads them.
+    """Return ascending cuts for each numeric column. `y` holds class codes, if they are read.
 
     Missing and infinite values, and rows of weight zero, play no part.
     """
@@ -43,7 +43,7 @@ def fit_cuts(
 
 
 def apply_cuts(table: Table, cuts: Sequence[np.ndarray]) -> Table:
-    """The table with every column nominal. A value equal to a cut falls in the lower bin.
+    """Return the table with every column nominal. A value equal to a cut falls in the lower bin.
 
     >>> schema = Schema(("age",), (None,))
     >>> table = Table.from_columns(schema, [np.array([18, 19, np.nan])], 3)
@@ -65,7 +65,7 @@ def apply_cuts(table: Table, cuts: Sequence[np.ndarray]) -> Table:
 
 
 def cuts_by_column(schema: Schema, cuts: Sequence[np.ndarray]) -> list[np.ndarray]:
-    """The cuts of the numeric columns, spread over all columns with empty arrays between."""
+    """Return the cuts of every column, with an empty array for a nominal one."""
     remaining = iter(cuts)
     return [next(remaining) if labels is None else np.empty(0) for labels in schema.labels]
 

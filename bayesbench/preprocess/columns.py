@@ -36,7 +36,7 @@ class Codes(np.ndarray):
 
 
 def as_matrix(X: Any) -> np.ndarray | pd.DataFrame:
-    """A DataFrame or a 2-D array with the content of X."""
+    """Return a DataFrame or a 2-D array with the content of X."""
     if isinstance(X, Table):
         return typed_frame(X)
     if isinstance(X, pd.DataFrame):
@@ -74,7 +74,7 @@ def _as_array(X: Any) -> np.ndarray:
 
 
 def split_columns(X: np.ndarray | pd.DataFrame, names: Sequence[str]) -> list[Column]:
-    """The columns of X, each of a type that can be encoded."""
+    """Return the columns of X, each of a type that can be encoded."""
     columns = list(X.T) if isinstance(X, np.ndarray) else [column for _, column in X.items()]
     for name, column in zip(names, columns, strict=True):
         if column.dtype.kind == "c":
@@ -129,7 +129,7 @@ def _content(column: Column) -> str:
 
 
 def as_numbers(column: Column, name: str) -> np.ndarray:
-    """The column as float64, with NaN where it is missing. Dates and durations become days."""
+    """Return the column as float64, with NaN for missing. Dates and durations become days."""
     try:
         if column.dtype.kind in "iufb" and isinstance(column.dtype, np.dtype):
             numbers = np.asarray(column, dtype=np.float64)
@@ -151,7 +151,7 @@ def as_numbers(column: Column, name: str) -> np.ndarray:
 
 
 def factorize(column: Column, name: str) -> tuple[np.ndarray, list[Any]]:
-    """(codes with -1 for missing, the values they stand for): as declared, or else sorted."""
+    """Return codes, with -1 for missing, and their values: as declared, or else sorted."""
     if isinstance(column, pd.Series) and isinstance(column.dtype, pd.CategoricalDtype):
         return column.array.codes, column.dtype.categories.tolist()
     try:
@@ -175,14 +175,14 @@ def factorize(column: Column, name: str) -> tuple[np.ndarray, list[Any]]:
 
 
 def translate(codes: np.ndarray, values: Sequence[Any], labels: Sequence[Any]) -> np.ndarray:
-    """From positions in `values` to positions in `labels`, or -1."""
+    """Return a map from positions in `values` to positions in `labels`, or -1."""
     places = {label: place for place, label in enumerate(labels)}
     # The last entry is where a code of -1 lands.
     return np.array([*(places.get(value, -1) for value in values), -1], dtype=np.int32)[codes]
 
 
 def nominal_mask(nominal: Any, names: Sequence[str]) -> list[bool]:
-    """For each column, whether `nominal` names it."""
+    """Return, for each column, whether `nominal` names it."""
     if isinstance(nominal, bool | np.bool_ | str):
         return [bool(nominal)] * len(names)
     items = list(nominal)
@@ -210,7 +210,7 @@ def nominal_mask(nominal: Any, names: Sequence[str]) -> list[bool]:
 
 
 def is_mask(nominal: Any) -> bool:
-    """Whether `nominal` has a verdict on every column, rather than listing some."""
+    """Return whether `nominal` has a verdict on every column, rather than listing some."""
     if isinstance(nominal, bool | np.bool_ | str):
         return True
     return len(nominal) > 0 and all(isinstance(item, bool | np.bool_) for item in nominal)

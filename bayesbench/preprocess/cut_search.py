@@ -38,7 +38,7 @@ def find_frequency_cuts(
 def mdl_cuts(
     values: np.ndarray, y: np.ndarray, weights: np.ndarray, scratch: np.ndarray
 ) -> np.ndarray:
-    """Of sorted rows. The lowest stretch is cut until no cut pays, then the next one."""
+    """Find the MDL cuts of sorted rows, cutting the lowest stretch first until no cut pays."""
     is_cut = np.zeros(len(values), dtype=np.bool_)
     start = 0
     while start < len(values):
@@ -55,7 +55,7 @@ def mdl_cuts(
 
 @kernel
 def midpoints(values: np.ndarray, is_cut: np.ndarray) -> np.ndarray:
-    """The cuts that follow those of the sorted values that are flagged."""
+    """Return the cuts that follow those of the sorted values that are flagged."""
     n_cuts = 0
     for flag in is_cut:
         n_cuts += flag
@@ -77,7 +77,7 @@ def _x_log_x(x: float) -> float:
 
 @kernel
 def _entropy(counts: np.ndarray) -> tuple[float, float, int]:
-    """(total weight, entropy in bits, classes present)."""
+    """Return the total weight, the entropy in bits, and the number of classes present."""
     total, terms, present = 0.0, 0.0, 0
     for count in counts:
         total += count
@@ -90,7 +90,7 @@ def _entropy(counts: np.ndarray) -> tuple[float, float, int]:
 def _best_mdl_cut(
     values: np.ndarray, y: np.ndarray, weights: np.ndarray, scratch: np.ndarray
 ) -> int:
-    """How many of the sorted rows lie below the best cut, or 0 if it does not pay its way."""
+    """Return how many sorted rows lie below the best cut, or 0 if it does not pay its way."""
     n_rows, n_classes = len(values), scratch.shape[1]
     whole, left, terms, left_then = scratch[0], scratch[1], scratch[2], scratch[3]
     for c in range(n_classes):

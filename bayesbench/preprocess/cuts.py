@@ -26,7 +26,7 @@ class Method(NamedTuple):
 
 
 def equal_width(values: np.ndarray, bins: int) -> np.ndarray:
-    """Cuts that divide the range evenly; none if the column is constant.
+    """Return cuts that divide the range evenly, or none if the column is constant.
 
     >>> equal_width(np.array([0.0, 1.0, 9.0]), 3).tolist()
     [3.0, 6.0]
@@ -42,7 +42,7 @@ def equal_width(values: np.ndarray, bins: int) -> np.ndarray:
 
 
 def equal_frequency(values: np.ndarray, weights: np.ndarray, bins: int) -> np.ndarray:
-    """Cuts that give the bins about equal weight, as Weka's do. Fewer bins may result.
+    """Return cuts that give the bins about equal weight, as Weka's do. Fewer bins may result.
 
     >>> equal_frequency(np.array([1.0, 2, 3, 4, 5, 60]), np.ones(6), 3).tolist()
     [2.5, 4.5]
@@ -57,7 +57,7 @@ def equal_frequency(values: np.ndarray, weights: np.ndarray, bins: int) -> np.nd
 
 
 def mdl(values: np.ndarray, y: np.ndarray, weights: np.ndarray, n_classes: int) -> np.ndarray:
-    """The cuts of Fayyad and Irani (1993). A weight counts as that many rows.
+    """Return the cuts of Fayyad and Irani (1993). A weight counts as that many rows.
 
     >>> mdl(np.arange(8.0), np.repeat(np.int32([0, 1]), 4), np.ones(8), 2).tolist()
     [3.5]

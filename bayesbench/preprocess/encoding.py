@@ -144,7 +144,7 @@ class Encoder:
         return self._read(split_columns(X, self.schema.names), _is_integer_array(X), grow=False)[1]
 
     def grow(self, X: Any, owner: str) -> tuple["Encoder", Table]:
-        """Like `encode`, but new values join the end of their column's labels."""
+        """Encode X, and add new values to the end of their column's labels."""
         if isinstance(X, Table) and X.schema == self.schema:
             return self, X
         X = self._align(as_matrix(X), owner)
@@ -169,7 +169,7 @@ class Encoder:
 
     @cached_property
     def _positions(self) -> np.ndarray | None:
-        """The table that encodes an integer array, if all the labels are small integers."""
+        """Return the table that encodes an integer array, if all the labels are small integers."""
         columns: Any = self.schema.labels
         return _positions_by_value(columns) if all(map(_are_small, columns)) else None
 
@@ -225,7 +225,7 @@ class Encoder:
         return bool(labels) and not any(isinstance(label, Number) for label in labels)
 
     def _match(self, i: int, labels: Any, values: list[Any], grow: bool) -> list[Any]:
-        """The values in the type of the labels. A column is refused rather than read as missing."""
+        """Return the values in the labels' type. Refuse a column that would be all missing."""
         place = f"Column '{self.schema.names[i]}'"
         values = match_labels(values, labels, place)
         if labels and i in self.guessed:

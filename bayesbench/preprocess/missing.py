@@ -6,7 +6,7 @@ from bayesbench.data.table import MISSING, Schema, Table
 
 
 def fit_fills(table: Table, weights: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
-    """Each nominal column's mode (the first declared, on a tie) and each numeric one's mean.
+    """Return the nominal columns' modes (the first declared, on a tie) and the others' means.
 
     A column with no value at all gets its first label, or 0.
     """
@@ -18,7 +18,7 @@ def fit_fills(table: Table, weights: np.ndarray | None = None) -> tuple[np.ndarr
 
 
 def fit_means(table: Table, weights: np.ndarray | None = None) -> np.ndarray:
-    """Each numeric column's mean, or 0 if it has no value."""
+    """Return each numeric column's mean, or 0 if it has no value."""
     means = np.zeros(table.numbers.shape[1])
     for column, values in enumerate(table.numbers.T):
         known = ~np.isnan(values)
@@ -34,7 +34,7 @@ def fill(table: Table, modes: np.ndarray, means: np.ndarray) -> Table:
 
 
 def columns_with_missing(table: Table) -> np.ndarray:
-    """For each column, whether a value is missing."""
+    """Return, for each column, whether a value is missing."""
     has_missing = np.zeros(len(table.schema.names), dtype=bool)
     has_missing[table.schema.nominal] = (table.codes == MISSING).any(axis=0)
     has_missing[table.schema.numeric] = np.isnan(table.numbers).any(axis=0)

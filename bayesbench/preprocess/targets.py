@@ -1,5 +1,6 @@
 """Checks and encodes the classes and the row weights that a user passes to `fit`."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,6 @@ import pandas as pd
 from sklearn.exceptions import DataConversionWarning
 
 from bayesbench.errors import BayesbenchError
-from bayesbench.preprocess._advice import advise
 from bayesbench.preprocess._labels import match_labels
 
 _MOST_WEIGHT = 1e100  # so that a product of a few counts cannot overflow
@@ -17,7 +17,7 @@ _SHARES_TOLERANCE = 1e-4
 
 
 def encode_classes(y: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
-    """(the classes in declared order, each row's int32 position among them).
+    """Return the classes in declared order, and each row's int32 position among them.
 
     Only a categorical declares an order; any other classes are sorted.
     """
@@ -39,7 +39,7 @@ def encode_classes(y: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def sort_order(classes: np.ndarray) -> np.ndarray:
-    """The positions that sort the classes."""
+    """Return the positions that sort the classes."""
     try:
         return classes.argsort()
     except TypeError:
@@ -49,14 +49,14 @@ def sort_order(classes: np.ndarray) -> np.ndarray:
 
 
 def positions_among(classes: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """Where each of `classes` stands in `known`, or -1. Its type may differ: 1 is "1"."""
+    """Return where each of `classes` stands in `known`, or -1. Types may differ: 1 is "1"."""
     places = {label: place for place, label in enumerate(known.tolist())}
     matched = match_labels(classes.tolist(), known.tolist(), "y")
     return np.array([places.get(label, -1) for label in matched], dtype=np.int32)
 
 
 def in_type_of(known: np.ndarray, y: Any) -> Any:
-    """y, with its classes written as they are in `known`."""
+    """Return y, with its classes written as they are in `known`."""
     codes, found = pd.factorize(np.asarray(y).ravel())
     matched = match_labels(found.tolist(), known.tolist(), "y")
     if matched == found.tolist() or codes.min() < 0:
@@ -92,7 +92,7 @@ def as_copies(weights: np.ndarray, is_all: bool = False) -> np.ndarray:
 
 
 def check_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
-    """A fresh float64 array with a weight for each row."""
+    """Return a fresh float64 array with a weight for each row."""
     if sample_weight is None:
         return np.ones(n_rows)
     try:
@@ -115,7 +115,7 @@ def check_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
 
 def _warn_of_column() -> None:
     message = "A column-vector y was passed when a 1d array was expected. It is read as one."
-    advise(message, DataConversionWarning)
+    warnings.warn(message, DataConversionWarning, stacklevel=2)
 
 
 def _as_vector(y: Any) -> np.ndarray:

@@ -64,12 +64,12 @@ class Citations:
         self._keys: set[str] = set()
 
     def cite(self, *keys: str) -> str:
-        """LaTeX to follow a word."""
+        """Return a citation in LaTeX, to follow a word."""
         self._keys.update(keys)
         return rf"~\bbcite{{{','.join(_PREFIX + key for key in keys)}}}" if keys else ""
 
     def cite_learner(self, name: str) -> str:
-        """Nothing for one that is not built in."""
+        """Return a learner's citation, or "" for one that is not built in."""
         key = key_of(SPECS[name].citation) if name in SPECS else ""
         return self.cite(key) if key in library() else ""
 
@@ -95,7 +95,7 @@ def library() -> dict[str, str]:
 def section_and_references(
     results: Results, outputs: list[ReportOutput], tables: dict[str, str]
 ) -> tuple[str, str]:
-    """`tables` has the LaTeX of each, by its output's name."""
+    """Return a paper's section and its references. `tables` has LaTeX, by the output's name."""
     citations, floats, waiting = Citations(), 0, False
     body = []
     for output in outputs:
@@ -142,7 +142,7 @@ def setup_text(results: Results, outputs: list[ReportOutput], citations: Citatio
 
 
 def _scores_from_elsewhere(manifest: Manifest) -> list[str]:
-    """Nothing is known of how they were got, and a learner's name may not mean ours."""
+    """Describe scores from outside, whose method is unknown and whose names may not be ours."""
     return [
         latex_prose(
             f"We compare the given scores of {count(len(manifest.learners), 'learner')} "
@@ -257,6 +257,6 @@ def _tests(results: Results, outputs: list[ReportOutput], citations: Citations) 
 
 
 def _has_marks(results: Results, item: Item) -> bool:
-    """A learning curve has none, and nor has a run that left their learner out."""
+    """Return whether an item has marks: not on a learning curve, nor without their learner."""
     against = {name for place, name in item.named("learner") if "against" in place}
     return "size" not in results.summary and against <= set(results.facts.learner_names)

@@ -109,7 +109,7 @@ def in_sentence(title: str) -> str:
 
 
 def uncapitalised(title: str) -> str:
-    """As within a sentence: "Bias" loses its capital, and "RMSE" keeps them."""
+    """Return a title as within a sentence: "Bias" loses its capital, and "RMSE" keeps them."""
     return title[0].lower() + title[1:] if title[1:2].islower() else title
 
 

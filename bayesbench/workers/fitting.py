@@ -16,7 +16,6 @@ from numba.core import event
 from bayesbench.counts._rows import first_best
 from bayesbench.errors import describe_error
 from bayesbench.metrics.scores import fault_of
-from bayesbench.preprocess._advice import without_advice
 from bayesbench.workers.fold import Fold
 from bayesbench.workers.job import Answer, Task
 from bayesbench.workers.offers import Offer, offers
@@ -31,7 +30,7 @@ def _seconds() -> float:
 
 
 class Clock(event.Listener):
-    """Calls `on_compiling(True)` when compilation begins, and with False when it ends."""
+    """Measures time less compilation, whose start and end it tells to `on_compiling`."""
 
     def __init__(self, on_compiling: Callable[[bool], None] = lambda _: None) -> None:
         self._on_compiling = on_compiling
@@ -66,7 +65,6 @@ class Predictions:
     test_time: float
 
 
-@without_advice()
 def fit_and_predict(
     factory: Callable[..., Any], task: Task, fold: Fold, seed: int, clock: Clock
 ) -> Predictions:

@@ -63,7 +63,7 @@ class Task:
     discretizer: Reference | None = None  # if the preparation's method is a user's
 
     def references(self) -> dict[str, Reference]:
-        """All the code that it names, by the part that each plays."""
+        """Return all the code that it names, by the part that each plays."""
         parts = {"learner": self.learner, "discretizer": self.discretizer} | self.extras
         return {part: reference for part, reference in parts.items() if reference}
 
@@ -98,7 +98,7 @@ def library_versions() -> dict[str, str]:
 
 
 def listing_file(folder: Path, settings: SplitSettings) -> Path | None:
-    """Where a worker finds the rows of splits that were listed in planning."""
+    """Return where a worker finds the rows of splits that were listed in planning."""
     return folder / "splits" / f"{settings.listing}.npy" if settings.listing else None
 
 

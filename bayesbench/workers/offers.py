@@ -131,7 +131,7 @@ class Presented(NamedTuple):
 
 
 def present(form: str, train: Table, y: np.ndarray, n_classes: int, test: Table) -> Presented:
-    """The training and test rows as `one_hot`, `codes` or `frame`. Only `train` is fitted on."""
+    """Return both tables as `one_hot`, `codes` or `frame`. Only `train` is fitted on."""
     if form == "frame":
         return Presented(typed_frame(train), typed_frame(test))
     if form == "one_hot":
@@ -149,7 +149,7 @@ def present(form: str, train: Table, y: np.ndarray, n_classes: int, test: Table)
 
 
 def _one_hot(table: Table, means: np.ndarray) -> np.ndarray:
-    """A missing label sets none of its column's indicators; a missing number becomes the mean."""
+    """Encode as indicators. A missing label sets none, and a missing number becomes the mean."""
     schema = table.schema
     widths = np.array([1 if labels is None else len(labels) for labels in schema.labels])
     starts = np.cumsum(widths) - widths

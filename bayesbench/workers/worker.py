@@ -42,7 +42,7 @@ _MOST_WARNINGS = 5
 
 
 class Worker:
-    """`on_waiting(True)` is called before work that is not the learner's, and False after it."""
+    """Runs jobs. It calls `on_waiting` with True before work not the learner's, and False after."""
 
     def __init__(self, data_folder: Path, on_waiting: Callable[[bool], None]) -> None:
         self._data_folder, self._on_waiting = data_folder, on_waiting
@@ -52,7 +52,7 @@ class Worker:
         self._clock = Clock(lambda compiling: on_waiting(compiling) if self._running else None)
 
     def run(self, job: Job) -> tuple[Outcome, float]:
-        """The outcome, and the seconds that it took."""
+        """Return the job's outcome, and the seconds that it took."""
         task, split = job
         with (
             self._code.using(task.learner) as factory,
@@ -75,7 +75,7 @@ class Worker:
     def _predict(
         self, factory: Callable[..., Any], job: Job, maker: FoldMaker, fold: Fold
     ) -> tuple[Predictions, int]:
-        """With the position of the candidate that tuning chose."""
+        """Return the predictions, and the position of the candidate that tuning chose."""
         task, split = job
         seed = derive_seed("learner", task.settings.seed, split.repeat, split.fold)
         choice, tuning_time = 0, 0.0

@@ -9,13 +9,11 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy import sparse
 from sklearn.ensemble import AdaBoostClassifier
-from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import KBinsDiscretizer
 
 from bayesbench.errors import BayesbenchError
 from bayesbench.learners.naive.nb import NB
-from bayesbench.preprocess import _advice
 from bayesbench.preprocess.discretizer import Discretizer
 from bayesbench.preprocess.encoding import Encoder
 from bayesbench.preprocess.targets import as_copies
@@ -29,7 +27,6 @@ GRAMS = (1000 + np.arange(45) % 3 * 900 + np.arange(45) * 7)[:, None]
 @contextmanager
 def shown():
     """The warnings that a fresh process would show."""
-    _advice._said.clear()
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("default")
         yield caught
@@ -127,26 +124,16 @@ def test_weights_that_make_hardly_one_row_are_shares(share):
     assert_array_equal(model.predict_proba(X), NB().fit(X, Y).predict_proba(X))
 
 
-def test_a_warning_comes_once_for_all_folds():
+def test_a_column_of_classes_gets_a_warning():
     with shown() as caught:
-        cross_val_score(NB(), X, Y[:, None])
+        NB().fit(X, Y[:, None])
     assert ["column-vector" in str(each.message) for each in caught] == [True]
 
 
 def test_plain_input_gets_no_warning():
     with shown() as caught:
         NB().fit(GRAMS, DECLARED)
-        with _advice.without_advice():
-            NB().fit(X, Y[:, None])
     assert not caught
-
-
-def test_an_ignored_warning_is_still_owed():
-    with shown() as caught:
-        with warnings.catch_warnings(action="ignore"):
-            NB().fit(X, Y[:, None])
-        NB().fit(X, Y[:, None])
-    assert len(caught) == 1
 
 
 def test_sparse_input_equals_dense():

@@ -49,7 +49,7 @@ class Candidate:
         return [f.name for f in fields(self) if getattr(self, f.name) != getattr(other, f.name)]
 
     def neighbours(self, options: dict[str, tuple[Any, ...]]) -> Iterator["Candidate"]:
-        """Each differs in one choice."""
+        """Yield the candidates that differ from this in one choice."""
         adjacent = (self.bins - 1, self.bins + 1) if self.bins else ()
         for choice, values in options.items():
             for value in (*values, *(n for n in adjacent if n > 1 and choice == "bins")):
@@ -72,7 +72,7 @@ class Candidate:
         return _WORDS.get((choice, value), f"{value} {choice}")
 
     def describe(self, choices: list[str] | None = None) -> list[str]:
-        """A phrase for each of these choices, or for all; bins go with their discretizer."""
+        """Return a phrase for each of these choices, or for all. Bins go with their method."""
         chosen = [c for c in OPTIONS if c in (choices or OPTIONS) and getattr(self, c) is not None]
         if {"discretizer", "bins"} <= set(chosen):
             return [describe_method(self.discretizer, self.bins or 0), *map(self.words, chosen[2:])]

@@ -44,7 +44,7 @@ class MatchedTable:
 
     @property
     def notes(self) -> list[str]:
-        """What was assumed in reading the table."""
+        """Return what was assumed in reading the table."""
         notes = list(self.table.notes)
         if not self.config and self.repeats == 1:
             notes.append(
@@ -55,7 +55,7 @@ class MatchedTable:
 
     @property
     def origin(self) -> Origin:
-        """For the studies that the search writes, whose paths are those of the stated one."""
+        """Return the origin of the search's studies, whose paths are those of the stated one."""
         return Origin("diagnose", self.config.origin.folder) if self.config else Origin("diagnose")
 
     def study(
@@ -94,7 +94,7 @@ def takes(learner: Entry, param: str) -> bool:
 
 
 def is_searchable(metric: str) -> bool:
-    """Whether one cross-validation yields it."""
+    """Return whether one cross-validation yields the metric."""
     known = METRICS.get(metric)
     return bool(known and known.needs in ("labels", "probabilities") and known.pooling != "repeats")
 
@@ -212,7 +212,7 @@ def _match_learners(
 
 
 def _once(found: dict[str, str | None], mapped: Mapping[str, str]) -> dict[str, str | None]:
-    """Of two names with one match, that of --map keeps it, or else the one that is spelt alike."""
+    """Give each match to one name: that of --map, or else the one that is spelt alike."""
     surest = sorted(found, key=lambda n: (n not in mapped, plain(n) != plain(found[n] or "")))
     owners = {found[name]: name for name in reversed(surest)}
     return {name: ours if owners[ours] == name else None for name, ours in found.items()}
