@@ -122,7 +122,7 @@ def test_aliases_cannot_multiply_without_limit(load):
         load("k0: &k0 x\n" + levels)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_config_as_editors_save_it(tmp_path, encoding):
     text = f"```yaml\nname:\t\u201cGröße\u201d \t\n{HEAD}protocol:\n\xa0\xa0folds: 3\n```\n"
     (tmp_path / "a.yaml").write_bytes(text.replace("\n", "\r\n").encode(encoding))

@@ -8,7 +8,7 @@ from bayesbench.config.study import load_config
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
-ALL = [*UNICODE, "utf-16-le", "utf-16-be", "cp1252"]
+ALL = [*UNICODE, "cp1252"]
 
 
 def table(labels, copies=2):
@@ -27,7 +27,7 @@ def test_western_text_loads_and_any_encoding_but_utf_8_is_named(load, labels, co
     data = load(content)
     assert list(data.y) == labels * copies
     is_utf_8 = encoding.startswith("utf-8") or (encoding == "cp1252" and content.isascii())
-    named = [f"read as {encoding}." in note for note in encoding_notes(data)]
+    named = [f"read as {encoding}" in note for note in encoding_notes(data)]
     assert named == ([] if is_utf_8 else [True])
 
 
@@ -35,6 +35,15 @@ def test_western_text_loads_and_any_encoding_but_utf_8_is_named(load, labels, co
 @pytest.mark.parametrize("labels", [["да", "нет"], ["是", "否"], ["✓", "✗"], ["😀", "≤5"]])
 def test_other_scripts_and_symbols(load, labels, encoding):
     assert list(load(table(labels).encode(encoding)).y) == labels * 2
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("labels", [["a", "b"], ["café", "€"], ["да", "нет"], ["丁", "否"]])
+def test_utf_16_without_a_mark_needs_the_key(load, labels, encoding):
+    content = table(labels).encode(encoding)
+    with pytest.raises(BayesbenchError, match=r"d\.csv is not UTF-8.*`encoding"):
+        load(content)
+    assert list(load(content, encoding=encoding).y) == labels * 2
 
 
 def test_one_accent_far_down_decides(load):

@@ -66,7 +66,6 @@ SAVED = {
     "Windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
     "old Mac": CLEAN.replace("\n", "\r"),
     "UTF-16": CLEAN.encode("utf-16"),
-    "UTF-16 without a mark": CLEAN.encode("utf-16-le"),
     "separate accents": unicodedata.normalize("NFD", CLEAN),
     "title rows": "Survey of 2024,,\n\n" + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n,,\n\n"),
