@@ -26,11 +26,11 @@ class Download(Protocol):
 
     @property
     def key(self) -> str:
-        """The name of its folder in the cache."""
+        """Return the name of its folder in the cache."""
 
     @property
     def title(self) -> str:
-        """Downloads of one title fail together."""
+        """Return its name in messages. Downloads of one title fail together."""
 
     def download(self, folder: Path, downloader: Downloader) -> None: ...
 
@@ -49,7 +49,7 @@ def content_digest(folder: Path) -> str:
 
 
 def cached(source: Download) -> Path | None:
-    """Its folder, if the files there are still those that were downloaded."""
+    """Return a download's folder, if the files there are still those that were downloaded."""
     folder = cache_dir() / "downloads" / source.key
     try:
         recorded = json.loads((folder / _CHECKSUMS).read_bytes())
@@ -67,7 +67,7 @@ def is_damaged(source: Download) -> bool:
 
 
 def fetch(source: Download, downloader: Downloader, check: Callable[[Path], object]) -> Path:
-    """The cached folder, downloaded first if need be. `check` raises on one that is not fit."""
+    """Return the cached folder, downloaded if need be. `check` raises on an unfit one."""
     if folder := cached(source):
         return folder
     if downloader.offline:

@@ -15,7 +15,7 @@ from rich.console import Console
 from bayesbench.errors import BayesbenchError, Unavailable
 
 _ATTEMPTS = 3
-_PAUSE = 0.5  # seconds before the second attempt, and twice that before the third
+_PAUSE = 0.5  # the second attempt follows at once, and the third after twice these seconds
 _SILENCE = 30.0  # seconds without a byte
 _MAX_BYTES = 8 * 2**30
 _TOO_SLOW = "the download took too long; BAYESBENCH_DOWNLOAD_TIMEOUT sets the seconds allowed"
@@ -24,12 +24,8 @@ _TOO_SLOW = "the download took too long; BAYESBENCH_DOWNLOAD_TIMEOUT sets the se
 Advance = Callable[[int, int | None], None]
 
 
-class Transient(Unavailable):
-    """Another attempt may do better."""
-
-
-class Unreachable(Transient):
-    """The fault may well be the whole service's, and not one dataset's."""
+class Unreachable(Unavailable):
+    """A fault that may well be the whole service's, and not one dataset's."""
 
 
 class Unusable(Unavailable):
@@ -54,7 +50,7 @@ class Downloader:
 
     @property
     def deadline(self) -> float:
-        """Seconds for one download, its retries included."""
+        """Return the seconds allowed for one download, its retries included."""
         given = os.environ.get("BAYESBENCH_DOWNLOAD_TIMEOUT") or "600"
         try:
             if 0 < float(given) < math.inf:
@@ -65,7 +61,7 @@ class Downloader:
 
     @contextmanager
     def using(self, service: str) -> Iterator[None]:
-        """Gives up a service that fails. One that has been delivering gets one more chance."""
+        """Give up a service that fails. One that has been delivering gets one more chance."""
         if service in self._down:
             raise Unavailable(self._down[service])
         try:
@@ -80,7 +76,7 @@ class Downloader:
 
     def get(self, url: str, path: Path, title: str) -> None:
         with self._progress(title) as advance:
-            self._retry(partial(_get, url, path, advance))
+            _get(url, path, advance, self.deadline)
 
     def call(self, title: str, client: Callable[..., None], *arguments: Any) -> None:
         """Run a client in a child process, which can be killed at the deadline.
@@ -91,34 +87,18 @@ class Downloader:
 
         from joblib.externals.loky import BrokenProcessPool
 
-        def attempt(ends: float) -> None:
-            answer = self._child.submit(client, _patience(ends), *arguments)
-            answer.result(ends - time.monotonic() + 1)  # time to report a silence itself
-
         with self._progress(title):
             self._child = self._child or _start_child()
             try:
                 self._child.submit(client, None).result(120)  # imports are not the server's time
-                self._retry(attempt)
+                answer = self._child.submit(client, min(_SILENCE, self.deadline), *arguments)
+                answer.result(self.deadline + 1)  # time to report a silence itself
             except TooLate:
                 self._end_child()
                 raise Unavailable(_TOO_SLOW) from None
             except BrokenProcessPool:
                 self._end_child()
                 raise Unavailable("the process that downloads it died") from None
-
-    def _retry(self, attempt: Callable[[float], None]) -> None:
-        started = time.monotonic()
-        ends = started + self.deadline
-        for number in range(1, _ATTEMPTS + 1):
-            try:
-                return attempt(ends)
-            except Transient as error:
-                # A service that was slow to fail is not waited for twice.
-                limit = min(ends, started + _SILENCE) if isinstance(error, Unreachable) else ends
-                if number == _ATTEMPTS or time.monotonic() + _PAUSE * number >= limit:
-                    raise
-            time.sleep(_PAUSE * number)
 
     @contextmanager
     def _progress(self, title: str) -> Iterator[Advance]:
@@ -151,7 +131,7 @@ class Downloader:
 
 @contextmanager
 def explained(host: str) -> Iterator[None]:
-    """Sorts the errors of `requests` by what is worth doing next."""
+    """Turn the errors of `requests` into ours, which say whether the service is down."""
     import requests
     import urllib3
 
@@ -166,7 +146,7 @@ def explained(host: str) -> Iterator[None]:
     except requests.ConnectionError:
         raise Unreachable(f"{host} cannot be reached") from None
     except (requests.RequestException, urllib3.exceptions.HTTPError):
-        raise Transient(f"the download from {host} was cut off") from None
+        raise Unavailable(f"the download from {host} was cut off") from None
 
 
 def _start_child() -> Any:
@@ -175,16 +155,33 @@ def _start_child() -> Any:
     return ProcessPoolExecutor(1)
 
 
-def _patience(ends: float) -> float:
-    return max(min(_SILENCE, ends - time.monotonic()), 0.01)
+def retrying_get(patience: float, **options: Any) -> Callable[..., Any]:
+    """Return a `requests.get` that retries a failed connection, or a server that is in trouble.
 
-
-def _get(url: str, path: Path, advance: Advance, ends: float) -> None:
+    A server that is silent for `patience` seconds is not waited for twice.
+    """
     import requests
+    from urllib3 import Retry
 
+    retry = Retry(
+        _ATTEMPTS - 1,
+        read=False,
+        status_forcelist=[429, *range(500, 600)],
+        backoff_factor=_PAUSE,
+        raise_on_status=False,
+        respect_retry_after_header=False,  # it may ask for longer than the deadline
+    )
+    session = requests.Session()
+    for scheme in ("http://", "https://"):
+        session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=retry))
+    return partial(session.request, "GET", timeout=(patience / _ATTEMPTS, patience), **options)
+
+
+def _get(url: str, path: Path, advance: Advance, deadline: float) -> None:
+    ends = time.monotonic() + deadline
     with (
         explained(urlsplit(url).netloc),
-        requests.get(url, stream=True, timeout=_patience(ends)) as reply,
+        retrying_get(min(_SILENCE, deadline))(url, stream=True) as reply,
         path.open("wb") as file,
     ):
         reply.raise_for_status()

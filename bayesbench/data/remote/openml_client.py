@@ -7,12 +7,11 @@ import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partialmethod
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from bayesbench.data.remote.network import Transient, Unreachable, Unusable, explained
+from bayesbench.data.remote.network import Unreachable, Unusable, explained, retrying_get
 from bayesbench.errors import Unavailable
 
 _ERROR_REPLY = 412  # the status of a reply that explains itself
@@ -38,11 +37,10 @@ def ask_openml(
         return
     if server:
         openml.config.server = server
-    openml.config.set_retry_policy("human", 1)  # the Downloader tries again
+    openml.config.set_retry_policy("human", 1)  # `retrying_get` tries again
     # The client offers no time-out. This process runs nothing else.
-    requests.Session.get = partialmethod(  # type: ignore[method-assign, assignment]
-        requests.Session.request, "GET", timeout=patience, hooks={"response": _check_status}
-    )
+    get = retrying_get(patience, hooks={"response": _check_status})
+    requests.Session.get = staticmethod(get)  # type: ignore[method-assign]
     # A cache of its own each time: the client writes in place, and deletes on any failure.
     with tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as scratch:
         openml.config.set_root_cache_directory(scratch)
@@ -102,7 +100,7 @@ def _arff(description: dict[str, str]) -> bytes:
         reply.raise_for_status()
     digest = hashlib.md5(reply.content, usedforsecurity=False).hexdigest()
     if description.get("md5_checksum") not in (None, digest):
-        raise Transient("the file was cut or altered: its checksum is wrong")
+        raise Unavailable("the file was cut or altered: its checksum is wrong")
     return reply.content
 
 

@@ -156,7 +156,7 @@ class UciTable:
         return UciEntry(self.id)
 
     def check(self, folder: Path) -> None:
-        """Whether the table arrived whole. How it is read is the user's to settle."""
+        """Refuse a table that did not arrive whole. How it is read is the user's to settle."""
         names = [name for name, _, _ in facts_in(folder)["variables"]]
         self._read(folder, DatasetEntry(path="download", nominal=names, header=1))
 
