@@ -1,12 +1,10 @@
 """Builds the records, rank tests and further tables that `compare` shows."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bayesbench.config.draw import DrawRule
 from bayesbench.config.report import (
-    DEFAULT_ROPE,
     ITEMS,
     MetricItem,
     RankTest,
@@ -16,27 +14,20 @@ from bayesbench.config.report import (
     learners_named,
 )
 from bayesbench.errors import BayesbenchError, check_known
-from bayesbench.metrics.directions import words
-from bayesbench.metrics.table import METRICS, TIMES, is_rate
+from bayesbench.metrics.table import TIMES
 from bayesbench.report.contents import item_outputs
 from bayesbench.report.items.rank_tests import friedman_table, wilcoxon_table
 from bayesbench.report.items.win_draw_loss import win_draw_loss
+from bayesbench.report.one_item import check_folds, check_ratios, default_rope
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.versions import versions_among
 from bayesbench.report.view import View
 from bayesbench.report.wording import listing, with_direction_note
 from bayesbench.storage.results import Results
 
-_RATES = (
-    "(bal|b|test|val)?acc(uracy|uracies)?|(roc|pr|m)?auc|auroc|auprc|(macro|micro)?f1(score)?"
-    "|fmeasure|precision|recall|sensitivity|specificity|(in)?correct|err(or)?|errorrate|ce|mmce"
-    "|misclassification|zeroone(loss)?"
-)
-_NOT_RATES = "squared?|absolute|abs|relative|log|num|number|count|neg"
-
 
 def chosen_metrics(results: Results, wanted: str | None) -> list[str]:
-    """Times only where they are asked for, or are all that there is."""
+    """Return the metric wanted, or else all but the times, unless there are only times."""
     known = results.facts.metric_names
     if wanted:
         check_flag("--metric", [wanted], known)
@@ -44,7 +35,7 @@ def chosen_metrics(results: Results, wanted: str | None) -> list[str]:
 
 
 def learner_choices(*runs: Results) -> list[str]:
-    """What `--learners` may name: a learner or a grid."""
+    """Return the learners and grids that `--learners` may name."""
     return list(dict.fromkeys(n for run in runs for pair in run.facts.grids.items() for n in pair))
 
 
@@ -103,41 +94,6 @@ def check_draw(results: Results, metrics: list[str], draw: str, datasets: list[s
     check_folds([View(results, scope, name) for name in metrics], DrawRule.parse(draw), "--draw")
 
 
-def check_folds(views: list[View], rule: DrawRule, key: str) -> None:
-    if not rule.test:
-        return
-    for view in views:
-        metric = view.metric.name
-        if not view.is_run and metric not in set(view.results.folds["metric"]):
-            raise BayesbenchError(
-                f"{key}: this test needs the {metric} of each fold, and these scores lack it. Give "
-                "a table with the columns 'repeat' and 'fold', or choose another rule or metric."
-            )
-        if rule.test == "corrected_t":
-            check_ratios(view, key, "repeat", "fold")
-        if reason := view.why_not(rule.test):
-            raise BayesbenchError(f"{key}: {reason}")
-
-
-def check_ratios(view: View, key: str, *split: str) -> None:
-    """Refuse a corrected test if a dataset has several of `split`, and no known share of test rows.
-
-    `key` is the flag, or the call in Python, that asked for the test.
-    """
-    if view.is_run:
-        return
-    splits = view.rows(view.results.folds).drop_duplicates(["dataset", *split])
-    flags = ("--folds K", "--test-share S") if key.startswith("--") else ("folds=K", "test_share=S")
-    for name, own in splits.groupby("dataset", sort=False):
-        if len(own) > 1 and not view.datasets[str(name)].test_train_ratio > 0:
-            raise BayesbenchError(
-                f"{key}: a test over the splits of {name} needs the share of test rows, and the "
-                f"table only numbers them. Give compare {flags[0]} if they come from K-fold "
-                f"cross-validation, repeated or not, or {flags[1]} if each tests that share of the "
-                "rows."
-            )
-
-
 @dataclass(frozen=True)
 class Request:
     kinds: list[str]
@@ -150,7 +106,7 @@ class Request:
 def chosen_tables(
     results: Results, metrics: list[str], request: Request, in_percent: Mapping[str, bool]
 ) -> tuple[list[ReportOutput], list[str]]:
-    """The tables, and notes on what was assumed. `in_percent` is whether a sign said so."""
+    """Return the tables, and notes on what was assumed. `in_percent`: a sign said so."""
     check_scope(results, request.datasets, request.learners)
     chosen = View(results, MetricItem(learners=request.learners or None)).learners
     check_flag("--learner", [request.learner] if request.learner else [], chosen)
@@ -194,29 +150,3 @@ def check_within(view: View, key: str, is_figure: bool = False) -> None:
 def _named(output: ReportOutput) -> ReportOutput:
     name = "-".join([output.name, *output.part.split()])
     return replace(output, name=name, title=output.title + f", {output.part}" * bool(output.part))
-
-
-def default_rope(view: View, has_sign: bool, key: str) -> tuple[float, str]:
-    """One percentage point, on the scale of the scores."""
-    name, values = view.metric.name, view.values()
-    has_sign = has_sign or bool({"percent", "pct"} & set(words(name)))
-    largest = values.abs().max(axis=None)
-    is_percent = not view.is_run and (has_sign or largest > 1)
-    # In another program's table, an RMSE or an error above 1 may be a regression's.
-    is_unclear = is_percent and not has_sign and {"rmse", "error", "err"} & set(words(name))
-    if not (has_sign or _is_rate(name)) or largest > 100 or is_unclear:
-        raise BayesbenchError(
-            f"{key} is needed, since the scale of {name} is not known. Give the largest "
-            "difference that does not matter in practice, in the units of the scores."
-        )
-    rope, scale = (
-        (100 * DEFAULT_ROPE, "in per cent") if is_percent else (DEFAULT_ROPE, "a fraction")
-    )
-    return rope, f"The {name} is taken to be {scale}, so the rope is {rope:g}. {key} sets another."
-
-
-def _is_rate(name: str) -> bool:
-    if name in METRICS:
-        return is_rate(name)
-    found = [any(re.fullmatch(pattern, w) for w in words(name)) for pattern in (_RATES, _NOT_RATES)]
-    return found == [True, False]

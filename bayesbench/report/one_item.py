@@ -1,12 +1,14 @@
-"""Checks and builds one report item whose keys come from a call, and not from a config."""
+"""Checks and builds one report item whose keys come from a call or from flags, not a config."""
 
+import re
 from typing import Any
 
-from bayesbench.comparison.statistics import check_folds, default_rope
 from bayesbench.config.draw import DrawRule
-from bayesbench.config.report import Bayesian, Item, ReportItem
+from bayesbench.config.report import DEFAULT_ROPE, Bayesian, Item, ReportItem
 from bayesbench.config.report_check import check_report_names
 from bayesbench.errors import BayesbenchError, check_known
+from bayesbench.metrics.directions import words
+from bayesbench.metrics.table import METRICS, is_rate
 from bayesbench.report import style
 from bayesbench.report.contents import item_outputs
 from bayesbench.report.output import ReportOutput
@@ -16,6 +18,13 @@ from bayesbench.report.view import View
 from bayesbench.storage.results import Results
 from bayesbench.support.documents import Origin, Place
 from bayesbench.support.sections import Section, validate
+
+_RATES = (
+    "(bal|b|test|val)?acc(uracy|uracies)?|(roc|pr|m)?auc|auroc|auprc|(macro|micro)?f1(score)?"
+    "|fmeasure|precision|recall|sensitivity|specificity|(in)?correct|err(or)?|errorrate|ce|mmce"
+    "|misclassification|zeroone(loss)?"
+)
+_NOT_RATES = "squared?|absolute|abs|relative|log|num|number|count|neg"
 
 
 class _Report(Section):
@@ -28,7 +37,7 @@ class _Call(Origin):
 
 
 def output_of(results: Results, call: str, keys: dict[str, Any], is_run: bool) -> ReportOutput:
-    """`is_run` is false for scores that were computed elsewhere. `call` is "table" or "figure"."""
+    """Build an item for the `call` "table" or "figure". Others' scores are not `is_run`."""
     origin, facts, keys = _Call(call), results.facts, dict(keys)
     part = keys.pop("part", None)
     [item] = items = validate(_Report, {"report": [keys]}, origin).report
@@ -65,3 +74,64 @@ def _check_foreign(results: Results, item: Item, call: str) -> None:
         )
     for rule in map(DrawRule.parse, item.draw_rules().values()):
         check_folds(View(results, item).per_metric(), rule, f"{call}: draw")
+
+
+def check_folds(views: list[View], rule: DrawRule, key: str) -> None:
+    if not rule.test:
+        return
+    for view in views:
+        metric = view.metric.name
+        if not view.is_run and metric not in set(view.results.folds["metric"]):
+            raise BayesbenchError(
+                f"{key}: this test needs the {metric} of each fold, and these scores lack it. Give "
+                "a table with the columns 'repeat' and 'fold', or choose another rule or metric."
+            )
+        if rule.test == "corrected_t":
+            check_ratios(view, key, "repeat", "fold")
+        if reason := view.why_not(rule.test):
+            raise BayesbenchError(f"{key}: {reason}")
+
+
+def check_ratios(view: View, key: str, *split: str) -> None:
+    """Refuse a corrected test if a dataset has several of `split`, and no known share of test rows.
+
+    `key` is the flag, or the call in Python, that asked for the test.
+    """
+    if view.is_run:
+        return
+    splits = view.rows(view.results.folds).drop_duplicates(["dataset", *split])
+    flags = ("--folds K", "--test-share S") if key.startswith("--") else ("folds=K", "test_share=S")
+    for name, own in splits.groupby("dataset", sort=False):
+        if len(own) > 1 and not view.datasets[str(name)].test_train_ratio > 0:
+            raise BayesbenchError(
+                f"{key}: a test over the splits of {name} needs the share of test rows, and the "
+                f"table only numbers them. Give compare {flags[0]} if they come from K-fold "
+                f"cross-validation, repeated or not, or {flags[1]} if each tests that share of the "
+                "rows."
+            )
+
+
+def default_rope(view: View, has_sign: bool, key: str) -> tuple[float, str]:
+    """Return one percentage point on the scale of the scores, and a note that says so."""
+    name, values = view.metric.name, view.values()
+    has_sign = has_sign or bool({"percent", "pct"} & set(words(name)))
+    largest = values.abs().max(axis=None)
+    is_percent = not view.is_run and (has_sign or largest > 1)
+    # In another program's table, an RMSE or an error above 1 may be a regression's.
+    is_unclear = is_percent and not has_sign and {"rmse", "error", "err"} & set(words(name))
+    if not (has_sign or _is_rate(name)) or largest > 100 or is_unclear:
+        raise BayesbenchError(
+            f"{key} is needed, since the scale of {name} is not known. Give the largest "
+            "difference that does not matter in practice, in the units of the scores."
+        )
+    rope, scale = (
+        (100 * DEFAULT_ROPE, "in per cent") if is_percent else (DEFAULT_ROPE, "a fraction")
+    )
+    return rope, f"The {name} is taken to be {scale}, so the rope is {rope:g}. {key} sets another."
+
+
+def _is_rate(name: str) -> bool:
+    if name in METRICS:
+        return is_rate(name)
+    found = [any(re.fullmatch(pattern, w) for w in words(name)) for pattern in (_RATES, _NOT_RATES)]
+    return found == [True, False]
