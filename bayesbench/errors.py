@@ -18,7 +18,7 @@ class NewerFormat(BayesbenchError):
 
 
 def describe_error(error: BaseException) -> str:
-    """As text that any file or terminal takes, whatever the error holds."""
+    """Return an error's type and message as text that any file or terminal takes."""
     try:
         return printable(f"{type(error).__name__}: {error}")
     except Exception:
@@ -30,7 +30,7 @@ def printable(text: str) -> str:
 
 
 def suggest(word: object, options: Iterable[object]) -> str:
-    """A sentence that offers the nearest option, or else lists them."""
+    """Return a sentence that offers the nearest option, or else lists them."""
     names = [str(option) for option in options]
     by_folded = {name.casefold(): name for name in names}
     typed = normalize("NFKC", str(word)).casefold()

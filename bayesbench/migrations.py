@@ -5,7 +5,7 @@ The package imports this module at once, so the converters import what they need
 """
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import copy
 from functools import partial
 from pkgutil import resolve_name
@@ -43,6 +43,30 @@ def _moved_class(module: str, name: str) -> Any:
     if f"{module}:{name}" not in MOVED:
         raise AttributeError(f"module {module!r} has no attribute {name!r}")
     return resolve_name(MOVED[f"{module}:{name}"])
+
+
+def upgrade_manifest(manifest: Any) -> None:
+    """Give a `Manifest` that was just read what its release did not record."""
+    if manifest.worker is None:  # release 0.1.0 took a direction from the name, and did not say so
+        entries = manifest.config.get("metrics") or []
+        own = [e for e in entries if ":" in e["metric"] and e.get("lower_is_better") is None]
+        for metric in manifest.metrics:
+            if metric.direction_assumed is None and any(e.get("name") == metric.name for e in own):
+                metric.direction_assumed = True
+    if names := renamed_datasets(manifest.datasets):
+        for dataset in manifest.datasets:
+            dataset.name = names.get(dataset.name, dataset.name)
+        for failure in manifest.failures:
+            failure.dataset = names.get(failure.dataset, failure.dataset)
+        manifest.result_keys = {names.get(n, n): row for n, row in manifest.result_keys.items()}
+        manifest.predictions = {names.get(n, n): at for n, at in manifest.predictions.items()}
+
+
+def renamed_datasets(datasets: Iterable[Any]) -> dict[str, str]:
+    """Return each altered copy's name, by the plain one that releases up to 0.2.0 stored."""
+    from bayesbench.data.catalog import is_altered, marked, unmarked
+
+    return {unmarked(d.name): marked(d.name) for d in datasets if is_altered(d.notes)}
 
 
 class Versioned:

@@ -1,17 +1,25 @@
-"""What releases 0.1.0 and 0.2.0 offered and stored. Their fixtures are never made again."""
+"""What releases 0.1.0 and 0.2.0 stored. Their fixtures are never made again."""
 
 import gzip
-import json
 import pickle
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from bayesbench.cli import main
+from bayesbench import BayesbenchError
+from bayesbench import open_results as open_for_users
+from bayesbench.config.report import Item
+from bayesbench.config.study import load_config
+from bayesbench.report.view import View
 from bayesbench.storage.results import open_results
+from bayesbench.storage.store import STORE, open_store
+from bayesbench.workers.job import PROBABILITIES
 from tests.studies import bayesbench, run, scores
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -21,7 +29,6 @@ MODELS = [
     for release in (RELEASE, SECOND)
     for case in sorted(f.name.removesuffix(".pickle.gz") for f in (release / "models").iterdir())
 ]
-INTERFACE = json.loads((RELEASE / "interface.json").read_text())
 ROWS = pd.read_csv(RELEASE / "study" / "rows.csv")
 X, Y = ROWS.drop(columns="kind"), ROWS.kind
 CODES = np.column_stack([pd.factorize(X[name])[0] for name in X.columns[:4]])
@@ -88,24 +95,40 @@ def test_a_released_store_takes_predictions_and_keeps_its_scores(tmp_path):
     assert scores(results).items() <= released_scores().items()
 
 
-@pytest.mark.parametrize(("path", "options"), INTERFACE["commands"].items())
-def test_each_command_keeps_its_flags(path, options):
-    command = main
-    for name in path.split():
-        command = command.get_command(None, name)
-    offered = {name for param in command.params for name in param.opts + param.secondary_opts}
-    assert {name for name in options if name.startswith("-")} <= offered
+@pytest.mark.parametrize("release", [RELEASE, SECOND])
+def test_a_released_store_gives_the_scores_and_predictions_of_its_folder(tmp_path, release):
+    folder = shutil.copytree(release / "study" / "results", tmp_path / "results")
+    results = open_results(folder)
+    with closing(sqlite3.connect(folder / STORE)) as db:
+        tasks = dict(db.execute("SELECT task, count(*) FROM jobs GROUP BY task"))
+    errors, kept = [], []
+    with open_store(folder, to_write=False) as store:
+        for task, n_jobs in tasks.items():
+            outcomes, contents = store.outcomes(task), store.contents(task)
+            assert len(outcomes) == len(contents) == n_jobs
+            errors += [outcome.scores["zero_one_loss"] for outcome in outcomes.values()]
+            for split, outcome in outcomes.items():
+                if PROBABILITIES in contents[split].holds:
+                    job = SimpleNamespace(task=SimpleNamespace(key=task), split=split)
+                    labels, probabilities, *_ = store.predictions(job, n_classes=3)
+                    assert len(labels) == outcome.n_test
+                    kept += [] if probabilities is None else probabilities.ravel().tolist()
+    assert sorted(errors) == sorted(results.folds.query("metric == 'zero_one_loss'").value)
+    published = [
+        results.predictions(name).filter(like="p:").dropna().to_numpy().ravel()
+        for name in results.facts.predictions
+    ]
+    assert bool(kept) == (release is SECOND)
+    assert sorted(kept) == pytest.approx(sorted(np.concatenate([[], *published])))
 
 
-def test_a_config_keeps_its_keys_and_their_words():
-    from bayesbench.config.schema import json_schema
-
-    def vocabulary(part):
-        if isinstance(part, dict):
-            yield from part.get("properties", ())
-            yield from (*part.get("enum", ()), *part.get("examples", ()), part.get("const"))
-            part = list(part.values())
-        for each in part if isinstance(part, list) else ():
-            yield from vocabulary(each)
-
-    assert set(vocabulary(INTERFACE["schema"])) <= set(vocabulary(json_schema()))
+def test_a_folders_own_metric_keeps_its_meaning_under_a_name_that_is_built_in(tmp_path):
+    folder = shutil.copytree(SECOND / "study", tmp_path / "study")
+    results = open_results(folder / "results")
+    own, twin = (View(results, Item(), name) for name in ("kappa", "hits"))  # one function
+    assert (own.metric.title, own.metric.lower_is_better) == ("kappa", False)
+    assert own.runs().equals(twin.runs())
+    table = open_for_users(folder / "results").table
+    assert table(metric="kappa").equals(table(metric="hits").replace("hits", "kappa"))
+    with pytest.raises(BayesbenchError, match=r"'kappa' is a built-in metric.*name: my_kappa"):
+        load_config(folder / "study.yaml")

@@ -13,8 +13,6 @@ from bayesbench.support.documents import Origin, Place
 from bayesbench.support.sections import Name, Section, config_error
 from bayesbench.usercode.given import ObjectTarget
 
-# Release 0.1.0 had no such metrics, so configs give these names to their own.
-_FREE_NAMES = ("mcc", "kappa", "average_precision", "brier", "ece")
 POOLED_RANKS = (
     "{name} would rank rows that different models scored, each without a row of that row's class, "
     "which biases it downwards. Use stratified cross-validation, or set `pooled: true` on the "
@@ -43,7 +41,7 @@ class MetricEntry(Section):
 
     @property
     def is_pooled_by_protocol(self) -> bool:
-        """Whether the protocol pools it although the config does not ask for that."""
+        """Return whether the protocol pools it although the config does not ask for that."""
         return self._is_pooled_by_protocol
 
     @property
@@ -54,7 +52,7 @@ class MetricEntry(Section):
 
     @property
     def _direction(self) -> bool | None:
-        """Whether lower is better: as given, or by its name and its function's, if they agree."""
+        """Return whether lower is better: as given, or as its name and its function's agree."""
         if self.lower_is_better is not None:
             return self.lower_is_better
         names = (self.name, self.metric.rpartition(":")[2])
@@ -65,7 +63,7 @@ class MetricEntry(Section):
     def _check(self) -> Self:
         if not self.is_built_in:
             self.name = self.name or self.metric.rpartition(":")[2]
-            if self.name in METRICS and self.name not in _FREE_NAMES:
+            if self.name in METRICS:
                 raise config_error(
                     f"'{self.name}' is a built-in metric. "
                     f"Write {{metric: '{self.metric}', name: my_{self.name}}}."

@@ -17,7 +17,7 @@ from bayesbench.support.documents import Origin
 def reopen(folder: Path) -> Results:
     """Open a study and its variants, and refuse them unless one run wrote them all."""
     results = open_results(folder)
-    recorded = getattr(results.facts, "variant_folds", {})  # releases up to 0.2.0 have none
+    recorded = results.facts.variant_folds
     for name in results.facts.variants:
         is_inside = (folder / name).resolve().parent == folder.resolve()
         if is_inside and (folder / name / MANIFEST).is_file():
@@ -32,7 +32,7 @@ def reopen(folder: Path) -> Results:
 
 
 def adopt_report(results: Results, config: Config) -> dict[Results, Origin]:
-    """Gives a study and its variants that config's report sections, and says where each is."""
+    """Give a study and its variants that config's report sections, and say where each is."""
     configs = {each: config.variants.get(name, config) for name, each in results.variants.items()}
     configs[results] = config
     for each, its_config in configs.items():

@@ -37,7 +37,7 @@ class Results(stored.Results):
         return own
 
     def table(self, kind: str = "table", **keys: Any) -> "pd.DataFrame":
-        """The numbers of a report item, in full precision. `keys` are those of its config entry."""
+        """Return a report item's numbers in full precision. `keys` are as in a config."""
         from bayesbench.report.one_item import output_of
 
         output = output_of(self, "table", {"kind": kind} | keys, self._has_folder)
@@ -51,7 +51,7 @@ class Results(stored.Results):
         return data
 
     def figure(self, kind: str, **keys: Any) -> "Figure":
-        """The figure of a report item. `keys` are those of its config entry."""
+        """Return the figure of a report item. `keys` are those of its config entry."""
         from bayesbench.report.one_item import output_of
 
         figure = output_of(self, "figure", {"kind": kind} | keys, self._has_folder).figure

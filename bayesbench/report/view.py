@@ -28,7 +28,7 @@ class View:
 
     @cached_property
     def datasets(self) -> dict[str, DatasetFacts]:
-        """What the manifest says of each, in the item's order."""
+        """Return what the manifest says of each dataset, in the item's order."""
         known = self.results.facts.datasets
         wanted = self.item.datasets or self.results.facts.dataset_names
         named = {f.name: f for name in wanted for f in known if name in (f.name, f.group)}
@@ -40,22 +40,22 @@ class View:
 
     @cached_property
     def versions(self) -> list[list[str]]:
-        """Each set of its datasets that a test over datasets counts once."""
+        """Return each set of its datasets that a test over datasets counts once."""
         return versions_among(self.datasets, self.results.facts)
 
     @cached_property
     def counted_as(self) -> dict[str, str]:
-        """For each dataset in such a set, the name of the set."""
+        """Return, for each dataset in a set of versions, the name of the set."""
         return {name: f"{each[0]} (+{len(each) - 1})" for each in self.versions for name in each}
 
     @property
     def n_counted(self) -> int:
-        """The number of its datasets, with the versions of one counted once."""
+        """Return the number of its datasets, with the versions of one counted once."""
         return len(self.datasets) - len(self.counted_as) + len(self.versions)
 
     @property
     def stand_ins(self) -> list[str]:
-        """The generated datasets that take the place of ones that cannot be had."""
+        """Return the generated datasets that take the place of ones that cannot be had."""
         return [name for name, facts in self.datasets.items() if facts.stand_in]
 
     @cached_property
@@ -72,18 +72,6 @@ class View:
         wanted = self.metric_name or (listed or [metrics[0].name])[0]
         return next(metric for metric in metrics if metric.name == wanted)
 
-    @property
-    def is_direction_assumed(self) -> bool:
-        """Whether an earlier release took the metric's direction from its name."""
-        if self.metric.direction_assumed is not None or self.results.facts.worker:
-            return bool(self.metric.direction_assumed)
-        return any(  # release 0.1.0 recorded only the config
-            ":" in entry["metric"]
-            and entry.get("name") == self.metric.name
-            and entry.get("lower_is_better") is None
-            for entry in self.results.facts.config.get("metrics") or []
-        )
-
     def of(self, metric: str) -> "View":
         return replace(self, metric_name=metric)
 
@@ -91,14 +79,14 @@ class View:
         return [self.of(name) for _, name in self.item.named("metric")] or [self]
 
     def focus_and_rivals(self, learner: str | None) -> tuple[str, list[str]]:
-        """That learner or the last, and its rivals; no rivals, if the run left it out."""
+        """Return that learner or the last, and its rivals: none, if the run left it out."""
         focus = learner or self.learners[-1]
         scored = [name for name, values in self.values().items() if values.notna().any()]
         return focus, [name for name in scored if name != focus and focus in scored]
 
     @property
     def is_run(self) -> bool:
-        """Rather than a table of scores that were computed elsewhere."""
+        """Return whether a run made these scores, and not another program."""
         return "kind" in self.results.facts.protocol
 
     @property
@@ -114,7 +102,7 @@ class View:
         return table[table["dataset"].isin(self.datasets) & table["learner"].isin(self.learners)]
 
     def values(self, column: str = "value", size: int | None = None) -> pd.DataFrame:
-        """Datasets by learners; of a learning curve, at that size or else at the largest."""
+        """Return datasets by learners; for a learning curve, at that size or the largest."""
         rows = self.rows(self.results.summary)
         rows = rows[rows["size"] == size] if size else self._at_largest_size(rows)
         return self._in_order(rows.pivot(index="dataset", columns="learner", values=column))
@@ -124,14 +112,14 @@ class View:
         return averaged(self.values(), self.counted_as)
 
     def per_example(self, values: pd.DataFrame) -> pd.DataFrame:
-        """Times, divided by the rows that one split trains or tests on."""
+        """Return times divided by the rows that one split trains or tests on."""
         key = {"train_time": "train_rows", "test_time": "test_rows"}.get(self.metric.name)
         if key is None:
             return values
         return values.div([getattr(self.datasets[name], key) for name in values.index], axis=0)
 
     def folds(self, size: int | None = None, table: pd.DataFrame | None = None) -> pd.DataFrame:
-        """A row per (dataset, repeat, fold), and a column per learner."""
+        """Return a row per (dataset, repeat, fold), and a column per learner."""
         rows = self.rows(self.results.folds if table is None else table)
         rows = rows[rows["size"] == size] if size else self._at_largest_size(rows)
         wide = rows.pivot(index=["dataset", "repeat", "fold"], columns="learner", values="value")
@@ -144,7 +132,7 @@ class View:
         return METRICS[name].pooling if is_built_in else self.metric.pooling
 
     def runs(self, repeats: int = 1, folds: pd.DataFrame | None = None) -> pd.DataFrame:
-        """The values of each disjoint run of so many repeats, by (dataset, run)."""
+        """Return the values of each disjoint run of so many repeats, by (dataset, run)."""
         if folds is None:
             folds, whole = self.folds(), self.repeats // repeats * repeats
             folds = folds[folds.index.get_level_values("repeat") < whole]
@@ -162,7 +150,7 @@ class View:
         return (sums / folds.notna().mul(weights, axis=0).groupby(keys).sum()) ** (1 / power)
 
     def spread(self, kind: str) -> pd.DataFrame:
-        """`sd` over folds, `sd_repeats`, or `se`. Bias and variance have only their jackknife."""
+        """Return `sd` over folds, `sd_repeats` or `se`; for bias and variance, the jackknife."""
         if kind == "sd" or self.metric.name in DECOMPOSITION:
             return self.values("sd")
         if kind == "sd_repeats":
@@ -175,7 +163,7 @@ class View:
         return Scores(self.values(), self.metric.lower_is_better, folds, ratios, self.counted_as)
 
     def why_not(self, test: str, datasets: list[str] | None = None) -> str | None:
-        """As `Protocol.why_not`, but it knows the metric and each dataset's splits."""
+        """Return why the protocol, the metric or the splits rule out a test, or else None."""
         if self.is_run and (reason := read_protocol(self.results.facts.protocol).why_not(test)):
             return reason
         if test == "mcnemar":
@@ -202,7 +190,7 @@ class View:
 
     @cached_property
     def _splits(self) -> dict[str, list[int]]:
-        """By dataset, how many folds of each repeat have a value."""
+        """Return, by dataset, how many folds of each repeat have a value."""
         rows = self.rows(self.results.folds).dropna(subset="value")
         folds = rows.groupby(["dataset", "repeat"])["fold"].nunique()
         return {str(name): own.tolist() for name, own in folds.groupby("dataset")}
@@ -219,7 +207,7 @@ class View:
 
 
 def seed_variants(results: Results) -> dict[str, Results]:
-    """The variants that are the same study under another seed."""
+    """Return the variants that are the same study under another seed."""
 
     def settings(each: Results) -> dict[str, Any]:
         config = each.facts.config

@@ -59,7 +59,7 @@ def direction_note(*views: View) -> str:
     """Return a sentence to append for each metric whose direction an earlier release assumed."""
     return "".join(
         f" A {'lower' if metric.lower_is_better else 'higher'} {metric.name} is taken as better."
-        for metric in (view.metric for view in views if view.is_direction_assumed)
+        for metric in (view.metric for view in views if view.metric.direction_assumed)
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from bayesbench.errors import BayesbenchError, NewerFormat
+from bayesbench.migrations import upgrade_manifest
 from bayesbench.support.files import write_atomically
 
 FORMAT_VERSION = 1
@@ -22,7 +23,7 @@ class _Facts(BaseModel):
     model_config = ConfigDict(extra="allow", populate_by_name=True, defer_build=True)
 
     def as_json(self) -> dict[str, Any]:
-        """With the keys that it was given, under their stored names."""
+        """Return the keys that it was given, under their stored names."""
         return self.model_dump(by_alias=True, exclude_unset=True)
 
 
@@ -66,7 +67,7 @@ class MetricFacts(_Facts):
     title: str
     lower_is_better: bool
     pooling: Literal["rows", "root", "folds"] = "folds"  # of a user's own
-    direction_assumed: bool | None = None  # from a metric's name; only release 0.2.0 wrote it
+    direction_assumed: bool | None = None  # from its name, which a run no longer does
     # It has one value per repeat, from all its test rows. That is no fold's, so it has fold -1.
     pooled: bool = False
     pooled_on: list[str] = []  # the datasets on which it is pooled since a fold lacks a class
@@ -107,7 +108,7 @@ class Manifest(_Facts):
     failures: list[Failure]
     result_keys: dict[str, dict[str, str]] = _stored_as("cells", default={})  # by dataset, learner
     variants: list[str] = []
-    worker: str | None = None  # the digest of the code that ran every job; release 0.1.0 had none
+    worker: str | None = None  # the digest of the code that ran every job
     revision: int = 1  # of splitting, preprocessing and scoring
     inputs: str | None = None  # the digest of all that the files follow from
     versions: dict[str, str] = {}
@@ -118,6 +119,7 @@ class Manifest(_Facts):
     report_files: dict[str, str] = {}
     figures: dict[str, str] = {}  # the digest of each one's plotted data and files
     user_outputs: list[UserOutput] = []
+    variant_folds: dict[str, str | None] = {}  # by variant, the digest of its file of folds
 
     @field_validator("config")
     @classmethod
@@ -140,7 +142,7 @@ class Manifest(_Facts):
 
     @property
     def grids(self) -> dict[str, str]:
-        """By learner, the name that it shares with the other points of its grid."""
+        """Return, by learner, the name that it shares with the other points of its grid."""
         return {learner.name: learner.group for learner in self.learners}
 
     @property
@@ -165,7 +167,7 @@ def read_manifest(folder: Path) -> Manifest:
             "Upgrade bayesbench."
         )
     try:
-        return Manifest.model_validate(stored)
+        manifest = Manifest.model_validate(stored)
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"]))
@@ -173,6 +175,8 @@ def read_manifest(folder: Path) -> Manifest:
         if first["type"] == "missing":
             problem = f"lacks '{key}'"
         raise BayesbenchError(f"{path} {problem}. Restore it, or run again.") from None
+    upgrade_manifest(manifest)
+    return manifest
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:

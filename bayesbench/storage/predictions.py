@@ -20,7 +20,7 @@ _GROUP_VALUES, _GROUP_SPLITS = 1_000_000, 2_000  # either ends a row group
 
 
 class SplitPredictions(NamedTuple):
-    """Classes are positions in their declared order."""
+    """One split's predictions, with classes as positions in their declared order."""
 
     learner: str
     split: Split
@@ -31,7 +31,7 @@ class SplitPredictions(NamedTuple):
 
 
 def read_predictions(file: BinaryIO, learners: Sequence[str], repeat: int | None) -> "pd.DataFrame":
-    """Of all learners if none is named. `truth` and `predicted` list every declared class."""
+    """Read the predictions of these learners, or all. Every declared class is a category."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -53,7 +53,7 @@ def read_predictions(file: BinaryIO, learners: Sequence[str], repeat: int | None
 
 
 def file_names(datasets: list[str]) -> dict[str, str]:
-    """By dataset, a path that is legal and its own, even where the file system ignores case."""
+    """Return, by dataset, a legal path that is its own even where case is ignored."""
     files: dict[str, str] = {}
     taken = set()
     for dataset in datasets:
@@ -68,7 +68,7 @@ def file_names(datasets: list[str]) -> dict[str, str]:
 def write_predictions(
     file: BinaryIO, splits: Iterable[SplitPredictions], classes: Sequence[str], with_size: bool
 ) -> None:
-    """It holds one row group in memory, and each group is of one learner."""
+    """Write a dataset's predictions, one row group at a time, each of one learner."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 

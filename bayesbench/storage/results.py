@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from bayesbench.data.catalog import is_altered, marked, unmarked
 from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.migrations import renamed_datasets
 from bayesbench.storage.folder import FolderReader, FolderWriter
 from bayesbench.storage.manifest import MANIFEST, Manifest, read_manifest
 from bayesbench.storage.predictions import read_predictions
@@ -52,7 +52,7 @@ class Results:
         """Read one of the folder's tables, if it is still the one that these results recorded."""
         with self._reader.opened(name) as file:
             table = read_table(self.folder / name, file)
-        if altered := _marked_names(self.facts):
+        if altered := renamed_datasets(self.facts.datasets):
             table["dataset"] = table["dataset"].replace(altered)
         return table
 
@@ -67,14 +67,14 @@ class Results:
     def predictions(
         self, dataset: str, *, learner: str | Sequence[str] = (), repeat: int | None = None
     ) -> "pd.DataFrame":
-        """Each test row's result: `learner,repeat,fold,row,truth,predicted` and `p:<class>`.
+        """Return each test row's `learner,repeat,fold,row,truth,predicted` and `p:<class>`.
 
         `row` is the position in the loaded dataset, and a learning curve adds `size`. A learner
         without probabilities has NaN for them. `learner` (one or several) and `repeat` (from 0)
         choose what is read.
         """
         facts, learners = self.facts, [learner] if isinstance(learner, str) else list(learner)
-        dataset = _marked_names(facts).get(dataset, dataset)
+        dataset = renamed_datasets(facts.datasets).get(dataset, dataset)
         if not self.has_predictions:
             raise BayesbenchError(
                 f"{self.folder} holds no predictions. Add `predictions: true` to its config, and "
@@ -100,7 +100,7 @@ class Results:
 
     @property
     def manifest(self) -> dict[str, Any]:
-        """What manifest.json holds, as plain data."""
+        """Return what manifest.json holds, as plain data."""
         return self.facts.as_json()
 
 
@@ -109,7 +109,7 @@ def with_variants(*studies: Results) -> list[Results]:
 
 
 def is_paper_folder(folder: Path) -> bool:
-    """One that `replicate` wrote, which holds a folder per study."""
+    """Return whether `replicate` wrote this folder, which then holds a folder per study."""
     return (folder / "main" / MANIFEST).is_file() and not (folder / MANIFEST).exists()
 
 
@@ -122,28 +122,11 @@ def open_results(folder: Path) -> Results:
     for name in results.facts.data_files:
         if name in (SUMMARY, FOLDS) or (folder / name).is_file():
             results._reader.check(name)
-    _mark_altered(results.facts)
     return results
 
 
-def _marked_names(facts: Manifest) -> dict[str, str]:
-    """Return the name of each altered copy, by its plain one."""
-    return {unmarked(d.name): marked(d.name) for d in facts.datasets if is_altered(d.notes)}
-
-
-def _mark_altered(facts: Manifest) -> None:
-    """Rename the altered copies that releases up to 0.2.0 stored under their plain names."""
-    if names := _marked_names(facts):
-        for dataset in facts.datasets:
-            dataset.name = names.get(dataset.name, dataset.name)
-        for failure in facts.failures:
-            failure.dataset = names.get(failure.dataset, failure.dataset)
-        facts.result_keys = {names.get(name, name): row for name, row in facts.result_keys.items()}
-        facts.predictions = {names.get(name, name): at for name, at in facts.predictions.items()}
-
-
 def as_frame(file: str, rows: list[Any], with_size: bool) -> "pd.DataFrame":
-    """Each row ends in its training size, which only a learning curve keeps."""
+    """Return a file's rows as a frame. Each ends in its size, which only a curve keeps."""
     import pandas as pd
 
     table = pd.DataFrame(rows, columns=[*_COLUMNS[file], "size"])

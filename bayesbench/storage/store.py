@@ -44,7 +44,7 @@ CREATE TABLE jobs (
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
-# Release 0.1.0 ignores this table. An id is never used twice, so no row outlives its job's fit.
+# A store that lacks this table gains it. An id is never reused, so no row outlives its job.
 _PROBABILITIES = """
 CREATE TABLE IF NOT EXISTS {}.probabilities (
     job INTEGER PRIMARY KEY REFERENCES jobs ON DELETE CASCADE,
@@ -90,7 +90,7 @@ class Store:
         return {Split(*row[:3]): _stored(*row[3:]) for row in rows}
 
     def predictions(self, job: Job, n_classes: int) -> Answer:
-        """The labels of a job that holds them, and its probabilities if it has any."""
+        """Return the labels of a job that holds them, and its probabilities if it has any."""
         query = "SELECT labels, doubles FROM jobs LEFT JOIN probabilities ON job = id"
         found = self._db.execute(f"{query} WHERE {_ONE_JOB}", (job.task.key, *job.split))
         labels, doubles = found.fetchone()
@@ -106,7 +106,7 @@ class Store:
         return outcomes
 
     def revision(self, task: str) -> str:
-        """A digest of the task's scores. Row ids would not do: a new store gives the same ones."""
+        """Return a digest of the task's scores. Row ids would repeat in a new store."""
         query = "SELECT repeat, fold, size, scores FROM jobs WHERE task = ? ORDER BY 1, 2, 3"
         return hashlib.sha256(repr(self._db.execute(query, [task]).fetchall()).encode()).hexdigest()
 
@@ -122,7 +122,7 @@ class Store:
             self._db.execute("INSERT INTO probabilities VALUES (?, ?)", row)
 
     def add_scores(self, job: Job, scores: Mapping[str, float | None], about: Provenance) -> None:
-        """To a stored job. `about` has the files that they ran, and their warnings."""
+        """Add scores to a stored job. `about` has the files that they ran, and warnings."""
         query = f"SELECT id, holds, scores FROM jobs WHERE {_ONE_JOB}"
         number, holds, text = self._db.execute(query, (job.task.key, *job.split)).fetchone()
         held = json.loads(text)
@@ -154,7 +154,7 @@ class Store:
 
     @property
     def config_file(self) -> str:
-        """The config that last ran here for want of a name, by its path from the folder; or ""."""
+        """Return the path, from the folder, of the unnamed config that last ran here, or ""."""
         if not self._db.execute("PRAGMA table_info(config)").fetchall():
             return ""
         return "".join(file for (file,) in self._db.execute("SELECT file FROM config"))
@@ -172,7 +172,7 @@ class Store:
 
 @contextmanager
 def open_store(folder: Path, *, to_write: bool) -> Iterator[Store]:
-    """A writer has the folder to itself. A reader leaves no trace, even where there is no store."""
+    """Open a folder's store: locked to write, or leaving no trace to read."""
     path = folder / STORE
     if not to_write:
         with _explained(path), _connected(path if _is_intact(path) else None, False) as store:
@@ -242,7 +242,7 @@ def _explained(path: Path) -> Iterator[None]:
 
 
 def is_damaged(path: Path) -> bool:
-    """SQLite survives a kill or a full disk by itself, but not a copy that was cut short."""
+    """Return whether the file is corrupt, as a copy that was cut short is."""
     try:
         with closing(sqlite3.connect(path)) as db:
             [verdict] = db.execute("PRAGMA quick_check(1)").fetchone()
@@ -255,7 +255,7 @@ def is_damaged(path: Path) -> bool:
 
 
 def intact_rows(path: Path) -> Iterator[tuple[Any, ...]]:
-    """The jobs before the damage, without their ids."""
+    """Yield the jobs before the damage, without their ids."""
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(shutil.copy(path, folder))
         with copy.open("r+b") as file:  # half a page would be read as if it ended in zeros

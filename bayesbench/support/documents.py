@@ -32,7 +32,7 @@ class Unquoted(str):
     """A scalar as typed. The schema decides whether it is a number, a flag or a label."""
 
     def guess(self) -> Any:
-        """Its value where no schema says what to expect, as in a learner's `params`."""
+        """Return its value where no schema says what to expect, as in a learner's `params`."""
         if self in _NULLS or self == "None":
             return None
         if self.lower() in ("true", "false"):
@@ -133,7 +133,7 @@ def _convert(node: yaml.Node, place: Place, origin: Origin, depth: int = 0) -> A
 
 
 def _plain_scalar(text: str) -> str:
-    """Word processors curl the quotes that the writer meant as YAML's."""
+    """Read an unquoted scalar, taking a word processor's curly quotes for YAML's."""
     quoted = within_curly_quotes(text)
     return Unquoted(text) if quoted is None else quoted
 
@@ -168,7 +168,7 @@ def _convert_mapping(node: yaml.MappingNode, place: Place, origin: Origin, depth
 
 
 def to_yaml(config: Mapping[str, Any]) -> str:
-    """A key or an entry of a list to a line, so that the file is easy to edit."""
+    """Return YAML with a key or an entry of a list to a line, which is easy to edit."""
     return "".join(
         f"{key}:\n" + "".join(f"  - {_flow(entry)}\n" for entry in value)
         if key in _ENTRY_PER_LINE and value

@@ -36,7 +36,7 @@ def drafted(path: Path, make_way: Callable[[Path], None] | None = None) -> Itera
 
 
 def safe_name(text: str) -> str:
-    """A file name that stays in its folder and is legal on every system."""
+    """Return a file name that stays in its folder and is legal on every system."""
     name = re.sub(r"[^\w.-]+", "-", unicodedata.normalize("NFC", text))[:60].strip(".-")
     reserved = re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?", name)
     return f"_{name}" if reserved or not name else name

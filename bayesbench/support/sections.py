@@ -13,7 +13,7 @@ from bayesbench.support.documents import Origin, Place, Unquoted
 
 
 def config_error(message: str, *place: str | int) -> PydanticCustomError:
-    """An error for a validator to raise; `place` leads from its section to the faulty key."""
+    """Return an error for a validator to raise; `place` leads to the faulty key."""
     return PydanticCustomError("config_error", "{message}", {"message": message, "place": place})
 
 
@@ -55,7 +55,7 @@ class Section(BaseModel):
 
     @classmethod
     def expand(cls, shorthand: Any) -> Any:
-        """The mapping that a bare word stands for."""
+        """Return the mapping that a bare word stands for."""
         return shorthand
 
     @model_validator(mode="before")
@@ -107,7 +107,7 @@ def _explain(error: ErrorDetails, given: Any) -> tuple[Place, str]:
 
 
 def _real_place(location: Place, given: Any) -> Place:
-    """The location without the names of union members, which pydantic mixes in."""
+    """Return the location without the names of union members, which pydantic mixes in."""
     place: Place = ()
     for part in location:
         in_list = isinstance(given, list) and isinstance(part, int) and part < len(given)

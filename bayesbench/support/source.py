@@ -23,17 +23,17 @@ _LAZY = (PACKAGE.name, f"{PACKAGE.name}.learners")
 
 
 def own_sources(*modules: str) -> Sources:
-    """Some modules of this package, and all of ours that they import."""
+    """Return the source of some modules of this package, and of all ours that they import."""
     return follow_imports([file for module in modules for file in _own_files(module)])[0]
 
 
 def own_digest(*modules: str) -> str:
-    """The digest of `own_sources`, to the byte."""
+    """Return the digest of `own_sources`, to the byte."""
     return _combined({f: hashlib.sha256(s).hexdigest() for f, s in own_sources(*modules).items()})
 
 
 def code_digest(sources: Mapping[Path, bytes]) -> str:
-    """A digest that comments, docstrings and layout do not change."""
+    """Return a digest that comments, docstrings and layout do not change."""
     return _combined({file: _syntax_digest(source) for file, source in sources.items()})
 
 
@@ -70,7 +70,7 @@ def read_source(file: Path) -> bytes:
 
 @lru_cache(maxsize=1024)
 def imports_of(source: bytes) -> tuple[tuple[int, str], ...]:
-    """(relative level, dotted name) of everything that the source may import."""
+    """Return (relative level, dotted name) of everything that the source may import."""
     try:
         waiting: list[ast.AST] = [ast.parse(source)]
     except (SyntaxError, ValueError):
@@ -89,7 +89,7 @@ def imports_of(source: bytes) -> tuple[tuple[int, str], ...]:
 
 
 def _own_files(dotted: str) -> list[Path]:
-    """The files that define what a dotted name of ours stands for."""
+    """Return the files that define what a dotted name of ours stands for."""
     *_, deepest = _files_of(dotted, PACKAGE.parent)
     if deepest.stem != "__init__":
         return [deepest]
@@ -103,7 +103,7 @@ def _own_files(dotted: str) -> list[Path]:
 
 @cache
 def _exported_classes(package: Path) -> dict[str, list[Path]]:
-    """Where each class that a lazy package may export is defined, and where the toolkit is."""
+    """Return the files of the toolkit, and of each class that a lazy package may export."""
     homes = {"counts": list(package.glob("counts/__init__.py"))}
     for pattern in ("learners/**/*.py", "preprocess/*.py", "data/table.py", "errors.py"):
         for file in package.glob(pattern):
@@ -113,7 +113,7 @@ def _exported_classes(package: Path) -> dict[str, list[Path]]:
 
 
 def _files_of(module: str, base: Path) -> Iterator[Path]:
-    """The files that run when `module` is imported from the folder `base`."""
+    """Yield the files that run when `module` is imported from the folder `base`."""
     for part in module.split("."):
         base = base / part
         for file in (base / "__init__.py", base.parent / f"{part}.py"):
@@ -137,7 +137,7 @@ def _syntax_digest(source: bytes) -> str:
 
 
 def _syntax(node: Any) -> Any:
-    """As nested lists. Unlike `ast.dump`, it leaves out what a newer Python adds as empty."""
+    """Return a tree as lists, without the empty fields that a newer Python adds."""
     if isinstance(node, list):
         return [_syntax(each) for each in node if not _is_docstring(each)]
     if not isinstance(node, ast.AST):

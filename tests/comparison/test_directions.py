@@ -106,7 +106,7 @@ def test_a_sign_that_belies_the_name_is_refused(name, sign):
         ("sklearn.metrics:d2_log_loss_score", False),
         ("sklearn.metrics:mean_poisson_deviance", True),
         ({"metric": "sklearn.metrics:log_loss", "name": "mine"}, True),
-        ({"metric": "mine.py:f", "name": "brier"}, True),
+        ({"metric": "mine.py:f", "name": "brier_score"}, True),
         ({"metric": "mine.py:my_cost", "lower_is_better": False}, False),
     ],
 )

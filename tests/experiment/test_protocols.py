@@ -160,10 +160,14 @@ def test_a_faulty_learner_is_refused_before_any_work(tmp_path, learner, words):
 def test_a_users_metrics(tmp_path):
     write(tmp_path / "m.py", "def brier_loss(y, proba):\n    import numpy as np\n"
           "    return ((proba - np.eye(2)[(y == 'positive') * 1]) ** 2).mean()\n")  # fmt: skip
-    kappa = f"sklearn.metrics:{cohen_kappa_score.__name__}"
-    metrics = ["rmse", f"{tmp_path}/m.py:brier_loss", {"metric": kappa, "name": "kappa"}]
+    kappa = {"metric": f"sklearn.metrics:{cohen_kappa_score.__name__}", "name": "my_kappa"}
+    metrics = [
+        "rmse",
+        f"{tmp_path}/m.py:brier_loss",
+        kappa,
+    ]
     results = run(SMALL | {"datasets": ["tic-tac-toe"], "metrics": metrics}, tmp_path)
     folds = results.folds.pivot(index=["learner", "fold"], columns="metric", values="value")
     np.testing.assert_allclose(folds.brier_loss, folds.rmse**2)
-    assert folds.kappa.between(0.1, 0.6).all()
+    assert folds.my_kappa.between(0.1, 0.6).all()
     assert [m["lower_is_better"] for m in results.manifest["metrics"][1:3]] == [True, False]

@@ -33,7 +33,7 @@ def repeats_wanted(printed_repeats: int, is_large: bool = False) -> int:
 
 
 def further_plans(planner: Planner, plan: Plan, printed_repeats: int) -> Iterator[Plan]:
-    """Their seeds and repeats follow from the study's own, so nobody chooses them."""
+    """Yield the plans of more runs, whose seeds and repeats follow from the study's own."""
     study, protocol = plan.config.study, plan.protocol
 
     def changed(datasets: list[PlannedDataset], seed: int, **keys: Any) -> Plan:
@@ -82,7 +82,7 @@ def read_seeds(results: Results) -> pd.DataFrame | None:
 
 
 class Evidence:
-    """Of one study, for a paper that ran `printed_repeats` of its repeats."""
+    """The runs of one study, for a paper that ran `printed_repeats` of its repeats."""
 
     def __init__(self, results: Results, printed_repeats: int) -> None:
         self.results, self.printed_repeats = results, printed_repeats
@@ -106,7 +106,7 @@ class Evidence:
         return self._runs[metric, size]
 
     def at_sizes(self, metric: str, learner: str, sizes: list[int]) -> Runs:
-        """One learner's curve, with each training size in the place of a learner. Lower wins."""
+        """Return one learner's curve, with each size in the place of a learner. Lower wins."""
         each = [self.runs(metric, size) for size in sizes]
         column, datasets = each[0].position(learner), {}
         for name, first in each[0].datasets.items():
@@ -159,7 +159,7 @@ class Evidence:
             yield DatasetRuns(name, mean, error, view.repeats, view.repeats, self._step(view, name))
 
     def _whole_runs(self, view: View, size: int | None) -> Iterator[DatasetRuns]:
-        """Each seed is one run. A folder of release 0.1.0 may have them as variants."""
+        """Yield a run per seed, from the further runs or else from variants of another seed."""
         own = view.values(size=size)
         variants = [] if view.metric.name in TIMES else seed_variants(self.results).values()
         others = [View(variant, view.item).values(size=size) for variant in variants]
@@ -180,7 +180,7 @@ class Evidence:
             yield whole
 
     def _overlap(self, dataset: DatasetFacts) -> float:
-        """For the corrected t-test. A curve's small samples share no more rows than large ones."""
+        """Return the corrected t-test's ratio, which on a curve is that of the whole pool."""
         if self._protocol.has_sizes:
             return dataset.test_rows / (dataset.rows - dataset.test_rows)
         return dataset.test_train_ratio
@@ -194,7 +194,7 @@ class Evidence:
 
 
 def _agree(own: pd.DataFrame, more: pd.DataFrame, dataset: str) -> bool:
-    """The further seeds repeat the study's own, which shows whether they are of this study."""
+    """Return whether the further runs repeat the study's own, and so are of this study."""
     if dataset not in own.index:
         return False
     first = own.loc[dataset]
