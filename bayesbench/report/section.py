@@ -20,6 +20,7 @@ from bayesbench.report.wording import (
     in_sentence,
     listing,
     metric_notes,
+    own_leaks,
     preprocess_text,
     protocol_text,
     versions_note,
@@ -227,6 +228,7 @@ def _protocol(manifest: Manifest, citations: Citations) -> Iterator[str]:
     if any(entry.get("preprocess") for entry in config["datasets"] + config["learners"]):
         steps += ", except where a dataset or a learner has its own"
     yield f"The data is prepared as follows: {steps}."
+    yield from map(latex_prose, own_leaks(manifest))
     if set(DECOMPOSITION) & set(manifest.metric_names):
         yield f"Bias and variance are Kohavi and Wolpert's{citations.cite('kohavi1996bias')}."
 

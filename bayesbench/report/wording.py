@@ -4,10 +4,12 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import pandas as pd
 
+from bayesbench.config.preprocess import Preprocess, preparation_of
 from bayesbench.preprocess.preparation import Preparation
 from bayesbench.protocols.table import read_protocol
 from bayesbench.report.output import NO_VALUE, Entry, ReportOutput
@@ -136,6 +138,20 @@ def preprocess_text(key: dict[str, Any]) -> str:
     return ", ".join(
         [*kept, *(s.wording() for s in steps), *(f"fitted on {r} rows" for r in fitted)]
     )
+
+
+def own_leaks(manifest: Manifest) -> Iterator[str]:
+    """Yield a sentence for each step that only some datasets or learners fit on all rows."""
+    config = manifest.config
+    study = Preprocess(**config.get("preprocess", {}))
+    datasets, learners = (
+        [None, *(Preprocess(**e["preprocess"]) for e in config[part] if e.get("preprocess"))]
+        for part in ("datasets", "learners")
+    )
+    layered = (preparation_of(study, *own) for own in product(datasets, learners))
+    stated, *others = ([s.wording() for s in p.fitted_on("all") if s.learns] for p in layered)
+    for words in dict.fromkeys(w for each in others for w in each if w not in stated):
+        yield f"For some datasets or learners, this step is fitted on all rows: {words}."
 
 
 def metric_notes(views: list[View]) -> list[str]:
