@@ -94,6 +94,37 @@ class Impute(Step):
 
 
 @dataclass(frozen=True)
+class Scale(Step):
+    """Scales numeric columns. Missing and infinite values play no part, and stay as they are."""
+
+    name, methods = "scale", ("standard", "minmax")
+    method: str = "standard"
+
+    def effective(self, has_numeric: bool, has_missing: bool) -> Self | None:
+        return self if has_numeric else None
+
+    def wording(self) -> str:
+        return "standard scaling" if self.method == "standard" else "min-max scaling"
+
+    def fit(self, table: Table, y: np.ndarray, context: Context) -> Any:
+        from sklearn.preprocessing import MinMaxScaler, StandardScaler
+
+        if not table.numbers.size:
+            return None
+        known = np.isfinite(table.numbers)
+        # Zeros in a column with no value leave it unscaled, where NaN would erase its test values.
+        values = np.where(known, table.numbers, np.where(known.any(axis=0), np.nan, 0))
+        return (StandardScaler() if self.method == "standard" else MinMaxScaler()).fit(values)
+
+    def transform_test(self, fitted: Any, table: Table) -> Table:
+        if fitted is None:
+            return table
+        known = np.isfinite(table.numbers)
+        scaled = fitted.transform(np.where(known, table.numbers, np.nan))
+        return replace(table, numbers=np.where(known, scaled, table.numbers))
+
+
+@dataclass(frozen=True)
 class Cut(Step):
     """Replaces numeric columns by their bins."""
 
@@ -176,6 +207,7 @@ class MarkMissing(Step):
 # In the order in which they run.
 STEPS: tuple[type[Step], ...] = (
     Impute,
+    Scale,
     Cut,
     MarkMissing,
 )

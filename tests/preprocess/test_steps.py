@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import bayesbench
 from bayesbench.config.preprocess import Preprocess, preparation_of
@@ -175,3 +176,26 @@ def test_only_a_study_or_a_dataset_may_change_the_test_rows(monkeypatch):
 def test_a_step_without_a_method_is_refused():
     with pytest.raises(BayesbenchError, match="add a `method`: keep, impute, category"):
         load_config(STUDY | {"preprocess": {"missing": {"fit_on": "all"}}})
+
+
+@pytest.mark.parametrize("fit_on", ["train", "all"])
+@pytest.mark.parametrize(
+    ("method", "scaler"), [("standard", StandardScaler), ("minmax", MinMaxScaler)]
+)
+def test_scaling_equals_scikit_learns(data, method, scaler, fit_on):
+    plain = fold_of(data)
+    fold = fold_of(data, *steps_of({"scale": {"method": method, "fit_on": fit_on}}).steps)
+    fitted = scaler().fit((data.table if fit_on == "all" else plain.train).numbers)
+    for ours, given in ((fold.train, plain.train), (fold.test, plain.test)):
+        np.testing.assert_array_equal(ours.numbers, fitted.transform(given.numbers))
+        np.testing.assert_array_equal(ours.codes, given.codes)
+
+
+def test_scaling_keeps_infinities_and_a_column_that_training_lacks(data):
+    [step] = steps_of({"scale": "minmax"}).effective().steps
+    rows = data.table.take(np.arange(3))
+    train = replace(rows, numbers=np.array([[2, np.nan], [4, np.nan], [np.inf, np.nan]]))
+    test = replace(rows, numbers=np.array([[3, 7], [-np.inf, np.nan], [np.nan, 1]]))
+    scaled = step.transform_test(step.fit(train, None, None), test).numbers
+    np.testing.assert_array_equal(scaled, [[0.5, 7], [-np.inf, np.nan], [np.nan, 1]])
+    assert not steps_of({"scale": "minmax"}, {"scale": "none"}).effective().steps
