@@ -96,7 +96,7 @@ class Versioned:
 def _upgrade_model(classes: list[str], state: State, found: int) -> None:
     """Convert in place the state of a model that has these classes. It may be unfitted."""
     if "_encoder" in state:  # formats 0 and 1 read integers as positions among text labels
-        vars(state["_encoder"]).update(guessed=frozenset(), ids=(), matches_integers=False)
+        state["_encoder"].__dict__.update(guessed=frozenset(), ids=(), matches_integers=False)
     for name in classes:
         for attribute, value in _ADDED.get(name, {}).items():
             state.setdefault(attribute, copy(value))

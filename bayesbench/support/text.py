@@ -16,7 +16,7 @@ def decode(
 
     `hint` tells the user how to settle the encoding.
     """
-    chosen = encoding or _detect(content, file, hint)
+    chosen = encoding or (_detect(content, file, hint) if content else "utf-8")
     try:
         text = content.decode(chosen)
     except UnicodeDecodeError as error:
