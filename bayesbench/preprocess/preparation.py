@@ -263,11 +263,6 @@ class Preparation:
                 chosen.append(step)
         return tuple(chosen)
 
-    def with_most_bins(self, bins: int) -> Self:
-        """Return the same steps with no more bins than this."""
-        cut = replace(self.cut, bins=min(self.cut.bins, bins))
-        return replace(self, steps=tuple(cut if isinstance(s, Cut) else s for s in self.steps))
-
 
 def takes_bins(method: str) -> bool:
     """Return whether a method may take bins. A user's may, for all that is known of it here."""
