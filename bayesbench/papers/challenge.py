@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from bayesbench.config.preprocess import Preprocess, preparation_of
 from bayesbench.config.report import GoalDifference, MetricItem
 from bayesbench.config.study import config_from
 from bayesbench.data.dataset import Dataset
@@ -23,6 +24,7 @@ from bayesbench.planning.plan import Plan
 from bayesbench.planning.planner import make_plans
 from bayesbench.planning.reuse import shipped_results
 from bayesbench.planning.selection import Selection
+from bayesbench.preprocess.preparation import takes_bins
 from bayesbench.protocols.holdout import Holdout
 from bayesbench.protocols.splits import Split, splitter_for
 from bayesbench.report.contents import file_name
@@ -246,8 +248,10 @@ def _try_out(study: dict[str, Any], origin: Origin) -> Iterator[str]:
     """Run the study's last learner twice on a tiny table. Yield warnings, and refuse a failure."""
     entry = study["learners"][-1]
     tiny = _tiny_dataset(_UNSEEN if entry.get("input") == "codes" else 0)
+    cut = preparation_of(Preprocess(**study.get("preprocess", {}))).cut
+    few_bins = {"discretize": {"bins": 3}} if takes_bins(cut.method) else None
     trial = {
-        "datasets": [{"data": tiny, "preprocess": {"discretize": {"bins": 3}}}],
+        "datasets": [{"data": tiny, "preprocess": few_bins}],
         "learners": [entry],
         "seed": _SEED,
         "protocol": _HOLDOUT,
