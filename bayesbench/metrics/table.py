@@ -38,7 +38,7 @@ class Metric:
     needs_every_class: bool = False  # a fold that lacks one distorts it
     needs_positive: bool = False  # of two classes, it is that of the positive one
     needs_many_rows: bool = False  # small folds inflate it, so it is pooled by default
-    is_optional: bool = False  # a stored job may lack it: it is costly, or newer than 0.1.0
+    is_optional: bool = False  # a stored job may lack it: it is costly
 
     @property
     def is_extra(self) -> bool:

@@ -74,7 +74,7 @@ class Job(NamedTuple):
 
 
 class Provenance(NamedTuple):
-    """How a job ran. Release 0.1.0 recorded none of this."""
+    """How a job ran."""
 
     versions: Mapping[str, str] = {}  # of the LIBRARIES
     # The stamp of each user's file that ran although no import statement led to it: by the part
