@@ -4,16 +4,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
-import numpy as np
-
-from bayesbench.cli.terminal import print_table
-from bayesbench.data.catalog import Listing
-from bayesbench.data.dataset import Dataset
-from bayesbench.data.listed import remote_sources
-from bayesbench.data.raw_table import Column
 
 if TYPE_CHECKING:
+    from bayesbench.data.catalog import Listing
     from bayesbench.data.dataset import Dataset
+    from bayesbench.data.raw_table import Column
     from bayesbench.data.remote.network import Downloader
 
 _OFFLINE = click.option("--offline", is_flag=True, help="Download nothing.")
@@ -155,7 +150,9 @@ def _try_each(loaders: dict[str, Callable[[], "Dataset"]], strict: bool) -> None
         raise SystemExit(1)
 
 
-def describe_listing(listing: Listing) -> None:
+def describe_listing(listing: "Listing") -> None:
+    from bayesbench.data.listed import remote_sources
+
     base = listing.base()
     facts = {
         "Listed": f"{listing.rows:,} rows, {listing.attributes} attributes, "
@@ -171,7 +168,10 @@ def describe_listing(listing: Listing) -> None:
     click.echo()
 
 
-def describe_dataset(dataset: Dataset) -> None:
+def describe_dataset(dataset: "Dataset") -> None:
+    from bayesbench.cli.terminal import print_table
+    from bayesbench.data.raw_table import Column
+
     table = dataset.table
     parts = zip(table.schema.names, table.columns(), table.schema.labels, strict=True)
     columns = [
@@ -197,7 +197,9 @@ def describe_dataset(dataset: Dataset) -> None:
         click.echo(f"Note: {note}", err=True)
 
 
-def _values(column: Column) -> str:
+def _values(column: "Column") -> str:
+    import numpy as np
+
     known = column.values[~column.is_missing]
     if column.labels is None:
         return f"{known.min():g} to {known.max():g}, mean {known.mean():.5g}" if len(known) else ""
