@@ -69,14 +69,20 @@ def test_a_cluster_gives_the_local_summary_although_a_worker_is_killed(tmp_path,
     learners = [{"learner": "code/mine.py:Guesses", "params": {"gate": str(tmp_path)}}, "NB"]
     config = {"datasets": ["balance-scale", "sklearn-iris"], "learners": learners, "report": []}
     config |= {"protocol": {"kind": "bias_variance", "repeats": 6}}
-    config |= {"metrics": ["zero_one_loss", "rmse", "variance", "code/mine.py:errors"]}
+    own = {"metric": "code/mine.py:errors", "lower_is_better": True}
+    config |= {"metrics": ["zero_one_loss", "rmse", "variance", own]}
     config |= {"predictions": True}
     dying = {"learner": "code/mine.py:Dies", "skip": "balance-scale"}
     write(tmp_path / "a.yaml", json.dumps(config))
 
     client = start("run", "a.yaml", "--backend", "dask", "--scheduler", address, cwd=tmp_path)
     arrivals = tmp_path / "arrivals"
-    wait_until(lambda: arrivals.exists() and len(set(arrivals.read_text().split())) == 2)
+
+    def have_both_arrived():
+        assert client.poll() is None, client.communicate()
+        return arrivals.exists() and len(set(arrivals.read_text().split())) == 2
+
+    wait_until(have_both_arrived)
     code.rename(tmp_path / "hidden")  # the workers must live on their own copies
     workers[1].kill()
     (tmp_path / "open").touch()
