@@ -28,9 +28,7 @@ def serve(pipe: Connection, is_timed: bool) -> None:
 def _run_batches(pipe: Connection, is_timed: bool) -> None:
     """Send one message as each job ends, and under a time-out one more as its learner starts."""
     folder, batch = pipe.recv()  # before the slow import, so that the parent is not kept waiting
-    from numba.core import event  # the parent never needs numba
-
-    from bayesbench.support.kernels import on_compiling
+    from bayesbench.support.kernels import on_compiling  # the parent never needs numba
     from bayesbench.workers.worker import Worker
 
     on_compiling.append(lambda: pipe.send(("compiling",)))
@@ -48,7 +46,7 @@ def _run_batches(pipe: Connection, is_timed: bool) -> None:
                 else:
                     pipe.send(("finished", outcome, seconds))
             folder, batch = pipe.recv()
-        event.unregister("numba:compiler_lock", worker._clock)  # it would keep the folds alive
+        worker.close()
         del worker
         gc.collect()
         os.environ.clear()

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numba.core import event
 
 from bayesbench.data.dataset import open_dataset
 from bayesbench.errors import describe_error, printable
@@ -50,6 +51,10 @@ class Worker:
         self._fold_maker = lru_cache(maxsize=2)(self._new_fold_maker)
         self._running = False
         self._clock = Clock(lambda compiling: on_waiting(compiling) if self._running else None)
+
+    def close(self) -> None:
+        """Stop listening to numba, which would keep this worker's folds alive."""
+        event.unregister("numba:compiler_lock", self._clock)
 
     def run(self, job: Job) -> tuple[Outcome, float]:
         """Return the job's outcome, and the seconds that it took."""
