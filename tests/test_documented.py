@@ -50,7 +50,9 @@ def test_each_command_is_in_the_docs_and_each_flag_of_the_docs_exists():
 def test_each_config_key_is_in_the_docs_and_each_key_of_their_tables_exists():
     keys = set(keys_of(json_schema()))
     assert keys - WORDS == set()
-    pages = [ROOT / "docs" / f"{page}.md" for page in ("config", "protocols", "reports")]
+    pages = [
+        ROOT / "docs" / f"{page}.md" for page in ("config", "preprocessing", "protocols", "reports")
+    ]
     of_studies = "\n".join(page.read_text("utf-8") for page in pages)
     rows = "\n".join(re.findall(r"(?m)^\| Keys? \|.*\n((?:\|.*\n)+)", of_studies))
     shown = set(re.findall(r"`(\w+)`", " ".join(re.findall(r"(?m)^\|[^|]*", rows))))
