@@ -346,6 +346,7 @@ ITEMS = {
     "scatter": ItemKind(Scatter, "scatter:scatter"),
     "paired_curves": ItemKind(PairwiseItem, "paired_curves:paired_curves", False),
     "timing": ItemKind(Timing, "timing:timing", False),
+    "tuning": ItemKind(Item, "tuning:tuning", False),
     "trade_off": ItemKind(TradeOff, "trade_off:trade_off"),
     "learning_curve": ItemKind(LearningCurvePlot, "learning_curve:learning_curve", False),
     "sweep": ItemKind(Sweep, "sweep:sweep", False),

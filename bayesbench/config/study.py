@@ -40,6 +40,7 @@ class Study(Section):
     )
     learners: Annotated[OneOrMore[LearnerEntry], Field(min_length=1)]
     metrics: Annotated[OneOrMore[MetricEntry], Field(min_length=1)] | None = None
+    tune_budget: Annotated[int, Field(ge=1, le=10_000)] | None = None  # trials of each learner
     predictions: bool = False  # keep each test row's
     reuse: OneOrMore[Label] = []
     variants: dict[Name, dict[str, Any]] = {}
