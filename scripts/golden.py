@@ -18,7 +18,10 @@ Golden = dict[str, dict[str, float]]  # by revision, each score by where it stan
 
 
 def study() -> dict[str, Any]:
-    """Return a study of every learner, with a variant for each way to split or to preprocess."""
+    """Return a study of our own learners, with a variant for each way to split or preprocess.
+
+    Another library's scores follow its version, and may differ between processors.
+    """
     scores = ["zero_one_loss", "accuracy", "rmse", "cll", "auc", "auc_declared_pairs"]
     cuts = ("mdl", "equal_width", "equal_frequency")
     changes: dict[str, dict[str, Any]] = {
@@ -39,7 +42,7 @@ def study() -> dict[str, Any]:
     return {
         "datasets": [_ROWS, "sklearn-iris", {"generator": "led", "rows": 200}],
         "protocol": {"folds": 2},
-        "learners": list(SPECS),
+        "learners": [name for name, spec in SPECS.items() if not spec.library],
         "report": [],
         "variants": {name: keys | {"learners": ["NB"]} for name, keys in changes.items()},
     }

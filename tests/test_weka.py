@@ -48,6 +48,8 @@ def assert_same(ours, wekas):
     ("run", "learner", "params"),
     [
         ("NaiveBayes", "NB", {"smoothing": "laplace"}),
+        ("NaiveBayes on numbers", "GaussianNB", {}),
+        ("OneR", "OneR", {}),
         ("AODE", "AODE", {"smoothing": "laplace"}),
         ("AODE -M", "AODE", {}),
         ("AODEsr", "AODEsr", {}),

@@ -8,6 +8,7 @@ import click
 def learners(names: tuple[str, ...]) -> None:
     """List the learners, with their parameters and citations. Name some for the details."""
     import inspect
+    from importlib.util import find_spec
 
     import bayesbench
     from bayesbench.learners.registry import SPECS
@@ -16,6 +17,8 @@ def learners(names: tuple[str, ...]) -> None:
     for name, model in models.items():
         spec, defaults = SPECS[name], model.get_params()
         click.echo(f"{click.style(name, bold=True)}: {spec.summary}\n  {spec.citation}")
+        if spec.library and not find_spec(spec.library):
+            click.echo(f"  It needs `pip install {spec.library}`.")
         if names:
             click.echo(f"\n{inspect.getdoc(type(model))}\n")
         else:
@@ -26,6 +29,8 @@ def learners(names: tuple[str, ...]) -> None:
 
 
 def _as_yaml(value: object) -> str:
+    if isinstance(value, tuple):
+        return str(list(value))
     return (
         "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
     )

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from numbers import Integral, Real
 from typing import Any
 
-from bayesbench.errors import suggest
+from bayesbench.errors import BayesbenchError, suggest
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,15 @@ FLAG = Rule("true | false", lambda value: type(value).__name__ == "bool")  # num
 
 
 @dataclass(frozen=True)
+class Matrix:
+    """How a baseline turns a table into numbers by default, for a report to say."""
+
+    scale: str = "none"
+    takes_missing: bool = False  # or else missing values are imputed
+    only_with: tuple[str, str] | None = None  # a parameter's value, without which it takes tables
+
+
+@dataclass(frozen=True)
 class LearnerSpec:
     """One name that a config can use."""
 
@@ -63,6 +73,16 @@ class LearnerSpec:
     # It only orders and batches jobs, and seeds the estimate of the time left.
     cost: Callable[[int, int, int, int, Mapping[str, Any]], float]
     measures: tuple[str, ...] = field(default=())  # the metrics that its `measure` answers
+    library: str = ""  # the import name of the package whose version its scores follow
+    matrix: Matrix | None = None
+
+    @property
+    def is_baseline(self) -> bool:
+        return self.target.startswith("bayesbench.learners.baselines.")
+
+    def require_library(self) -> None:
+        """Refuse the learner if its library is absent."""
+        require(self.library, self.name)
 
     def fault(self, param: str, value: Any) -> str | None:
         """What is wrong with giving `param` this value, if anything."""
@@ -74,3 +94,11 @@ class LearnerSpec:
         if rule.options and isinstance(value, str):
             return f"{self.name}'s {param} cannot be '{value}'. {suggest(value, rule.options)}"
         return f"{self.name}'s {param} must be {rule.wording}, not {value!r}."
+
+
+def require(library: str, learner: str) -> None:
+    """Refuse a learner whose optional library is absent."""
+    if not find_spec(library):
+        raise BayesbenchError(
+            f"{learner} needs the package {library}. Install it with `pip install {library}`."
+        )

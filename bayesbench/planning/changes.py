@@ -11,7 +11,7 @@ from bayesbench.errors import BayesbenchError
 from bayesbench.learners.registry import SPECS
 from bayesbench.planning.plan import Plan, PlannedResult
 from bayesbench.planning.planner import Planner
-from bayesbench.planning.reuse import is_of_this_revision
+from bayesbench.planning.reuse import is_of_this_revision, packages_of
 from bayesbench.planning.schedule import Schedule
 from bayesbench.planning.selection import Selection, requests_of
 from bayesbench.protocols.table import read_protocol
@@ -175,7 +175,9 @@ class _Check:
             then = self._learners[learner.name]
             why = change_of_identity(plan.identities[learner.name], then.code)
             if self._is_shipped and learner.entry.learner in SPECS:
-                why = "" if is_of_this_revision(self._facts, then) else "{its} revision changed"
+                now = packages_of(plan.identities[learner.name])
+                why = change_of_identity(now, packages_of(then.code))
+                why = why if is_of_this_revision(self._facts, then) else "{its} revision changed"
             if not (why or plan.results) and then.params != learner.params:
                 why = "{its} parameters changed"
             if why := self._change_of_protocol() or why:

@@ -37,6 +37,11 @@ def is_of_this_revision(manifest: Manifest, learner: LearnerFacts) -> bool:
     return is_learner_current and manifest.revision == revisions.SCORING
 
 
+def packages_of(identity: dict[str, str]) -> dict[str, str]:
+    """Return the part of a learner's identity that its revision does not stand for."""
+    return {part: version for part, version in identity.items() if part != "code"}
+
+
 class Source:
     def __init__(self, name: str, results: Results) -> None:
         self.name, self.results = name, results
@@ -59,14 +64,14 @@ class Source:
         """Return how the code behind that learner's scores differs from today's, or ""."""
         facts = self.results.facts
         held = next(each for each in facts.learners if each.name == learner)
+        then = held.code
         if self.name in shipped_results():
             if not is_of_this_revision(facts, held):
                 return "scores of an earlier revision"
             if held.learner in SPECS:
-                return ""
+                now, then = packages_of(now), packages_of(then)
         elif facts.worker != worker:
             return "another version of the code that runs every job"
-        then = held.code
         for part in sorted(now.keys() | then.keys()):
             if now.get(part) != then.get(part):
                 if part == "code":

@@ -13,6 +13,7 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
+from bayesbench.learners.registry import SPECS
 from bayesbench.support.paths import PACKAGE
 from bayesbench.support.source import (
     Sources,
@@ -79,7 +80,13 @@ def take_snapshot(reference: Reference) -> Snapshot:
     """Record the code behind a reference by following import statements, importing nothing."""
     if reference.is_ours:
         ours = own_sources(reference.target)
-        return Snapshot({"code": code_digest(ours)}, {}, _own_digests(ours), {}, {})
+        needed = []
+        for spec in SPECS.values():
+            if spec.library and spec.target == f"{reference.module}:{reference.attribute}":
+                spec.require_library()
+                needed.append(spec.library)
+        known = {"code": code_digest(ours)} | _libraries_behind(ours)
+        return Snapshot(known, {}, _own_digests(ours), versions_of(needed), {})
     identity: dict[str, str] = {}
     sources: Sources = {}
     waiting = {reference.module.partition(".")[0]}
@@ -103,7 +110,7 @@ def take_snapshot(reference: Reference) -> Snapshot:
             waiting |= imported
     users = {path: source for path, source in sources.items() if PACKAGE not in path.parents}
     return Snapshot(
-        dict(sorted(identity.items())),
+        dict(sorted((_libraries_behind(sources) | identity).items())),
         users,
         _own_digests(sources),
         versions_of(identity.keys() - {"code"}),
@@ -126,6 +133,16 @@ def versions_of(names: Iterable[str]) -> dict[str, str]:
     homes = ((top, _home_outside(top)) for top in names)
     found = ((top, _version(top)) for top, home in homes if home and is_installed(home))
     return {top: version for top, version in found if version}
+
+
+def _libraries_behind(sources: Sources) -> dict[str, str]:
+    """Return the versions of the libraries whose baselines are among these files."""
+    return versions_of(
+        spec.library
+        for spec in SPECS.values()
+        if spec.library
+        and PACKAGE.parent / f"{spec.target.partition(':')[0].replace('.', '/')}.py" in sources
+    )
 
 
 def _home_outside(top: str) -> Path | None:

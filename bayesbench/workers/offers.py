@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from bayesbench.data.table import MISSING, Table, typed_frame
+from bayesbench.learners.baselines.matrix import one_hot
 from bayesbench.preprocess.binning import apply_cuts, fit_cuts
 from bayesbench.preprocess.missing import columns_with_missing, fit_means
 from bayesbench.workers.classes import class_settings, class_values, mentions_a_label, restated
@@ -23,14 +24,14 @@ class Offer(NamedTuple):
     X_test: Any
     y: Any
     places: dict[Any, int]  # of each class, as `y` calls it, in the declared order
-    settings: Mapping[str, Any] = {}  # parameters that name classes, as `y` calls those
+    settings: Mapping[str, Any] = {}  # to change, such as those that name classes
     keywords: Mapping[str, Any] = {}  # of `fit`
 
 
 def offers(model: Any, task: Task, fold: Fold, is_ours: bool) -> Iterator[Offer]:
     """Yield the form that suits a learner best, then those to try if it refuses that."""
     if task.input is None and _takes_tables(model):
-        yield _tables(fold if is_ours else fold.copy())
+        yield _tables(fold if is_ours else fold.copy())._replace(settings=_scaled_once(model, task))
         return
     if task.input is None and _takes_tables(_last_step(model)):
         if _steps(model) == [_last_step(model)]:
@@ -39,6 +40,13 @@ def offers(model: Any, task: Task, fold: Fold, is_ours: bool) -> Iterator[Offer]
         # Earlier steps may need numbers, and then get them below.
         yield next(_arrays(model, task, fold, "frame"))
     yield from _arrays(model, task, fold, task.input or "one_hot")
+
+
+def _scaled_once(model: Any, task: Task) -> dict[str, str]:
+    """Return the setting that keeps a baseline's default scaling from undoing the study's."""
+    is_default = hasattr(model, "_own_scale") and model.get_params().get("scale", "") is None
+    is_scaled = any(step.name == "scale" for step in task.preparation.steps)
+    return {"scale": "none"} if is_default and is_scaled else {}
 
 
 def _takes_tables(model: Any) -> bool:
@@ -150,12 +158,5 @@ def present(form: str, train: Table, y: np.ndarray, n_classes: int, test: Table)
 
 def _one_hot(table: Table, means: np.ndarray) -> np.ndarray:
     """Encode as indicators. A missing label sets none, and a missing number becomes the mean."""
-    schema = table.schema
-    widths = np.array([1 if labels is None else len(labels) for labels in schema.labels])
-    starts = np.cumsum(widths) - widths
-    matrix = np.zeros((len(table), widths.sum()))
-    matrix[:, starts[schema.numeric]] = np.where(np.isnan(table.numbers), means, table.numbers)
-    for start, codes in zip(starts[schema.nominal], table.codes.T, strict=True):
-        rows = np.flatnonzero(codes != MISSING)
-        matrix[rows, start + codes[rows]] = 1.0
-    return matrix
+    numbers = np.where(np.isnan(table.numbers), means, table.numbers)
+    return one_hot(Table(table.schema, table.codes, numbers))

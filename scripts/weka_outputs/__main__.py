@@ -29,6 +29,8 @@ LAPLACE = "weka.classifiers.bayes.net.estimate.SimpleEstimator -- -A 1"
 # Any filters, then what they feed.
 RUNS = {
     "NaiveBayes": [MDL, "classifiers.bayes.NaiveBayes"],
+    "NaiveBayes on numbers": ["classifiers.bayes.NaiveBayes"],
+    "OneR": ["classifiers.rules.OneR"],
     "AODE": [MDL, "classifiers.bayes.AODE"],
     "AODE -M": [MDL, "classifiers.bayes.AODE -M -W 1"],
     "AODEsr": [MDL, "classifiers.bayes.AODEsr"],

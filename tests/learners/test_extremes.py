@@ -87,7 +87,7 @@ def cases():
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning", "ignore::UserWarning")
-@pytest.mark.parametrize("name", SPECS)
+@pytest.mark.parametrize("name", [name for name, spec in SPECS.items() if not spec.library])
 def test_probabilities_are_valid(name, cases, monkeypatch):
     # These draw once for each copy of a row, up to some millions.
     monkeypatch.setattr("bayesbench.learners.cidim.halves._MOST_COPIES", 500)

@@ -38,9 +38,13 @@ def match_dataset(name: str, preferred: Iterable[str] = ()) -> str | None:
 
 
 def match_learner(name: str, preferred: Iterable[str] = ()) -> str | None:
-    """Return our learner of that whole name, since a further word usually means another one."""
+    """Return our learner of that whole name, since a further word usually means another one.
+
+    A baseline matches only if it is `preferred`: "SVM" does not say which program or kernel ran.
+    """
+    own = [each for each, spec in SPECS.items() if not spec.is_baseline]
     known = {plain(other): ours for ours, others in _LEARNERS.items() for other in others}
-    known |= {plain(each): each for each in (*SPECS, *preferred)}
+    known |= {plain(each): each for each in (*own, *preferred)}
     wekas = re.fullmatch(r"(?:weka\.classifiers\.)?[a-z]+\.(\w+)", name)
     if name not in known.values() and re.search(r"[*+']", name):  # NB* is not NB
         return None
