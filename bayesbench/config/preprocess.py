@@ -1,17 +1,22 @@
 """The `preprocess` section, which a study, a dataset and a learner may each have."""
 
+import inspect
 import json
 from collections.abc import Mapping
 from dataclasses import fields
+from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, create_model, field_validator, model_serializer, model_validator
 
+from bayesbench.config.objects import Target, with_learner_named
 from bayesbench.errors import suggest
 from bayesbench.preprocess.cuts import METHODS
 from bayesbench.preprocess.preparation import NO_CUTS, STEPS, Cut, Preparation, takes_bins
 from bayesbench.support.documents import Origin, Place
 from bayesbench.support.sections import Label, Section, Value, config_error
+from bayesbench.usercode.given import ObjectTarget, target_of
+from bayesbench.usercode.instances import Copier
 
 METHOD_NAMES = [*METHODS, NO_CUTS]
 
@@ -41,6 +46,38 @@ class Discretize(Section):
         if self.params and ":" not in (self.method or ""):
             raise config_error("this key goes with a `method` of your own. Remove it.", "params")
         return self
+
+
+class StepEntry(Section):
+    """A transformer or a sampler under `steps`."""
+
+    step: Target
+    params: dict[Label, Value] = {}
+    input: Literal["one_hot", "codes", "frame"] = "one_hot"
+    fit_on: Literal["train", "all"] = "train"
+
+    @classmethod
+    def expand(cls, shorthand: Any) -> Any:
+        return {"step": shorthand}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_object(cls, given: Any) -> Any:
+        if isinstance(given, cls):
+            return given
+        keys = given if isinstance(given, dict) else cls.expand(given)
+        if isinstance(step := keys.get("step"), str | None):
+            return keys
+        if inspect.isclass(step):
+            return keys | {"step": target_of(step)}
+        if hasattr(step, "fit"):  # it is copied for each fit, as a learner is
+            named = with_learner_named({"learner": step, "params": keys.get("params")})
+            return keys | {"step": named["learner"], "params": named["params"] or {}}
+        if hasattr(step, "fit_resample"):
+            return keys | {"step": ObjectTarget.of(Copier(step), type(step).__name__)}
+        if callable(step):
+            return keys | {"step": target_of(step)}
+        raise config_error("this is no step. Give a transformer, a sampler, or the name of one.")
 
 
 class _StepSection(Section):
@@ -79,7 +116,8 @@ def _section(name: str) -> Any:
     }
     if methods := _methods(name):
         types["method"] = Literal[*methods]
-    types["fit_on"] = Literal["train", "all"]
+    if any(step.learns for step in STEPS if step.name == name):
+        types["fit_on"] = Literal["train", "all"]
     keys: dict[str, Any] = {key: (kind | None, None) for key, kind in types.items()}
     return create_model(name.title().replace("_", ""), __base__=_StepSection, **keys)
 
@@ -90,19 +128,38 @@ _SECTIONS: dict[str, Any] = {step.name: (_section(step.name) | None, None) for s
 class Preprocess(create_model("Steps", __base__=Section, **_SECTIONS)):  # type: ignore[misc]
     """The steps that prepare the data."""
 
+    steps: list[StepEntry] | None = None
+
+    @field_validator("steps", mode="before")
+    @classmethod
+    def _as_list(cls, given: Any) -> Any:
+        return given if isinstance(given, list | tuple) else [given]
+
+    @field_validator("steps")
+    @classmethod
+    def _keep_their_order(cls, steps: list[StepEntry]) -> list[StepEntry]:
+        for index, (earlier, later) in enumerate(pairwise(steps), start=1):
+            if (earlier.fit_on, later.fit_on) == ("train", "all"):
+                message = "this would run before the split, and so before the step above it."
+                raise config_error(f"{message} List it first, or remove it.", index, "fit_on")
+        return steps
+
     def stated(self) -> dict[str, dict[str, Any]]:
-        """Return the keys that are set, by the name of their step."""
-        return {name: {k: v for k, v in keys if v is not None} for name, keys in self if keys}
+        """Return the keys that are set, by the name of their step, but for those of `steps`."""
+        sections = {name: keys for name, keys in self if keys and name in _SECTIONS}
+        return {name: {k: v for k, v in keys if v is not None} for name, keys in sections.items()}
 
 
 def preparation_of(*layers: Preprocess | None) -> Preparation:
     """Return the steps that the layers ask for. A later one overrides the others, key by key."""
-    settings: dict[str, dict[str, Any]] = {"missing": {}, Cut.name: {}}
+    settings: dict[str, Any] = {"missing": {}, Cut.name: {}}
     for layer in filter(None, layers):
         for name, keys in layer.stated().items():
             if name == Cut.name and "method" in keys:  # a method's `params` go with it
                 keys["params"] = json.dumps(dict(sorted(keys.get("params", {}).items())))
             settings[name] = settings.get(name, {}) | keys
+        if layer.steps is not None:
+            settings["steps"] = [dict(entry) for entry in layer.steps]
     settings["missing"].setdefault("fit_on", settings[Cut.name].get("fit_on", "train"))
     return Preparation.of(settings)
 
@@ -118,6 +175,14 @@ def check_steps(layers: Mapping[Place, Preprocess | None], origin: Origin) -> No
             if name not in asked_for and first not in keys:
                 options = f": {', '.join(methods)}" if (methods := _methods(name)) else ""
                 raise origin.error((*place, "preprocess", name), f"add a `{first}`{options}.")
+            if keys.get("method") == "drop" and "fit_on" in keys:
+                message = "`drop` takes incomplete rows out of the whole dataset. Remove this key."
+                raise origin.error((*place, "preprocess", name, "fit_on"), message)
+        if layer.label_noise and place[:1] == ("learners",):
+            raise origin.error(
+                (*place, "preprocess", "label_noise"),
+                "all learners must share the noise. Set it for the study or a dataset.",
+            )
         for step in steps[place]:
             if step.changes_test_rows and place[:1] == ("learners",):
                 raise origin.error(

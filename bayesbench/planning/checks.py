@@ -1,13 +1,17 @@
 """Refuses jobs that would leak, never end, or not fit in memory or in the store."""
 
+import numpy as np
 from rich.filesize import decimal
 
 from bayesbench.config.learners import ConfiguredLearner
 from bayesbench.data.dataset import Dataset
+from bayesbench.data.load import Request
 from bayesbench.errors import BayesbenchError
 from bayesbench.learners.registry import SPECS
-from bayesbench.planning.plan import Plan, PlannedDataset, PlannedResult
+from bayesbench.planning.plan import Plan, PlannedResult
+from bayesbench.preprocess.column_steps import Encode, Select
 from bayesbench.preprocess.preparation import Preparation, takes_bins
+from bayesbench.preprocess.row_steps import Resample
 from bayesbench.protocols.splits import Split
 from bayesbench.workers.job import PROBABILITIES
 
@@ -17,22 +21,37 @@ _LARGEST_BLOB = 10**9  # SQLite's limit, in bytes
 _BESIDE = 4  # about the bytes of a row's position and classes, once compressed
 
 
-def check_test_rows_unseen(planned: PlannedDataset, steps: Preparation) -> None:
+def check_test_rows_unseen(request: Request, dataset: Dataset, steps: Preparation) -> None:
     """Refuse to fit on a dataset's own test set. An OpenML task's folds do not count as one."""
-    has_test_set = planned.dataset.own_splits is not None and not planned.request.entry.openml_task
-    if has_test_set and steps.fitted_on("all"):
+    has_test_set = dataset.own_splits is not None and not request.entry.openml_task
+    if has_test_set and any(step.learns for step in steps.fitted_on("all")):
         raise BayesbenchError(
-            f"`fit_on: all` would learn from the test set of {planned.dataset.name}. Set "
+            f"`fit_on: all` would learn from the test set of {dataset.name}. Set "
             "`fit_on: train`, which the dataset's own `preprocess` can do for it alone."
         )
+
+
+def check_smote(dataset: Dataset, steps: Preparation) -> None:
+    """Refuse SMOTE on nominal data whose distances within a class would not fit in memory."""
+    is_used = any(isinstance(step, Resample) and step.method == "smote" for step in steps.steps)
+    if is_used and not len(dataset.table.schema.numeric):
+        n_rows = int(np.sort(np.bincount(dataset.class_codes, minlength=2))[-2])
+        if 8 * n_rows**2 > MAX_TABLE_BYTES:
+            raise BayesbenchError(
+                f"on {dataset.name}, SMOTE would hold the distances between {n_rows:,} nominal "
+                f"rows, past the limit of {MAX_TABLE_BYTES // 2**30} GiB for a table. Use "
+                "`resample: over`, or `sample`."
+            )
 
 
 def check_footprint(
     dataset: Dataset, n_test: int, learner: ConfiguredLearner, steps: Preparation
 ) -> None:
+    check_smote(dataset, steps)
     schema = dataset.table.schema
+    kept = next((int(s.k) for s in steps.steps if isinstance(s, Select)), len(schema.names))
     if spec := SPECS.get(learner.entry.learner):
-        shape = len(dataset) - n_test, n_test, len(schema.names), len(dataset.classes)
+        shape = len(dataset) - n_test, n_test, min(kept, len(schema.names)), len(dataset.classes)
         if (days := spec.cost(*shape, learner.params) / 86_400) > MAX_DAYS:
             raise BayesbenchError(
                 f"on {dataset.name}, one job would take about {days:,.0f} days, past the limit of "
@@ -44,9 +63,13 @@ def check_footprint(
             "Check `target`, or use `merge_classes` or `sample`",
         )
     }
-    if learner.entry.learner not in SPECS and learner.entry.input in (None, "one_hot"):
+    forms = [step.method for step in steps.steps if isinstance(step, Encode)]
+    forms += [step.input for step in steps.outside]
+    if learner.entry.learner not in SPECS:
+        forms.append(learner.entry.input or "one_hot")
+    if next((form for form in forms if form != "frame"), None) == "one_hot":
         bins = steps.cut.bins if takes_bins(steps.cut.method) else 1
-        width = int(schema.n_values.sum()) + bins * len(schema.numeric)
+        width = sum(sorted([*schema.n_values.tolist(), *[bins] * len(schema.numeric)])[-kept:])
         tables[f"{width:,} one-hot columns"] = (
             len(dataset) * width,
             "Drop any id column, or set `input: codes`",

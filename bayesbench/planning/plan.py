@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from bayesbench.config.learners import ConfiguredLearner
 from bayesbench.config.metrics import MetricEntry
 from bayesbench.config.study import Config
@@ -23,6 +25,8 @@ class PlannedDataset:
     dataset: Dataset
     resampling: Resampling
     has_missing: bool
+    # Where steps dropped or added rows: each row's position in the loaded dataset, or beyond it.
+    row_numbers: np.ndarray | None = None
     metrics: dict[str, PlannedMetric] = field(default_factory=dict)  # by their names
 
 

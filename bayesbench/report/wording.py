@@ -127,14 +127,19 @@ def protocol_text(manifest: Manifest) -> str:
 def preprocess_text(key: dict[str, Any]) -> str:
     """Return the steps of a manifest in words, with the rows that they were fitted on."""
     preparation = Preparation.from_key(key)
-    kept = ["missing values kept"] if key["missing"] == "keep" else []
+    unfitted = [step for step in preparation.of_dataset if not step.learns]
+    kept = [step.wording() for step in unfitted]
+    kept += ["missing values kept"] if key["missing"] == "keep" else []
+    preparation = Preparation(
+        tuple(step for step in preparation.steps if step.learns or not step.changes_test_rows)
+    )
     stages = {"all": preparation.fitted_on("all"), "the training": preparation.fitted_on("train")}
     fitted = [rows for rows, steps in stages.items() if any(step.learns for step in steps)]
     if len(fitted) > 1:
         parts = [", ".join(step.wording() for step in stages[rows]) for rows in fitted]
         both = f"{parts[0]}, fitted on all rows, and then {parts[1]}, fitted on the training rows"
         return ", ".join([*kept, both])
-    steps = sorted(preparation.steps, key=lambda step: step.name != "missing")
+    steps = sorted(preparation.steps, key=lambda s: (not s.changes_test_rows, s.name != "missing"))
     return ", ".join(
         [*kept, *(s.wording() for s in steps), *(f"fitted on {r} rows" for r in fitted)]
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,9 @@ import numpy as np
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.table import Table
 from bayesbench.preprocess.missing import columns_with_missing
-from bayesbench.preprocess.preparation import Context, Preparation, Step
+from bayesbench.preprocess.preparation import Preparation
+from bayesbench.preprocess.row_steps import FlipClasses
+from bayesbench.preprocess.step import Context, Step
 from bayesbench.protocols.inner import inner_folds
 from bayesbench.protocols.splits import Split, SplitSettings, splitter_for
 from bayesbench.support.seeds import derive_seed
@@ -46,10 +49,10 @@ class FoldMaker:
         given = dataset.own_splits if listing is None else listing
         if before := preparation.fitted_on("all"):
             table, y, _ = self._prepare(before, (), dataset.table, dataset.class_codes)
-            by_row = given, dataset.groups, dataset.moments
-            if len(y) != len(dataset) and any(each is not None for each in by_row):
-                raise ValueError("rows cannot be added to or dropped from listed or grouped splits")
-            self._dataset = replace(dataset, table=table, class_codes=y)
+            # The parent scores kept predictions against its own copy of the dataset.
+            if preparation.of_dataset or not np.array_equal(y, dataset.class_codes):
+                raise ValueError("only planning may change the test rows or their classes")
+            self._dataset = replace(dataset, table=table)
             self._has_missing = columns_with_missing(table)
         self._splitter = splitter_for(settings, self._dataset.class_codes, given)
         self._last: tuple[Split, Fold] | None = None
@@ -70,11 +73,15 @@ class FoldMaker:
         """Return a maker of folds of a split's training rows, each prepared as the split is."""
         rows = self._splitter.training_rows(split)
         table, y = self._dataset.table.take(rows), self._dataset.class_codes[rows]
+        # The inner folds get the split's own noisy classes: a learner never sees the clean ones.
+        noise = tuple(step for step in self._steps if isinstance(step, FlipClasses))
+        table, y, _ = self._prepare(noise, (split.repeat, split.fold), table, y)
+        steps = Preparation(tuple(step for step in self._steps if step not in noise))
         part = replace(
             self._dataset, table=table, class_codes=y, own_splits=None, groups=None, moments=None
         )
         settings, listing = inner_folds(self._dataset, rows, folds, seed)
-        return FoldMaker(part, settings, Preparation(self._steps), listing, self._functions)
+        return FoldMaker(part, settings, steps, listing, self._functions)
 
     def _prepare(
         self,
@@ -85,9 +92,12 @@ class FoldMaker:
         *tests: Table,
     ) -> tuple[Table, np.ndarray, tuple[Table, ...]]:
         """Fit each step on the training rows, and transform those and any test rows."""
+        gappy = set(compress(self._dataset.table.schema.names, self._has_missing))
         for step in steps:
-            seed = derive_seed("step", step.name, self._seed, *axes)
-            context = Context(len(self._dataset.classes), seed, self._has_missing, self._functions)
+            seed = derive_seed("step", step.seed_name, self._seed, *axes)
+            # By name, since an earlier step may have dropped columns.
+            has_missing = np.array([name in gappy for name in train.schema.names], dtype=bool)
+            context = Context(len(self._dataset.classes), seed, has_missing, self._functions)
             fitted = step.fit(train, y, context)
             train, y = step.transform_train(fitted, train, y)
             tests = tuple(step.transform_test(fitted, test) for test in tests)

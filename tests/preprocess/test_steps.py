@@ -15,15 +15,20 @@ from bayesbench.config.preprocess import Preprocess, preparation_of
 from bayesbench.config.study import load_config
 from bayesbench.data.table import Table
 from bayesbench.errors import BayesbenchError
+from bayesbench.preprocess.column_steps import Cut, Impute, Select
 from bayesbench.preprocess.cuts import METHODS
 from bayesbench.preprocess.missing import columns_with_missing
-from bayesbench.preprocess.preparation import STEPS, Context, Cut, Impute, Preparation, Step
+from bayesbench.preprocess.preparation import STEPS, Preparation
+from bayesbench.preprocess.row_steps import FlipClasses, RemoveValues
+from bayesbench.preprocess.step import Context, Step
+from bayesbench.preprocess.whole import changed
 from bayesbench.protocols.splits import Split, SplitSettings, splitter_for
 from bayesbench.report.wording import own_leaks, preprocess_text
 from bayesbench.workers.fold import FoldMaker
 
 # A step that lists no methods needs examples here.
-EXAMPLES = {Cut: [Cut(method) for method in METHODS]}
+EXAMPLES = {Cut: [Cut(method) for method in METHODS], Select: [Select(1)]}
+EXAMPLES |= {FlipClasses: [FlipClasses(0.2)], RemoveValues: [RemoveValues(0.2)]}
 ALL = [s for kind in STEPS for s in [kind(method=m) for m in kind.methods] or EXAMPLES[kind]]
 every_step = pytest.mark.parametrize("step", ALL, ids=repr)
 SETTINGS, SPLIT = SplitSettings("folds", 1, 3), Split(0, 1)
@@ -42,7 +47,8 @@ def data(tmp_path_factory):
 
 
 def fold_of(data, *steps, split=SPLIT, settings=SETTINGS):
-    return FoldMaker(data, settings, Preparation(steps)).fold(split)
+    data, _ = changed(data, Preparation(steps).of_dataset, settings.seed)
+    return FoldMaker(data, settings, Preparation(steps).of_jobs()).fold(split)
 
 
 def assert_same_training(one, other):
@@ -66,16 +72,18 @@ def test_a_step_does_not_write_to_its_input(data, step):
     assert pickle.dumps(arrays) == before
 
 
-@every_step
+@pytest.mark.parametrize("step", [s for s in ALL if not s.changes_test_rows], ids=repr)
 def test_a_test_row_affects_no_other_row(data, step):
-    changed = splitter_for(SETTINGS, data.class_codes).test_rows(SPLIT)[1:]
+    rows = splitter_for(SETTINGS, data.class_codes).test_rows(SPLIT)[1:]
     codes, numbers, y = data.table.codes.copy(), data.table.numbers.copy(), data.class_codes.copy()
-    codes[changed], numbers[changed], y[changed] = 2, numbers[changed] * 9 - 99, 1 - y[changed]
+    codes[rows], numbers[rows], y[rows] = 2, numbers[rows] * 9 - 99, 1 - y[rows]
     other = replace(data, table=Table(data.table.schema, codes, numbers), class_codes=y)
     one, two = fold_of(data, step), fold_of(other, step)
     assert_same_training(one, two)
     assert_frame_equal(one.test.to_frame()[:1], two.test.to_frame()[:1], check_exact=True)
-    if step.learns:  # the same change does show where the step sees all rows
+    # The same change does show where the step sees all rows. The two that it cannot
+    # move have their leaks tested in test_steps_against_libraries.py.
+    if step.learns and not isinstance(step, FlipClasses | Select):
         leaky = replace(step, fit_on="all")
         assert (
             not fold_of(data, leaky).train.to_frame().equals(fold_of(other, leaky).train.to_frame())
@@ -103,8 +111,9 @@ def test_keys_differ_with_every_parameter():
 @every_step
 @pytest.mark.parametrize("fit_on", ["train", "all"])
 def test_a_step_goes_from_a_config_to_its_wording(step, fit_on):
-    step, first = replace(step, fit_on=fit_on), fields(step)[1].name
-    preparation = steps_of({step.name: {first: getattr(step, first), "fit_on": fit_on}})
+    rows = {"fit_on": fit_on} if step.learns else {}
+    step, first = replace(step, **rows), fields(step)[1].name
+    preparation = steps_of({step.name: {first: getattr(step, first)} | rows})
     assert step in preparation.steps
     words = preprocess_text(preparation.key())
     assert step.wording() and step.wording() in words
@@ -147,14 +156,13 @@ class Repeat(Step):
         return table
 
 
-def test_a_step_may_add_rows_within_or_before_the_split(data):
-    inside, before = fold_of(data, Repeat()), fold_of(data, Repeat(fit_on="all"))
+def test_a_worker_adds_rows_only_within_the_split(data):
+    inside = fold_of(data, Repeat())
     assert (len(inside.train), len(inside.y_train), len(inside.test)) == (70, 70, 30)
-    assert len(before.y_train) + len(before.y_test) == 100
     inner = FoldMaker(data, SETTINGS, Preparation((Repeat(),))).within(SPLIT, 3, 1).fold(SPLIT)
     assert (len(inner.train), len(inner.test)) == (50, 20)
-    with pytest.raises(ValueError, match="grouped splits"):
-        fold_of(replace(data, groups=np.arange(90)), Repeat(fit_on="all"))
+    with pytest.raises(ValueError, match="only planning"):
+        fold_of(data, Repeat(fit_on="all"))
 
 
 def test_a_steps_seed_follows_from_the_study_and_the_split(data, monkeypatch):
@@ -165,16 +173,24 @@ def test_a_steps_seed_follows_from_the_study_and_the_split(data, monkeypatch):
     assert seeds[0] == seeds[1] and len(set(seeds)) == 4
 
 
-def test_only_a_study_or_a_dataset_may_change_the_test_rows(monkeypatch):
-    monkeypatch.setattr(Impute, "changes_test_rows", True)
-    own = {"preprocess": {"missing": "impute"}}
+@pytest.mark.parametrize(
+    "steps",
+    [
+        {"missing": "drop"},
+        {"missing_rate": 0.1},
+        {"label_noise": 0.1},
+        {"resample": {"method": "over", "fit_on": "all"}},
+    ],
+)
+def test_only_a_study_or_a_dataset_may_change_the_test(steps):
+    own = {"preprocess": steps}
     load_config(STUDY | own)
     with pytest.raises(BayesbenchError, match="all learners must share"):
         load_config(STUDY | {"learners": [{"learner": "NB"} | own]})
 
 
 def test_a_step_without_a_method_is_refused():
-    with pytest.raises(BayesbenchError, match="add a `method`: keep, impute, category"):
+    with pytest.raises(BayesbenchError, match="add a `method`: keep, drop, impute, category"):
         load_config(STUDY | {"preprocess": {"missing": {"fit_on": "all"}}})
 
 
