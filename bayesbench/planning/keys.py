@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from bayesbench.config.learners import ConfiguredLearner
 from bayesbench.learners.registry import SPECS
 from bayesbench.planning.code import StudyCode, digest
+from bayesbench.planning.steps import key_of_steps
 from bayesbench.support.source import own_sources
 from bayesbench.usercode.reference import Reference
 from bayesbench.workers.job import Task
@@ -30,7 +31,7 @@ def keys_of(task: Task, learner: ConfiguredLearner, code: StudyCode, metrics: li
     if not is_built_in:  # however the config spells its path
         name = f"{'' if task.learner.file else task.learner.module}:{task.learner.attribute}"
     what = [name, list(_sorted(task.params).items()), task.input, _tuning(task, code)]
-    preparation = task.preparation.key()
+    preparation = key_of_steps(task.preparation, code)
     if task.discretizer:
         preparation["method"] = [task.discretizer.attribute, code.identity(task.discretizer)]
     definition: list[Any] = [task.data, task.settings.key(), preparation, what]

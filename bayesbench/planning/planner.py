@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from bayesbench.config.learners import ConfiguredLearner, grid_points
 from bayesbench.config.metrics import tuning_metric
-from bayesbench.config.preprocess import preparation_of
 from bayesbench.config.study import Config
 from bayesbench.data.catalog import is_altered, marked
 from bayesbench.data.dataset import Dataset
@@ -23,6 +22,7 @@ from bayesbench.planning.metrics import plan_metric, scoring_of, stored_name, un
 from bayesbench.planning.plan import Plan, PlannedDataset, PlannedResult
 from bayesbench.planning.reuse import Reused, Source, sources_of
 from bayesbench.planning.selection import Selection, is_named, requests_of
+from bayesbench.planning.steps import dataset_after_steps, steps_of_jobs
 from bayesbench.preprocess.missing import columns_with_missing
 from bayesbench.support.documents import Place
 from bayesbench.usercode.reference import Reference
@@ -114,9 +114,13 @@ class Planner:
                 continue
             if selection.is_too_large(len(dataset)):
                 continue
+            with _at(config, ("datasets", request.position)):
+                dataset, has_missing, rows = dataset_after_steps(
+                    config, request, dataset, has_missing
+                )
             with _at(config, ("protocol",)):
                 splits = plan.protocol.resample(dataset, config.study.seed, config.origin.folder)
-            yield PlannedDataset(request, dataset, splits, has_missing)
+            yield PlannedDataset(request, dataset, splits, has_missing, rows)
 
     def _load(self, request: Request) -> tuple[Dataset, bool]:
         keys = request.entry.model_dump_json(exclude={"preprocess"})
@@ -184,11 +188,9 @@ class Planner:
         self, plan: Plan, planned: PlannedDataset, learner: ConfiguredLearner, code: Reference
     ) -> PlannedResult:
         entry, dataset, resampling = learner.entry, planned.dataset, planned.resampling
-        steps = preparation_of(
-            plan.config.study.preprocess, planned.request.entry.preprocess, entry.preprocess
-        ).effective(len(dataset.table.schema.numeric) > 0, planned.has_missing)
+        steps = steps_of_jobs(plan, planned, learner)
         with _at(plan.config, learner.place):
-            check_test_rows_unseen(planned, steps)
+            check_test_rows_unseen(planned.request, dataset, steps)
             check_footprint(dataset, int(resampling.n_test), learner, steps)
         task = Task(
             dataset.fingerprint, resampling.settings, steps, code, learner.params, entry.input

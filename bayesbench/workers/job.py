@@ -65,6 +65,7 @@ class Task:
     def references(self) -> dict[str, Reference]:
         """Return all the code that it names, by the part that each plays."""
         parts = {"learner": self.learner, "discretizer": self.discretizer} | self.extras
+        parts |= self.preparation.references()
         return {part: reference for part, reference in parts.items() if reference}
 
 

@@ -4,7 +4,7 @@ import traceback
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -103,6 +103,7 @@ class Worker:
         if file := listing_file(self._data_folder, settings):
             listing = np.load(file, mmap_mode="r")
         code = {Cut.name: self._code.function(discretizer)} if discretizer else {}
+        code |= {part: partial(self._code.using, r) for part, r in steps.references().items()}
         return FoldMaker(open_dataset(self._data_folder / data), settings, steps, listing, code)
 
     def _score(self, task: Task, fold: Fold, predictions: Predictions) -> Outcome:
