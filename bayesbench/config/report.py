@@ -126,6 +126,11 @@ class Item(Section):
 
         return walk(self.model_dump(exclude={"params"}), ())
 
+    @property
+    def shown_learners(self) -> list[str] | None:
+        """The learners and grids that it shows; None for all."""
+        return self.learners
+
     def draw_rules(self) -> dict[Place, str]:
         return {}
 
@@ -267,6 +272,10 @@ class RankTest(MetricItem):
         return self.leave_out
 
 
+class CriticalDifference(RankTest):
+    post_hoc: Literal["nemenyi", "wilcoxon_holm"] = "nemenyi"
+
+
 class Leaderboard(RankTest):
     learner: Name | None = None  # to be marked
 
@@ -280,11 +289,37 @@ class EffectSize(PairwiseItem):
     decimals: Decimals = 4
 
 
-class PredictionsItem(Item):
+class Ablation(MetricItem):
+    learner: Name  # the whole; each of `learners` lacks one part of it
+    alpha: Alpha = 0.05
+    decimals: Decimals = 4
+
+    @model_validator(mode="after")
+    def _has_parts(self) -> Self:
+        if not set(self.learners or ()) - {self.learner}:
+            raise config_error(f"list in `learners` the forms of {self.learner} that lack a part.")
+        return self
+
+    @property
+    def shown_learners(self) -> list[str]:
+        return [self.learner, *(self.learners or ())]
+
+
+class Robustness(MetricItem):
+    key: Label | None = None  # of `vary`; each in turn, if not given
+    decimals: Decimals = 4
+
+
+class RepeatItem(Item):
+    """An item that reads the predictions of one repeat."""
+
     needs_predictions = True
 
-    learner: Name | None = None  # whom it is about; the last, if not given
     repeat: Annotated[int, Field(ge=0)] = 0
+
+
+class PredictionsItem(RepeatItem):
+    learner: Name | None = None  # whom it is about; the last, if not given
 
 
 class McNemar(PredictionsItem):
@@ -337,11 +372,15 @@ ITEMS = {
     "leaderboard": ItemKind(Leaderboard, "leaderboard:leaderboard"),
     "bayesian": ItemKind(Bayesian, "bayesian:bayesian"),
     "effect_size": ItemKind(EffectSize, "effect_size:effect_size"),
+    "ablation": ItemKind(Ablation, "ablation:ablation"),
+    "robustness": ItemKind(Robustness, "robustness:robustness"),
+    "roc": ItemKind(RepeatItem, "threshold_curves:roc", False),
+    "precision_recall": ItemKind(RepeatItem, "threshold_curves:precision_recall", False),
     "mcnemar": ItemKind(McNemar, "mcnemar:mcnemar_table", False),
     "confusion": ItemKind(PredictionsItem, "confusion:confusion", False),
     "reliability": ItemKind(Reliability, "reliability:reliability", False),
     "sensitivity": ItemKind(Sensitivity, "sensitivity:sensitivity"),
-    "critical_difference": ItemKind(RankTest, "critical_difference:critical_difference"),
+    "critical_difference": ItemKind(CriticalDifference, "critical_difference:critical_difference"),
     "goal_difference": ItemKind(GoalDifference, "goal_difference:goal_difference"),
     "scatter": ItemKind(Scatter, "scatter:scatter"),
     "paired_curves": ItemKind(PairwiseItem, "paired_curves:paired_curves", False),

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, Literal
 
-from bayesbench.config.report import Bayesian, Item, PredictionsItem, learners_named
+from bayesbench.config.report import Bayesian, Item, RepeatItem, Robustness, learners_named
 from bayesbench.errors import suggest
 from bayesbench.metrics.table import DECOMPOSITION, is_rate
 from bayesbench.protocols.base import Protocol
@@ -30,7 +30,7 @@ def check_report(
     check_report_names(items, "metric", metrics, origin)
     for index, item in enumerate(items or []):
         place = ("report", index)
-        chosen = learners_named(item.learners or grids, grids)
+        chosen = learners_named(item.shown_learners or grids, grids)
         for within, name in item.named("learner"):
             if within[0] == "learners":
                 continue
@@ -48,7 +48,7 @@ def check_report(
             raise origin.error(place, "this item needs `predictions: true` in the study.")
         for within, message in item.problems(learners):
             raise origin.error((*place, *within), message)
-        if isinstance(item, PredictionsItem) and protocol and item.repeat >= protocol.repeats:
+        if isinstance(item, RepeatItem) and protocol and item.repeat >= protocol.repeats:
             message = f"repeats count from 0, so the study's last is {protocol.repeats - 1}."
             raise origin.error((*place, "repeat"), message)
     if protocol is None:
@@ -58,6 +58,19 @@ def check_report(
         for metric in [name for _, name in item.named("metric")] or metrics[:1]:
             for within, message in _metric_problems(item, metric, {*DECOMPOSITION, *pooled}):
                 raise origin.error(("report", index, *within), message)
+
+
+def check_varied(items: list[Item] | None, keys: Collection[str], origin: Origin) -> None:
+    """Refuse a robustness item unless the study varies its key. `keys` are those of `vary`."""
+    for index, item in enumerate(items or []):
+        if not isinstance(item, Robustness):
+            continue
+        if not keys:
+            cure = "Run it with a key such as `vary: {preprocess.label_noise: [0, 0.1, 0.2]}`."
+            raise origin.error(("report", index), f"this item needs `vary` in the study. {cure}")
+        if item.key and item.key not in keys:
+            message = f"the study does not vary '{item.key}'. {suggest(item.key, keys)}"
+            raise origin.error(("report", index, "key"), message)
 
 
 def check_tests(

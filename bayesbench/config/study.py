@@ -14,8 +14,9 @@ from bayesbench.config.learners import ConfiguredLearner, LearnerEntry, expand_l
 from bayesbench.config.metrics import MetricEntry, choose_metrics
 from bayesbench.config.page import Page
 from bayesbench.config.preprocess import Preprocess, check_steps
-from bayesbench.config.report import ReportItem
-from bayesbench.config.report_check import check_report
+from bayesbench.config.report import ReportItem, Robustness, ScoreTable
+from bayesbench.config.report_check import check_report, check_varied
+from bayesbench.config.vary import Point, VariedOrigin, Vary, place_of, points_of, with_value
 from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.preprocess.preparation import takes_bins
 from bayesbench.protocols.base import Protocol
@@ -24,7 +25,7 @@ from bayesbench.support.documents import Origin, Place, read_document
 from bayesbench.support.sections import Label, Name, OneOrMore, Section, validate
 
 _OWN_FOLDERS = {"tables", "figures", "partial", "logs"}
-_NOT_INHERITED = ("name", "description", "out", "variants", "report")
+_NOT_INHERITED = ("name", "description", "out", "variants", "vary", "report")
 
 
 class Study(Section):
@@ -44,6 +45,7 @@ class Study(Section):
     predictions: bool = False  # keep each test row's
     reuse: OneOrMore[Label] = []
     variants: dict[Name, dict[str, Any]] = {}
+    vary: Vary = {}
     report: list[ReportItem] | None = None
     # Tests over datasets then count every version and copy of one dataset, as a paper may have.
     count_versions_apart: bool = False
@@ -77,23 +79,48 @@ def load_config(source: str | PathLike[str] | Mapping[str, Any]) -> Config:
 def config_from(given: Any, origin: Origin) -> Config:
     given = _with_inherited(given, origin, ())
     config = _resolve(given, origin)
-    shared = {key: value for key, value in given.items() if key != "variants"}
+    shared = {key: value for key, value in given.items() if key not in ("variants", "vary")}
+    points = list(points_of(config.study.vary))
+    check_varied(config.study.report, config.study.vary, origin)
     for name, changes in config.study.variants.items():
         place = ("variants", name)
         taken = _OWN_FOLDERS | {other.casefold() for other in config.variants}
+        taken |= {point.variant.casefold() for point in points}
         if not re.fullmatch(r"\w[\w-]*", name) or name.casefold() in taken:
             raise origin.error(
                 place,
                 "a variant's name is its folder's. Use letters, digits, - and _, and none of: "
                 f"{', '.join(sorted(taken))}.",
             )
-        if "variants" in changes:
-            raise origin.error(
-                (*place, "variants"), "variants do not nest. List them side by side."
-            )
+        for key in sorted(changes.keys() & {"variants", "vary"}):
+            raise origin.error((*place, key), "variants do not nest. List them side by side.")
         merged = _overlay(shared | {"name": f"{config.study.name}: {name}"}, changes)
         config.variants[name] = _resolve(merged, replace(origin, overlay=place))
+        if "report" in changes:  # one that it inherits only goes without that item
+            check_varied(config.variants[name].study.report, {}, config.variants[name].origin)
+    for point in points:
+        # As typed, since the key's own schema decides whether `010` is a number or a label.
+        typed = list(given["vary"][point.key])[point.position]
+        value = None if point.value is None else typed
+        config.variants[point.variant] = _varied(config, shared, point, value)
     return config
+
+
+def _varied(config: Config, given: dict[str, Any], point: Point, value: Any) -> Config:
+    """Return the variant for one value of `vary`. Its own report is only a table of its scores."""
+    study, blamed = config.study, ("vary", point.key, point.position)
+    origin = VariedOrigin(**vars(config.origin), blamed=blamed)
+    place = place_of(point.key, study, config.origin)
+    given = with_value(given, study, place, value, _overlay)
+    given["name"] = f"{study.name[:120]}: {point.variant}"[:200]
+    varied = _resolve(given, origin, checks_report=False)
+    if [each.name for each in varied.learners] != [each.name for each in config.learners]:
+        raise origin.error((), "this renames learners. Vary a key of `params`, and not a `grid`.")
+    drawn = [item for item in study.report or [] if isinstance(item, Robustness)]
+    first, has = varied.metrics[0].name, {metric.name for metric in varied.metrics}
+    metrics = dict.fromkeys(item.metric or first for item in drawn) or [first]
+    varied.study.report = [ScoreTable(kind="table", metric=m) for m in metrics if m in has]
+    return varied
 
 
 def _with_inherited(given: Any, origin: Origin, heirs: tuple[str, ...]) -> Any:
@@ -135,7 +162,7 @@ def _defaults_to_forward(study: Study, protocol: Any) -> bool:
     return is_open and bool(to_split) and all(entry.is_in_time_order for entry in to_split)
 
 
-def _resolve(given: Any, origin: Origin) -> Config:
+def _resolve(given: Any, origin: Origin, checks_report: bool = True) -> Config:
     study = validate(Study, given, origin)
     if _defaults_to_forward(study, keys := given.get("protocol") or {}):
         study.protocol = read_protocol(keys | {"kind": "forward"})
@@ -154,7 +181,6 @@ def _resolve(given: Any, origin: Origin) -> Config:
     params = {learner.name: learner.params for learner in learners}
     grids = {learner.name: learner.family for learner in learners}
     pooled = [metric.name for metric in metrics if metric.pooled]
-    check_report(
-        study.report, params, grids, names, study.protocol, origin, study.predictions, pooled
-    )
+    items = study.report if checks_report else None
+    check_report(items, params, grids, names, study.protocol, origin, study.predictions, pooled)
     return Config(study, origin, learners, metrics)

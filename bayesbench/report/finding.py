@@ -12,9 +12,17 @@ import numpy as np
 import pandas as pd
 
 from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
-from bayesbench.config.report import Item, MetricItem, RankTest, RecordsItem, Wilcoxon, WinDrawLoss
+from bayesbench.config.report import (
+    CriticalDifference,
+    Item,
+    MetricItem,
+    RankTest,
+    RecordsItem,
+    Wilcoxon,
+    WinDrawLoss,
+)
 from bayesbench.metrics.table import TIMES
-from bayesbench.report.items.rank_tests import friedman_of, wilcoxon_tests
+from bayesbench.report.items.rank_tests import friedman_of, wilcoxon_holm, wilcoxon_tests
 from bayesbench.report.pairing import FEW_DATASETS
 from bayesbench.report.versions import versions_among
 from bayesbench.report.view import View
@@ -63,14 +71,10 @@ def corrected_tests(view: View, a: str, b: str) -> Iterator[PairTest]:
     """Yield the corrected test of the pair that the view's item shows, if it shows one."""
     item = view.item
     if isinstance(item, Wilcoxon):
-        tests = wilcoxon_tests(view, item)
-        name = "Wilcoxon's test"
-        if len(tests) > 1:
-            name += f" with Holm's correction for {count(len(tests), 'pair')}"
-        for row in tests.itertuples():
-            if {row.a, row.b} == {a, b}:
-                lead = int(np.sign(row.ranks_won - row.ranks_lost))
-                yield PairTest(name, row.p_holm, lead if row.a == a else -lead)
+        yield from _of_pair(wilcoxon_tests(view, item), a, b, _ALPHA)
+    elif isinstance(item, CriticalDifference) and item.post_hoc == "wilcoxon_holm":
+        if test := friedman_of(view, item):
+            yield from _of_pair(wilcoxon_holm(view, test), a, b, item.alpha)
     elif isinstance(item, RankTest) and item.kind in ("friedman", "critical_difference"):
         test = friedman_of(view, item)
         if test and {a, b} <= set(test.ranks.index):
@@ -82,6 +86,17 @@ def corrected_tests(view: View, a: str, b: str) -> Iterator[PairTest]:
                 yield PairTest(f"Friedman's test {among}", test.p, lead, item.alpha)
             else:
                 yield PairTest(f"Nemenyi's test {among}", p, lead, item.alpha)
+
+
+def _of_pair(tests: pd.DataFrame, a: str, b: str, alpha: float) -> Iterator[PairTest]:
+    """Yield the pair's test, if a table of Wilcoxon's tests has it."""
+    name = "Wilcoxon's test"
+    if len(tests) > 1:
+        name += f" with Holm's correction for {count(len(tests), 'pair')}"
+    for row in tests.itertuples():
+        if {row.a, row.b} == {a, b}:
+            lead = int(np.sign(row.ranks_won - row.ranks_lost))
+            yield PairTest(name, row.p_holm, lead if row.a == a else -lead, alpha)
 
 
 def verdict(tests: list[PairTest], a: str, b: str, n_datasets: int) -> str:

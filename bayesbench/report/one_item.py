@@ -5,7 +5,7 @@ from typing import Any
 
 from bayesbench.config.draw import DrawRule
 from bayesbench.config.report import DEFAULT_ROPE, Bayesian, Item, ReportItem
-from bayesbench.config.report_check import check_report_names
+from bayesbench.config.report_check import check_report_names, check_varied
 from bayesbench.errors import BayesbenchError, check_known
 from bayesbench.metrics.directions import words
 from bayesbench.metrics.table import METRICS, is_rate
@@ -44,6 +44,7 @@ def output_of(results: Results, call: str, keys: dict[str, Any], is_run: bool) -
     datasets = dict.fromkeys(name for each in facts.datasets for name in (each.name, each.group))
     check_report_names(items, "dataset", datasets, origin)
     check_items(results, items, origin)
+    check_varied(items, facts.config.get("vary", {}), origin)
     if not is_run:
         _check_foreign(results, item, call)
         if isinstance(item, Bayesian) and item.rope is None:
@@ -61,6 +62,8 @@ def output_of(results: Results, call: str, keys: dict[str, Any], is_run: bool) -
             f"{call}: {item.kind} has nothing to show. It needs more learners or datasets with "
             "scores than it was given."
         )
+    if not (output.table or output.figure or output.stored):
+        raise BayesbenchError(f"{call}: {output.caption}")
     return output
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, listing, versions_note
-from bayesbench.stats.estimates import CorrelatedT
+from bayesbench.stats.estimates import CorrelatedT, Estimate, mean_estimate
 from bayesbench.stats.versions import averaged
 
 FEW_DATASETS = 5  # fewer than these carry no conclusion about other datasets
@@ -102,6 +102,14 @@ class Pairing:
             for rival, gaps in zip(rivals, table.T, strict=True):
                 if len(gaps := gaps[np.isfinite(gaps)]) > 1:
                     found[rival, dataset] = CorrelatedT.of(gaps, ratio)
+        return found
+
+    def mean(self, rival: str, level: float) -> Estimate:
+        """Return the mean difference, with an interval over datasets, or a lone one's splits."""
+        gaps = self.differences[rival].dropna()
+        found = mean_estimate(gaps.to_numpy(), level)
+        if len(gaps) == 1 and (test := self.within.get((rival, gaps.index[0]))):
+            return Estimate(found.value, *test.interval(level))
         return found
 
     def against(self, rival: str) -> str:

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from bayesbench.config.page import Page
 from bayesbench.config.report import Item
-from bayesbench.config.report_check import check_report, check_report_names
+from bayesbench.config.report_check import check_report, check_report_names, check_varied
 from bayesbench.config.study import Config
 from bayesbench.errors import BayesbenchError
 from bayesbench.protocols.table import read_protocol
-from bayesbench.report.view import View
+from bayesbench.report.view import View, varied
 from bayesbench.storage.manifest import MANIFEST
 from bayesbench.storage.results import FOLDS, Results, open_results
 from bayesbench.support.documents import Origin
@@ -33,7 +33,13 @@ def reopen(folder: Path) -> Results:
 
 def adopt_report(results: Results, config: Config) -> dict[Results, Origin]:
     """Give a study and its variants that config's report sections, and say where each is."""
-    configs = {each: config.variants.get(name, config) for name, each in results.variants.items()}
+    check_varied(config.study.report, results.facts.config.get("vary", {}), config.origin)
+    dropped = {point.variant for point in varied(results)} - config.variants.keys()
+    configs = {
+        each: config.variants.get(name, config)
+        for name, each in results.variants.items()
+        if name not in dropped
+    }
     configs[results] = config
     for each, its_config in configs.items():
         _adopt(each, its_config)

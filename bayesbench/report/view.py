@@ -9,6 +9,7 @@ import pandas as pd
 
 from bayesbench.config.report import Item, ScoreTable, Subset, learners_named
 from bayesbench.config.report_check import has_groups, no_fold_values
+from bayesbench.config.vary import Point, points_of
 from bayesbench.metrics.table import DECOMPOSITION, METRICS, Pooling
 from bayesbench.protocols.table import read_protocol
 from bayesbench.report.user_code import UserCode
@@ -61,7 +62,7 @@ class View:
     @cached_property
     def learners(self) -> list[str]:
         grids = self.results.facts.grids
-        names = learners_named(self.item.learners or grids, grids)
+        names = learners_named(self.item.shown_learners or grids, grids)
         first = self.item.first if isinstance(self.item, ScoreTable) else None
         return sorted(names, key=lambda name: name != first)
 
@@ -211,9 +212,17 @@ def seed_variants(results: Results) -> dict[str, Results]:
 
     def settings(each: Results) -> dict[str, Any]:
         config = each.facts.config
-        aside = ("name", "description", "seed", "report", "page", "count_versions_apart")
+        aside = ("name", "description", "seed", "report", "page", "count_versions_apart", "vary")
         return {key: value for key, value in config.items() if key not in aside}
 
     return {
-        name: each for name, each in results.variants.items() if settings(each) == settings(results)
+        name: each
+        for name, each in results.variants.items()
+        if settings(each) == settings(results)
+        and each.facts.config["seed"] != results.facts.config["seed"]
     }
+
+
+def varied(results: Results) -> list[Point]:
+    """Return each value of the study's `vary`."""
+    return list(points_of(results.facts.config.get("vary", {})))

@@ -1,7 +1,9 @@
 """Tests on ranks over datasets, as Demšar (2006) recommends them."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -105,6 +107,25 @@ def holm(p_values: list[float]) -> list[float]:
     order = np.argsort(p_values, kind="stable")
     stepped = np.maximum.accumulate(np.array(p_values)[order] * np.arange(len(order), 0, -1))
     return np.minimum(stepped, 1.0)[np.argsort(order)].tolist()
+
+
+def cliques(ranks: pd.Series, differing: Collection[frozenset[str]]) -> list[tuple[int, int]]:
+    """Return the first and last places of each longest run of ranks in which no pair differs.
+
+    A bar that reaches a rank covers every learner there, so a run takes all of them or none.
+    """
+    values, names = ranks.round(_DECIMALS).to_numpy(), list(ranks.index)
+    edges = [*np.flatnonzero(np.diff(values, prepend=-np.inf)).tolist(), len(names)]
+    found: list[tuple[int, int]] = []
+    for first in edges[:-1]:
+        last = first
+        for end in (edge for edge in edges if edge > first):
+            if any(frozenset(pair) in differing for pair in combinations(names[first:end], 2)):
+                break
+            last = end - 1
+        if last > first and (not found or last > found[-1][1]):
+            found.append((first, last))
+    return found
 
 
 def pareto_front(*costs: np.ndarray) -> list[int]:

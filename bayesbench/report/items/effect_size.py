@@ -88,13 +88,11 @@ def _finding(pairing: Pairing, level: float, decimals: int) -> tuple[str, str]:
     if pairing.n_rivals > 1:
         interval += f", widened for the choice among {pairing.n_rivals} rivals:"
     gaps = pairing.differences[rival].dropna().to_numpy()
-    mean, median = mean_estimate(gaps, corrected), median_estimate(gaps, corrected)
+    mean, median = pairing.mean(rival, corrected), median_estimate(gaps, corrected)
     opening = f"{pairing.against(rival)}: the"
     subject = f"difference in {in_sentence(pairing.view.metric.title)} is"
     if len(gaps) == 1:
-        test = pairing.within.get((rival, pairing.differences[rival].first_valid_index()))
-        over_splits = Estimate(mean.value, *(test.interval(corrected) if test else ()))
-        return f"{opening} {subject} {stated(over_splits)}.", ""
+        return f"{opening} {subject} {stated(mean)}.", ""
     finding = f"{opening} mean {subject} {stated(mean)}, and the median {stated(median)}."
     if len(gaps) < FEW_DATASETS:
         return f"{finding} So few datasets carry no conclusion.", ""

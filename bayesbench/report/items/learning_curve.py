@@ -1,18 +1,24 @@
-"""Metrics against the size of the training set, with a panel per dataset and metric."""
+"""Metrics against the size of the training set, on each dataset and as their mean."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
 from bayesbench.config.report import LearningCurvePlot
+from bayesbench.protocols.learning_curve import LearningCurve
+from bayesbench.protocols.table import read_protocol
 from bayesbench.report import style
+from bayesbench.report.across import Across, by_setting
+from bayesbench.report.lines import Panel, draw_lines
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.style import paged
 from bayesbench.report.view import View
-from bayesbench.report.wording import count, metrics_text, sentence_case
+from bayesbench.report.wording import count, in_sentence, metrics_text, percent, sentence_case
 
 
 def learning_curve(view: View, item: LearningCurvePlot) -> list[ReportOutput]:
@@ -28,7 +34,53 @@ def learning_curve(view: View, item: LearningCurvePlot) -> list[ReportOutput]:
         f"{count(view.repeats, 'repeat')}. A band is one standard error to each side."
     )
     name = "-".join(["learning_curve", *(each.metric.name for each in views)])
-    return paged(ReportOutput(name, f"Learning curves: {metrics}", caption), shown, _figure)
+    output = ReportOutput(name, f"Learning curves: {metrics}", caption)
+    outputs = paged(output, shown, _figure)
+    for each in views:
+        part = "mean" if len(views) == 1 else f"mean {each.metric.name}"
+        outputs += _mean(each, replace(output, part=part))
+    return outputs
+
+
+def _mean(view: View, output: ReportOutput) -> list[ReportOutput]:
+    """Return the mean curves with their table, if at least two datasets have every size."""
+    protocol = read_protocol(view.results.facts.protocol)
+    assert isinstance(protocol, LearningCurve)
+    rows = view.rows(view.results.summary)
+    left = rows["dataset"].map({n: f.rows - round(f.test_rows) for n, f in view.datasets.items()})
+    places, sizes, tables = {}, {}, {}
+    for size in protocol.sizes:
+        at_size = rows[rows["size"] == [protocol.rows_at(size, n_left) for n_left in left]]
+        if len(at_size):
+            text = percent(size) if protocol.has_shares else f"{size:,}"
+            places[100 * size if protocol.has_shares else size] = text
+            sizes[text] = size
+            tables[text] = at_size.pivot(index="dataset", columns="learner", values="value")
+    if not tables or len((across := Across.of(view, tables)).counted) < 2:
+        return []
+    axis = "Training rows" + " (% of all)" * protocol.has_shares
+    lines = {name: {x: (text, name) for x, text in places.items()} for name in across.learners}
+    title = f"Mean of {count(len(across.counted), 'dataset')}"
+    figure = draw_lines(lines, axis, [Panel(title, view.metric.title, across.means)])
+    _scale(figure.axes[0], list(places))
+    data = across.long_form("size")
+    data["size"] = data["size"].map(sizes)
+    measure = "share" if protocol.has_shares else "number"
+    caption = (
+        f"Mean {in_sentence(view.metric.title)} by the {measure} "
+        f"of training rows, over {across.scope('size')}"
+    )
+    table = by_setting(across.means, data, 4, None)
+    return [replace(output, caption=caption, table=table, figure=figure)]
+
+
+def _scale(axes: Axes, sizes: Sequence[float]) -> None:
+    """Make the horizontal axis logarithmic if the sizes lie far apart."""
+    if sizes[-1] >= 8 * sizes[0]:
+        ticks = sizes[::-1][:: -(-len(sizes) // 5)]
+        axes.set_xscale("log")
+        axes.set_xticks(ticks, [f"{size:,.10g}" for size in ticks])
+        axes.xaxis.set_minor_locator(NullLocator())
 
 
 def _figure(shown: Sequence[tuple[str, View, pd.DataFrame]]) -> Figure:
@@ -41,12 +93,7 @@ def _figure(shown: Sequence[tuple[str, View, pd.DataFrame]]) -> Figure:
             error = curve["sd"] / each.repeats**0.5
             band = curve["value"] - error, curve["value"] + error
             axes.fill_between(curve["size"], *band, color=look["color"], alpha=0.15, linewidth=0)
-        sizes = own["size"].unique()
-        if sizes[-1] >= 8 * sizes[0]:
-            ticks = sizes[::-1][:: -(-len(sizes) // 5)]
-            axes.set_xscale("log")
-            axes.set_xticks(ticks, [f"{size:,}" for size in ticks])
-            axes.xaxis.set_minor_locator(NullLocator())
+        _scale(axes, own["size"].unique().tolist())
         axes.set(title=style.shorten(dataset), xlabel="Training rows")
         axes.set_ylabel(style.drawable(each.metric.title))
         axes.grid()

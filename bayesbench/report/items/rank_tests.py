@@ -37,17 +37,21 @@ def ranked(view: View, item: RankTest) -> tuple[Friedman, str, dict[tuple[str, .
         f"1 is the best. Friedman's statistic is {test.statistic:.2f} ({p_clause(test.p)}), and "
         f"Nemenyi's critical difference at {item.alpha:g} is {difference:.2f}."
     )
-    lacking = [name for name in view.learners if name not in test.ranks]
-    values = view.counted_values()[test.ranks.index]
-    lacking += list(values.index[values.isna().any(axis=1)])
-    if lacking:
-        caption += f" Left out for missing scores: {listing(lacking)}."
     numbers: dict[tuple[str, ...], str] = {
         ("statistic",): f"{test.statistic:.2f}",
         ("p",): p_text(test.p),
         ("critical_difference",): f"{difference:.2f}",
     }
-    return test, caption + versions_note(view), numbers
+    return test, caption + counting_note(view, test), numbers
+
+
+def counting_note(view: View, test: Friedman) -> str:
+    """Return sentences to append, on what the ranks leave out and what they count as one."""
+    lacking = [name for name in view.learners if name not in test.ranks]
+    values = view.counted_values()[test.ranks.index]
+    lacking += list(values.index[values.isna().any(axis=1)])
+    note = f" Left out for missing scores: {listing(lacking)}." * bool(lacking)
+    return note + versions_note(view)
 
 
 def friedman_table(view: View, item: RankTest) -> ReportOutput | None:
@@ -82,6 +86,17 @@ def wilcoxon_tests(view: View, item: Wilcoxon) -> pd.DataFrame:
     pairs = [(focus, rival) for rival in rivals]
     if not item.learner:
         pairs = list(combinations(reversed(values.dropna(axis=1, how="all").columns), 2))
+    return _signed_rank_tests(values, pairs)
+
+
+def wilcoxon_holm(view: View, test: Friedman) -> pd.DataFrame:
+    """Return Wilcoxon's test of each pair of the ranked learners, on the ranked datasets."""
+    values = view.counted_values()[test.ranks.index].dropna()
+    pairs = list(combinations(test.ranks.index, 2))
+    return _signed_rank_tests(-values if view.metric.lower_is_better else values, pairs)
+
+
+def _signed_rank_tests(values: pd.DataFrame, pairs: list[tuple[str, str]]) -> pd.DataFrame:
     data = pd.DataFrame(
         [
             (a, b, (values[a] - values[b]).count(), *wilcoxon(values[a], values[b]))

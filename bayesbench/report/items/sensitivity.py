@@ -9,7 +9,7 @@ from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
 from bayesbench.config.report import Sensitivity
 from bayesbench.metrics.table import is_rate
 from bayesbench.report.output import Entry, FormattedTable, ReportOutput
-from bayesbench.report.view import View, seed_variants
+from bayesbench.report.view import View, seed_variants, varied
 from bayesbench.report.wording import (
     count,
     in_sentence,
@@ -114,13 +114,16 @@ def _without_stand_ins(view: View, item: Sensitivity, rule: DrawRule) -> Iterato
 
 
 def _variants(view: View, item: Sensitivity, rule: DrawRule) -> Iterator[_Change]:
+    seeds = seed_variants(view.results)
+    # Each value of `vary` asks a question of its own, so no conclusion may count them together.
+    apart = {point.variant for point in varied(view.results)} - seeds.keys()
     for name, results in view.results.variants.items():
-        if view.metric.name in results.facts.metric_names:
+        if name not in apart and view.metric.name in results.facts.metric_names:
             other = View(results, item, view.metric.name)
             is_testable = not (rule.test and other.why_not(rule.test))
             if set(item.pair) <= set(other.learners) and is_testable:
                 scores = other.scores(rule.needs_folds)
-                what = "Seed" if name in seed_variants(view.results) else "Variant"
+                what = "Seed" if name in seeds else "Variant"
                 yield what, name, record(scores, item.pair[0], item.pair[1], rule)
 
 

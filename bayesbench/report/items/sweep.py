@@ -1,16 +1,12 @@
 """Metrics against the values of one parameter: on each dataset, and their mean."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
-
-import pandas as pd
-from matplotlib.figure import Figure
+from typing import Any
 
 from bayesbench.config.report import Sweep
-from bayesbench.report import style
+from bayesbench.report.lines import Panel, draw_lines
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.style import paged
 from bayesbench.report.view import View
@@ -26,20 +22,13 @@ from bayesbench.report.wording import (
 _Series = dict[str, dict[Any, str]]  # by the name of a curve, the learner at each setting
 
 
-class _Panel(NamedTuple):
-    title: str
-    metric: str
-    values: pd.Series  # by learner
-    errors: pd.Series | None = None
-
-
 def sweep(view: View, item: Sweep) -> list[ReportOutput]:
     if not (series := _series(view, item.parameter)):
         return []
     views = view.per_metric()
     tables = [(each.metric.title, each.values(), each.spread("se")) for each in views]
     panels = [
-        _Panel(dataset, title, values.loc[dataset], errors.loc[dataset].fillna(0))
+        Panel(dataset, title, values.loc[dataset], errors.loc[dataset].fillna(0))
         for dataset in view.datasets
         for title, values, errors in tables
     ]
@@ -51,7 +40,7 @@ def sweep(view: View, item: Sweep) -> list[ReportOutput]:
         f"Sweep of {item.parameter}: {metrics}",
         f"{subject}." + " A bar is one standard error to each side." * has_bars,
     )
-    draw = partial(_figure, series, item.parameter)
+    draw = partial(draw_lines, series, item.parameter)
     means = [found for each in views if (found := _mean(each, series))]
     caption = f"{subject}, as a mean over the datasets on which every point has a score."
     caption = " ".join([caption, *(sentence for _, sentence in means)])
@@ -59,7 +48,7 @@ def sweep(view: View, item: Sweep) -> list[ReportOutput]:
     return paged(output, panels, draw) + paged(mean, [panel for panel, _ in means], draw)
 
 
-def _mean(view: View, series: _Series) -> tuple[_Panel, str] | None:
+def _mean(view: View, series: _Series) -> tuple[Panel, str] | None:
     """Return the panel of the mean over datasets, and a sentence on its best point, or None."""
     learners = [name for points in series.values() for name in points.values()]
     complete = view.values()[learners].dropna(axis=1, how="all").dropna()
@@ -71,35 +60,7 @@ def _mean(view: View, series: _Series) -> tuple[_Panel, str] | None:
         f"The {'lowest' if is_lower else 'highest'} mean {in_sentence(view.metric.title)} is "
         f"{fixed(best, 4)}, for {listing(list(means.index[(means - best).abs() < 1e-12]))}."
     )
-    return _Panel(f"Mean of {count(len(complete), 'dataset')}", view.metric.title, means), sentence
-
-
-def _figure(series: _Series, parameter: str, panels: Sequence[_Panel]) -> Figure:
-    settings = list(dict.fromkeys(setting for points in series.values() for setting in points))
-    is_numeric = all(type(setting) in (int, float) for setting in settings)
-    positions = {s: s if is_numeric else place for place, s in enumerate(settings)}
-    figure, all_axes = style.new_panels(len(panels))
-    lines = {}
-    for axes, panel in zip(all_axes, panels, strict=True):
-        for number, (name, points) in enumerate(series.items()):
-            ordered = sorted(points, key=positions.__getitem__)
-            learners = [points[setting] for setting in ordered]
-            lines[name] = axes.errorbar(
-                [positions[setting] for setting in ordered],
-                panel.values[learners],
-                None if panel.errors is None else panel.errors[learners],
-                elinewidth=0.6,
-                **style.look(number),
-            )
-        if not is_numeric:
-            axes.set_xticks(range(len(settings)), [style.shorten(str(s), 12) for s in settings])
-        elif all(type(setting) is int for setting in settings):
-            axes.locator_params(axis="x", integer=True)
-        axes.set(title=style.shorten(panel.title), xlabel=style.shorten(parameter))
-        axes.set_ylabel(style.drawable(panel.metric))
-        axes.grid()
-    style.add_legend(figure, list(lines.values()), list(lines))
-    return figure
+    return Panel(f"Mean of {count(len(complete), 'dataset')}", view.metric.title, means), sentence
 
 
 def _series(view: View, parameter: str) -> _Series:

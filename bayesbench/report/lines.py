@@ -1,0 +1,46 @@
+"""Panels with a line per learner, against the values of one setting."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from bayesbench.report import style
+
+Lines = Mapping[str, Mapping[Any, Hashable]]  # by name and setting, the label of a panel's value
+
+
+class Panel(NamedTuple):
+    title: str
+    metric: str
+    values: pd.Series
+    errors: pd.Series | None = None
+
+
+def draw_lines(series: Lines, parameter: str, panels: Sequence[Panel]) -> Figure:
+    settings = list(dict.fromkeys(setting for points in series.values() for setting in points))
+    is_numeric = all(type(setting) in (int, float) for setting in settings)
+    positions = {s: s if is_numeric else place for place, s in enumerate(settings)}
+    figure, all_axes = style.new_panels(len(panels))
+    lines = {}
+    for axes, panel in zip(all_axes, panels, strict=True):
+        for number, (name, points) in enumerate(series.items()):
+            ordered = sorted(points, key=positions.__getitem__)
+            labels = [points[setting] for setting in ordered]
+            lines[name] = axes.errorbar(
+                [positions[setting] for setting in ordered],
+                panel.values[labels],
+                None if panel.errors is None else panel.errors[labels],
+                elinewidth=0.6,
+                **style.look(number),
+            )
+        if not is_numeric:
+            axes.set_xticks(range(len(settings)), [style.shorten(str(s), 12) for s in settings])
+        elif all(type(setting) is int for setting in settings):
+            axes.locator_params(axis="x", integer=True)
+        axes.set(title=style.shorten(panel.title), xlabel=style.shorten(parameter))
+        axes.set_ylabel(style.drawable(panel.metric))
+        axes.grid()
+    style.add_legend(figure, list(lines.values()), list(lines))
+    return figure
