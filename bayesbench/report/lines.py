@@ -4,7 +4,9 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
 
 from bayesbench.report import style
 
@@ -16,6 +18,15 @@ class Panel(NamedTuple):
     metric: str
     values: pd.Series
     errors: pd.Series | None = None
+
+
+def log_if_wide(axes: Axes, settings: Sequence[float]) -> None:
+    """Make the horizontal axis logarithmic if its ascending settings lie far apart."""
+    if settings[-1] >= 8 * settings[0] > 0:
+        ticks = settings[::-1][:: -(-len(settings) // 5)]
+        axes.set_xscale("log")
+        axes.set_xticks(ticks, [style.plain_number(setting) for setting in ticks])
+        axes.xaxis.set_minor_locator(NullLocator())
 
 
 def draw_lines(series: Lines, parameter: str, panels: Sequence[Panel]) -> Figure:

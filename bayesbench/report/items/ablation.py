@@ -22,8 +22,8 @@ def ablation(view: View, item: Ablation) -> list[ReportOutput]:
     data = _gains(pairing, pairing.corrected(1 - item.alpha))
     metric = in_sentence(view.metric.title)
     caption = (
-        f"The gain in {metric} of {item.learner} over each form that lacks a part, on "
-        f"{scope_text(view, versions_once=True)}; it is positive where the part helps. "
+        f"The improvement in {metric} of {item.learner} over each form that lacks a part, on "
+        f"{scope_text(view, versions_once=True)}; a gain is positive where the part helps. "
         f"{_method(pairing, data, 1 - item.alpha)}{pairing.counting_note}"
     )
     output = ReportOutput(f"ablation-{view.metric.name}", f"Ablation: {metric}", caption)
@@ -73,7 +73,7 @@ def _figure(data: pd.DataFrame, metric: str) -> Figure:
     axes.plot(data["gain"], places, "o", color=colour)
     axes.axvline(0, color="#555555", linewidth=0.6, zorder=1)
     axes.set_yticks(places, [style.shorten(name, 22) for name in data["form"]])
-    axes.set(ylim=(len(data) - 0.4, -0.6), xlabel=style.drawable(f"Gain in {metric}"))
+    axes.set(ylim=(len(data) - 0.4, -0.6), xlabel=style.drawable(f"Improvement in {metric}"))
     axes.locator_params(axis="x", nbins=4)
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="y")

@@ -5,16 +5,14 @@ from dataclasses import replace
 from itertools import product
 
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator
 
 from bayesbench.config.report import LearningCurvePlot
 from bayesbench.protocols.learning_curve import LearningCurve
 from bayesbench.protocols.table import read_protocol
 from bayesbench.report import style
 from bayesbench.report.across import Across, by_setting
-from bayesbench.report.lines import Panel, draw_lines
+from bayesbench.report.lines import Panel, draw_lines, log_if_wide
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.style import paged
 from bayesbench.report.view import View
@@ -62,7 +60,7 @@ def _mean(view: View, output: ReportOutput) -> list[ReportOutput]:
     lines = {name: {x: (text, name) for x, text in places.items()} for name in across.learners}
     title = f"Mean of {count(len(across.counted), 'dataset')}"
     figure = draw_lines(lines, axis, [Panel(title, view.metric.title, across.means)])
-    _scale(figure.axes[0], list(places))
+    log_if_wide(figure.axes[0], list(places))
     data = across.long_form("size")
     data["size"] = data["size"].map(sizes)
     measure = "share" if protocol.has_shares else "number"
@@ -72,15 +70,6 @@ def _mean(view: View, output: ReportOutput) -> list[ReportOutput]:
     )
     table = by_setting(across.means, data, 4, None)
     return [replace(output, caption=caption, table=table, figure=figure)]
-
-
-def _scale(axes: Axes, sizes: Sequence[float]) -> None:
-    """Make the horizontal axis logarithmic if the sizes lie far apart."""
-    if sizes[-1] >= 8 * sizes[0]:
-        ticks = sizes[::-1][:: -(-len(sizes) // 5)]
-        axes.set_xscale("log")
-        axes.set_xticks(ticks, [f"{size:,.10g}" for size in ticks])
-        axes.xaxis.set_minor_locator(NullLocator())
 
 
 def _figure(shown: Sequence[tuple[str, View, pd.DataFrame]]) -> Figure:
@@ -93,7 +82,7 @@ def _figure(shown: Sequence[tuple[str, View, pd.DataFrame]]) -> Figure:
             error = curve["sd"] / each.repeats**0.5
             band = curve["value"] - error, curve["value"] + error
             axes.fill_between(curve["size"], *band, color=look["color"], alpha=0.15, linewidth=0)
-        _scale(axes, own["size"].unique().tolist())
+        log_if_wide(axes, own["size"].unique().tolist())
         axes.set(title=style.shorten(dataset), xlabel="Training rows")
         axes.set_ylabel(style.drawable(each.metric.title))
         axes.grid()

@@ -1,14 +1,15 @@
 """Each learner's score against the values of a varied key. Values are never pooled."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from bayesbench.config.report import Robustness
 from bayesbench.config.vary import Point
 from bayesbench.report.across import Across, by_setting
-from bayesbench.report.lines import Panel, draw_lines
+from bayesbench.report.lines import Panel, draw_lines, log_if_wide
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.style import paged
 from bayesbench.report.view import View, varied
@@ -31,15 +32,22 @@ def _of_key(item: Robustness, key: str, points: list[tuple[Point, View]]) -> lis
     across = Across.of(view, {point.text: each.values() for point, each in points})
     if not across.learners:
         return []
-    metric, title, word = in_sentence(view.metric.title), view.metric.title, key.rpartition(".")[2]
+    metric, title = in_sentence(view.metric.title), view.metric.title
+    word = key.split(".", 1)[-1].replace(".params.", ".")
     is_numeric = all(type(point.value) in (int, float) for point, _ in points)
     places = {point.value if is_numeric else point.text: point.text for point, _ in points}
     lines = {name: {x: (text, name) for x, text in places.items()} for name in across.learners}
-    draw = partial(draw_lines, lines, word)
+
+    def draw(panels: Sequence[Panel]) -> Figure:
+        figure = draw_lines(lines, word, panels)
+        for axes in figure.axes if is_numeric else ():
+            log_if_wide(axes, sorted(places))
+        return figure
+
     output = ReportOutput(
         f"robustness-{word}-{view.metric.name}",
         f"Robustness to {word}: {metric}",
-        f"{sentence_case(metric)} against {key}, on each dataset.",
+        f"{sentence_case(metric)} against {word}, on each dataset.",
     )
     panels = [Panel(name, title, row) for name, row in across.values.dropna(how="all").iterrows()]
     apart = paged(replace(output, part="per dataset"), panels, draw)
@@ -55,7 +63,7 @@ def _of_key(item: Robustness, key: str, points: list[tuple[Point, View]]) -> lis
     data = across.long_form("value", rank=ranks)
     data["value"] = data["value"].map({text: x for x, text in places.items()})
     data.insert(0, "key", key)
-    caption = f"Mean {metric} at each value of {key}, over {scope}"
+    caption = f"Mean {metric} at each value of {word}, over {scope}"
     bold = " The best at a value is bold." * (len(across.learners) > 1)
     table = by_setting(across.means, data, item.decimals, is_lower)
     outputs = [replace(output, caption=caption + bold, table=table)]
@@ -63,9 +71,7 @@ def _of_key(item: Robustness, key: str, points: list[tuple[Point, View]]) -> lis
         mean = Panel(f"Mean of {count(len(across.counted), 'dataset')}", title, across.means)
         outputs.append(replace(output, part="mean", caption=caption, figure=draw([mean])))
     if len(across.counted) > 1 and len(across.learners) > 1:
-        caption = (
-            f"Mean ranks in {metric}, from 1 for the best, within each value of {key}, over {scope}"
-        )
+        caption = f"Mean ranks in {metric}, from 1 for the best, within each value of {word}, over {scope}"
         table = by_setting(ranks, data, 2, True)
         outputs.append(replace(output, part="ranks", caption=caption, table=table))
     return outputs + apart

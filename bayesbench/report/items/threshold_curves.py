@@ -79,7 +79,7 @@ def _outputs(kind: _Kind, view: View, item: RepeatItem) -> list[ReportOutput]:
             too_rare.append(dataset)
     notes = ""
     if any(panel.positive is None for panel in panels):
-        notes += " Without a positive class, it is the mean of each class against the rest."
+        notes += " Of more than two classes, each is set against the rest, and the mean is shown."
     if unscored:
         names = [name for name in view.learners if name in unscored]
         notes += f" Left out for lack of probabilities: {listing(names)}."
