@@ -1,7 +1,8 @@
 name: field
 description: >-
-  Every learner of bayesbench, with two of scikit-learn's, on the catalog's datasets of up to 20,000
-  rows. Each learner has its default parameters and does its own discretization, within the fold.
+  Every learner of bayesbench, with the baselines that need no further package, on the catalog's
+  datasets of up to 20,000 rows. Each learner has its default parameters and prepares its own input,
+  within the fold.
 seed: 1
 datasets: [
   abalone, {dataset: anneal, drop_absent_classes: false},
@@ -60,13 +61,19 @@ learners:
   - RF10
   - RFn
   - RF100
-  - name: Logistic            # on the bins that the Bayesian learners see, which need no scaling
-    learner: "sklearn.linear_model:LogisticRegression"
-    params: {max_iter: 1000}
-    preprocess: {discretize: mdl}
-  - name: HistGB              # early stopping would fail on a class with one row
-    learner: "sklearn.ensemble:HistGradientBoostingClassifier"
-    params: {early_stopping: false}
+  - Majority
+  - OneR
+  - GaussianNB
+  - kNN
+  - Logistic
+  - LDA
+  - SVM                       # this and LinearSVM give no probabilities, and so have no RMSE
+  - LinearSVM
+  - CART
+  - AdaBoost
+  - ExtraTrees
+  - MLP
+  - HistGB
 metrics: [zero_one_loss, rmse]
 report:
   - &ranks

@@ -11,6 +11,7 @@ from bayesbench.config.draw import DrawRule
 from bayesbench.config.report import Item
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import DECOMPOSITION
+from bayesbench.report.inputs import input_sentences
 from bayesbench.report.latex import FEW_FLOATS, figure_label, figure_to_latex, label_of, room_for
 from bayesbench.report.latex_text import latex_prose
 from bayesbench.report.output import ReportOutput
@@ -212,7 +213,13 @@ def _entry_of(manifest: Manifest, learner: LearnerFacts) -> dict[str, Any]:
     entries = [e for e in manifest.config["learners"] if e["learner"] == learner.learner]
     named = [entry for entry in entries if entry.get("name") == learner.group]
     unnamed = [entry for entry in entries if not entry.get("name")]
+    # Entries without a name differ in their parameters, or else their learners' names would clash.
+    unnamed.sort(key=lambda entry: entry.get("params", {}) != _fixed_params(learner, entry))
     return (named or unnamed or [{}])[0]
+
+
+def _fixed_params(learner: LearnerFacts, entry: dict[str, Any]) -> dict[str, Any]:
+    return {key: v for key, v in learner.params.items() if key not in entry.get("grid", {})}
 
 
 def _protocol(manifest: Manifest, citations: Citations) -> Iterator[str]:
@@ -229,8 +236,26 @@ def _protocol(manifest: Manifest, citations: Citations) -> Iterator[str]:
         steps += ", except where a dataset or a learner has its own"
     yield f"The data is prepared as follows: {steps}."
     yield from map(latex_prose, own_leaks(manifest))
+    entries = {learner.name: _entry_of(manifest, learner) for learner in manifest.learners}
+    yield from map(latex_prose, input_sentences(manifest, entries))
+    yield from _libraries(manifest, citations)
     if set(DECOMPOSITION) & set(manifest.metric_names):
         yield f"Bias and variance are Kohavi and Wolpert's{citations.cite('kohavi1996bias')}."
+
+
+def _libraries(manifest: Manifest, citations: Citations) -> Iterator[str]:
+    versions = {
+        spec.library: learner.code[spec.library]
+        for learner in manifest.learners
+        if (spec := SPECS.get(learner.learner)) and spec.library in learner.code
+    }
+    named = [
+        latex_prose(f"{'scikit-learn' if library == 'sklearn' else library} {version}")
+        + (citations.cite("pedregosa2011") if library == "sklearn" else "")
+        for library, version in versions.items()
+    ]
+    if named:
+        yield f"The baselines run with {listing(named)}."
 
 
 def _gaps(results: Results) -> Iterator[str]:

@@ -30,9 +30,14 @@ def pytest_generate_tests(metafunc):
     if test == "test_batches_equal_one_fit":
         models = {name: model for name, model in models.items() if hasattr(model, "partial_fit")}
     if "name" in metafunc.fixturenames:
-        metafunc.parametrize(
-            "name", [n for n, model in models.items() if test not in model._exemptions]
-        )
+        names = [name for name, model in models.items() if test not in model._exemptions]
+        metafunc.parametrize("name", [pytest.param(n, marks=marks(test, n)) for n in names])
+
+
+def marks(test, name):
+    """The libraries' baselines share one wrapper, so in a quick run kNN takes its long test."""
+    is_long = test == "test_scikit_learn_checks" and SPECS[name].library and name != "kNN"
+    return [pytest.mark.slow] if is_long else []
 
 
 @pytest.fixture

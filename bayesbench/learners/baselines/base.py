@@ -12,12 +12,31 @@ from threadpoolctl import ThreadpoolController
 from bayesbench.data.table import Table
 from bayesbench.errors import BayesbenchError
 from bayesbench.learners.base import Learner
-from bayesbench.learners.baselines.matrix import as_codes, finite_range, one_hot, without_infinities
+from bayesbench.learners.baselines.matrix import (
+    as_codes,
+    one_hot,
+    one_hot_starts,
+)
 from bayesbench.preprocess.missing import fill, fit_fills
 
 _SCALERS = {"standard": StandardScaler, "minmax": MinMaxScaler}
 _MOST_COPIES = 10**7
 _THREADS = ThreadpoolController()  # made once, since it searches the loaded libraries
+
+# The common tests that do not apply to some libraries' classes.
+COUNTS_ROWS = dict.fromkeys(
+    [
+        "test_weights_equal_repetition",
+        "check_sample_weight_equivalence_on_dense_data",
+        "check_sample_weight_equivalence_on_sparse_data",
+    ],
+    "the library's bins, least leaves or inner folds count rows, whatever they weigh",
+)
+FOLLOWS_COLUMNS = {"test_column_order": "the library draws and breaks ties by a column's position"}
+HIDES_STEPS = {"check_non_transformer_estimators_n_iter": "`estimator_` has the count of steps"}
+FITS_EVERY_ROW = {
+    "check_class_weight_classifiers": "it needs min_weight_fraction_leaf, to stop a tree early"
+}
 
 
 class Baseline(Learner):
@@ -60,12 +79,6 @@ class Baseline(Learner):
             )
         return {code: given.get(labels[place], 1.0) for code, place in enumerate(self._seen)}
 
-    def _fit_preparation(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
-        self._range = finite_range(table.numbers)
-
-    def _prepare(self, table: Table) -> Table:
-        return without_infinities(table, *self._range)
-
     def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
         self._seen, y = np.unique(y, return_inverse=True)
         given = None if (weights == 1).all() else weights
@@ -77,10 +90,13 @@ class Baseline(Learner):
         if len(self._seen) == 1 or not varies:  # which most libraries refuse
             self._fit_shares(y, given)
             return
-        if scaler := _SCALERS.get(self.scale or self._own_scale):
+        scaler = _SCALERS.get(self.scale or self._own_scale)
+        self._numbers = self._places_of_numbers(table)
+        if scaler and len(self._numbers):
             self._scaler = scaler(copy=False)
             weighs = has_fit_parameter(self._scaler, "sample_weight")
-            X = self._scaler.fit_transform(X, **({"sample_weight": given} if weighs else {}))
+            keywords = {"sample_weight": given} if weighs else {}
+            X[:, self._numbers] = self._scaler.fit_transform(X[:, self._numbers], **keywords)
         with _THREADS.limit(limits=1):
             self._fit_estimator(X, y, given)
 
@@ -103,6 +119,12 @@ class Baseline(Learner):
         """Fit the model that gives every row the classes' shares."""
         self.estimator_ = DummyClassifier().fit(np.zeros((len(y), 1)), y, weights)
 
+    def _places_of_numbers(self, table: Table) -> np.ndarray:
+        """Return the matrix's columns but for indicators, since scaling inflates a rare one."""
+        if self.encode == "codes":
+            return np.arange(len(table.schema.names))
+        return one_hot_starts(table.schema)[table.schema.numeric]
+
     def _unscaled(self, table: Table) -> np.ndarray:
         if not self._takes_missing:
             filled = fill(table, *self._fills)
@@ -115,7 +137,7 @@ class Baseline(Learner):
         X = self._unscaled(table)
         X[:, self._is_blank] = 0
         if self._scaler:
-            X = self._scaler.transform(X)
+            X[:, self._numbers] = self._scaler.transform(X[:, self._numbers])
         with _THREADS.limit(limits=1):
             return getattr(self.estimator_, method)(X)
 

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from bayesbench.learners.baselines.base import Baseline
+from bayesbench.learners.baselines.base import COUNTS_ROWS, FOLLOWS_COLUMNS, Baseline
 from bayesbench.learners.spec import require
 
 # Here, so that no fit is timed with the import. If it fails, `fit` says why.
@@ -69,6 +69,7 @@ class LightGBM(Baseline):
         "learning_rate": 0.5,
         "min_child_samples": 3,
     }
+    _exemptions = COUNTS_ROWS | FOLLOWS_COLUMNS
 
     def __init__(
         self,

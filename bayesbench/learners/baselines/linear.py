@@ -7,7 +7,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 
-from bayesbench.learners.baselines.base import Baseline
+from bayesbench.learners.baselines.base import HIDES_STEPS, Baseline
 
 
 class Logistic(Baseline):
@@ -44,6 +44,7 @@ class Logistic(Baseline):
     """
 
     _own_scale = "standard"
+    _exemptions = HIDES_STEPS
 
     def __init__(
         self,

@@ -1,5 +1,7 @@
 """The most frequent class."""
 
+from typing import Any
+
 import numpy as np
 from sklearn.dummy import DummyClassifier
 
@@ -35,3 +37,8 @@ class Majority(Learner):
 
     def _proba(self, table: Table) -> np.ndarray:
         return np.tile(self._shares, (len(table), 1))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True
+        return tags

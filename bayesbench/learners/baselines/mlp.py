@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.neural_network import MLPClassifier
 
-from bayesbench.learners.baselines.base import Baseline
+from bayesbench.learners.baselines.base import FOLLOWS_COLUMNS, HIDES_STEPS, Baseline
 
 
 class MLP(Baseline):
@@ -54,6 +54,7 @@ class MLP(Baseline):
         "learning_rate_init": 0.1,
         "max_iter": 15,
     }
+    _exemptions = FOLLOWS_COLUMNS | HIDES_STEPS
 
     def __init__(
         self,

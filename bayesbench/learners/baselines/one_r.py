@@ -6,7 +6,6 @@ import numpy as np
 
 from bayesbench.data.table import MISSING, Table
 from bayesbench.learners.base import Learner
-from bayesbench.learners.baselines.matrix import finite_range, without_infinities
 
 
 class _Rule(NamedTuple):
@@ -51,7 +50,6 @@ class OneR(Learner):
         self.classes = classes
 
     def _fit(self, table: Table, y: np.ndarray, weights: np.ndarray) -> None:
-        table = without_infinities(table, *finite_range(table.numbers))
         rules = []
         for column, values in enumerate(table.columns()):
             if (labels := table.schema.labels[column]) is not None:
@@ -96,3 +94,8 @@ class OneR(Learner):
                 values = np.where(np.isnan(values), MISSING, intervals)
             predicted = rule.counts.argmax(axis=1)[values]
         return (predicted[:, None] == np.arange(self.n_classes_)).astype(float)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True
+        return tags

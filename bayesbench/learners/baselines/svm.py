@@ -10,10 +10,15 @@ from sklearn.svm import SVC, LinearSVC
 from sklearn.utils.metaestimators import available_if
 
 from bayesbench.data.table import Table
-from bayesbench.learners.baselines.base import Baseline
+from bayesbench.learners.baselines.base import COUNTS_ROWS, HIDES_STEPS, Baseline
 
 _FOLDS = 5
 _NEVER = -1e30  # the decision value of a class that no row has
+# The common tests are of probabilities, and so of the calibrated machine.
+_CALIBRATED = {
+    "test_training_row_order": "the inner folds follow the order of the rows",
+    "check_class_weight_classifiers": "calibration undoes the weights of the classes",
+}
 
 
 class Margin(Baseline):
@@ -113,6 +118,7 @@ class SVM(Margin):
     """
 
     _own_scale = "standard"
+    _exemptions = COUNTS_ROWS | _CALIBRATED
 
     def __init__(
         self,
@@ -184,6 +190,7 @@ class LinearSVM(Margin):
     """
 
     _own_scale = "standard"
+    _exemptions = COUNTS_ROWS | HIDES_STEPS | _CALIBRATED
 
     def __init__(
         self,

@@ -11,7 +11,13 @@ from sklearn.ensemble import (
 )
 from sklearn.tree import DecisionTreeClassifier
 
-from bayesbench.learners.baselines.base import Baseline
+from bayesbench.learners.baselines.base import (
+    COUNTS_ROWS,
+    FITS_EVERY_ROW,
+    FOLLOWS_COLUMNS,
+    HIDES_STEPS,
+    Baseline,
+)
 
 
 class CART(Baseline):
@@ -57,6 +63,7 @@ class CART(Baseline):
     """
 
     _takes_missing = True
+    _exemptions = FOLLOWS_COLUMNS | FITS_EVERY_ROW
 
     def __init__(
         self,
@@ -205,6 +212,7 @@ class ExtraTrees(Baseline):
 
     _takes_missing = True
     _test_params: ClassVar[Mapping[str, Any]] = {"n_estimators": 3}
+    _exemptions = FOLLOWS_COLUMNS | FITS_EVERY_ROW
 
     def __init__(
         self,
@@ -290,6 +298,7 @@ class HistGB(Baseline):
         "learning_rate": 0.5,
         "min_samples_leaf": 3,
     }
+    _exemptions = COUNTS_ROWS | FOLLOWS_COLUMNS | HIDES_STEPS
 
     def __init__(
         self,

@@ -6,12 +6,14 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from bayesbench.learners.baselines.base import Baseline
+from bayesbench.learners.baselines.base import FOLLOWS_COLUMNS, Baseline
 from bayesbench.learners.spec import require
 
 # Here, so that no fit is timed with the import. If it fails, `fit` says why.
 with suppress(Exception):
     import xgboost  # noqa: F401
+
+_ROUNDS = {"test_weights_equal_repetition": "they agree only to the precision of float32"}
 
 
 class XGBoost(Baseline):
@@ -62,6 +64,7 @@ class XGBoost(Baseline):
 
     _takes_missing = True
     _test_params: ClassVar[Mapping[str, Any]] = {"n_estimators": 3}
+    _exemptions = FOLLOWS_COLUMNS | _ROUNDS
 
     def __init__(
         self,
