@@ -18,8 +18,10 @@ from bayesbench.planning.plan import Plan, PlannedDataset
 from bayesbench.preprocess.missing import columns_with_missing
 from bayesbench.preprocess.outside_step import OutsideStep
 from bayesbench.preprocess.preparation import Preparation
+from bayesbench.preprocess.row_steps import Resample
 from bayesbench.preprocess.whole import changed
 from bayesbench.usercode.instances import fitted_part
+from bayesbench.usercode.snapshot import versions_of
 
 
 def dataset_after_steps(
@@ -76,6 +78,8 @@ def steps_of_jobs(plan: Plan, planned: PlannedDataset, learner: ConfiguredLearne
 def key_of_steps(steps: Preparation, code: StudyCode) -> dict[str, Any]:
     """Return the steps' key, which has an outside step's code in place of its path."""
     key = steps.key()
+    if Resample.name in key:  # another version may draw other rows
+        key[Resample.name] |= versions_of(["imblearn"])
     for entry, found in zip(key.get("steps", ()), steps.references().values(), strict=True):
         entry["step"] = ["" if found.file else found.module, found.attribute, code.identity(found)]
     return key

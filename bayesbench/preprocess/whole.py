@@ -33,7 +33,7 @@ def changed(
         table, y = step.transform_train(fitted, table, y)
         if rows is not None and len(y) == len(dataset):  # nothing to drop or to balance
             continue
-        counts = "" if rows is None else f", which leaves {len(y):,} rows of {len(dataset):,}"
+        counts = "" if rows is None else f", so {len(dataset):,} rows became {len(y):,}"
         dataset = replace(
             dataset,
             table=table,
