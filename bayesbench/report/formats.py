@@ -9,7 +9,7 @@ import jinja2
 
 from bayesbench.report.latex import figure_to_latex
 from bayesbench.report.output import Entry, FormattedTable, ReportOutput, distinct
-from bayesbench.report.wording import count, preprocess_text, protocol_text
+from bayesbench.report.wording import count, own_leaks, preprocess_text, protocol_text
 from bayesbench.storage.results import Results
 from bayesbench.support.spreadsheet import to_csv as frame_to_csv
 
@@ -48,7 +48,8 @@ def render_page(
         f"{count(len(manifest.datasets), 'dataset')}",
         protocol=protocol_text(manifest),
         preprocess=preprocess_text(manifest.preprocess)
-        + (", except where a dataset or a learner sets its own" if overriding else ""),
+        + (", except where a dataset or a learner sets its own" if overriding else "")
+        + "".join(f". {sentence.removesuffix('.')}" for sentence in own_leaks(manifest)),
         figure_to_latex=figure_to_latex,
     )
 
