@@ -155,8 +155,7 @@ def claim_folder(config: Config, folder: Path, store: Store) -> None:
 def unnamed_neighbours(folder: Path) -> list[Path]:
     """Return the latest folders of other unnamed studies, which may be drafts of this one."""
     name = folder.name.rpartition("-")[0]
-    patterns = name, f"{name}-{'[0-9a-f]' * 8}"  # releases up to 0.2.0 wrote to the first
-    stores = [store for each in patterns for store in folder.parent.glob(f"{each}/{STORE}")]
+    stores = list(folder.parent.glob(f"{name}-{'[0-9a-f]' * 8}/{STORE}"))
     stores.sort(key=lambda store: store.stat().st_mtime_ns, reverse=True)
     return [store.parent for store in stores if store.parent != folder][:_MOST_NEIGHBOURS]
 

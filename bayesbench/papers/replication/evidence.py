@@ -15,7 +15,7 @@ from bayesbench.papers.replication.simulation import DatasetRuns, Runs
 from bayesbench.planning.plan import Plan, PlannedDataset
 from bayesbench.planning.planner import Planner
 from bayesbench.protocols.table import read_protocol
-from bayesbench.report.view import View, seed_variants
+from bayesbench.report.view import View
 from bayesbench.storage.folder import FolderWriter, Say
 from bayesbench.storage.manifest import DatasetFacts, write_manifest
 from bayesbench.storage.results import SEEDS, Results, write_table
@@ -77,10 +77,6 @@ def write_seeds(
         write_manifest(results.folder, results.facts)
 
 
-def read_seeds(results: Results) -> pd.DataFrame | None:
-    return results.stored_table(SEEDS) if (results.folder / SEEDS).is_file() else None
-
-
 class Evidence:
     """The runs of one study, for a paper that ran `printed_repeats` of its repeats."""
 
@@ -127,7 +123,7 @@ class Evidence:
 
     @cached_property
     def _seeds(self) -> pd.DataFrame | None:
-        return read_seeds(self.results)
+        return self.results.stored_table(SEEDS) if (self.results.folder / SEEDS).is_file() else None
 
     def _further(self, view: View) -> pd.DataFrame | None:
         rows = None if self._seeds is None else view.rows(self._seeds)
@@ -159,10 +155,9 @@ class Evidence:
             yield DatasetRuns(name, mean, error, view.repeats, view.repeats, self._step(view, name))
 
     def _whole_runs(self, view: View, size: int | None) -> Iterator[DatasetRuns]:
-        """Yield a run per seed, from the further runs or else from variants of another seed."""
+        """Yield a run per seed: the study's own, and the further runs if they repeat it."""
         own = view.values(size=size)
-        variants = [] if view.metric.name in TIMES else seed_variants(self.results).values()
-        others = [View(variant, view.item).values(size=size) for variant in variants]
+        others: list[pd.DataFrame] = []
         if (rows := self._further(view)) is not None:
             first, *further = (
                 of_seed.pivot(index="dataset", columns="learner", values="value").reindex_like(own)
