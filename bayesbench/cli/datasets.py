@@ -1,9 +1,12 @@
 """bayesbench datasets"""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING
 
 import click
+
+from bayesbench.errors import BayesbenchError, Unavailable, some
 
 if TYPE_CHECKING:
     from bayesbench.data.catalog import Listing
@@ -47,7 +50,7 @@ def list_datasets() -> None:
 def show(source: str, target: str | None, settings: tuple[str, ...], offline: bool) -> None:
     """How each column of a dataset or a file is read."""
     from bayesbench.data.catalog import catalog
-    from bayesbench.errors import Unavailable
+    from bayesbench.data.load import load_single
     from bayesbench.support.documents import read_text
 
     keys = {"target": target}
@@ -59,7 +62,7 @@ def show(source: str, target: str | None, settings: tuple[str, ...], offline: bo
     # Looking at a listing is no reason to download it.
     with _network(offline or listing is not None) as network:
         try:
-            describe_dataset(_load(source, network, keys))
+            describe_dataset(load_single(source, keys, network, "datasets"))
         except Unavailable:
             if listing is None:
                 raise
@@ -103,18 +106,10 @@ def _network(offline: bool) -> "Downloader":
     return Downloader(message_console(), offline)
 
 
-def _load(source: str, network: "Downloader", keys: dict[str, Any]) -> "Dataset":
-    from bayesbench.data.load import load_single
-
-    return load_single(source, keys, network, "datasets")
-
-
 def _loaders(names: list[str], network: "Downloader") -> dict[str, Callable[[], "Dataset"]]:
-    from functools import partial
-
     from bayesbench.config.datasets import DatasetEntry
     from bayesbench.config.study import load_config
-    from bayesbench.data.load import check_entry, load
+    from bayesbench.data.load import check_entry, load, load_single
     from bayesbench.planning.selection import requests_of
 
     loaders: dict[str, Callable[[], Dataset]] = {}
@@ -126,13 +121,12 @@ def _loaders(names: list[str], network: "Downloader") -> dict[str, Callable[[], 
         else:
             for part in name.split(","):
                 check_entry(DatasetEntry.model_validate(part))
-                loaders[part] = partial(_load, part, network, {})
+                loaders[part] = partial(load_single, part, {}, network, "datasets")
     return loaders
 
 
 def _try_each(loaders: dict[str, Callable[[], "Dataset"]], strict: bool) -> None:
     from bayesbench.data.listed import DIFFERS
-    from bayesbench.errors import BayesbenchError
 
     errors = 0
     for name, loader in loaders.items():
@@ -204,6 +198,5 @@ def _values(column: "Column") -> str:
     if column.labels is None:
         return f"{known.min():g} to {known.max():g}, mean {known.mean():.5g}" if len(known) else ""
     counts = np.bincount(known, minlength=len(column.labels))
-    pairs = zip(column.labels[:6], counts, strict=False)
-    shown = ", ".join(f"{' '.join(label.split())[:24]} ({count:,})" for label, count in pairs)
-    return shown + (f" and {len(counts) - 6:,} more" if len(counts) > 6 else "")
+    pairs = zip(column.labels, counts, strict=True)
+    return some([f"{' '.join(label.split())[:24]} ({count:,})" for label, count in pairs], 6)

@@ -48,7 +48,7 @@ def report(folder: Path, config: Path | None, page: str | None, check: bool) -> 
     if check:
         click.echo(f"The report in {folder} is up to date.")
     elif done.verdict:
-        click.echo(f"{done.verdict.headline()}\nVerdict: {folder / 'verdict.html'}")
+        click.echo(f"{' '.join(done.verdict.headlines())}\nVerdict: {folder / 'verdict.html'}")
     else:
         show_results(done.results)
 

@@ -1,5 +1,6 @@
 """bayesbench run"""
 
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,8 +36,6 @@ def finish(study: "PlannedStudy", flags: Flags) -> None:
 
 
 def show_plan(study: "PlannedStudy") -> None:
-    from collections import Counter
-
     from bayesbench.cli.terminal import print_table
 
     schedule = study.preview()

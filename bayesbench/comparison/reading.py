@@ -12,6 +12,7 @@ from bayesbench.comparison.grid import frame_grid, read_grid
 from bayesbench.comparison.long_form import CELL, choose_columns, gather, identify, number_repeats
 from bayesbench.comparison.ratios import Ratio, stated_ratios
 from bayesbench.comparison.roles import Overrides, Roles, assign_roles
+from bayesbench.errors import some
 from bayesbench.metrics.directions import lower_is_better, words
 
 _LEFT_OUT = ("fact", "bookkeeping", "ignored", "size")
@@ -104,8 +105,7 @@ def _sentence(scores: pd.DataFrame, metrics: dict[str, MetricReading], roles: Ro
         ("left out", roles.columns(*_LEFT_OUT)),
     ):
         if found:
-            more = f" and {len(found) - 12} more" if len(found) > 12 else ""
-            parts.append(f"{label}: {', '.join(found[:12])}{more}")
+            parts.append(f"{label}: {some(found, 12)}")
     return "; ".join(parts) + "."
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bayesbench.comparison.cells import RECORD, SCORE, is_blank, is_fraction, is_score
 from bayesbench.data.readers.header import Line
-from bayesbench.errors import BayesbenchError
+from bayesbench.errors import BayesbenchError, some
 
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 _TABULAR = r"(?:tabular[x*y]?|longtable)"
@@ -135,9 +135,8 @@ def aligned_rows(text: str, source: str, notes: list[str]) -> list[Line]:
                     "another table. Keep one table in the file, or delete the line."
                 )
     if skipped:
-        shown = ", ".join(f"{line.number} ('{' '.join(line.words)[:30]}')" for line in skipped[:5])
-        more = f", and {len(skipped) - 5} more" if len(skipped) > 5 else ""
-        notes.append(f"Lines left out as no part of the table: {shown}{more}.")
+        shown = [f"{line.number} ('{' '.join(line.words)[:30]}')" for line in skipped]
+        notes.append(f"Lines left out as no part of the table: {some(shown)}.")
     body = [line for page in pages for line in page]
     headers = [line.number for line in lines if line.words == header.words]
     if all(len(line.words) == len(header.words) and not line.is_spaced for line in body):

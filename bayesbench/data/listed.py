@@ -24,7 +24,6 @@ from bayesbench.data.remote.downloads import (
     checksum,
     content_digest,
     fetch,
-    is_damaged,
     was_downloaded,
 )
 from bayesbench.data.remote.network import Downloader
@@ -148,7 +147,9 @@ def _local_copy(listing: Listing) -> Copy | None:
 
 
 def has_damaged_copy(listing: Listing) -> bool:
-    return any(is_damaged(source) for source, _ in remote_sources(listing))
+    return any(
+        was_downloaded(source) and not cached(source) for source, _ in remote_sources(listing)
+    )
 
 
 def remote_sources(listing: Listing) -> list[tuple[RemoteSource, dict[str, Any]]]:

@@ -39,7 +39,6 @@ def _reading_code() -> str:
     files = [
         *sorted((PACKAGE / "data").rglob("*.py")),
         PACKAGE / "support/text.py",
-        PACKAGE / "support/text.py",
         PACKAGE / "support/seeds.py",
     ]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

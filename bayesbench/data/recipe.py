@@ -8,7 +8,7 @@ import numpy as np
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.ids import leave_out_ids
 from bayesbench.data.raw_table import Column, RawTable, default_target, folded, is_number, to_number
-from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.errors import BayesbenchError, check_known
 from bayesbench.support.seeds import frozen_stream
 
 
@@ -141,11 +141,8 @@ def _merged(target: Column, groups: dict[str, list[str]], source: str) -> Column
     labels = target.labels or ()
     new_names: dict[str, str] = {}
     for new, olds in groups.items():
+        check_known(olds, labels, f"{source}: `merge_classes` names no class")
         for old in olds:
-            if old not in labels:
-                raise BayesbenchError(
-                    f"{source}: `merge_classes` names no class '{old}'. {suggest(old, labels)}"
-                )
             if new_names.setdefault(old, new) != new:
                 raise BayesbenchError(f"{source}: `merge_classes` names '{old}' twice. Keep one.")
     names = [new_names.get(label, label) for label in labels]

@@ -69,15 +69,8 @@ def check_folder_is_ours(out: Path) -> None:
 
 def remove_drafts(folder: Path) -> None:
     """Remove the files that a killed run was in the middle of writing."""
-    for place in (
-        folder,
-        folder / "tables",
-        folder / "tables" / "bare",
-        folder / "figures",
-        folder / "logs",
-        folder / PREDICTIONS,
-    ):
-        for draft in place.glob(f".*{DRAFT}"):
+    for place in (".", "tables", "tables/bare", "figures", "logs", PREDICTIONS):
+        for draft in (folder / place).glob(f".*{DRAFT}"):
             draft.unlink(missing_ok=True)
 
 

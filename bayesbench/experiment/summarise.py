@@ -8,6 +8,7 @@ from itertools import groupby
 
 import numpy as np
 
+from bayesbench.errors import some
 from bayesbench.metrics.decomposition import bias_and_variance
 from bayesbench.metrics.table import ALL_FOLDS, DECOMPOSITION, TIMES, pool
 from bayesbench.planning.plan import Plan, PlannedResult
@@ -22,8 +23,6 @@ from bayesbench.workers.job import (
     library_versions,
     unpack_labels,
 )
-
-_MOST_NAMED = 5
 
 
 @dataclass
@@ -192,7 +191,7 @@ def warning_notes(about_jobs: Mapping[PlannedResult, list[Provenance]]) -> Itera
                 texts.setdefault((learner, pattern), text)
                 folds[learner, pattern][dataset] += 1
     for (learner, pattern), counts in folds.items():
-        where = _some([f"{name} ({n:,} fold{'s' * (n > 1)})" for name, n in counts.items()])
+        where = some([f"{name} ({n:,} fold{'s' * (n > 1)})" for name, n in counts.items()])
         yield f"{learner} warned on {where}: {texts[learner, pattern]}"
 
 
@@ -210,8 +209,3 @@ def version_note(then: Iterable[Mapping[str, str]]) -> str:
         f"some scores were made under {', '.join(changes)}. They are kept, although a near-tie "
         "may now fall the other way; `--rerun` replaces a learner's."
     )
-
-
-def _some(names: list[str]) -> str:
-    rest = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {rest} more" if rest > 0 else "")

@@ -1,6 +1,5 @@
 """Sets one classifier against a shipped study, after trying it on a tiny table."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,7 +13,7 @@ from bayesbench.config.report import GoalDifference, MetricItem
 from bayesbench.config.study import config_from
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.table import MISSING, Schema, Table
-from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.errors import BayesbenchError, check_known
 from bayesbench.experiment.publish import check_folder_is_ours, choose_folder
 from bayesbench.experiment.runner import Runner
 from bayesbench.experiment.workflow import PlannedStudy
@@ -32,8 +31,8 @@ from bayesbench.report.view import View
 from bayesbench.stats.ranks import mean_ranks
 from bayesbench.storage.folder import is_seal_broken, sealed
 from bayesbench.storage.results import Results, open_results
-from bayesbench.support.documents import Origin, read_text, to_yaml
-from bayesbench.support.files import safe_name, write_atomically
+from bayesbench.support.documents import Origin, read_text, shorthand, to_yaml
+from bayesbench.support.files import relative_path, safe_name, write_atomically
 from bayesbench.support.seeds import frozen_stream
 from bayesbench.usercode.reference import locate
 from bayesbench.workers.executor import Failed, RunOptions
@@ -76,7 +75,7 @@ class Challenger:
         if ":" in target:
             module, attribute, _ = locate(target, Path())
             if module.endswith(".py"):
-                target = f"{_relative(Path(module), folder)}:{attribute}"
+                target = f"{relative_path(Path(module), folder.resolve())}:{attribute}"
         elif target not in SPECS:
             raise BayesbenchError(f"write '{target}' as file.py:Class or module:Class.")
         entry = {"name": name, "learner": target, "params": self.params, "input": self.input}
@@ -90,10 +89,7 @@ def challenge_study(
 
     Preprocessing learns from the training rows alone, unless the study is wanted `as_published`.
     """
-    if paper not in shipped_results():
-        raise BayesbenchError(
-            f"--paper: there is no '{paper}'. {suggest(paper, shipped_results())}"
-        )
+    check_known([paper], shipped_results(), "--paper: there is no")
     results = open_results(shipped_results()[paper])
     manifest, config = results.facts, results.facts.config
     rivals = manifest.learner_names
@@ -106,10 +102,10 @@ def challenge_study(
         "out": ".",
         "reuse": paper,
         "seed": config["seed"],
-        "datasets": [_short(dataset, "dataset") for dataset in config["datasets"]],
+        "datasets": [shorthand(dataset, "dataset") for dataset in config["datasets"]],
         "preprocess": config.get("preprocess"),
         "protocol": config["protocol"],
-        "learners": [*(_short(rival, "learner") for rival in config["learners"]), entry],
+        "learners": [*(shorthand(rival, "learner") for rival in config["learners"]), entry],
         "metrics": metrics,
         "report": _report(entry["name"], metrics, results, with_times),
     }
@@ -183,17 +179,6 @@ def _report(name: str, metrics: list[str], shipped: Results, with_times: bool) -
         *(records | {"metric": metric} for metric in metrics[1:]),
         *[{"kind": "timing"}] * with_times,
     ]
-
-
-def _short(entry: dict[str, Any], key: str) -> Any:
-    return entry[key] if list(entry) == [key] else entry
-
-
-def _relative(file: Path, folder: Path) -> str:
-    try:
-        return Path(os.path.relpath(file, folder.resolve())).as_posix()
-    except ValueError:  # another drive
-        return file.as_posix()
 
 
 def plan_challenge(

@@ -111,11 +111,11 @@ class FolderWriter:
             (self.folder / name).unlink()
 
 
-def keep_aside(path: Path, say: Say) -> None:
+def keep_aside(path: Path, say: Say, why: str = "is not as bayesbench last left it") -> None:
     """Rename a file to the first free `<name>.old-N`, and tell the user."""
     spare = (path.with_name(f"{path.name}.old-{number}") for number in count(1))
     kept = path.rename(next(each for each in spare if not os.path.lexists(each)))
-    say(f"Note: {path} is not as bayesbench last left it, so it is kept as {kept.name}.")
+    say(f"Note: {path} {why}, so it is kept as {kept.name}.")
 
 
 def sealed(text: str, seal: str) -> str:

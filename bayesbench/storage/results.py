@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.errors import BayesbenchError, check_known
 from bayesbench.migrations import renamed_datasets
 from bayesbench.storage.folder import FolderReader, FolderWriter
 from bayesbench.storage.manifest import MANIFEST, Manifest, read_manifest
@@ -80,13 +80,8 @@ class Results:
                 f"{self.folder} holds no predictions. Add `predictions: true` to its config, and "
                 "run it again."
             )
-        for what, names, known in (
-            ("dataset", [dataset], facts.dataset_names),
-            ("learner", learners, facts.learner_names),
-        ):
-            if unknown := [name for name in names if name not in known]:
-                hint = suggest(str(unknown[0]), known)
-                raise BayesbenchError(f"{self.folder} has no {what} '{unknown[0]}'. {hint}")
+        check_known([dataset], facts.dataset_names, f"{self.folder} has no dataset")
+        check_known(learners, facts.learner_names, f"{self.folder} has no learner")
         if repeat is not None and repeat not in range(repeats := facts.protocol.get("repeats", 1)):
             raise BayesbenchError(
                 f"{self.folder} has no repeat {repeat!r}. Name one from 0 to {repeats - 1}."

@@ -149,9 +149,6 @@ class Store:
                     values = added.lastrowid, doubles
                     self._db.execute("INSERT INTO probabilities VALUES (?, ?)", values)
 
-    def _insert(self, rows: Iterable[tuple[object, ...]]) -> None:
-        self._db.executemany(_INSERT_NEW, rows)
-
     @property
     def config_file(self) -> str:
         """Return the path, from the folder, of the unnamed config that last ran here, or ""."""
@@ -194,7 +191,7 @@ def open_store(folder: Path, *, to_write: bool) -> Iterator[Store]:
             damaged = path.rename(next(name for name in aside if not name.exists()))
         with _connected(path, True) as store:
             if damaged:
-                store._insert(intact_rows(damaged))
+                store._db.executemany(_INSERT_NEW, intact_rows(damaged))
                 store.repair = (
                     f"{path} was damaged, and is now {damaged.name}. Its intact jobs are kept."
                 )

@@ -9,13 +9,7 @@ from typing import Any
 import yaml
 
 from bayesbench.errors import BayesbenchError
-from bayesbench.support.text import (
-    decode,
-    normalised,
-    with_yaml_spacing,
-    within_curly_quotes,
-    without_fence,
-)
+from bayesbench.support.text import decode, normalised, with_yaml_spacing, without_fence
 
 Place = tuple[str | int, ...]
 
@@ -134,8 +128,9 @@ def _convert(node: yaml.Node, place: Place, origin: Origin, depth: int = 0) -> A
 
 def _plain_scalar(text: str) -> str:
     """Read an unquoted scalar, taking a word processor's curly quotes for YAML's."""
-    quoted = within_curly_quotes(text)
-    return Unquoted(text) if quoted is None else quoted
+    if len(text) > 1 and text[0] in "\u201c\u2018\u201e" and text[-1] in "\u201d\u2019\u201c":
+        return text[1:-1]
+    return Unquoted(text)
 
 
 def _convert_mapping(node: yaml.MappingNode, place: Place, origin: Origin, depth: int) -> Any:
@@ -175,6 +170,12 @@ def to_yaml(config: Mapping[str, Any]) -> str:
         else f"{key}: {_flow(value)}\n"
         for key, value in config.items()
     )
+
+
+def shorthand(entry: dict[str, Any], key: str) -> Any:
+    """Return a list's entry without a name that it has anyway, and as a bare word if it can be."""
+    entry = {k: value for k, value in entry.items() if k != "name" or value != entry.get(key)}
+    return entry[key] if list(entry) == [key] else entry
 
 
 def _flow(value: Any) -> str:

@@ -35,6 +35,14 @@ def drafted(path: Path, make_way: Callable[[Path], None] | None = None) -> Itera
         temporary.unlink(missing_ok=True)
 
 
+def relative_path(path: Path, folder: Path) -> str:
+    """Return the path as seen from the folder, or in full if it is on another drive."""
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:
+        return path.as_posix()
+
+
 def safe_name(text: str) -> str:
     """Return a file name that stays in its folder and is legal on every system."""
     name = re.sub(r"[^\w.-]+", "-", unicodedata.normalize("NFC", text))[:60].strip(".-")

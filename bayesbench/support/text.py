@@ -64,10 +64,3 @@ def with_yaml_spacing(text: str) -> str:
     """Remove the trailing blanks and the tabs that YAML would reject or misread."""
     text = re.sub(r"(?m)[ \t]+$", "", text)
     return re.sub(r"(?<=[:,-])\t+|\t+(?=#)", " ", text)
-
-
-def within_curly_quotes(text: str) -> str | None:
-    """Return what a pair of curly quotes encloses, or None if the text is not so quoted."""
-    if len(text) > 1 and text[0] in "\u201c\u2018\u201e" and text[-1] in "\u201d\u2019\u201c":
-        return text[1:-1]
-    return None

@@ -117,7 +117,7 @@ class Fingerprint:
         self._add(function.__code__)
         for cell in function.__closure__ or ():
             self._add_all("cell", [] if cell == CellType() else [cell.cell_contents])
-        for step in _instructions(function.__code__):
+        for step in instructions_of(function.__code__):
             name = step.argval
             if step.opname == "IMPORT_NAME":
                 self._import(name)
@@ -177,8 +177,9 @@ def _parts_of_code(code: CodeType) -> list[Any]:
     return list(parts.values())
 
 
-def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+def instructions_of(code: CodeType) -> Iterator[dis.Instruction]:
+    """Yield the instructions of some code, and of the code that is defined within it."""
     yield from dis.get_instructions(code)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _instructions(constant)
+            yield from instructions_of(constant)

@@ -1,14 +1,15 @@
 """Makes a new model from a user's instance, and refuses one that is fitted already."""
 
 import copy
+import dis
 import inspect
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from types import CodeType, FunctionType, MethodType, ModuleType
+from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
-from bayesbench.usercode.fingerprint import Fingerprint
+from bayesbench.usercode.fingerprint import Fingerprint, instructions_of
 from bayesbench.usercode.reference import is_users
 from bayesbench.usercode.state import cells_of, is_librarys, members_of
 
@@ -145,7 +146,7 @@ def _parts(thing: Any) -> list[Any]:
     if isinstance(thing, type):
         return [*members_of(thing).values(), *thing.__bases__]
     if isinstance(thing, FunctionType):
-        names = set(_names(thing.__code__))
+        names = {s.argval for s in instructions_of(thing.__code__) if s.opcode in dis.hasname}
         used = [value for name, value in thing.__globals__.items() if name in names]
         for module in [each for each in used if isinstance(each, ModuleType)]:
             if is_users(vars(module).get("__file__")):
@@ -160,10 +161,3 @@ def _parts(thing: Any) -> list[Any]:
     kind = type(thing)
     is_open = hasattr(kind, "fit") or not is_librarys(kind) or kind.__module__.startswith(_OPEN)
     return [kind, *attributes_of(thing).values()] if is_open else []
-
-
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names(constant)

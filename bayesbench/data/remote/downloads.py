@@ -62,10 +62,6 @@ def was_downloaded(source: Download) -> bool:
     return (cache_dir() / "downloads" / source.key).exists()
 
 
-def is_damaged(source: Download) -> bool:
-    return was_downloaded(source) and not cached(source)
-
-
 def fetch(source: Download, downloader: Downloader, check: Callable[[Path], object]) -> Path:
     """Return the cached folder, downloaded if need be. `check` raises on an unfit one."""
     if folder := cached(source):

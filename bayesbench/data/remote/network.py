@@ -4,7 +4,7 @@ import math
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -83,8 +83,6 @@ class Downloader:
 
         It is given the seconds of silence to bear, then the arguments; or None, to get ready.
         """
-        from concurrent.futures import TimeoutError as TooLate
-
         from joblib.externals.loky import BrokenProcessPool
 
         with self._progress(title):
@@ -93,7 +91,7 @@ class Downloader:
                 self._child.submit(client, None).result(120)  # imports are not the server's time
                 answer = self._child.submit(client, min(_SILENCE, self.deadline), *arguments)
                 answer.result(self.deadline + 1)  # time to report a silence itself
-            except TooLate:
+            except TimeoutError:
                 self._end_child()
                 raise Unavailable(_TOO_SLOW) from None
             except BrokenProcessPool:
@@ -115,13 +113,8 @@ class Downloader:
         )
         task = bar.add_task(title, total=None)
         self.console.print(f"Downloading {title}.")
-        try:
-            if not bar.disable:
-                bar.start()
+        with nullcontext() if bar.disable else bar:
             yield lambda done, total: bar.update(task, completed=done, total=total)
-        finally:
-            if not bar.disable:
-                bar.stop()
 
     def _end_child(self) -> None:
         if self._child:
@@ -185,15 +178,12 @@ def _get(url: str, path: Path, advance: Advance, deadline: float) -> None:
         path.open("wb") as file,
     ):
         reply.raise_for_status()
+        size = reply.headers.get("Content-Length", "")
         # read1 gives what has come, so that a server that trickles cannot outlast the deadline.
         while block := reply.raw.read1(1 << 16, decode_content=True):
             file.write(block)
-            advance(reply.raw.tell(), _declared_size(reply.headers.get("Content-Length", "")))
+            advance(reply.raw.tell(), int(size) if size.isdigit() else None)
             if time.monotonic() > ends:
                 raise Unavailable(_TOO_SLOW)
             if file.tell() > _MAX_BYTES:
                 raise Unavailable(f"the file is larger than {_MAX_BYTES >> 30} GiB")
-
-
-def _declared_size(header: str) -> int | None:
-    return int(header) if header.isdigit() else None

@@ -11,8 +11,11 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+import numpy as np
+
 from bayesbench.data.remote.network import Unreachable, Unusable, explained, retrying_get
 from bayesbench.errors import Unavailable
+from bayesbench.protocols.splits import TEST, TRAIN
 
 _ERROR_REPLY = 412  # the status of a reply that explains itself
 _OVERLOADED = 107  # the code in such a reply
@@ -139,10 +142,6 @@ def _classification_task(key: int | str) -> Any:
 
 
 def _task(key: int | str, folder: Path) -> dict[str, Any]:
-    import numpy as np
-
-    from bayesbench.protocols.splits import TEST, TRAIN
-
     task = _classification_task(key)
     with _listed_file("splits"):
         repeats, folds, samples = task.get_split_dimensions()

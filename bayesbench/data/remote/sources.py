@@ -130,20 +130,14 @@ class UciEntry:
 
 
 @dataclass(frozen=True)
-class UciTable:
+class UciTable(UciEntry):
     """The table that UCI's API offers for many datasets, with a header and the columns' roles."""
 
-    service: ClassVar[str] = "UCI"
-    id: int
     entry: DatasetEntry
 
     @property
     def key(self) -> str:
         return f"uci-table-{self.id}"
-
-    @property
-    def title(self) -> str:
-        return f"UCI dataset {self.id}"
 
     def download(self, folder: Path, downloader: Downloader) -> None:
         if not _ask_uci(self.id, folder, downloader)["has_table"]:

@@ -1,6 +1,5 @@
 """Writes a diagnosis: its page, its table of findings and its studies."""
 
-from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -16,14 +15,15 @@ from bayesbench.report import style
 from bayesbench.report.formats import templates
 from bayesbench.report.output import Entry, FormattedTable
 from bayesbench.report.wording import in_sentence
+from bayesbench.storage.folder import Say, keep_aside
 from bayesbench.support.files import write_atomically
 from bayesbench.support.spreadsheet import to_csv
 
 PAGE, FINDINGS, BEST, PAPER = "diagnosis.html", "findings.csv", "best.yaml", "paper"
 
 
-def write_diagnosis(diagnosis: Diagnosis, folder: Path) -> list[Path]:
-    """Write the files, and return the new names under which the user's edited ones are kept."""
+def write_diagnosis(diagnosis: Diagnosis, folder: Path, say: Say) -> None:
+    """Write the files, and keep aside each earlier study that differs, as it may be edited."""
     findings = findings_table(diagnosis)
     files = {
         FINDINGS: to_csv(findings),
@@ -33,14 +33,11 @@ def write_diagnosis(diagnosis: Diagnosis, folder: Path) -> list[Path]:
     files |= {
         f"{PAPER}/{name}": text for name, text in paper_files(diagnosis, folder / PAPER).items()
     }
-    kept = []
     for name, text in files.items():
         path, content = folder / name, text.encode()
         if name not in (FINDINGS, PAGE) and path.is_file() and path.read_bytes() != content:
-            spare = (path.with_name(f"{path.name}.old-{number}") for number in count(1))
-            kept.append(path.rename(next(each for each in spare if not each.exists())))
+            keep_aside(path, say, "differs from the new one")
         write_atomically(path, content)
-    return kept
 
 
 def _page(diagnosis: Diagnosis, findings: pd.DataFrame) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 
+from bayesbench.comparison.vocabulary import bare
 from bayesbench.data.catalog import catalog
 from bayesbench.learners.registry import SPECS
 from bayesbench.support.paths import shipped
@@ -24,17 +25,13 @@ _LEARNERS = {
 }
 
 
-def plain(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold())
-
-
 def match_dataset(name: str, preferred: Iterable[str] = ()) -> str | None:
     """Return the dataset of that whole name, among the `preferred` ones first.
 
     First words are no match: Wine Quality is not wine.
     """
-    known = _dataset_names() | {plain(each): each for each in preferred}
-    return known.get(plain(name)) or known.get(re.sub(f"({_FILLERS})+$", "", plain(name)))
+    known = _dataset_names() | {bare(each): each for each in preferred}
+    return known.get(bare(name)) or known.get(re.sub(f"({_FILLERS})+$", "", bare(name)))
 
 
 def match_learner(name: str, preferred: Iterable[str] = ()) -> str | None:
@@ -43,12 +40,12 @@ def match_learner(name: str, preferred: Iterable[str] = ()) -> str | None:
     A baseline matches only if it is `preferred`: "SVM" does not say which program or kernel ran.
     """
     own = [each for each, spec in SPECS.items() if not spec.is_baseline]
-    known = {plain(other): ours for ours, others in _LEARNERS.items() for other in others}
-    known |= {plain(each): each for each in (*own, *preferred)}
+    known = {bare(other): ours for ours, others in _LEARNERS.items() for other in others}
+    known |= {bare(each): each for each in (*own, *preferred)}
     wekas = re.fullmatch(r"(?:weka\.classifiers\.)?[a-z]+\.(\w+)", name)
     if name not in known.values() and re.search(r"[*+']", name):  # NB* is not NB
         return None
-    return known.get(plain(wekas[1] if wekas else name))
+    return known.get(bare(wekas[1] if wekas else name))
 
 
 def versions_of(name: str) -> list[str]:
@@ -72,5 +69,5 @@ def _facts() -> Mapping[str, Any]:
 
 @cache
 def _dataset_names() -> dict[str, str]:
-    others = {plain(other): ours for ours, each in _facts()["names"].items() for other in each}
-    return others | {plain(name): name for name in catalog()}
+    others = {bare(other): ours for ours, each in _facts()["names"].items() for other in each}
+    return others | {bare(name): name for name in catalog()}

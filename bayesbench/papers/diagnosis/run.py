@@ -36,8 +36,7 @@ def run_diagnosis(
     with runner.storing_in(out):
         trials = Trials(runner, subject.origin, selection.rerun)
         found = diagnose(subject, scope_of(subject, trials, selection.max_rows), trials)
-    for path in write_diagnosis(found, out):
-        runner.note(f"an earlier, different file is kept as {path}.")
+    write_diagnosis(found, out, runner.console.print)
     text = *finding(found), " ".join([*arithmetic, *found.scope.notes]), " ".join(not_tried(found))
     reasons = [failure.reason for failure in dict.fromkeys(trials.failures)]
     return Diagnosed(out, found.fits, findings_table(found), [*filter(None, text)], reasons)

@@ -33,10 +33,6 @@ class SearchBudget:
     untried: list[str]  # sentences
     notes: list[str]
 
-    @property
-    def searched_datasets(self) -> list[str]:
-        return self.halves[0] + self.halves[1]
-
 
 def scope_of(subject: MatchedTable, trials: Trials, max_rows: int | None) -> SearchBudget:
     limit = max_rows or MAX_ROWS

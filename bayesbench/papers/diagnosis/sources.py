@@ -6,13 +6,14 @@ from pathlib import Path
 
 from bayesbench.comparison.reading import Reading, read_table
 from bayesbench.comparison.roles import Overrides
+from bayesbench.comparison.vocabulary import bare
 from bayesbench.config.paper import MAIN
 from bayesbench.config.study import Config, config_from
 from bayesbench.data.scores import without_unit
 from bayesbench.errors import BayesbenchError, check_known, suggest
 from bayesbench.metrics.directions import lower_is_better
 from bayesbench.metrics.table import METRICS, is_rate
-from bayesbench.papers.diagnosis.names import match_dataset, match_learner, plain
+from bayesbench.papers.diagnosis.names import match_dataset, match_learner
 from bayesbench.papers.diagnosis.subject import MatchedTable, is_searchable, subject_of
 from bayesbench.papers.diagnosis.table import PrintedRecord, PrintedTable, of_paper
 from bayesbench.papers.replication.paper import SPEC, load_paper, shipped_papers
@@ -20,7 +21,7 @@ from bayesbench.planning.selection import Selection
 from bayesbench.stats.records import Record
 from bayesbench.support.documents import read_document
 
-_METRIC_NAMES = {plain(name): name for name in METRICS}
+_METRIC_NAMES = {bare(name): name for name in METRICS}
 _METRIC_NAMES |= dict.fromkeys(
     ("error", "errorrate", "01loss", "percentincorrect"), "zero_one_loss"
 )
@@ -87,7 +88,7 @@ def _stated(path: Path, table: PrintedTable, mapped: Mapping[str, str]) -> Confi
 
 
 def _metric(name: str, source: object) -> str:
-    metric = _METRIC_NAMES.get(plain(without_unit(name)[0]), "")
+    metric = _METRIC_NAMES.get(bare(without_unit(name)[0]), "")
     if not is_searchable(metric):
         hint = suggest(name, [each for each in METRICS if is_searchable(each)])
         raise BayesbenchError(
@@ -98,7 +99,7 @@ def _metric(name: str, source: object) -> str:
 
 
 def _of_reading(reading: Reading, path: Path, asked: str | None) -> PrintedTable:
-    ours = {name: _METRIC_NAMES.get(plain(without_unit(name)[0])) for name in reading.metrics}
+    ours = {name: _METRIC_NAMES.get(bare(without_unit(name)[0])) for name in reading.metrics}
     usable = [name for name, metric in ours.items() if metric and is_searchable(metric)]
     metric = _metric(asked or (usable or list(ours))[0], path)
     if len(ours) == 1:
@@ -124,7 +125,7 @@ def _of_reading(reading: Reading, path: Path, asked: str | None) -> PrintedTable
     means = {
         (row.learner, str(ours[row.metric])): round(row.value * scales[row.metric], 12)
         for row in reading.summaries.itertuples()
-        if ours.get(row.metric) and re.fullmatch("mean|average|avg|ave", plain(row.label))
+        if ours.get(row.metric) and re.fullmatch("mean|average|avg|ave", bare(row.label))
     }
     records = [
         r._replace(metric=str(ours[r.metric])) for r in _records(reading) if ours.get(r.metric)

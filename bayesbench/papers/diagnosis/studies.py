@@ -1,6 +1,5 @@
 """The best protocol as a study that `run` takes, and as a paper's folder that `replicate` takes."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,8 @@ from bayesbench.papers.diagnosis.diagnosis import Diagnosis
 from bayesbench.papers.diagnosis.subject import Entry
 from bayesbench.papers.replication.paper import CELLS, SPEC
 from bayesbench.report.wording import sentence_case
-from bayesbench.support.documents import to_yaml
+from bayesbench.support.documents import shorthand, to_yaml
+from bayesbench.support.files import relative_path
 from bayesbench.support.spreadsheet import to_csv
 
 AS_STATED = "as-stated"
@@ -67,12 +67,12 @@ def _study(
     for entry in study["datasets"]:
         if test := entry.get("test"):
             keys = test if isinstance(test, dict) else {"path": test}
-            entry["test"] = _short(_moved(keys, "path", home, folder), "path")
+            entry["test"] = shorthand(_moved(keys, "path", home, folder), "path")
     study["datasets"] = [
-        _short(_moved(e, "path", home, folder), "dataset") for e in study["datasets"]
+        shorthand(_moved(e, "path", home, folder), "dataset") for e in study["datasets"]
     ]
     study["learners"] = [
-        _short(_moved(e, "learner", home, folder), "learner") for e in study["learners"]
+        shorthand(_moved(e, "learner", home, folder), "learner") for e in study["learners"]
     ]
     return to_yaml({"description": description} | study)
 
@@ -84,10 +84,5 @@ def _moved(entry: Entry, key: str, home: Path, folder: Path) -> Entry:
     )
     if not file or (key == "learner" and not file.endswith(".py")):
         return entry
-    path = os.path.relpath((home / Path(file).expanduser()).resolve(), folder.resolve())
-    return entry | {key: f"{Path(path).as_posix()}{colon}{name}"}
-
-
-def _short(entry: Entry, key: str) -> Any:
-    entry = {k: value for k, value in entry.items() if k != "name" or value != entry.get(key)}
-    return entry[key] if list(entry) == [key] else entry
+    path = relative_path((home / Path(file).expanduser()).resolve(), folder.resolve())
+    return entry | {key: f"{path}{colon}{name}"}

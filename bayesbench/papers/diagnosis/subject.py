@@ -6,20 +6,16 @@ from typing import Any
 
 import pandas as pd
 
+from bayesbench.comparison.vocabulary import bare
 from bayesbench.config.preprocess import preparation_of
 from bayesbench.config.study import Config
 from bayesbench.data.catalog import catalog
 from bayesbench.data.load import default_name
-from bayesbench.errors import BayesbenchError, check_known, suggest
+from bayesbench.errors import BayesbenchError, check_known
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import METRICS
 from bayesbench.papers.diagnosis.choices import Candidate
-from bayesbench.papers.diagnosis.names import (
-    match_dataset,
-    match_learner,
-    plain,
-    versions_of,
-)
+from bayesbench.papers.diagnosis.names import match_dataset, match_learner, versions_of
 from bayesbench.papers.diagnosis.table import PrintedTable
 from bayesbench.papers.replication.cells import names_in
 from bayesbench.planning.selection import Selection
@@ -204,16 +200,14 @@ def _match_datasets(
 def _match_learners(
     theirs: list[str], stated: Mapping[str, Entry], mapped: Mapping[str, str]
 ) -> dict[str, str | None]:
-    known = [*stated, *SPECS]
-    for name in (mapped[name] for name in theirs if name in mapped):
-        if name not in known and ":" not in name:
-            raise BayesbenchError(f"--map: there is no learner '{name}'. {suggest(name, known)}")
+    named = [mapped[name] for name in theirs if name in mapped and ":" not in mapped[name]]
+    check_known(named, [*stated, *SPECS], "--map: there is no learner")
     return _once({name: mapped.get(name) or match_learner(name, stated) for name in theirs}, mapped)
 
 
 def _once(found: dict[str, str | None], mapped: Mapping[str, str]) -> dict[str, str | None]:
     """Give each match to one name: that of --map, or else the one that is spelt alike."""
-    surest = sorted(found, key=lambda n: (n not in mapped, plain(n) != plain(found[n] or "")))
+    surest = sorted(found, key=lambda n: (n not in mapped, bare(n) != bare(found[n] or "")))
     owners = {found[name]: name for name in reversed(surest)}
     return {name: ours if owners[ours] == name else None for name, ours in found.items()}
 

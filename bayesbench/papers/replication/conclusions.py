@@ -1,13 +1,12 @@
 """The second question: is a conclusion true? Seeds are averaged, and datasets are the sample."""
 
 import math
-from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
 
 from bayesbench.config.draw import DrawRule
-from bayesbench.papers.replication.reproducibility import shifts
+from bayesbench.papers.replication.reproducibility import least_shift
 from bayesbench.papers.replication.simulation import Runs
 from bayesbench.stats.prediction import POWER_80, Interval, quantile
 from bayesbench.stats.records import Record, Scores, record
@@ -88,6 +87,4 @@ def least_significant_gain(runs: Runs, a: str, b: str, rule: DrawRule, tails: st
         shifted = level.assign(**{a: level[a] + runs.better * gain})
         return sign_of_record(record(Scores(shifted, runs.lower_is_better), a, b, rule), tails) > 0
 
-    tried = shifts(runs)
-    place = bisect_left(tried, True, key=is_found)
-    return tried[place] if place < len(tried) else math.nan
+    return least_shift(runs, is_found)

@@ -54,7 +54,9 @@ def render(verdict: Verdict, folder: Path, known: str | None) -> dict[str, bytes
 def stale_files(verdict: Verdict, folder: Path) -> list[Path]:
     digest = folder / _DIGEST
     known = digest.read_text("ascii", "replace").strip() if digest.is_file() else None
-    return [path for path in _changed(render(verdict, folder, known), folder) if path != digest]
+    files = {folder / name: content for name, content in render(verdict, folder, known).items()}
+    files.pop(digest, None)
+    return [path for path, new in files.items() if not path.is_file() or path.read_bytes() != new]
 
 
 def write_verdict(verdict: Verdict, folder: Path, say: Say) -> None:
@@ -69,11 +71,6 @@ def write_verdict(verdict: Verdict, folder: Path, say: Say) -> None:
 def _recorded(record: Path) -> dict[str, str]:
     lines = record.read_text("ascii", "replace").splitlines() if record.is_file() else []
     return {name: digest for digest, _, name in (line.partition(" ") for line in lines)}
-
-
-def _changed(files: dict[str, bytes], folder: Path) -> dict[Path, bytes]:
-    paths = {folder / name: content for name, content in files.items()}
-    return {p: new for p, new in paths.items() if not p.is_file() or p.read_bytes() != new}
 
 
 class Answer(NamedTuple):

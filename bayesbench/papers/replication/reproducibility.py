@@ -100,18 +100,16 @@ def expect_gap(runs: Runs, gains: np.ndarray, label: str) -> Expectation:
     return Expectation(label, parts.sum(axis=1), runs.interval_of_sum(parts), decimals=4)
 
 
-def shifts(runs: Runs) -> list[float]:
-    """Return the shifts to try: round numbers, from far below a typical score to above it."""
+def least_shift(runs: Runs, is_enough: Callable[[float], bool]) -> float:
+    """Return the least round number that is enough, up to above a typical score, or else NaN."""
     typical = np.nanmax([np.nanmedian(np.abs(runs.values)), 1e-3])
     top = math.ceil(math.log10(typical))
-    return [float(f"{step}e{decade}") for decade in range(top - 4, top) for step in _STEPS]
+    tried = [float(f"{step}e{decade}") for decade in range(top - 4, top) for step in _STEPS]
+    place = bisect_left(tried, True, key=is_enough)
+    return tried[place] if place < len(tried) else math.nan
 
 
 def _least_caught(
     runs: Runs, interval: Interval, statistic: Callable[[float], np.ndarray]
 ) -> float:
-    tried = shifts(runs)
-    place = bisect_left(
-        tried, True, key=lambda gain: interval.holds(statistic(gain)).mean() <= 1 - POWER
-    )
-    return tried[place] if place < len(tried) else math.nan
+    return least_shift(runs, lambda gain: interval.holds(statistic(gain)).mean() <= 1 - POWER)

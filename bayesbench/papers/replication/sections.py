@@ -1,7 +1,6 @@
 """The parts of a verdict's page, before they take the form of HTML or Markdown."""
 
 import math
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -28,6 +27,7 @@ from bayesbench.report.contents import build_output, file_name
 from bayesbench.report.item_list import items_of
 from bayesbench.report.output import Entry, FormattedTable
 from bayesbench.report.wording import count, fixed, in_sentence, listing
+from bayesbench.support.files import relative_path
 
 _MOST_GAPS = 15
 
@@ -291,7 +291,7 @@ def _times(verdict: Verdict) -> Iterator[Section]:
 def _outputs(verdict: Verdict, folder: Path) -> Section:
     numbered, reports = [], []
     for study, results in verdict.studies.items():
-        home = Path(os.path.relpath(results.folder, folder)).as_posix()
+        home = relative_path(results.folder, folder)
         reports.append(Link(f"The study {study}", f"{home}/report.html", home))
         for item in items_of(results):
             name = file_name(item, "")

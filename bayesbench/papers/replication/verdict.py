@@ -143,9 +143,6 @@ class Verdict:
             lines.append(INCOMPLETE)
         return lines
 
-    def headline(self) -> str:
-        return " ".join(self.headlines())
-
     def time_orders(self) -> list[tuple[str, str, list[str], list[str], int, int]]:
         """Return (table, metric, printed order, ours, pairs alike, pairs), fastest mean first."""
         times = self.cells[self.cells["metric"].isin(TIMES)]
