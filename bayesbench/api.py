@@ -17,7 +17,7 @@ from bayesbench.errors import BayesbenchError, check_known
 from bayesbench.experiment.runner import Runner
 from bayesbench.planning.selection import Selection
 from bayesbench.report.results import ForeignResults, Results
-from bayesbench.storage.results import is_paper_folder
+from bayesbench.storage.results import study_folder
 from bayesbench.support.console import message_console
 from bayesbench.support.documents import Origin
 from bayesbench.support.sections import validate
@@ -192,8 +192,7 @@ def open_results(folder: str | PathLike[str]) -> Results:
     """Open a results folder, without fitting or writing. A paper's stands for its main study."""
     from bayesbench.report.reopen import reopen
 
-    path = Path(folder).expanduser()
-    return Results._of(reopen(path / "main" if is_paper_folder(path) else path))
+    return Results._of(reopen(study_folder(Path(folder).expanduser())))
 
 
 def compare(

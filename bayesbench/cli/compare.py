@@ -98,7 +98,7 @@ def compare(
     )
     from bayesbench.config.report import MetricItem
     from bayesbench.errors import BayesbenchError
-    from bayesbench.storage.results import open_results
+    from bayesbench.storage.results import open_results, study_folder
     from bayesbench.support.spreadsheet import to_csv
 
     metric, lower_is_better, opening = overrides.metric, overrides.lower_is_better, []
@@ -110,7 +110,7 @@ def compare(
         raise click.UsageError("A results folder knows its splits. Remove --folds or --test-share.")
     _check_show(kinds, learner, rope, other)
     if other:
-        runs = [open_results(_study_folder(folder)) for folder in (scores, other)]
+        runs = [open_results(study_folder(folder)) for folder in (scores, other)]
         check_flag("--datasets", datasets, [n for run in runs for n in run.facts.dataset_names])
         check_flag("--learners", learners, learner_choices(*runs))
         metrics = list(dict.fromkeys(m for run in runs for m in chosen_metrics(run, metric)))
@@ -123,7 +123,7 @@ def compare(
     else:
         in_percent = {}
         if scores.is_dir():
-            results = open_results(_study_folder(scores))
+            results = open_results(study_folder(scores))
             if lower_is_better is not None:
                 for facts in results.facts.metrics:
                     facts.lower_is_better, facts.direction_assumed = lower_is_better, False
@@ -176,13 +176,6 @@ def _check_show(
         raise click.UsageError("--rope goes with --show bayesian.")
     if rope is not None and not 0 < rope < float("inf"):
         raise click.UsageError("--rope must be a number above 0.")
-
-
-def _study_folder(folder: Path) -> Path:
-    """Return the folder, or that of its main study if it is a paper's."""
-    from bayesbench.storage.results import is_paper_folder
-
-    return folder / "main" if is_paper_folder(folder) else folder
 
 
 def _open_with(sentences: list[str], form: str) -> None:

@@ -164,23 +164,14 @@ def describe_listing(listing: "Listing") -> None:
 
 def describe_dataset(dataset: "Dataset") -> None:
     from bayesbench.cli.terminal import print_table
-    from bayesbench.data.raw_table import Column
+    from bayesbench.data.readers.objects import read_dataset
 
-    table = dataset.table
-    parts = zip(table.schema.names, table.columns(), table.schema.labels, strict=True)
-    columns = [
-        Column(name, values, None if labels is None else tuple(map(str, labels)))
-        for name, values, labels in parts
-    ]
+    *columns, target = read_dataset(dataset, dataset.name).columns
     rows = []
     for column in columns:
         kind = "numeric" if column.labels is None else "nominal"
-        reading = dataset.readings.get(column.name)
-        missing = f"{column.is_missing.sum():,}"
-        rows.append(
-            [column.name, f"{kind} ({reading})" if reading else kind, missing, _values(column)]
-        )
-    target = Column(dataset.target, dataset.class_codes, dataset.classes)
+        kind += f" ({column.reading})" if column.reading else ""
+        rows.append([column.name, kind, f"{column.is_missing.sum():,}", _values(column)])
     rows.append([target.name, "class", "0", _values(target)])
     kept = {row[0] for row in rows}
     rows += [[name, why, "", ""] for name, why in dataset.readings.items() if name not in kept]

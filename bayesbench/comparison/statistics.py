@@ -137,12 +137,12 @@ def chosen_tables(
     return outputs, notes
 
 
-def check_within(view: View, key: str, is_figure: bool = False) -> None:
+def check_within(view: View, key: str) -> None:
     """Refuse an item that would test a dataset's folds without their share of test rows.
 
     Repeats alone may be runs on one fixed split, so the item then goes on without that test.
     """
-    has_intervals = view.item.kind == "effect_size" and (is_figure or len(view.datasets) == 1)
+    has_intervals = view.item.kind == "effect_size" and len(view.datasets) == 1
     if view.item.kind == "bayesian" or has_intervals:
         check_ratios(view, key, "fold")
 

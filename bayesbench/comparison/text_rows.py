@@ -18,11 +18,9 @@ _UNPRINTED = (
     rf"|\\multirow(?:\[\w\])?{_GROUP}(?:{_GROUP}|\*)"
 )
 _SYMBOLS = {"pm": "±", "bullet": "•", "circ": "◦", "dagger": "†", "dag": "†", "ddagger": "‡"}
+_SYMBOLS |= {"ast": "*", "star": "*", "uparrow": "↑", "downarrow": "↓", "times": "×"}
 _TOKEN = re.compile(rf"(?:{RECORD}|{SCORE})(?!\S)|\S+")
 _CURE = "Write - in each empty cell, or put commas between the cells."
-
-
-_SYMBOLS |= {"ast": "*", "star": "*", "uparrow": "↑", "downarrow": "↓", "times": "×"}
 _GREEK = r"alpha|beta|gamma|delta|epsilon|eta|theta|kappa|lambda|mu|rho|sigma|tau|phi|chi|omega"
 _RULE = r"(?=.*\|)(?=.*--)[-:|+ \t]+"
 

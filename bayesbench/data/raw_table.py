@@ -31,9 +31,6 @@ class Column:
         rest = None if self.rest is None else self.rest[rows]
         return replace(self, values=self.values[rows], rest=rest)
 
-    def rest_or_zeros(self) -> np.ndarray:
-        return np.zeros(len(self.values)) if self.rest is None else self.rest
-
     def relabel(self, new_names: Sequence[str | None], labels: Sequence[str]) -> "Column":
         """Rename each label (None makes it missing), and declare `labels` as the new order."""
         position = {label: code for code, label in enumerate(labels)}

@@ -193,7 +193,7 @@ def arrange(raw: RawTable) -> None:
 
 def moments_of(order: Column) -> np.ndarray:
     """Return each row's rank in time, from 0. Rows of exactly the same time share one."""
-    exact = np.column_stack([order.values, order.rest_or_zeros()])
+    exact = np.column_stack([order.values] if order.rest is None else [order.values, order.rest])
     rows = np.lexsort(exact.T[::-1])
     is_later = (exact[rows[1:]] != exact[rows[:-1]]).any(axis=1)
     moments = np.zeros(len(rows), dtype=np.int32)

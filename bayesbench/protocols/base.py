@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
+from pydantic import field_validator
 
 from bayesbench.errors import BayesbenchError
 from bayesbench.protocols.resampling import Resampling, all_folds
 from bayesbench.protocols.splits import TEST, TRAIN, SplitSettings, splitter_for
-from bayesbench.support.sections import Count, Section
+from bayesbench.support.sections import Count, Section, config_error
 
 ONE_SPLIT = (
     "a t-test needs the spread over several splits, and there is only one. Set `repeats`, or use "
@@ -114,6 +115,23 @@ class Protocol(Section):
 
     def _resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
         raise NotImplementedError
+
+
+class Unrepeated(Protocol):
+    """A protocol whose splits leave nothing to chance, so that it takes no repeats."""
+
+    no_repeats: ClassVar[str]  # the refusal of some
+
+    @field_validator("repeats")
+    @classmethod
+    def _once(cls, given: int) -> int:
+        if given > 1:
+            raise config_error(cls.no_repeats)
+        return given
+
+    @property
+    def grows_by_repeats(self) -> bool:
+        return False
 
 
 def too_few(rows: Rows, need: str) -> BayesbenchError:

@@ -5,36 +5,23 @@ from pathlib import Path
 from typing import ClassVar, Literal
 
 import numpy as np
-from pydantic import field_validator
 
 from bayesbench.errors import BayesbenchError
-from bayesbench.protocols.base import Protocol, Rows
+from bayesbench.protocols.base import Rows, Unrepeated
 from bayesbench.protocols.resampling import Resampling, listed
-from bayesbench.support.sections import Count, config_error
-
-_NO_REPEATS = "splits forward in time are the same in every repeat. Remove `repeats`."
+from bayesbench.support.sections import Count
 
 
-class Forward(Protocol):
+class Forward(Unrepeated):
     kind: Literal["forward"]
     folds: Count = 5
 
     yields_to_own_splits: ClassVar[bool] = True
-
-    @field_validator("repeats")
-    @classmethod
-    def _once(cls, given: int) -> int:
-        if given > 1:
-            raise config_error(_NO_REPEATS)
-        return given
+    no_repeats = "splits forward in time are the same in every repeat. Remove `repeats`."
 
     @property
     def splits_per_repeat(self) -> int:
         return self.folds
-
-    @property
-    def grows_by_repeats(self) -> bool:
-        return False
 
     def describe(self) -> str:
         splits = f"{self.folds:,} splits" if self.folds > 1 else "one split"
@@ -53,7 +40,7 @@ class Forward(Protocol):
 
     def _resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
         if self.repeats > 1:  # from --repeats
-            raise BayesbenchError(_NO_REPEATS)
+            raise BayesbenchError(self.no_repeats)
         if rows.moments is None:
             raise BayesbenchError(
                 f"splits forward in time need the time of each row. Set `order_by` for {rows.name}."

@@ -4,33 +4,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar, Literal
 
-from pydantic import field_validator
-
 from bayesbench.errors import BayesbenchError
-from bayesbench.protocols.base import Protocol, Rows, count_groups, too_few
+from bayesbench.protocols.base import Rows, Unrepeated, count_groups, too_few
 from bayesbench.protocols.resampling import Resampling, all_folds, digest_of
 from bayesbench.protocols.splits import SplitSettings
-from bayesbench.support.sections import config_error
 
 MAX_FOLDS = 20_000
-_NO_REPEATS = "leave-one-out gives the same splits in every repeat. Remove `repeats`."
 
 
-class LeaveOneOut(Protocol):
+class LeaveOneOut(Unrepeated):
     kind: Literal["leave_one_out"]
 
     pools_every_metric: ClassVar[bool] = True
-
-    @field_validator("repeats")
-    @classmethod
-    def _once(cls, given: int) -> int:
-        if given > 1:
-            raise config_error(_NO_REPEATS)
-        return given
-
-    @property
-    def grows_by_repeats(self) -> bool:
-        return False
+    no_repeats = "leave-one-out gives the same splits in every repeat. Remove `repeats`."
 
     def describe(self) -> str:
         return "leave-one-out cross-validation"
@@ -48,7 +34,7 @@ class LeaveOneOut(Protocol):
 
     def _resample(self, rows: Rows, seed: int, folder: Path) -> Resampling:
         if self.repeats > 1:  # from --repeats
-            raise BayesbenchError(_NO_REPEATS)
+            raise BayesbenchError(self.no_repeats)
         if len(rows) < 2:
             raise too_few(rows, "leave-one-out")
         groups = rows.groups

@@ -72,25 +72,6 @@ class Splitter:
         raise NotImplementedError
 
 
-class _Folds(Splitter):
-    def __init__(self, settings: SplitSettings, y: np.ndarray, given: Any) -> None:
-        super().__init__(settings, y, given)
-        self._recent: dict[int, np.ndarray] = {}
-
-    def training_rows(self, split: Split) -> np.ndarray:
-        return np.flatnonzero(self._folds_of(split.repeat) != split.fold)
-
-    def test_rows(self, split: Split) -> np.ndarray:
-        return np.flatnonzero(self._folds_of(split.repeat) == split.fold)
-
-    def _folds_of(self, repeat: int) -> np.ndarray:
-        if repeat not in self._recent:
-            if len(self._recent) * len(self.y) > 50_000_000:
-                self._recent.clear()
-            self._recent[repeat] = assign_folds(self.settings, repeat, self.y)
-        return self._recent[repeat]
-
-
 class _Masked(Splitter):
     """A splitter that trains on every row that it does not test."""
 
@@ -102,6 +83,19 @@ class _Masked(Splitter):
 
     def _is_tested(self, split: Split) -> np.ndarray:
         raise NotImplementedError
+
+
+class _Folds(_Masked):
+    def __init__(self, settings: SplitSettings, y: np.ndarray, given: Any) -> None:
+        super().__init__(settings, y, given)
+        self._recent: dict[int, np.ndarray] = {}
+
+    def _is_tested(self, split: Split) -> np.ndarray:
+        if split.repeat not in self._recent:
+            if len(self._recent) * len(self.y) > 50_000_000:
+                self._recent.clear()
+            self._recent[split.repeat] = assign_folds(self.settings, split.repeat, self.y)
+        return self._recent[split.repeat] == split.fold
 
 
 class _Holdout(_Masked):

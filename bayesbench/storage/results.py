@@ -108,6 +108,11 @@ def is_paper_folder(folder: Path) -> bool:
     return (folder / "main" / MANIFEST).is_file() and not (folder / MANIFEST).exists()
 
 
+def study_folder(folder: Path) -> Path:
+    """Return the folder, or that of its main study if it is a paper's."""
+    return folder / "main" if is_paper_folder(folder) else folder
+
+
 def open_results(folder: Path) -> Results:
     """Open a folder, and refuse it if a file of scores is not the one that its manifest records.
 

@@ -29,7 +29,7 @@ def read_objects(entry: DatasetEntry, name: str) -> RawTable:
 
 def read_object(given: Any, source: str, entry: DatasetEntry) -> RawTable:
     if isinstance(given, Dataset):
-        return _read_dataset(given, source)
+        return read_dataset(given, source)
     if isinstance(given, tuple) and len(given) == 2:
         return _read_pair(given[0], given[1], source, entry)
     if isinstance(given, dict) and given.keys() == {"X", "y"}:
@@ -37,7 +37,7 @@ def read_object(given: Any, source: str, entry: DatasetEntry) -> RawTable:
     return read_frame(_frame(given, source), source, entry)
 
 
-def _read_dataset(dataset: Dataset, source: str) -> RawTable:
+def read_dataset(dataset: Dataset, source: str) -> RawTable:
     schema = dataset.table.schema
     columns = [
         Column(name, values, None if labels is None else tuple(map(str, labels)))

@@ -48,8 +48,7 @@ def _read_tables(content: bytes, file: str) -> dict[str, list[tuple[Any, ...]]]:
 
     tables = {}
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles
+        with warnings.catch_warnings(action="ignore"):  # about styles
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             for sheet in book.worksheets:
                 sheet.reset_dimensions()  # some programs state them wrongly

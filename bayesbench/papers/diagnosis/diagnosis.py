@@ -1,6 +1,5 @@
 """Diagnoses a table: the protocol, then single datasets, then the cost of a leak."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 
@@ -14,7 +13,7 @@ from bayesbench.papers.diagnosis.scope import SearchBudget
 from bayesbench.papers.diagnosis.search import FINAL_SPLITS, GoodnessOfFit, Outcome, Search
 from bayesbench.papers.diagnosis.subject import Entry, MatchedTable
 from bayesbench.papers.diagnosis.trials import Trials, repeats_for
-from bayesbench.papers.replication.conclusions import ALPHA, Gap
+from bayesbench.papers.replication.conclusions import Gap, sign_of_record
 from bayesbench.preprocess.preparation import NO_CUTS
 from bayesbench.stats.records import Record, Scores, record
 
@@ -37,21 +36,15 @@ def leak_of(leaky: pd.DataFrame, sound: pd.DataFrame, metric: str) -> Leak:
     by_cell = gains.stack().dropna()
     pairs = list(combinations(before.columns, 2))
 
-    def changed() -> Iterator[tuple[str, str, Record, Record]]:
-        rule = DrawRule.parse(DEFAULT_DRAW)
-        for a, b in pairs:
-            first, second = (record(Scores(run, lower), a, b, rule) for run in (before, after))
-            if _conclusion(first) != _conclusion(second):
-                yield a, b, first, second
-
+    rule, changed = DrawRule.parse(DEFAULT_DRAW), []
+    for a, b in pairs:
+        first, second = (record(Scores(run, lower), a, b, rule) for run in (before, after))
+        if sign_of_record(first, "two") != sign_of_record(second, "two"):
+            changed.append((a, b, first, second))
     means = {
         str(name): Gap.of(own.dropna().to_numpy()) for name, own in gains.items() if own.count()
     }
-    return Leak(means, (*by_cell.idxmax(), by_cell.max()), list(changed()), len(pairs))
-
-
-def _conclusion(found: Record) -> int:
-    return found.lead if found.p_value() <= ALPHA else 0
+    return Leak(means, (*by_cell.idxmax(), by_cell.max()), changed, len(pairs))
 
 
 @dataclass(frozen=True)

@@ -40,19 +40,13 @@ def scope_of(subject: MatchedTable, trials: Trials, max_rows: int | None) -> Sea
         name for name in subject.datasets if name in catalog() and catalog()[name].rows > limit
     ]
     entries = [entry for name, entry in subject.datasets.items() if name not in large]
-    plan = (
-        trials.plan(subject.study(subject.stated, entries, [*subject.learners], 1))
-        if entries
-        else None
-    )
+    stated = subject.study(subject.stated, entries, [*subject.learners], 1)
+    plan = trials.plan(stated) if entries else None
     planned = sorted(plan.datasets if plan else [], key=lambda each: len(each.dataset))
     large += [each.dataset.name for each in planned if len(each.dataset) > limit]
     loaded = {each.dataset.name: each.dataset for each in planned if len(each.dataset) <= limit}
-    untried = (
-        [f"{name} could not be had: {why}" for name, why in plan.unavailable.items()]
-        if plan
-        else []
-    )
+    unavailable = plan.unavailable if plan else {}
+    untried = [f"{name} could not be had: {why}" for name, why in unavailable.items()]
     if plan is None or len(loaded) < FEWEST_DATASETS:
         raise BayesbenchError(
             f"{subject.table.title}: a diagnosis needs {FEWEST_DATASETS} datasets of up to "

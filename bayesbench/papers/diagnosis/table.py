@@ -15,6 +15,9 @@ from bayesbench.report.wording import count, listing
 from bayesbench.stats.records import Record, Scores, record
 
 _RULES = ["exact", *(f"decimals:{n}" for n in (4, 3, 2))]
+_AMOUNTS = (0.005, 0.01, 0.02, 0.05, 0.1)
+_RULES += [f"{kind}:{amount}" for kind in ("absolute", "relative") for amount in _AMOUNTS]
+_MOST_NAMED = 5
 
 
 class PrintedRecord(NamedTuple):
@@ -54,14 +57,6 @@ def of_paper(paper: Paper, metric: str) -> PrintedTable:
             for row in whole.itertuples()
         ],
     )
-
-
-_RULES += [
-    f"{kind}:{amount}"
-    for kind in ("absolute", "relative")
-    for amount in (0.005, 0.01, 0.02, 0.05, 0.1)
-]
-_MOST_NAMED = 5
 
 
 def check_arithmetic(table: PrintedTable) -> list[str]:
