@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bayesbench.counts._information import Information
-from bayesbench.counts._search import NONE, choose_parents, spanning_tree
+from bayesbench.counts._search import NONE, choose_parents, ranking, spanning_tree
 from bayesbench.counts._training import Rows, require
 from bayesbench.errors import BayesbenchError
 
@@ -87,6 +87,36 @@ def conditional_mutual_information(rows: Rows) -> np.ndarray:
     """
     require(rows, Rows, "conditional_mutual_information takes Rows")
     return rows._information.between_given_class.copy()
+
+
+def kdb_parents(rows: Rows, k: int) -> Parents:
+    """KDB's structure: the attributes by I(X_i; Y), each with up to `k` earlier ones as parents.
+
+    The parents are those with the highest I(X_i; X_j | Y), the strongest first. Ties go to the
+    earlier attribute.
+
+    Parameters
+    ----------
+    rows : Rows
+        The rows to measure.
+    k : int
+        The most parents of an attribute, besides the class.
+
+    Returns
+    -------
+    Parents
+        For each attribute, a tuple of its parents.
+
+    Examples
+    --------
+    >>> parents = kdb_parents(Rows([[0, 0], [0, 1]], [2, 2], [0, 1], 2), k=1)
+    >>> parents, parents.order
+    ([(1,), ()], (1, 0))
+    """
+    require(rows, Rows, "kdb_parents takes Rows")
+    if not isinstance(k, Integral) or k < 0:
+        raise BayesbenchError(f"k must be a whole number of at least 0, not {k!r}.")
+    return strongest_parents(rows, ranking(mutual_information(rows)), int(k))
 
 
 def maximum_spanning_tree(weights: Any, root: int = 0) -> Parents:

@@ -11,15 +11,24 @@ from sklearn.base import clone
 
 import bayesbench
 from bayesbench import BayesbenchError
-from bayesbench.counts import conditional, count, log_product
-from bayesbench.learners import AODE, NB, BayesianClassifier, NetworkClassifier
+from bayesbench.counts import (
+    Rows,
+    Smoothing,
+    conditional,
+    count,
+    joint,
+    kdb_parents,
+    log_product,
+    probability_table,
+)
+from bayesbench.learners import AODE, KDB, NB, BayesianClassifier, NetworkClassifier
 from bayesbench.learners.registry import SPECS
 from bayesbench.support.paths import PACKAGE
 from tests.learners.tables import mixed_frames
 from tests.studies import run, scores, write
 
 DOCS = PACKAGE.parent / "docs"
-LEARNER, ALONE, STUDY = re.findall(
+LEARNER, ALONE, STUDY, SMOOTHED = re.findall(
     r"```\w+\n(.*?)```", (DOCS / "new-learner.md").read_text("utf-8"), re.DOTALL
 )
 X, Y, X_TEST = mixed_frames(0)
@@ -46,6 +55,39 @@ def test_the_manuals_learner_is_aode():
     assert_allclose(short.fit(X, Y).predict_proba(X_TEST), ours.predict_proba(X_TEST))
     with pytest.raises(BayesbenchError, match="ShortAODE's discretize must be"):
         short.set_params(discretize="width").fit(X, Y)
+
+
+def test_the_manuals_smoothing_has_kdbs_structure_and_explains_itself():
+    exec(SMOOTHED, page := {})
+    model = page["ShrunkKDB"]().fit(X, Y)
+    assert model.network_.parents == KDB().fit(X, Y).network_.parents
+    logs = model.predict_log_proba(X_TEST)
+    shares = model.explain(X_TEST, model.classes_[:2])
+    assert_allclose(shares.sum(axis=1), logs[:, 0] - logs[:, 1], atol=1e-9)
+    naive = KDB(k=0).fit(X, Y).predict_proba(X_TEST)
+    assert not np.allclose(np.exp(logs), naive, atol=1e-3)
+    assert_allclose(model.set_params(strength=1e12).fit(X, Y).predict_proba(X_TEST), naive)
+
+
+def test_a_table_from_an_array_equals_the_one_that_gave_the_array():
+    rng = np.random.default_rng(0)
+    codes = np.c_[rng.integers(-1, [3, 30, 40], (50, 3)), np.full(50, -1)]
+    rows = Rows(codes, [3, 30, 40, 0], rng.integers(2, size=50), 2)
+    for family in ([], [0], [1, 0], [2, 0, 1], [0, 3]):  # the longest is sparse
+        for estimate in (conditional, joint):
+            table = estimate(counts := count(rows, family), Smoothing())
+            made = probability_table(counts, table.to_numpy())
+            assert_allclose(log_product([made], codes), log_product([table], codes))
+    for array, words in (
+        (np.ones((2, 3)) / 2, "the shape of the counts"),
+        (np.ones((3, 2)) / 2, "add up to 1"),
+        ([[1, 1], [0, 0], [0, 0]], "above 0"),
+        ("text", "array of numbers"),
+    ):
+        with pytest.raises(BayesbenchError, match=words):
+            probability_table(count(rows, [0]), array)
+    with pytest.raises(BayesbenchError, match="k must be a whole number"):
+        kdb_parents(rows, -1)
 
 
 def test_the_manuals_study_runs(tmp_path):

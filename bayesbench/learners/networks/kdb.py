@@ -4,17 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesbench.counts import (
-    Parents,
-    Rows,
-    Smoothing,
-    conditional,
-    count,
-    log_product,
-    mutual_information,
-)
-from bayesbench.counts._search import ranking
-from bayesbench.counts._structure import strongest_parents
+from bayesbench.counts import Parents, Rows, Smoothing, conditional, count, kdb_parents, log_product
 from bayesbench.learners.explanation import Explained
 from bayesbench.learners.networks.base import NetworkClassifier
 
@@ -102,8 +92,7 @@ class KDB(NetworkClassifier, Explained):
         self.k = k
 
     def _search(self, rows: Rows) -> Parents:
-        order = ranking(mutual_information(rows))  # by I(X_i; Y), from the highest
-        return strongest_parents(rows, order, self.k)  # k earlier ones, by I(X_i; X_j | Y)
+        return kdb_parents(rows, self.k)
 
     def _estimate(self, rows: Rows, smoothing: Smoothing) -> None:
         parents = self._search(rows)
