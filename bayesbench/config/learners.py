@@ -10,13 +10,14 @@ from pydantic import Field, model_validator
 
 from bayesbench.config.objects import Target, with_learner_named
 from bayesbench.config.preprocess import Preprocess
+from bayesbench.config.ranges import AUTO, Range, Space, Tune, Values, has_ranges, stated_values
 from bayesbench.errors import suggest
 from bayesbench.learners.registry import SPECS
 from bayesbench.support.documents import Origin, Place
 from bayesbench.support.sections import Label, Name, OneOrMore, Section, Value, config_error
 
 MAX_GRID = 10_000
-Grid = dict[Label, Annotated[OneOrMore[Value], Field(min_length=1)]]
+Grid = dict[Label, Values]
 
 
 def grid_points(grid: Grid) -> list[dict[str, Any]]:
@@ -28,7 +29,7 @@ class LearnerEntry(Section):
     learner: Target = ""
     params: dict[Label, Value] = {}
     grid: Grid = {}
-    tune: Grid = {}
+    tune: Tune = {}
     tune_on: Name | None = None  # by default, the study's first score of predictions
     tune_folds: Annotated[int, Field(ge=2, le=100)] = 5
     preprocess: Preprocess | None = None
@@ -39,23 +40,32 @@ class LearnerEntry(Section):
     def expand(cls, shorthand: Any) -> Any:
         return {"learner": shorthand}
 
+    @property
+    def space(self) -> Space:
+        """Return the lists and ranges that `tune` spells out, which under `auto` are none."""
+        return {} if isinstance(self.tune, str) else self.tune
+
     @model_validator(mode="before")
     @classmethod
     def _take_object(cls, given: Any) -> Any:
         if isinstance(given, cls):
             return given
-        return with_learner_named(given if isinstance(given, dict) else cls.expand(given))
+        entry = given if isinstance(given, dict) else cls.expand(given)
+        if isinstance(word := entry.get("tune"), str):  # it takes no setting from an instance
+            return with_learner_named(entry | {"tune": {}}) | {"tune": word}
+        return with_learner_named(entry)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         self.learner = self.learner or self.name or ""
         if not self.learner:
             raise config_error("the key 'learner' is required. Add it.")
-        for first, second in itertools.combinations(("params", "grid", "tune"), 2):
-            for key in getattr(self, first).keys() & getattr(self, second).keys():
+        sections = self._values_by_section()
+        for first, second in itertools.combinations(sections, 2):
+            for key in sections[first].keys() & sections[second].keys():
                 raise config_error(f"this is in `{first}` too. Keep one of them.", second, key)
-        for section in ("grid", "tune"):
-            if (size := math.prod(map(len, getattr(self, section).values()))) > MAX_GRID:
+        for section in ("grid",) if has_ranges(self.space) else ("grid", "tune"):
+            if (size := math.prod(map(len, sections[section].values()))) > MAX_GRID:
                 raise config_error(
                     f"{size:,} combinations pass the limit of {MAX_GRID:,}.", section
                 )
@@ -65,6 +75,10 @@ class LearnerEntry(Section):
         if ":" not in self.learner:
             self._check_built_in()
         return self
+
+    def _values_by_section(self) -> dict[str, Grid]:
+        single = {key: [value] for key, value in self.params.items()}
+        return {"params": single, "grid": self.grid, "tune": stated_values(self.space)}
 
     def _check_built_in(self) -> None:
         spec = SPECS.get(self.learner)
@@ -80,11 +94,13 @@ class LearnerEntry(Section):
             )
         if self.input:
             raise config_error("this key is for outside learners alone. Remove it.", "input")
-        single = {key: [value] for key, value in self.params.items()}
-        for section, given in (("params", single), ("grid", self.grid), ("tune", self.tune)):
+        for section, given in self._values_by_section().items():
             for key, values in given.items():
                 for value in values:
                     if fault := spec.fault(key, value):
+                        drawn = self.space.get(key)
+                        if isinstance(drawn, Range) and not spec.fault(key, math.ceil(value)):
+                            fault += " For whole numbers, write `integer` or `log_integer`."
                         raise config_error(fault, section, key)
 
 
@@ -112,7 +128,8 @@ def expand_learners(entries: list[LearnerEntry], origin: Origin) -> list[Configu
     named: dict[str, ConfiguredLearner] = {}
     for learner in learners:
         if uses[learner.name] > 1 and not learner.entry.name:
-            settings = learner.params | dict.fromkeys(learner.entry.tune, "tuned")
+            settings = learner.params | dict.fromkeys(learner.entry.space, "tuned")
+            settings |= {"tune": AUTO} if learner.entry.tune == AUTO else {}
             learner = replace(learner, name=_named(learner.family, settings))
         if learner.name in named:
             raise origin.error(

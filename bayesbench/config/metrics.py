@@ -7,7 +7,14 @@ from pydantic import PrivateAttr, model_validator
 from bayesbench.config.objects import MetricTarget
 from bayesbench.errors import suggest
 from bayesbench.metrics import directions
-from bayesbench.metrics.table import DECOMPOSITION, METRICS, POOLED_PREFIX, TIMES, Metric
+from bayesbench.metrics.table import (
+    DECOMPOSITION,
+    FIT_TIMES,
+    METRICS,
+    OF_CLASSES,
+    POOLED_PREFIX,
+    Metric,
+)
 from bayesbench.protocols.base import Protocol
 from bayesbench.support.documents import Origin, Place
 from bayesbench.support.sections import Name, Section, config_error
@@ -63,7 +70,8 @@ class MetricEntry(Section):
     def _check(self) -> Self:
         if not self.is_built_in:
             self.name = self.name or self.metric.rpartition(":")[2]
-            if self.name in METRICS:
+            # Those names have several readings, so a study may give one to its own.
+            if self.name in METRICS and self.name not in OF_CLASSES:
                 raise config_error(
                     f"'{self.name}' is a built-in metric. "
                     f"Write {{metric: '{self.metric}', name: my_{self.name}}}."
@@ -115,7 +123,7 @@ def choose_metrics(
     for place, name in reported:
         if name in METRICS and name not in asked:
             placed.append((place, _as_scored(MetricEntry(metric=name), protocol)))
-    placed += [((), MetricEntry(metric=name)) for name in TIMES]
+    placed += [((), MetricEntry(metric=name)) for name in FIT_TIMES]
     chosen: dict[str, MetricEntry] = {}
     for place, entry in placed:
         if entry.is_pooled_by_protocol and entry.described.ranks_rows:

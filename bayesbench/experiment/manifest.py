@@ -11,8 +11,9 @@ import bayesbench
 from bayesbench.config.learners import ConfiguredLearner
 from bayesbench.config.metrics import MetricEntry
 from bayesbench.config.preprocess import preparation_of
+from bayesbench.config.ranges import as_plain, has_ranges
 from bayesbench.data.catalog import catalog
-from bayesbench.metrics.table import POOLED_PREFIX
+from bayesbench.metrics.table import OF_CLASSES, POOLED_PREFIX
 from bayesbench.planning import revisions
 from bayesbench.planning.plan import Plan, PlannedDataset
 from bayesbench.storage.manifest import (
@@ -111,14 +112,23 @@ def _learner(plan: Plan, learner: ConfiguredLearner) -> LearnerFacts:
         revision=revisions.revision_of(entry.learner),
     )
     if metric := plan.tuned_on.get(learner.name):
-        title = metric.described.title
-        facts.tuning = TuningFacts(grid=entry.tune, metric=title, folds=entry.tune_folds)
+        search, title = plan.searches[learner.name], metric.described.title
+        facts.tuning = TuningFacts(
+            grid=as_plain(search.space), metric=title, folds=entry.tune_folds
+        )
+        if search.is_random or search.starts_at_defaults or has_ranges(search.space):
+            facts.tuning.trials, facts.tuning.is_random = search.trials, search.is_random
+            facts.tuning.starts_at_defaults = search.starts_at_defaults
     return facts
 
 
 def _metric(plan: Plan, entry: MetricEntry) -> MetricFacts:
     metric = entry.described
     facts = MetricFacts(name=entry.name, title=metric.title, lower_is_better=metric.lower_is_better)
+    if entry.metric in OF_CLASSES and metric.needs_positive:
+        is_macro = [each.dataset.positive is None for each in plan.datasets]
+        if any(is_macro):
+            facts.title += " (macro)" if all(is_macro) else " (macro if multiclass)"
     if entry.pooled:
         facts.pooled = True
         if not entry.name.startswith(POOLED_PREFIX) or entry.is_built_in:

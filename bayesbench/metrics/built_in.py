@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from bayesbench.metrics.scores import AUCS, auc_scores, label_scores, probability_scores
-from bayesbench.metrics.table import METRICS
+from bayesbench.metrics.table import METRICS, OF_CLASSES
 
 _CHEAP_AUC = 20_000  # probabilities that can be sorted without slowing a job much
 OF_PROBABILITIES = [name for name, metric in METRICS.items() if metric.needs == "probabilities"]
@@ -44,6 +44,8 @@ def built_in_scores(
         if "average_precision" in wanted:
             scores["average_precision"] = average_precision(y, ranks, positive)
     scores |= label_scores(y, predicted, n_classes) | agreement_scores(y, predicted, n_classes)
+    if any(name in wanted for name in OF_CLASSES):
+        scores |= class_scores(y, predicted, n_classes, positive)
     return {name: finite(value) for name, value in scores.items()}
 
 
@@ -63,6 +65,29 @@ def agreement_scores(
     return {
         "mcc": excess / math.sqrt(variances) if variances else 0.0,
         "kappa": excess / (pairs - by_chance) if pairs > by_chance else None,
+    }
+
+
+def class_scores(
+    y: np.ndarray, predicted: np.ndarray, n_classes: int, positive: int | None
+) -> dict[str, float | None]:
+    """Return the positive class's recall, precision and F1, or else their means; and the G-mean.
+
+    As in scikit-learn, a mean is over the classes present or predicted, and 0 / 0 counts as 0.
+    """
+    actual, named, hits = (
+        np.bincount(labels, minlength=n_classes) for labels in (y, predicted, y[y == predicted])
+    )
+    involved = np.flatnonzero(actual + named)
+    counted = involved if positive is None else [positive]
+    recalls = hits / np.maximum(actual, 1)
+    g_mean = np.exp(np.log(recalls[involved]).mean()) if recalls[involved].all() else 0.0
+    f1s = 2 * hits / np.maximum(actual + named, 1)
+    return {
+        "recall": recalls[counted].mean() if actual[counted].any() else None,
+        "precision": (hits / np.maximum(named, 1))[counted].mean(),
+        "f1": f1s[counted].mean() if (actual + named)[counted].any() else None,
+        "g_mean": g_mean if np.count_nonzero(actual) > 1 else None,
     }
 
 

@@ -51,11 +51,19 @@ class Metric:
         return self.needs in ("labels", "probabilities") and self.pooling != "repeats"
 
 
+def _of_classes(title: str) -> Metric:
+    return Metric(title, False, needs_every_class=True, needs_positive=True, is_optional=True)
+
+
 METRICS = {
     "zero_one_loss": Metric("Zero-one loss", True, "counts"),
     "accuracy": Metric("Accuracy", False, "counts"),
     "balanced_accuracy": Metric("Balanced accuracy", False, needs_every_class=True),
     "macro_f1": Metric("Macro F1", False, needs_every_class=True),
+    "recall": _of_classes("Recall"),
+    "precision": _of_classes("Precision"),
+    "f1": _of_classes("F1"),
+    "g_mean": Metric("G-mean", False, needs_every_class=True, is_optional=True),
     "rmse": Metric("RMSE", True, "root", "probabilities"),
     "log_loss": Metric("Log loss", True, "rows", "probabilities", is_rate=False),
     "cll": Metric("Conditional log-likelihood", False, needs="probabilities", is_rate=False),
@@ -86,13 +94,17 @@ METRICS = {
     "variance": Metric("Variance", True, "repeats"),
     "train_time": Metric("Training time (s)", True, needs="clock"),
     "test_time": Metric("Test time (s)", True, needs="clock"),
+    "tune_time": Metric("Search time (s)", True, needs="clock"),
     "leaves": Metric("Leaves", True, needs="model"),
     "rule_length": Metric("Rule length", True, needs="model"),
     "node_limit_rate": Metric("Rows at the node limit", True, needs="model"),
     "avg_cmi": Metric("Average CMI", False, needs="model"),
     "diversity": Metric("Entropy diversity", False, needs="model"),
 }
-TIMES = ("train_time", "test_time")
+FIT_TIMES = ("train_time", "test_time")  # which every job has
+TUNE_TIME = "tune_time"  # which only a tuned learner's has
+TIMES = (*FIT_TIMES, TUNE_TIME)
+OF_CLASSES = ("recall", "precision", "f1", "g_mean")  # made from the hits of each class
 DECOMPOSITION = ("bias", "variance")
 POOLED_PREFIX = "pooled_"  # tells a pooled metric from its plain form, in a study that has both
 

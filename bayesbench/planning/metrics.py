@@ -13,6 +13,7 @@ from bayesbench.config.metrics import POOLED_RANKS, MetricEntry
 from bayesbench.config.report_check import no_fold_values
 from bayesbench.data.dataset import Dataset
 from bayesbench.errors import BayesbenchError
+from bayesbench.metrics.table import OF_CLASSES
 from bayesbench.planning.code import StudyCode, digest
 from bayesbench.protocols.resampling import Resampling
 from bayesbench.protocols.splits import splitter_for
@@ -91,6 +92,8 @@ def plan_metric(
         name, is_pooled = POOLED + name, True
     if scoring.positive is not None:
         name += f"@positive {scoring.positive}"
+    elif entry.metric in OF_CLASSES:
+        name += "@all classes"  # so that no result is reused for a user's metric of that name
     return PlannedMetric(scoring, name, is_pooled)
 
 

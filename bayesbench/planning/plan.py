@@ -1,11 +1,13 @@
 """A study as keyed tasks."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from bayesbench.config.learners import ConfiguredLearner
 from bayesbench.config.metrics import MetricEntry
+from bayesbench.config.ranges import Space
 from bayesbench.config.study import Config
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.load import Request
@@ -44,6 +46,16 @@ class PlannedResult:
         return self.planned.dataset.name, self.learner.name
 
 
+@dataclass(frozen=True)
+class Search:
+    """The combinations of parameters that a tuned learner tries."""
+
+    space: Space
+    trials: list[dict[str, Any]]
+    is_random: bool  # the trials are a sample of the space, and not all of it
+    starts_at_defaults: bool
+
+
 @dataclass(eq=False)
 class Plan:
     """One study, or one of its variants."""
@@ -58,6 +70,7 @@ class Plan:
     # By metric, its name in the store, to which a dataset may add: see PlannedDataset.metrics.
     stored_as: dict[str, str] = field(default_factory=dict)
     tuned_on: dict[str, MetricEntry] = field(default_factory=dict)  # by learner
+    searches: dict[str, Search] = field(default_factory=dict)  # by learner
     identities: dict[str, dict[str, str]] = field(default_factory=dict)  # of each learner's code
     unavailable: dict[str, str] = field(default_factory=dict)  # dataset name: why
     reused: dict[PlannedResult, Reused] = field(default_factory=dict)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from bayesbench.config.learners import ConfiguredLearner, grid_points
-from bayesbench.config.metrics import tuning_metric
+from bayesbench.config.learners import ConfiguredLearner
+from bayesbench.config.metrics import MetricEntry, tuning_metric
 from bayesbench.config.study import Config
 from bayesbench.data.catalog import is_altered, marked
 from bayesbench.data.dataset import Dataset
@@ -14,7 +14,7 @@ from bayesbench.data.load import Request, expected_rows, load
 from bayesbench.data.remote.network import Downloader
 from bayesbench.errors import BayesbenchError, Unavailable, suggest
 from bayesbench.learners.registry import SPECS
-from bayesbench.metrics.table import METRICS
+from bayesbench.metrics.table import METRICS, TUNE_TIME
 from bayesbench.planning.checks import check_footprint, check_test_rows_unseen, check_volume
 from bayesbench.planning.code import StudyCode
 from bayesbench.planning.keys import defaults_of, keys_of, own_params, without_defaults
@@ -23,6 +23,7 @@ from bayesbench.planning.plan import Plan, PlannedDataset, PlannedResult
 from bayesbench.planning.reuse import Reused, Source, sources_of
 from bayesbench.planning.selection import Selection, is_named, requests_of
 from bayesbench.planning.steps import dataset_after_steps, steps_of_jobs
+from bayesbench.planning.trials import search_of
 from bayesbench.preprocess.missing import columns_with_missing
 from bayesbench.support.documents import Place
 from bayesbench.usercode.reference import Reference
@@ -70,7 +71,7 @@ class Planner:
         self._tasks: dict[str, Task] = {}
 
     def plan(self, variant: str, config: Config, requests: list[Request]) -> Plan:
-        selection = self._selection
+        selection, config = self._selection, _with_search_time(config)
         learners = [c for c in config.learners if is_named(c, selection.learners or [c.name])]
         protocol = selection.protocol(config.study.protocol)
         plan = Plan(variant, config, protocol, learners, self._code)
@@ -146,6 +147,9 @@ class Planner:
         plan.identities[learner.name] = self._code.identity(reference)
         if learner.entry.tune:
             _choose_tuning_metric(plan, learner)
+            with _at(plan.config, (*learner.place, "tune")):
+                search = search_of(learner, reference, plan.config.study, self._code)
+            plan.searches[learner.name] = search
         return reference
 
     def _find_metrics(self, plan: Plan) -> list[Reference | None]:
@@ -176,7 +180,7 @@ class Planner:
         else:
             scoring = scoring_of(metric, None, planned.dataset, self._code)
         return Tuning(
-            grid_points(entry.tune),
+            plan.searches[learner.name].trials,
             entry.tune_folds,
             scoring,
             metric.described.lower_is_better,
@@ -220,6 +224,14 @@ class Planner:
                 task, params=without_defaults(task.params, defaults_of(factory)), input=form
             )
         return task
+
+
+def _with_search_time(config: Config) -> Config:
+    """Return the config with the time of the search among its metrics, if it tunes a learner."""
+    is_tuned = any(learner.entry.tune for learner in config.learners)
+    if not is_tuned or any(entry.name == TUNE_TIME for entry in config.metrics):
+        return config
+    return replace(config, metrics=[*config.metrics, MetricEntry(metric=TUNE_TIME)])
 
 
 def _look_for_reuse(plan: Plan, result: PlannedResult, sources: list[Source]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from bayesbench.config.learners import ConfiguredLearner, grid_points
+from bayesbench.config.learners import ConfiguredLearner
 from bayesbench.errors import BayesbenchError, suggest
 from bayesbench.learners.registry import SPECS
 from bayesbench.planning.code import StudyCode
@@ -15,7 +15,7 @@ from bayesbench.planning.planner import discretizer_place
 from bayesbench.support.documents import Origin, Place
 from bayesbench.usercode.instances import fitted_part
 from bayesbench.usercode.reference import Reference
-from bayesbench.workers.job import Task
+from bayesbench.workers.job import Task, Tuning
 
 
 def check_outside_code(plans: list[Plan], pending: set[Task]) -> None:
@@ -29,14 +29,19 @@ def check_outside_code(plans: list[Plan], pending: set[Task]) -> None:
                 keywords = json.loads(task.preparation.cut.params)
                 _check_function(code, task.discretizer, place, origin, "values", **keywords)
             if result.learner.entry.learner not in SPECS:
-                check_learner(code, result.learner, task.learner, origin)
+                check_learner(code, result.learner, task.learner, origin, task.tuning)
 
 
 def check_learner(
-    code: StudyCode, learner: ConfiguredLearner, reference: Reference, origin: Origin
+    code: StudyCode,
+    learner: ConfiguredLearner,
+    reference: Reference,
+    origin: Origin,
+    tuning: Tuning | None = None,
 ) -> None:
+    trials = [tuning.params(each) for each in range(len(tuning.candidates))] if tuning else [{}]
     with _loaded(code, reference, (*learner.place, "learner"), origin) as factory:
-        _check_class(factory, learner, origin)
+        _check_class(factory, learner, trials, origin)
 
 
 def _check_function(
@@ -68,10 +73,18 @@ def _loaded(code: StudyCode, reference: Reference, place: Place, origin: Origin)
         yield found
 
 
-def _check_class(factory: Callable[..., Any], learner: ConfiguredLearner, origin: Origin) -> None:
+def _check_class(
+    factory: Callable[..., Any],
+    learner: ConfiguredLearner,
+    trials: list[dict[str, Any]],
+    origin: Origin,
+) -> None:
+    keys = learner.params | trials[-1]
+
     def place_of(key: str) -> Place:
-        entry = learner.entry
-        section = "grid" if key in entry.grid else "tune" if key in entry.tune else "params"
+        if key not in learner.params:
+            return (*learner.place, "tune", *[key] * (key in learner.entry.space))
+        section = "grid" if key in learner.entry.grid else "params"
         return (*learner.place, section, key)
 
     target = learner.entry.learner
@@ -82,17 +95,17 @@ def _check_class(factory: Callable[..., Any], learner: ConfiguredLearner, origin
         )
     accepted = inspect.signature(factory).parameters
     if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
-        for key in learner.params | learner.entry.tune:
+        for key in keys:
             if key not in accepted:
                 message = f"{target} has no parameter '{key}'. {suggest(key, accepted)}"
                 raise origin.error(place_of(key), message)
     try:
-        for candidate in grid_points(learner.entry.tune):
+        for candidate in trials:
             model = factory(**learner.params, **candidate)
             if hasattr(model, "_parameter_constraints"):
                 model._validate_params()
     except Exception as error:
-        named = [key for key in learner.params | learner.entry.tune if f"'{key}'" in str(error)]
+        named = [key for key in keys if f"'{key}'" in str(error)]
         place = place_of(named[0]) if named else learner.place
         raise origin.error(place, f"{target} cannot be built: {error}{_hint(factory)}") from None
     if not hasattr(model, "fit") or not any(

@@ -36,5 +36,7 @@ def _default_items(results: Results) -> Iterator[dict[str, str]]:
             yield {"kind": "goal_difference", "metric": metric}
             if len(manifest.learners) > 2 and len(manifest.datasets) >= 5:
                 yield {"kind": "critical_difference", "metric": metric}
+    if manifest.tunings:
+        yield {"kind": "tuning"}
     yield {"kind": "timing"}
     yield from ({"kind": "table", "metric": name} for name in metrics if name not in scores)

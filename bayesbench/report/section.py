@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
-from typing import Any
 
 from bayesbench.config.draw import DrawRule
 from bayesbench.config.report import Item
@@ -15,10 +14,10 @@ from bayesbench.report.inputs import input_sentences
 from bayesbench.report.latex import FEW_FLOATS, figure_label, figure_to_latex, label_of, room_for
 from bayesbench.report.latex_text import latex_prose
 from bayesbench.report.output import ReportOutput
+from bayesbench.report.searches import search_text
 from bayesbench.report.view import View
 from bayesbench.report.wording import (
     count,
-    in_sentence,
     listing,
     metric_notes,
     own_leaks,
@@ -197,29 +196,8 @@ def _settings(manifest: Manifest, points: list[LearnerFacts]) -> Iterator[str]:
     for key in first.params:
         values = dict.fromkeys(str(point.params.get(key)) for point in points)
         yield f"{key} = {', '.join(values)}"
-    if tuning := first.tuning:
-        grid = [
-            f"{key} in {{{', '.join(map(str, values))}}}" for key, values in tuning.grid.items()
-        ]
-        yield (
-            f"{listing(grid)} tuned for {in_sentence(tuning.metric)} by {tuning.folds}-fold "
-            "cross-validation within the training rows"
-        )
-    elif tuned := _entry_of(manifest, first).get("tune"):  # as an earlier release recorded it
-        yield f"{listing(list(tuned))} tuned within the training rows"
-
-
-def _entry_of(manifest: Manifest, learner: LearnerFacts) -> dict[str, Any]:
-    entries = [e for e in manifest.config["learners"] if e["learner"] == learner.learner]
-    named = [entry for entry in entries if entry.get("name") == learner.group]
-    unnamed = [entry for entry in entries if not entry.get("name")]
-    # Entries without a name differ in their parameters, or else their learners' names would clash.
-    unnamed.sort(key=lambda entry: entry.get("params", {}) != _fixed_params(learner, entry))
-    return (named or unnamed or [{}])[0]
-
-
-def _fixed_params(learner: LearnerFacts, entry: dict[str, Any]) -> dict[str, Any]:
-    return {key: v for key, v in learner.params.items() if key not in entry.get("grid", {})}
+    if tuning := manifest.tunings.get(first.name):
+        yield search_text(tuning)
 
 
 def _protocol(manifest: Manifest, citations: Citations) -> Iterator[str]:
@@ -236,7 +214,7 @@ def _protocol(manifest: Manifest, citations: Citations) -> Iterator[str]:
         steps += ", except where a dataset or a learner has its own"
     yield f"The data is prepared as follows: {steps}."
     yield from map(latex_prose, own_leaks(manifest))
-    entries = {learner.name: _entry_of(manifest, learner) for learner in manifest.learners}
+    entries = {learner.name: manifest.entry_of(learner) for learner in manifest.learners}
     yield from map(latex_prose, input_sentences(manifest, entries))
     yield from _libraries(manifest, citations)
     if set(DECOMPOSITION) & set(manifest.metric_names):

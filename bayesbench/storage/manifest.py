@@ -1,6 +1,8 @@
 """manifest.json: what a results folder records of how it was made."""
 
 import json
+import math
+import re
 from pathlib import Path
 from typing import Any, Literal
 
@@ -47,9 +49,16 @@ class DatasetFacts(_Facts):
 
 
 class TuningFacts(_Facts):
-    grid: dict[str, list[Any]]
-    metric: str  # its title
+    grid: dict[str, list[Any] | dict[str, Any]]  # lists and ranges, as a config writes them
+    metric: str  # its title, or "" if that was not recorded
     folds: int
+    trials: list[dict[str, Any]] = []  # unless they are just the combinations of the lists
+    is_random: bool = False
+    starts_at_defaults: bool = False
+
+    @property
+    def n_trials(self) -> int:
+        return len(self.trials) or math.prod(map(len, self.grid.values()))
 
 
 class LearnerFacts(_Facts):
@@ -148,6 +157,37 @@ class Manifest(_Facts):
     @property
     def metric_names(self) -> list[str]:
         return [metric.name for metric in self.metrics]
+
+    @property
+    def tunings(self) -> dict[str, TuningFacts]:
+        """Return the search of each tuned learner. An early manifest has it only in its config."""
+        if recorded := {each.name: each.tuning for each in self.learners if each.tuning}:
+            return recorded
+        entries = {each.name: self.entry_of(each) for each in self.learners}
+        return {
+            name: TuningFacts(grid=entry["tune"], metric="", folds=entry.get("tune_folds", 5))
+            for name, entry in entries.items()
+            if isinstance(entry.get("tune"), dict)
+        }
+
+    def entry_of(self, learner: LearnerFacts) -> dict[str, Any]:
+        """Return the entry of the config that made a learner, or {} if there is none."""
+        entries = [e for e in self.config.get("learners", []) if e["learner"] == learner.learner]
+        if named := [entry for entry in entries if entry.get("name") == learner.group]:
+            entries = named
+        alike = [
+            entry
+            for entry in entries
+            if (named or not entry.get("name"))
+            and learner.params.keys() == {*entry.get("params", ()), *entry.get("grid", ())}
+            and all(learner.params[key] == value for key, value in entry.get("params", {}).items())
+            and all(learner.params[key] in values for key, values in entry.get("grid", {}).items())
+        ]
+        if len(alike) > 1:  # then the learner's name says which parameters were tuned
+            tuned = set(re.findall(r"(\w+)=tuned", learner.name))
+            tune = "auto" if "tune=auto" in learner.name else tuned
+            alike = [entry for entry in alike if set(entry.get("tune", ())) == set(tune)]
+        return alike[0] if alike else {}
 
 
 def read_manifest(folder: Path) -> Manifest:

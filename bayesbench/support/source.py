@@ -16,8 +16,9 @@ from bayesbench.support.paths import PACKAGE
 
 Sources = dict[Path, bytes]
 
-# These files of ours name, check or locate things, or read old files. None can change a result.
-_INERT = {"specs", "spec", "registry", "errors", "migrations", "paths", "source"}
+# These files of ours name, check or locate things, or read old files. None can change a result
+# unless it changes the rest of its key, as a search space does through its trials.
+_INERT = {"specs", "spec", "spaces", "registry", "errors", "migrations", "paths", "source"}
 # These packages import their public names on first use, so no import statement leads on from them.
 _LAZY = (PACKAGE.name, f"{PACKAGE.name}.learners")
 

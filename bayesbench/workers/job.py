@@ -20,6 +20,7 @@ LABELS, PROBABILITIES = "labels", "probabilities"  # the extras that keep a job'
 KEPT = frozenset({LABELS, PROBABILITIES})
 POOLED = "pooled "  # starts the name of an extra that is scored later, on a whole repeat
 CHOICE = "tuned to"  # among a job's scores: the position of the candidate that was chosen
+DEFAULT = "(default)"  # in a candidate: the parameter is left as the learner has it
 # A last byte after the doubles, where they are no probabilities.
 _DECISION, _FAULT = b"d", b"!"
 
@@ -43,6 +44,10 @@ class Tuning(NamedTuple):
     lower_is_better: bool
     pooling: Pooling
     is_pooled: bool  # over the rows of all inner folds, whatever their classes
+
+    def params(self, position: int) -> dict[str, Any]:
+        """Return the parameters that a candidate sets."""
+        return {key: value for key, value in self.candidates[position].items() if value != DEFAULT}
 
 
 @dataclass(frozen=True, eq=False)

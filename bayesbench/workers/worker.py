@@ -14,6 +14,7 @@ from numba.core import event
 from bayesbench.data.dataset import open_dataset
 from bayesbench.errors import describe_error, printable
 from bayesbench.metrics.built_in import OF_PROBABILITIES, built_in_scores, finite
+from bayesbench.metrics.table import TUNE_TIME
 from bayesbench.preprocess.preparation import Cut, Preparation
 from bayesbench.protocols.splits import SplitSettings
 from bayesbench.support.seeds import derive_seed
@@ -69,32 +70,32 @@ class Worker:
             self._running = True
             self._on_waiting(False)
             try:
-                predictions, choice = self._predict(factory, job, maker, fold)
+                predictions, of_search = self._predict(factory, job, maker, fold)
                 outcome = self._score(task, fold, predictions)
             finally:
                 self._running = False
-        if task.tuning:
-            outcome.scores[CHOICE] = choice
+        outcome.scores.update(of_search)
         return outcome._replace(about=self._about(task, seen)), self._clock.now() - started
 
     def _predict(
         self, factory: Callable[..., Any], job: Job, maker: FoldMaker, fold: Fold
-    ) -> tuple[Predictions, int]:
-        """Return the predictions, and the position of the candidate that tuning chose."""
+    ) -> tuple[Predictions, dict[str, float]]:
+        """Return the predictions, and the choice and the time of any search."""
         task, split = job
         seed = derive_seed("learner", task.settings.seed, split.repeat, split.fold)
-        choice, tuning_time = 0, 0.0
+        of_search: dict[str, float] = {}
         if task.tuning:
             inner = maker.within(split, task.tuning.folds, seed)
-            choice, tuning_time = choose(factory, task, inner, seed, self._clock, self._code)
-            task = replace(task, params=task.params | task.tuning.candidates[choice])
+            choice, seconds = choose(factory, task, inner, seed, self._clock, self._code)
+            task = replace(task, params=task.params | task.tuning.params(choice))
+            of_search = {CHOICE: choice, TUNE_TIME: seconds}
         compilations = self._clock.compilations
         predictions = fit_and_predict(factory, task, fold, seed, self._clock)
         is_short = predictions.train_time + predictions.test_time < 0.2
         if is_short and self._clock.compilations > compilations:
             # Even less its compilation, a first call is slow enough to distort a short job.
             predictions = fit_and_predict(factory, task, fold, seed, self._clock)
-        return replace(predictions, train_time=predictions.train_time + tuning_time), choice
+        return predictions, of_search
 
     def _new_fold_maker(
         self, data: str, settings: SplitSettings, steps: Preparation, discretizer: Reference | None

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from bayesbench.config.report import Leaderboard
-from bayesbench.metrics.table import TIMES
+from bayesbench.metrics.table import FIT_TIMES
 from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.pairing import FEW_DATASETS
+from bayesbench.report.searches import search_note
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, in_sentence, listing, percent, standing, versions_note
 from bayesbench.stats.estimates import RESAMPLES, middle, resampled_means
@@ -38,6 +39,7 @@ def leaderboard(view: View, item: Leaderboard) -> ReportOutput | None:
     if (seconds := _seconds(view, complete)) is not None:
         data["seconds"] = seconds
         caption += " Seconds are the mean CPU time to fit and predict one split."
+        caption += search_note(view, list(data.index))
     if item.learner in data.index:
         caption += f" {_MARK} marks {item.learner}."
     lacking = [name for name in view.learners if name not in complete.columns]
@@ -78,9 +80,9 @@ def _standings(ranks: pd.DataFrame, level: float) -> pd.DataFrame:
 
 def _seconds(view: View, complete: pd.DataFrame) -> pd.Series | None:
     """Return each learner's mean time, or None unless all were timed here and none was reused."""
-    if not (view.is_run and set(TIMES) <= set(view.results.facts.metric_names)):
+    if not (view.is_run and set(FIT_TIMES) <= set(view.results.facts.metric_names)):
         return None
-    training, testing = (view.of(name).counted_values() for name in TIMES)
+    training, testing = (view.of(name).counted_values() for name in FIT_TIMES)
     seconds = (training + testing).reindex_like(complete)
     return seconds.mean() if seconds.notna().all(axis=None) else None
 

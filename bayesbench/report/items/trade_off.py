@@ -4,9 +4,10 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
 from bayesbench.config.report import TradeOff
-from bayesbench.metrics.table import TIMES
+from bayesbench.metrics.table import FIT_TIMES
 from bayesbench.report import style
 from bayesbench.report.output import ReportOutput
+from bayesbench.report.searches import search_note
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, in_sentence, listing
 from bayesbench.stats.ranks import pareto_front
@@ -16,7 +17,8 @@ _SIDES = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)]
 
 def trade_off(view: View, item: TradeOff) -> ReportOutput | None:
     values = view.values().dropna(how="all")
-    seconds = (view.of(TIMES[0]).values() + view.of(TIMES[1]).values()).loc[values.index]
+    training, testing = (view.of(name).values() for name in FIT_TIMES)
+    seconds = (training + testing).loc[values.index]
     learners = list((values + seconds).dropna(axis=1).columns)
     if not learners or values.empty:
         return None
@@ -42,7 +44,7 @@ def trade_off(view: View, item: TradeOff) -> ReportOutput | None:
         f"{count(len(values), 'dataset')}. The line and the filled points are the Pareto front: no "
         "other learner is as fast and as good as one of those, and better in either. From the "
         f"fastest to the best, it holds {listing(front)}."
-    )
+    ) + search_note(view, learners)
     if lacking := [name for name in view.learners if name not in learners]:
         caption += f" Left out for missing scores or times: {listing(lacking)}."
     numbers: dict[tuple[str, ...], str] = {}
