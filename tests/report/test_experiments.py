@@ -102,6 +102,17 @@ def test_the_headline_follows_the_diagrams_test(tmp_path):
     assert f"p = {3 * 2 / 2**9:.4f}" in finding(results, items_of(results))
 
 
+def test_a_diagram_names_the_pairs_that_its_bars_cannot_join(tmp_path):
+    # B always loses to A, narrowly. C is far ahead or far behind, and so differs from neither.
+    a = np.arange(10) / 100
+    table = {"A": a, "B": a + 0.001, "C": a + np.where(np.arange(10) < 8, 1, -9)}
+    keys = {"kind": "critical_difference", "post_hoc": "wilcoxon_holm"}
+    output = shown(made_up(tmp_path, table), call="figure", **keys)
+    [bar] = output.figure.axes[0].lines[3:]
+    assert list(bar.get_xdata()) == pytest.approx([2.2, 2.6])  # B and C
+    assert "do not differ either: A and C." in output.caption
+
+
 def test_a_mean_learning_curve_has_only_the_datasets_with_every_size(tmp_path):
     names = ["sklearn-iris", "sklearn-wine", "tic-tac-toe"]
     config = {"datasets": names, "learners": ["NB"], "metrics": [LOSS], "report": []}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -35,7 +36,7 @@ def _of_key(item: Robustness, key: str, points: list[tuple[Point, View]]) -> lis
     metric, title = in_sentence(view.metric.title), view.metric.title
     word = key.split(".", 1)[-1].replace(".params.", ".")
     is_numeric = all(type(point.value) in (int, float) for point, _ in points)
-    places = {point.value if is_numeric else point.text: point.text for point, _ in points}
+    places: dict[Any, str] = {p.value if is_numeric else p.text: p.text for p, _ in points}
     lines = {name: {x: (text, name) for x, text in places.items()} for name in across.learners}
 
     def draw(panels: Sequence[Panel]) -> Figure:
@@ -44,16 +45,17 @@ def _of_key(item: Robustness, key: str, points: list[tuple[Point, View]]) -> lis
             log_if_wide(axes, sorted(places))
         return figure
 
+    full = " The scores are those at full size." * view.is_curve
     output = ReportOutput(
         f"robustness-{word}-{view.metric.name}",
         f"Robustness to {word}: {metric}",
-        f"{sentence_case(metric)} against {word}, on each dataset.",
+        f"{sentence_case(metric)} against {word}, on each dataset.{full}",
     )
     panels = [Panel(name, title, row) for name, row in across.values.dropna(how="all").iterrows()]
     apart = paged(replace(output, part="per dataset"), panels, draw)
     if across.counted.empty:
         return apart
-    is_lower, scope = view.metric.lower_is_better, across.scope("value")
+    is_lower, scope = view.metric.lower_is_better, across.scope("value") + full
     ranks = pd.concat(
         {
             text: mean_ranks(across.counted[text].dropna(axis=1), is_lower)
@@ -71,7 +73,7 @@ def _of_key(item: Robustness, key: str, points: list[tuple[Point, View]]) -> lis
         mean = Panel(f"Mean of {count(len(across.counted), 'dataset')}", title, across.means)
         outputs.append(replace(output, part="mean", caption=caption, figure=draw([mean])))
     if len(across.counted) > 1 and len(across.learners) > 1:
-        caption = f"Mean ranks in {metric}, from 1 for the best, within each value of {word}, over {scope}"
+        caption = f"Mean ranks in {metric} within each value of {word}, over {scope}"
         table = by_setting(ranks, data, 2, True)
         outputs.append(replace(output, part="ranks", caption=caption, table=table))
     return outputs + apart
