@@ -112,7 +112,7 @@ class OutsideStep(Step):
         shown, classes = self._shown(table), np.asarray(classes, dtype=y.dtype)
         train = self._table_of(output, len(classes), shown.schema)
         # Where it only chose among the rows, their nominal columns can stay nominal.
-        rows = getattr(sampler, "sample_indices_", None)
+        rows: Any = getattr(sampler, "sample_indices_", None)
         may_pick = rows is not None and self.input != "frame"
         if may_pick and np.array_equal(shown.numbers[rows], train.numbers, equal_nan=True):
             return _Fitted(table.take(rows), classes, lambda test: test)
