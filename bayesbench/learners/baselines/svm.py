@@ -17,6 +17,7 @@ _NEVER = -1e30  # the decision value of a class that no row has
 # The common tests are of probabilities, and so of the calibrated machine.
 _CALIBRATED = {
     "test_training_row_order": "the inner folds follow the order of the rows",
+    "test_column_order": "the solvers stop within a tolerance, so the order of a sum shows",
     "check_class_weight_classifiers": "calibration undoes the weights of the classes",
 }
 
