@@ -8,7 +8,7 @@ from bayesbench.config.ranges import Range
 from bayesbench.metrics.table import TUNE_TIME
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, in_sentence, listing
-from bayesbench.storage.manifest import TuningFacts
+from bayesbench.storage.manifest import Manifest, TuningFacts
 
 
 def values_text(values: list[Any] | dict[str, Any]) -> str:
@@ -29,6 +29,15 @@ def search_text(tuning: TuningFacts) -> str:
     if tuning.is_random:
         text += f", over {count(tuning.n_trials, 'trial')} of random search"
     return text + ", starting from the defaults" * tuning.starts_at_defaults
+
+
+def searches_text(manifest: Manifest, learners: list[str]) -> list[str]:
+    """Return the search of learners that share a name: once if it is the same, or else of each."""
+    tunings = manifest.tunings
+    texts = {name: search_text(tunings[name]) if name in tunings else "" for name in learners}
+    if len(distinct := set(texts.values())) == 1:
+        return [text for text in distinct if text]
+    return [f"as {name}, {text or 'not tuned'}" for name, text in texts.items()]
 
 
 def search_seconds(view: View) -> pd.DataFrame:

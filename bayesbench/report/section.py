@@ -14,7 +14,7 @@ from bayesbench.report.inputs import input_sentences
 from bayesbench.report.latex import FEW_FLOATS, figure_label, figure_to_latex, label_of, room_for
 from bayesbench.report.latex_text import latex_prose
 from bayesbench.report.output import ReportOutput
-from bayesbench.report.searches import search_text
+from bayesbench.report.searches import searches_text
 from bayesbench.report.view import View
 from bayesbench.report.wording import (
     count,
@@ -196,8 +196,7 @@ def _settings(manifest: Manifest, points: list[LearnerFacts]) -> Iterator[str]:
     for key in first.params:
         values = dict.fromkeys(str(point.params.get(key)) for point in points)
         yield f"{key} = {', '.join(values)}"
-    if tuning := manifest.tunings.get(first.name):
-        yield search_text(tuning)
+    yield from searches_text(manifest, [point.name for point in points])
 
 
 def _protocol(manifest: Manifest, citations: Citations) -> Iterator[str]:

@@ -20,6 +20,7 @@ from bayesbench.storage.results import CHOICES
 from bayesbench.support.spreadsheet import unguard
 
 _MARGIN = 0.1  # the share of a range, at each end, that is its edge
+_WIDE_MARGIN = 0.25  # within which the outermost draw stands for the edge
 _FEWEST_SPLITS = 3  # of a dataset, to say that its choices keep landing somewhere
 _MOST_NAMED = 5
 _MARK = "*"
@@ -62,8 +63,8 @@ def tuning(view: View, item: Item) -> ReportOutput | None:
         )
     if warnings:
         caption += (
-            f" {_MARK} marks a choice that lands on an edge in most splits of a dataset, so that "
-            f"a wider search may do better: {'; '.join(warnings)}."
+            f" {_MARK} marks a parameter that lands on an edge in most splits of a dataset, so "
+            f"that a wider search may do better: {'; '.join(warnings)}."
         )
     rows = [_row(record, is_timed) for record in records]
     table = FormattedTable(_HEADER + ["Seconds"] * is_timed, rows, pd.DataFrame(records), 3)
@@ -73,8 +74,10 @@ def tuning(view: View, item: Item) -> ReportOutput | None:
 def _row(record: dict[str, Any], is_timed: bool) -> list[Entry]:
     value, share = record["most_chosen"], record["share"]
     return [
-        *(Entry(record[key]) for key in ("learner", "parameter", "searched")),
-        Entry(NO_VALUE if value is None else value, mark=_MARK * bool(record["edge"])),
+        Entry(record["learner"]),
+        Entry(record["parameter"], mark=_MARK * bool(record["edge"])),
+        Entry(record["searched"]),
+        Entry(NO_VALUE if value is None else value),
         Entry(NO_VALUE if value is None else percent(round(share, 2))),
         Entry(f"{record['trials']:,}"),
         *[Entry(fixed(record["search_seconds"], 4))] * is_timed,
@@ -138,8 +141,12 @@ def _edge_values(search: TuningFacts, key: str, learner: str) -> Iterator[tuple[
         beyond = stated[end] + step, math.nextafter(stated[end], step * math.inf)
         if (spec := SPECS.get(learner)) and all(spec.fault(key, value) for value in beyond):
             continue  # the learner takes nothing beyond it
-        near = [v for v in tried if drawn and abs(drawn.share_of(v) + end) <= _MARGIN]
-        yield side, [tried[end], *near]
+        if not drawn:
+            yield side, [stated[end]]
+            continue
+        gaps = {value: abs(drawn.share_of(value) + end) for value in tried}
+        margin = min(max(gaps[tried[end]], _MARGIN), _WIDE_MARGIN)
+        yield side, [value for value in tried if gaps[value] <= margin]
 
 
 def _numbers(values: Any) -> list[Any]:
