@@ -148,22 +148,22 @@ def test_the_report_of_a_search(tmp_path):
     ]
     data = write(tmp_path / "rows.csv", "a,b,class\n" + rows)
     config = SMALL | {"datasets": [data], "learners": learners, "metrics": ["zero_one_loss"]}
-    results = run(config | {"tune_budget": 8}, tmp_path / "out")
+    results = run(config, tmp_path / "out")
     [failure] = results.failures
     assert failure["learner"] == "Never" and failure["reason"] == "ValueError: x is too small"
-    assert any(re.match("Edge warned.* of 8 trials .*too small", n) for n in results.facts.notes)
+    assert any(re.match("Edge warned.* of 20 trials .*too small", n) for n in results.facts.notes)
 
     tuning = results.facts.tunings["Edge"]
     highest = max(trial["x"] for trial in tuning.trials)
     assert scores(results)["rows", "Edge", "zero_one_loss"] == pytest.approx(1 - highest, abs=0.004)
-    assert search_text(tuning).endswith("8 trials of random search, starting from the defaults")
+    assert search_text(tuning).endswith("20 trials of random search, starting from the defaults")
     assert searches_text(results.facts, ["Plain", "Edge"]) == [
         "as Plain, not tuned",
         f"as Edge, {search_text(tuning)}",
     ]
     output = output_of(results, "table", {"kind": "tuning"}, True)
     table = output.table.data.set_index(["learner", "parameter"])
-    assert table.loc["Edge", "x"].tolist()[:4] == ["[0, 1]", str(highest), 1, 8]
+    assert table.loc["Edge", "x"].tolist()[:4] == ["[0, 1]", str(highest), 1, 20]
     assert table.most_chosen["Inner"].tolist() == ["0.25", "(default)"]
     assert table.most_chosen["kNN", "k"] == "1"  # but no k is lower
     assert output.caption.endswith("may do better: Edge's x is at the upper edge on rows.")
