@@ -32,6 +32,8 @@ class Selection:
         if not self.is_shared:
             self.check_flags(configs, flat)
         for config in configs:
+            if self.repeats and "protocol.repeats" in config.study.vary:
+                raise BayesbenchError("--repeats would undo the config's `vary`. Leave it out.")
             for learner in config.learners:
                 for index, name in enumerate(learner.entry.skip):
                     place = (*learner.place, "skip", index)

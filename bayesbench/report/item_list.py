@@ -36,6 +36,8 @@ def _default_items(results: Results) -> Iterator[dict[str, str]]:
             yield {"kind": "goal_difference", "metric": metric}
             if len(manifest.learners) > 2 and len(manifest.datasets) >= 5:
                 yield {"kind": "critical_difference", "metric": metric}
+    if manifest.config.get("vary"):
+        yield {"kind": "robustness", "metric": scores[0]}
     if manifest.tunings:
         yield {"kind": "tuning"}
     yield {"kind": "timing"}

@@ -48,6 +48,7 @@ _TESTS_OF_ITEMS: dict[str, list[tuple[str, ...]]] = {
     "wilcoxon": [_WILCOXON],
     "leaderboard": [("mean ranks over the datasets",)],
     "effect_size": [("intervals for the mean and the median difference",)],
+    "ablation": [("intervals with Bonferroni's correction for the number of parts",)],
     "bayesian": [("Bayesian tests with a region of practical equivalence", "benavoli2017")],
     "mcnemar": [
         ("McNemar's exact test with Holm's correction", "mcnemar1947", "dietterich1998", "holm1979")
@@ -248,8 +249,9 @@ def _tests(results: Results, outputs: list[ReportOutput], citations: Citations) 
     tests: list[tuple[str, ...]] = []
     for output in outputs:
         if item := output.item:
-            tests += _TESTS_OF_ITEMS.get(item.kind, [])
-            if item.kind == "effect_size" and "Nadeau and Bengio's" in output.caption:
+            is_holm = getattr(item, "post_hoc", "") == "wilcoxon_holm"
+            tests += [_WILCOXON] if is_holm else _TESTS_OF_ITEMS.get(item.kind, [])
+            if item.kind in ("effect_size", "ablation") and "Nadeau and Bengio's" in output.caption:
                 tests.append(("corrected intervals over each dataset's splits", "nadeau2003"))
             if item.kind != "table" or _has_marks(results, item):
                 rules = [DrawRule.parse(text).kind for text in item.draw_rules().values()]

@@ -10,7 +10,7 @@ import pandas as pd
 from bayesbench.config.report import Item, ScoreTable, Subset, learners_named
 from bayesbench.config.report_check import has_groups, no_fold_values
 from bayesbench.config.vary import Point, points_of
-from bayesbench.metrics.table import DECOMPOSITION, METRICS, Pooling
+from bayesbench.metrics.table import DECOMPOSITION, METRICS, TIMES, Pooling
 from bayesbench.protocols.table import read_protocol
 from bayesbench.report.user_code import UserCode
 from bayesbench.report.versions import versions_among
@@ -114,9 +114,9 @@ class View:
 
     def per_example(self, values: pd.DataFrame) -> pd.DataFrame:
         """Return times divided by the rows that one split trains or tests on."""
-        key = {"train_time": "train_rows", "test_time": "test_rows"}.get(self.metric.name)
-        if key is None:
+        if self.metric.name not in TIMES:
             return values
+        key = "test_rows" if self.metric.name == "test_time" else "train_rows"
         return values.div([getattr(self.datasets[name], key) for name in values.index], axis=0)
 
     def folds(self, size: int | None = None, table: pd.DataFrame | None = None) -> pd.DataFrame:

@@ -172,6 +172,10 @@ def _notes(view: View) -> Iterator[str]:
     if by_class:
         each = (f"\u201c{label}\u201d in {listing(names)}" for label, names in by_class.items())
         yield f"The positive class is {'; '.join(each)}."
+    manifest = view.results.facts
+    has_search = view.metric.name == "train_time" and "tune_time" not in manifest.metric_names
+    if has_search and (tuned := [name for name in view.learners if name in manifest.tunings]):
+        yield f"The time to fit {listing(tuned)} includes the search for parameters."
     if pooled := [name for name in view.datasets if name in view.metric.pooled_on]:
         yield (
             f"On {listing(pooled)}, some test folds lack a class, so "
