@@ -204,6 +204,8 @@ class Planner:
         if steps.cut.is_users:
             place = discretizer_place(planned, learner)
             task = replace(task, discretizer=self._find(plan, place, steps.cut.method))
+        if _is_told_not_to_scale(plan, planned, learner):
+            task = replace(task, params=task.params | {"scale": "none"})
         task = self._without_defaults(task, learner)
         stored = {name: metric.stored_as for name, metric in planned.metrics.items()}
         own = [each for name, each in stored.items() if each != plan.stored_as[name]]
@@ -232,6 +234,15 @@ def _with_search_time(config: Config) -> Config:
     if not is_tuned or any(entry.name == TUNE_TIME for entry in config.metrics):
         return config
     return replace(config, metrics=[*config.metrics, MetricEntry(metric=TUNE_TIME)])
+
+
+def _is_told_not_to_scale(plan: Plan, planned: PlannedDataset, learner: ConfiguredLearner) -> bool:
+    """Return whether `preprocess.scale`, even as `none`, replaces a baseline's default scaling."""
+    spec = SPECS.get(learner.entry.learner)
+    if not (spec and spec.matrix and spec.matrix.scale != "none") or learner.params.get("scale"):
+        return False
+    owners = plan.config.study, planned.request.entry, learner.entry
+    return any(each.preprocess and "scale" in each.preprocess.stated() for each in owners)
 
 
 def _look_for_reuse(plan: Plan, result: PlannedResult, sources: list[Source]) -> None:

@@ -9,6 +9,7 @@ from bayesbench.report.wording import listing
 from bayesbench.storage.manifest import LearnerFacts, Manifest
 
 _TUNED = "tuned"
+_NO_SCALING = "scale: none"  # stands among the names of steps
 _ENCODED = {
     "one_hot": "one-hot encoded",
     "codes": "coded as integers",
@@ -63,7 +64,10 @@ def _steps_by_dataset(manifest: Manifest, entry: dict[str, Any]) -> list[set[str
     for dataset in manifest.config["datasets"]:
         parts = manifest.config, dataset, entry
         layers = [Preprocess(**part["preprocess"]) for part in parts if part.get("preprocess")]
-        found.append({step.name for step in preparation_of(*layers).effective().steps})
+        names = {step.name for step in preparation_of(*layers).effective().steps}
+        if "scale" not in names and any("scale" in layer.stated() for layer in layers):
+            names.add(_NO_SCALING)
+        found.append(names)
     return found
 
 
@@ -81,10 +85,15 @@ def _of_baseline(learner: LearnerFacts, steps: list[set[str]]) -> str:
     encode = params.get("encode", "one_hot")
     scaled = _SCALED[params.get("scale") or matrix.scale]
     by_study = ["scale" in each for each in steps]
+    is_off = [_NO_SCALING in each for each in steps]
     if all(by_study) and params.get("scale") in (None, "none"):
         scaled = "scaled by the preprocessing alone"
-    elif any(by_study) and params.get("scale") in (None, "none"):
-        scaled += " unless a dataset's preprocessing scaled them"
+    elif all(is_off) and not params.get("scale"):
+        scaled = _SCALED["none"]
+    elif (any(by_study) and params.get("scale") in (None, "none")) or (
+        any(is_off) and not params.get("scale")
+    ):
+        scaled += " unless a dataset's preprocessing said otherwise"
     numbers = "all columns" if encode == "codes" and not any(by_study) else "numeric columns"
     return (
         f"{condition}nominal columns were {_ENCODED[encode]} and {numbers} were {scaled}; "

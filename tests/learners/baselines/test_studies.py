@@ -24,6 +24,7 @@ def test_the_named_ones_scale_once_and_the_paragraph_says_how(tmp_path):
         named("Scaled", "sklearn.svm:SVC", **standard),
         named("Theirs", "sklearn.svm:SVC", **minmax),
         named("Ours", "SVM", **minmax),
+        named("Off", "SVM", preprocess={"scale": "none"}),
         named("Raw", "SVM", params={"scale": "none"}),
     ]
     results = run(WINE | {"learners": learners, "metrics": ["zero_one_loss", "auc"]}, tmp_path)
@@ -33,7 +34,7 @@ def test_the_named_ones_scale_once_and_the_paragraph_says_how(tmp_path):
     }
     assert found["SVM"] == pytest.approx(found["Scaled"])
     assert found["Ours"] == pytest.approx(found["Theirs"]) != found["SVM"]
-    assert found["Raw"] == pytest.approx(found["SVC"])
+    assert found["Off"] == found["Raw"] == pytest.approx(found["SVC"])
     loss = {learner: v for (_, learner, m), v in scores(results).items() if m == "zero_one_loss"}
     assert max(loss["SVM"], loss["kNN"]) < 0.1 < loss["SVC"]
     text = (tmp_path / "section.tex").read_text("utf-8")
@@ -43,6 +44,7 @@ def test_the_named_ones_scale_once_and_the_paragraph_says_how(tmp_path):
         "missing number was left to the learner",
         "For GaussianNB, nominal, numeric and missing values were taken as they were.",
         "For Ours, nominal columns were one-hot encoded and numeric columns were scaled by the",
+        "For Off and Raw, nominal columns were one-hot encoded and numeric columns were unscaled",
         "The input of SVC was not scaled beforehand.",
         r"SVM~\bbcite{bb-cortes1995}",
     ):
