@@ -262,7 +262,7 @@ def _of_dataset(plan: Plan, planned: PlannedDataset, store: Store) -> Iterator[S
                     yield SplitPredictions(
                         result.learner.name,
                         split,
-                        rows,
+                        rows if planned.row_numbers is None else planned.row_numbers[rows],
                         dataset.class_codes[rows],
                         kept.predicted,
                         kept.proba,

@@ -34,11 +34,6 @@ def dataset_after_steps(
     check_test_rows_unseen(request, dataset, Preparation(steps))
     check_smote(dataset, Preparation(steps))
     dataset, numbers = changed(dataset, steps, study.seed, entry.drop_absent_classes)
-    if numbers is not None and study.predictions:
-        raise BayesbenchError(
-            f"rows of {dataset.name} are dropped or added before the split, so `row` in the kept "
-            "predictions would not be that of the loaded dataset. Remove `predictions`."
-        )
     return dataset, bool(columns_with_missing(dataset.table).any()), numbers
 
 

@@ -126,6 +126,7 @@ def test_a_study_equals_a_plain_loop(tmp_path):
         "learners": [KNN],
         "metrics": ["zero_one_loss"],
         "report": [],
+        "predictions": True,
     }
     results = bayesbench.run(config, out=tmp_path / "out", jobs=1)
     summary = results.summary.query("metric == 'zero_one_loss'")
@@ -133,6 +134,12 @@ def test_a_study_equals_a_plain_loop(tmp_path):
     complete = data.X.assign(y=data.y).dropna()
     rows = [len(complete), 2 * complete["y"].value_counts().max()]
     assert [each.rows for each in results.facts.datasets] == rows
+    real, leaky = results.predictions("real"), results.predictions("leaky")
+    assert sorted(real["row"]) == list(complete.index)
+    assert list(real["truth"]) == list(data.y[real["row"]])
+    assert sorted(leaky["row"]) == [*complete.index, *range(130, 130 + rows[1] - rows[0])]
+    page = (tmp_path / "out" / "report.html").read_text("utf-8")
+    assert "fitted on all rows: training and test rows balanced by random oversampling" in page
     for planned in plan_of(**config).datasets:
         X, y, wrong = planned.dataset.table.numbers, planned.dataset.class_codes, 0
         splitter = splitter_for(planned.resampling.settings, y)

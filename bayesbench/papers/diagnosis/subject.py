@@ -144,11 +144,12 @@ def subject_of(
 def candidate_of(config: Config) -> Candidate:
     protocol, steps = config.study.protocol, preparation_of(config.study.preprocess)
     cut, key = steps.cut, steps.key()
-    if not (folds := getattr(protocol, "folds", None)) or cut.is_users or key.keys() - PLAIN_KEY:
+    has_other_step = key.keys() - PLAIN_KEY or steps.of_dataset
+    if not (folds := getattr(protocol, "folds", None)) or cut.is_users or has_other_step:
         raise config.origin.error(
             ("protocol",) if not folds else ("preprocess",),
             "diagnose searches cross-validations with our own discretizers, one `fit_on`, and no "
-            "other step than `missing`. State one of those.",
+            "other step than `missing: impute` or `category`. State one of those.",
         )
     entries = [{"learner": each.entry.learner} for each in config.learners]
     own_cuts = cut.method == NO_CUTS and all(takes(entry, "discretize") for entry in entries)
