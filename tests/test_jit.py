@@ -41,9 +41,9 @@ print(json.dumps([values, hits]))
 @pytest.fixture
 def site(tmp_path):
     package = tmp_path / "bayesbench"
-    package.mkdir()
-    for name in ("support/kernels.py", "support/paths.py", "support/source.py"):
-        shutil.copy(PACKAGE / name, package)
+    (package / "support").mkdir(parents=True)
+    for name in ("__init__.py", "kernels.py", "paths.py", "source.py"):
+        shutil.copy(PACKAGE / "support" / name, package / "support")
     for name, text in (("__init__", ""), ("inner", INNER), ("outer", OUTER)):
         (package / f"{name}.py").write_text(text)
     return tmp_path

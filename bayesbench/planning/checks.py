@@ -65,8 +65,10 @@ def check_footprint(
     }
     forms = [step.method for step in steps.steps if isinstance(step, Encode)]
     forms += [step.input for step in steps.outside]
-    if learner.entry.learner not in SPECS:
+    if spec is None:
         forms.append(learner.entry.input or "one_hot")
+    elif spec.matrix:
+        forms.append(learner.params.get("encode", "one_hot"))
     if next((form for form in forms if form != "frame"), None) == "one_hot":
         bins = steps.cut.bins if takes_bins(steps.cut.method) else 1
         width = sum(sorted([*schema.n_values.tolist(), *[bins] * len(schema.numeric)])[-kept:])

@@ -38,8 +38,10 @@ def _detect(content: bytes, file: str, hint: str) -> str:
     # Any other name is the library's guess. UTF-16 without a mark passes for text full of zeros.
     is_guess = name not in (found.detector.sniffed_encoding, *_UNMARKED)
     if is_guess or "\0" in (found.unicode_markup or "")[:1000]:
+        line = 1 if is_guess else content.partition(b"\0")[0].count(b"\n") + 1
         raise BayesbenchError(
-            f"{file} is not UTF-8, Western Windows text, or UTF-16 with a byte order mark. {hint}"
+            f"{file}, line {line}: this is not UTF-8, Western Windows text, or UTF-16 with a byte "
+            f"order mark. {hint}"
         )
     return name
 

@@ -41,7 +41,7 @@ def test_other_scripts_and_symbols(load, labels, encoding):
 @pytest.mark.parametrize("labels", [["a", "b"], ["café", "€"], ["да", "нет"], ["丁", "否"]])
 def test_utf_16_without_a_mark_needs_the_key(load, labels, encoding):
     content = table(labels).encode(encoding)
-    with pytest.raises(BayesbenchError, match=r"d\.csv is not UTF-8.*`encoding"):
+    with pytest.raises(BayesbenchError, match=r"d\.csv, line 1: this is not UTF-8.*`encoding"):
         load(content)
     assert list(load(content, encoding=encoding).y) == labels * 2
 

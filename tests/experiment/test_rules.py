@@ -42,6 +42,7 @@ def stored(folder):
         return store.execute("SELECT scores, labels FROM jobs").fetchall()
 
 
+@pytest.mark.slow
 def test_results_are_the_same_for_any_workers_order_or_subset(tmp_path):
     config = SMALL | {"learners": ["NB", "AODE", RANDOM_TREE]}
     config |= {"protocol": {"kind": "bias_variance", "repeats": 3}}
@@ -78,6 +79,7 @@ def test_only_what_is_new_runs(tmp_path):
     assert new_jobs({}, rerun=["NB"]) == 6
 
 
+@pytest.mark.slow
 def test_an_edit_to_data_or_to_a_users_imports_reruns_their_jobs(tmp_path):
     data = write(tmp_path / "d.csv", "x,class\n" + "a,p\nb,q\nb,q\n" * 4)
     write(tmp_path / "mine.py", MINE)
