@@ -38,6 +38,7 @@ _KEYWORDS = {
     "dataset-column": "`dataset_columns`",
     "learner-column": "`learner_columns`",
     "test-share": "`test_share`",
+    "write-csv( FILE)?": "`write_csv`",
     "max-rows": "`max_rows`",
     "map THEIRS=OURS": "map={THEIRS: OURS}",
     "(metric|ignore|keep|folds|map)": r"`\1`",
@@ -133,7 +134,8 @@ def diagnose(
     from bayesbench.papers.diagnosis.sources import read_subject
 
     reading = {key: options.pop(key) for key in options.keys() & vars(Overrides())}
-    reading |= {key: _names(value) for key, value in reading.items() if key != "metric"}
+    lists = reading.keys() - {"metric", "write_csv"}
+    reading |= {key: _names(reading[key]) for key in lists}
     selection, runner = _prepare(**options)
     with runner, _naming_keywords():
         subject = read_subject(
@@ -205,12 +207,13 @@ def compare(
     ignore: Sequence[str] = (),
     keep: Sequence[str] = (),
     learners_in_rows: bool = False,
+    write_csv: PathName | None = None,
     folds: int | None = None,
     test_share: float | None = None,
     count_versions_apart: bool = False,
     quiet: bool = False,
 ) -> Results:
-    """Take scores that were computed elsewhere, long or wide, as results. Nothing is written.
+    """Take scores that were computed elsewhere, long or wide, as results.
 
     The options are those of `bayesbench compare`. It prints how it has read the table.
     """
@@ -227,7 +230,9 @@ def compare(
     if isinstance(table, Path) and table.is_dir():
         raise BayesbenchError(f"{table} is a folder. Open it with bayesbench.open_results.")
     datasets, learners, ignore, keep = map(_names, (dataset_columns, learner_columns, ignore, keep))
-    flags = Overrides(metric, lower_is_better, datasets, learners, ignore, keep, learners_in_rows)
+    flags = Overrides(
+        metric, lower_is_better, datasets, learners, ignore, keep, learners_in_rows, write_csv
+    )
     with _naming_keywords():
         reading = read_table(table, flags)
         results, notes = as_results(reading, folds, test_share)

@@ -104,7 +104,7 @@ def compare(
     metric, lower_is_better, opening = overrides.metric, overrides.lower_is_better, []
     if scores.is_dir() and overrides.names_parts:
         raise click.UsageError(
-            "A results folder has no columns to name. Use --datasets or --learners."
+            "A results folder has no columns to name or save. Use --datasets or --learners."
         )
     if scores.is_dir() and (folds, test_share) != (None, None):
         raise click.UsageError("A results folder knows its splits. Remove --folds or --test-share.")

@@ -107,6 +107,11 @@ _READING_OPTIONS = [
         "--keep", **_COLUMNS, help="Columns or rows that hold scores, despite their names."
     ),
     click.option("--learners-in-rows", is_flag=True, help="Each column is a dataset."),
+    click.option(
+        "--write-csv",
+        metavar="FILE",
+        help="Save the scores or, after a refusal, the table's cells.",
+    ),
 ]
 
 

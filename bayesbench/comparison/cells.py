@@ -1,4 +1,4 @@
-"""A score as it is printed: in bold, with marks, a per cent sign or a deviation."""
+"""The grammar of a cell: a score, then perhaps a deviation, a rank and marks, and nothing else."""
 
 import math
 import re
@@ -14,9 +14,11 @@ _NUMBER = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+−]?\d+)?"
 _MARK = rf"(?: *[{MARKS}]+| ?\([-+=]\)| v\b)*"
 SCORE = (
     rf"[{MARKS}_]*(?P<value>[-+−]?{_NUMBER})(?P<percent> ?%)?_*{_MARK}"
-    rf"(?: *(?:±|\+/?-) *(?P<spread>{_NUMBER})(?: ?%)?)?"
-    rf"(?: ?[(\[] ?(?P<plusminus>± ?)?(?P<bracket>{_NUMBER}) ?%?[)\]])?_*{_MARK}[-+=]?"
+    rf"(?: *(?:±|\+/?-|(?<! )[+\x01-\x08](?! )) *(?P<spread>{_NUMBER})(?: ?%)?)?"
+    rf"(?: *[(\[] ?(?P<plusminus>± ?)?(?P<bracket>{_NUMBER}) ?%?[)\]])?"
+    rf"(?P<rank> ?\(\d+(?:\.5)?\))?_*{_MARK}[-+=]?"
 )
+_CELL = re.compile(rf"{SCORE}(?: [-+=])?")
 
 
 class Cell(NamedTuple):
@@ -25,6 +27,7 @@ class Cell(NamedTuple):
     unit: float = math.nan  # of the last printed digit
     percent: bool = False
     decimal_mark: str = ""
+    is_ranked: bool = False
 
 
 def is_blank(text: str) -> bool:
@@ -32,7 +35,7 @@ def is_blank(text: str) -> bool:
 
 
 def is_score(text: str) -> bool:
-    return re.fullmatch(SCORE, text) is not None
+    return _CELL.fullmatch(text) is not None
 
 
 def is_fraction(text: str) -> bool:
@@ -44,7 +47,7 @@ def parse(text: str) -> Cell | None:
     """Read a printed score or a blank, and return None for any other text."""
     if is_blank(text):
         return Cell()
-    if not (found := re.fullmatch(SCORE, text.replace("−", "-"))):
+    if not (found := _CELL.fullmatch(text.replace("−", "-"))):
         return None
     value, spread, bracket = found["value"], found["spread"], found["bracket"]
     mark = next((mark for mark in ".," if mark in value), "")
@@ -52,4 +55,5 @@ def parse(text: str) -> Cell | None:
     if not spread and bracket and (found["plusminus"] or not mark or not bracket.isdigit()):
         spread = bracket
     unit = float(f"1e{Decimal(value.replace(',', '.')).as_tuple().exponent}")
-    return Cell(to_number(value), to_number(spread or "nan"), unit, "%" in text, mark)
+    is_ranked = bool(bracket and not spread)
+    return Cell(to_number(value), to_number(spread or "nan"), unit, "%" in text, mark, is_ranked)

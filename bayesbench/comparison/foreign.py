@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from bayesbench.comparison.long_form import UNNAMED
 from bayesbench.comparison.ratios import Ratio, ratio_notes, ratios_taken
 from bayesbench.comparison.reading import Reading
+from bayesbench.comparison.vocabulary import UNNAMED
 from bayesbench.errors import BayesbenchError
 from bayesbench.metrics.directions import lower_is_better
 from bayesbench.metrics.table import METRICS

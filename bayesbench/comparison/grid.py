@@ -1,100 +1,85 @@
-"""Turns a table of any form into a grid of texts."""
+"""Turns a table of any form into one plain grid: a title for each column, a text in each cell."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 
 import pandas as pd
 
-from bayesbench.comparison.cells import is_blank, is_fraction, is_score
-from bayesbench.comparison.text_rows import (
-    aligned_rows,
-    is_aligned,
-    is_latex,
-    is_markdown,
-    latex_rows,
-    markdown_rows,
-)
+from bayesbench.comparison.cells import is_blank, is_score
+from bayesbench.comparison.markup import marked_lines, printed
+from bayesbench.comparison.pasted import is_pasted, pasted_lines
 from bayesbench.data.readers.archives import unpack
 from bayesbench.data.readers.files import read_file
 from bayesbench.data.readers.header import Line
 from bayesbench.data.readers.untyped import AllText
 from bayesbench.data.scores import texts_of
-from bayesbench.errors import BayesbenchError
+from bayesbench.errors import BayesbenchError, some
 from bayesbench.support.text import decode, normalised, without_fence, without_invisibles
 
+SECTION = "section"  # the column that holds the headings between rows
 _BINARY = (b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Grid:
-    cells: pd.DataFrame  # texts, under distinct names
     source: str
+    lines: list[Line] = field(default_factory=list)  # as they were split, the header's too
     notes: list[str] = field(default_factory=list)
-    row_word: str = "line"  # what the index counts
-    is_turned: bool = False
+    faults: dict[int, str] = field(default_factory=dict)  # of lines that could not be split
+    cells: pd.DataFrame = field(default_factory=pd.DataFrame)  # under distinct titles
+    parts: dict[str, list[str]] = field(default_factory=dict)  # of a title, by line of the header
+    heading: str = ""  # what stands over all columns
+    row_word: str = "line"
+    is_pasted: bool = False  # so each line of words above the scores belongs to the header
 
-    def place(self, row: object, column: str = "") -> str:
-        if self.is_turned:
-            return f"{self.source}, column '{row}'" + (f", row '{column}'" if column else "")
-        return f"{self.source}, {self.row_word} {row}" + (f", column '{column}'" if column else "")
-
-    def turned(self, names: pd.Series, columns: list[str]) -> "Grid":
-        """Return the grid transposed: a column for each row, and a row for each of `columns`."""
-        if (again := names.duplicated()).any():
-            raise BayesbenchError(
-                f"{self.place(names.index[again][0])}: a second row for {names[again].iloc[0]}. "
-                "Keep one, or name the columns that make up a learner with --learner-column."
-            )
-        cells = self.cells[columns].set_axis(_distinct(["dataset", *names])[1:]).T
-        cells.insert(0, "dataset", columns)
-        return replace(self, cells=cells, is_turned=True)
+    def error(self, problem: str, row: object = None, column: str = "") -> BayesbenchError:
+        place = f", {self.row_word} {row}" * (row is not None) + f", column '{column}'" * bool(
+            column
+        )
+        return BayesbenchError(f"{self.source}{place}: {problem}.")
 
 
-def frame_grid(frame: pd.DataFrame) -> Grid:
+def split_frame(frame: pd.DataFrame) -> Grid:
     if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
         frame = frame.reset_index(names=[name or "" for name in frame.index.names])
-    names = [" ".join(map(str, n)).strip() if isinstance(n, tuple) else str(n) for n in frame]
+    head = [Line(0, list(map(str, level))) for level in frame.columns.to_frame().to_numpy().T]
     rows = [["" if pd.isna(c) else str(c).strip() for c in row] for row in frame.to_numpy(object)]
-    cells = pd.DataFrame(rows, range(1, len(rows) + 1), _distinct(names), dtype=object)
-    return Grid(cells, "the table", row_word="row")
+    return Grid("the table", head + [Line(*row) for row in enumerate(rows, 1)], row_word="row")
 
 
-def read_grid(path: Path) -> Grid:
-    source = str(path)
+def split_file(path: Path) -> Grid:
+    grid = Grid(str(path))
     try:
-        content = unpack(path.read_bytes(), source)
+        content = unpack(path.read_bytes(), grid.source)
     except OSError as error:
-        raise BayesbenchError(f"{path}: {error.strerror}.") from None
+        raise grid.error(str(error.strerror)) from None
     if not content.startswith(_BINARY):
-        text, notes = decode(content, source, "If names look wrong, save it as UTF-8.")
+        text, grid.notes = decode(content, grid.source, "If names look wrong, save it as UTF-8.")
         text = normalised(without_invisibles(without_fence(text)))
-        if is_latex(text):
-            return _from_rows(latex_rows(text, source), source, notes)
-        if is_markdown(text):
-            return _from_rows(markdown_rows(text), source, notes)
-        if not re.search(r"(?im)^\s*@attribute\s", text[:100_000]) and is_aligned(text):
-            return _from_rows(aligned_rows(text, source, notes), source, notes)
-    return _as_data_file(path)
+        grid.lines = marked_lines(text, grid.source)
+        if not (grid.lines or re.search(r"(?im)^\s*@attribute\s", text)) and is_pasted(text):
+            grid.lines, grid.is_pasted = pasted_lines(text, grid.faults), True
+    if not grid.lines:
+        grid.lines, grid.notes = _data_file(path)
+    return grid
 
 
-def _as_data_file(path: Path) -> Grid:
-    source = str(path)
+def _data_file(path: Path) -> tuple[list[Line], list[str]]:
+    raw = None
+    with suppress(BayesbenchError):  # unlike a data file's, titles may be numbers, or repeat
+        raw = read_file(path, AllText(path=str(path), header=False))
     try:
-        raw = read_file(path, AllText(path=source))
-        return Grid(texts_of(raw), source, [_without_keys(note) for note in raw.notes])
+        raw = raw or read_file(path, AllText(path=str(path)))
     except BayesbenchError as error:
-        refusal = BayesbenchError(
-            f"{_without_keys(str(error))} Save the table alone as CSV, with a first line of names "
-            "and a cell for each name in every row."
-        )
-    try:  # unlike a data file's, the names of scores may be numbers, or repeat
-        raw = read_file(path, AllText(path=source, header=False))
-    except BayesbenchError:
-        raise refusal from None
-    rows = [Line(row[0], list(row[1:])) for row in texts_of(raw).itertuples()]
-    return _from_rows(rows, source, [_without_keys(note) for note in raw.notes])
+        cure = "Save the table alone as CSV, with a cell for each title in every row."
+        raise BayesbenchError(f"{_without_keys(str(error))} {cure}") from None
+    texts = texts_of(raw).map(lambda text: printed(text) if re.search(r"\\\w+\{", text) else text)
+    head = [] if all(re.fullmatch(r"V\d+", name) for name in texts) else [Line(0, list(texts))]
+    rows = [Line(row[0], list(row[1:])) for row in texts.itertuples()]
+    return head + rows, [_without_keys(note) for note in raw.notes]
 
 
 def _without_keys(message: str) -> str:
@@ -103,46 +88,59 @@ def _without_keys(message: str) -> str:
     return " ".join(part for part in parts if "`" not in part).rstrip(".;") + "."
 
 
-def _from_rows(rows: list[Line], source: str, notes: list[str]) -> Grid:
-    if len(rows) < 2:
-        raise BayesbenchError(f"{source}: there are no scores. Add some.")
-    for number, fields in rows:
-        if len(fields) != len(rows[0].fields):
-            raise BayesbenchError(
-                f"{source}, line {number}: {len(fields)} cells, but there are "
-                f"{len(rows[0].fields)} columns. Write - in each empty cell."
-            )
-    _refuse_second_table(rows, source)
-    names, body = rows[0].fields, [row for row in rows[1:] if row.fields != rows[0].fields]
-    below = body[0].fields[1:] if len(body) > 1 else []
-    are_names = any(below) and not any(is_score(c) or (c and is_blank(c)) for c in below)
-    if are_names and len(set(names[1:])) < len(below):  # a header of two lines
-        spans_all = len(set(filter(None, names[1:]))) == 1
-        upper = [names[0], *("" if spans_all else name for name in names[1:])]
-        names = [f"{a} {b}".strip() for a, b in zip(upper, body.pop(0).fields, strict=True)]
-    texts, numbers = [row.fields for row in body], [row.number for row in body]
-    return Grid(pd.DataFrame(texts, numbers, _distinct(names), dtype=object), source, notes)
+def resolve(grid: Grid) -> None:
+    """Give each line its part: in the header, as a heading, or as a row of cells."""
+    for number, fault in sorted(grid.faults.items()):
+        raise grid.error(fault, number)
+    head: list[list[str]] = []
+    rows, sections, headings, section = [], [], [], ""
+    for number, fields in (line for line in grid.lines if any(line.fields)):
+        is_text = not any(is_score(text) or (text and is_blank(text)) for text in fields)
+        if len(fields) == 1 or (is_text and fields[0] and set(fields) <= {fields[0], ""}):
+            if head and not rows and not head[-1][0] and len(head) > 1:
+                head[-1][0] = fields[0]  # pandas gives the name of the index a line
+                continue
+            headings.append(f"{number} ('{fields[0][:30]}')")
+            section = fields[0]
+            grid.heading += f", {section}" * (not rows)
+        elif head and len(fields) != len(head[0]):
+            count = f"{len(fields)} cells, but there are {len(head[0])} columns"
+            raise grid.error(f"{count}. Write - in each empty cell", number)
+        elif not head or (
+            is_text and not rows and (grid.is_pasted or not fields[0] or _is_open(head))
+        ):
+            head.append(list(fields))
+        elif fields not in head:
+            rows.append(Line(number, fields))
+            sections.append(section)
+        elif sections and section == sections[-1]:
+            section = f"from line {number}"
+    if not rows:
+        raise grid.error("there are no scores. Give the columns dataset, learner and value")
+    _name_columns(grid, head)
+    numbers, texts = zip(*rows, strict=True)
+    grid.cells = pd.DataFrame(list(texts), list(numbers), list(grid.parts), dtype=object)
+    if len(set(sections)) > 1 and SECTION not in grid.cells:
+        grid.cells[SECTION], grid.parts[SECTION], grid.heading = sections, [SECTION], ""
+    grid.notes += [f"Lines that hold no scores: {some(headings)}."] * bool(headings)
 
 
-def _refuse_second_table(rows: list[Line], source: str) -> None:
-    """Refuse a row that comes again under a repeated header. A new page repeats only the header."""
-    earlier: set[tuple[str, ...]] = set()
-    page: set[tuple[str, ...]] = set()
-    for number, fields in rows[1:]:
-        key = tuple(text for text in fields if not is_fraction(text))
-        if fields == rows[0].fields:
-            earlier |= page
-        elif key in earlier:
-            raise BayesbenchError(
-                f"{source}, line {number}: '{fields[0]}' comes again under a second header, so "
-                "this looks like another table. Keep one table in the file."
-            )
-        elif key:
-            page.add(key)
+def _is_open(head: list[list[str]]) -> bool:
+    """Return whether some column still lacks a title of its own."""
+    titles = list(zip(*head, strict=True))[1:]
+    return len(set(titles)) < len(titles) or not all(map(any, titles))
 
 
-def _distinct(names: Sequence[str]) -> list[str]:
-    found: list[str] = []
-    for position, name in enumerate(names, 1):
-        found.append(f"{name} ({position})" if name in found else name or f"V{position}")
-    return found
+def _name_columns(grid: Grid, head: list[list[str]]) -> None:
+    if _is_open(head):  # a spreadsheet keeps the text of merged cells in the first of them
+        head[:-1] = [
+            [ln[0], *accumulate(ln[1:], lambda left, own: own or left)] for ln in head[:-1]
+        ]
+    for line in head[:-1]:
+        if len(set(line[1:])) == 1:
+            grid.heading += f", {line[1]}"
+            line[1:] = [""] * len(line[1:])
+    for position, parts in enumerate(zip(*head, strict=True), 1):
+        title = re.sub(r"(?<=\w-) ", "", " ".join(dict.fromkeys(filter(None, parts))))
+        title = f"{title} ({position})" if title in grid.parts else title or f"V{position}"
+        grid.parts[title] = list(parts)

@@ -1,129 +1,66 @@
 """Gathers the cells of a grid into one row per score, and numbers repeated scores."""
 
-import re
-
 import pandas as pd
 
 from bayesbench.comparison import vocabulary as names
 from bayesbench.comparison.cells import Cell, parse
 from bayesbench.comparison.roles import Roles
-from bayesbench.data.scores import without_unit
+from bayesbench.comparison.titles import Titles
+from bayesbench.comparison.vocabulary import UNNAMED
 from bayesbench.errors import BayesbenchError, suggest
 
-UNNAMED = "score"
 CELL = ["dataset", "learner", "metric"]
 
 
-def choose_columns(roles: Roles, wanted: str | None) -> None:
-    """Leave the role `scores` only to the columns that will be compared."""
-    columns = roles.columns("scores")
-    if roles.columns("learner"):
-        resamples = [column for column in columns if names.resample_of(column)]
-        metrics = {c: (names.resample_of(c) or ("", c))[1] for c in resamples or columns}
-        asked = _matching(wanted, list(metrics.values())) if wanted else []
-        if roles.columns("value") and not asked:
-            columns = roles.columns("value")
-        else:
-            main = [
-                m
-                for m in metrics.values()
-                if re.fullmatch(roles.producer.main_metric, names.bare(m))
-            ]
-            chosen = asked or (None if wanted else main) or list(metrics.values())
-            columns = [column for column, metric in metrics.items() if metric in chosen]
-            if asked:
-                roles.give("bookkeeping", roles.columns("value", "metric"))
-        for column in roles.columns("scores"):
-            is_outcome = roles.producer.signature or names.mentions_metric(column)
-            roles.give("bookkeeping" if is_outcome else "fact", [column])
-        roles.give("scores", columns)
-    if not columns:
-        raise BayesbenchError(
-            f"{roles.grid.source}: give the columns dataset, learner and value, or a column per "
-            "learner."
-        )
-
-
-def _matching(wanted: str, known: list[str]) -> list[str]:
-    if wanted in known:
-        return [wanted]
-    return [m for m in known if m and names.stem(without_unit(m)[0]) == names.stem(wanted)]
-
-
-def identify(roles: Roles, rows: pd.DataFrame, column: str, wanted: str | None) -> pd.DataFrame:
-    """Return the dataset, learner, metric and any repeat, seed and fold of a column's cells."""
-    table = pd.DataFrame(index=rows.index)
-    for role in (*CELL, "repeat", "seed", "fold"):
-        if roles.columns(role):
-            table[role] = roles.labels(rows, role, *(["options"] if role == "learner" else []))
-    metric = ""
-    if "learner" not in table:
-        has_deviation = column in roles.deviations
-        learner = re.sub(r"(?i)[ _.](mean|avg)$", "", column) if has_deviation else column
-        table["learner"], metric = roles.owners.get(column, (learner, ""))
-        if not roles.columns("dataset", "repeat", "seed", "fold"):
-            table["dataset"] = [f"row {number + 1}" for number in range(len(rows))]
-    elif resample := names.resample_of(column):
-        table["fold"], metric = resample
-    elif names.role_by_name(column, roles.producer) != "value" and names.stem(column):
-        metric = column
-    if metric or "metric" not in table:
-        table["metric"] = metric or wanted or UNNAMED
-    if "dataset" not in table:
-        table["dataset"] = "the dataset"
-    return table
-
-
-def gather(roles: Roles, wanted: str | None) -> pd.DataFrame:
-    """Return a row per score, with the fields of a `Cell` and the index of the grid."""
+def gather(roles: Roles, rows: pd.DataFrame, titles: Titles) -> pd.DataFrame:
+    """Return a row per cell, with its keys, its column and its text, and the index of the grid."""
+    keys = pd.DataFrame(index=rows.index)
+    for role in filter(roles.columns, (*CELL, "repeat", "seed", "fold")):
+        keys[role] = roles.labels(rows, role, *(["options"] if role == "learner" else []))
+    if "dataset" not in keys:
+        is_each = roles.across == "learner" and not roles.columns("repeat", "seed", "fold")
+        keys["dataset"] = [f"row {n + 1}" if is_each else "the dataset" for n in range(len(rows))]
+    if "metric" not in keys or set(keys["metric"]) == {UNNAMED}:
+        keys["metric"] = roles.flags.metric or names.metric_in(roles.grid.heading) or UNNAMED
     parts = []
-    for column in roles.columns("scores"):
-        part = identify(roles, roles.rows, column, wanted).join(_cells(roles, column))
-        if column in roles.deviations:
-            part["deviation"] = _cells(roles, roles.deviations[column])["value"]
-        parts.append(part.assign(percent=part["percent"] | ("%" in column)))
-    table = pd.concat(parts)
-    for key in CELL:
-        if (blank := table[key] == "").any():
-            raise BayesbenchError(f"{roles.grid.place(table.index[blank][0])}: name the {key}.")
-    if wanted:
+    for column, title in titles.items():
+        given = {key: name for key, name in title.items() if name}
+        part = keys.assign(**given, column=column, text=rows[column])
+        if "learner" in keys and "learner" in given:
+            part["learner"] = keys["learner"] + " " + given["learner"]
+        parts.append(part.assign(spread=rows.get(roles.deviations.get(column), "")))
+    return pd.concat(parts).reindex(columns=list(dict.fromkeys([*CELL, *parts[0]]))).fillna("")
+
+
+def parse_scores(table: pd.DataFrame, roles: Roles) -> pd.DataFrame:
+    """Return the cells of the metric wanted, with the fields of a `Cell`."""
+    if wanted := roles.flags.metric:
         known = list(table["metric"].unique())
-        if not (chosen := _matching(wanted, known)):
-            raise BayesbenchError(
-                f"--metric: {roles.grid.source} has no '{wanted}'. {suggest(wanted, known)}"
-            )
+        if not (chosen := names.matching(wanted, known)):
+            hint = suggest(wanted, known)
+            raise BayesbenchError(f"--metric: {roles.grid.source} has no '{wanted}'. {hint}")
         table = table[table["metric"].isin(chosen)]
-    if table["value"].isna().all():
-        raise BayesbenchError(f"{roles.grid.source}: there are no scores. Add some.")
-    for _, scores in table.groupby("metric"):
-        plain, marked = scores["value"][~scores["percent"]], scores["value"][scores["percent"]]
-        if 0 < plain.max() <= 1 < marked.median():
-            raise BayesbenchError(
-                f"{roles.grid.place(plain.idxmax())}: other scores are in per cent, but this "
-                "looks like a fraction. Write them one way."
-            )
-    return table
-
-
-def _cells(roles: Roles, column: str) -> pd.DataFrame:
-    texts = roles.rows[column]
-    parsed = {text: parse(text) for text in texts.unique()}
-    for text in (text for text, cell in parsed.items() if cell is None):
-        raise BayesbenchError(
-            f"{roles.grid.place(texts.index[texts == text][0], column)}: '{text}' is not a number. "
-            "Correct it, empty the cell, or leave out its row or column with --ignore."
-        )
-    cells = pd.DataFrame([parsed[text] for text in texts], texts.index, list(Cell._fields))
-    if {".", ","} <= set(marks := cells.pop("decimal_mark")):
-        raise BayesbenchError(
-            f"{roles.grid.place(marks.index[marks == ','][0], column)}: other rows have a decimal "
-            "point, but this has a comma. Write numbers one way, without thousands separators."
-        )
-    return cells
+    for key in (key for key in CELL if (table[key] == "").any()):
+        raise roles.grid.error(f"name the {key}", table.index[table[key] == ""][0])
+    parsed = {text: parse(text) for text in {*table["text"], *table["spread"]}}
+    for row in table.itertuples():
+        for text in (text for text in (row.text, row.spread) if parsed[text] is None):
+            cure = "Correct it, empty the cell, or leave out its row or column with --ignore"
+            raise roles.grid.error(f"'{text}' is not a number. {cure}", row.Index, row.column)
+    cells = pd.DataFrame([parsed[text] for text in table["text"]], columns=list(Cell._fields))
+    if cells["is_ranked"].mean() > 0.5:  # so a shared rank, such as (2.5), is no deviation
+        cells.loc[~table["text"].str.contains("±").to_numpy(), "deviation"] = float("nan")
+    spreads = pd.Series([(parsed[text] or Cell()).value for text in table["spread"]])
+    cells["deviation"] = spreads.fillna(cells["deviation"])
+    cells["percent"] |= table["column"].str.contains("%").to_numpy()
+    if cells["value"].isna().all():
+        raise roles.grid.error("there are no scores. Add some")
+    return table.assign(**{name: cells[name].to_numpy() for name in cells})
 
 
 def number_repeats(table: pd.DataFrame, roles: Roles) -> tuple[pd.DataFrame, bool]:
     """Return the scores with distinct keys, and whether all learners share their repeats."""
+    notes = roles.grid.notes
     if "seed" in table:
         seeds = table.pop("seed")
         if table.duplicated(_keys(table)).any():
@@ -132,21 +69,27 @@ def number_repeats(table: pd.DataFrame, roles: Roles) -> tuple[pd.DataFrame, boo
             roles.give("bookkeeping", roles.columns("seed"))
     keys = _keys(table)
     distinct = table.drop_duplicates([*keys, "value"])
-    if (again := distinct.duplicated(keys, keep=False)).any():
-        _refuse_other_differences(distinct[again], keys, roles)
-        roles.notes.append("Rows that differ in nothing but the score are averaged.")
-        return table.assign(
-            repeat=table.groupby([k for k in keys if k != "repeat"]).cumcount()
-        ), False
-    if "repeat" in table and _has_own_runs(distinct):
-        roles.notes.append("Each learner has its own runs, which are averaged but not paired.")
-        return distinct, False
-    return distinct, True
-
-
-def _has_own_runs(table: pd.DataFrame) -> bool:
-    sharing = table.groupby(["dataset", "repeat"])["learner"].nunique().max()
-    return bool(sharing == 1 < table["learner"].nunique())
+    if not (again := distinct.duplicated(keys, keep=False)).any():
+        sharing = distinct.groupby(["dataset", "repeat"])["learner"] if "repeat" in table else None
+        if is_own := bool(sharing and sharing.nunique().max() == 1 < table["learner"].nunique()):
+            notes.append("Each learner has its own runs, which are averaged but not paired.")
+        return distinct, not is_own
+    _refuse_other_differences(distinct[again], keys, roles)
+    if roles.across != "dataset" and table.groupby(keys).size().nunique() == 1:
+        notes.append("Rows that differ in nothing but the score are averaged.")
+        runs = table.groupby([key for key in keys if key != "repeat"]).cumcount()
+        return table.assign(repeat=runs), False
+    row = distinct[distinct.duplicated(keys)].iloc[0]
+    order = table.groupby(keys).cumcount() + 1
+    if roles.across != "learner" or keys != CELL or (order > 1).mean() > 0.25:
+        raise roles.grid.error(
+            f"a second {row['metric']} for {row['learner']} on {row['dataset']}, but the rows do "
+            "not all repeat alike. Give each its own name, or number the runs in a column run",
+            row.name,
+        )
+    notes.append(f"Rows of one name, such as {row['dataset']}, are kept apart.")
+    apart = table["dataset"] + order.map(lambda count: f" ({count})" * (count > 1))
+    return table.assign(dataset=apart), True
 
 
 def _keys(table: pd.DataFrame) -> list[str]:
@@ -155,19 +98,19 @@ def _keys(table: pd.DataFrame) -> list[str]:
 
 def _refuse_other_differences(repeated: pd.DataFrame, keys: list[str], roles: Roles) -> None:
     suspects = roles.columns("fact", "size", "part")
-    if roles.columns("learner") and len(scores := roles.columns("scores")) > 1:
+    if roles.across == "metric" and len(scores := roles.columns("scores")) > 1:
         suspects += [c for c in scores if not names.mentions_metric(c)]  # perhaps parameters
     for column in suspects:
         texts = repeated.assign(text=roles.rows[column].loc[repeated.index].to_numpy())
-        differs = texts["text"] != texts.groupby(keys)["text"].transform("first")
-        if differs.any():
+        if (differs := texts["text"] != texts.groupby(keys)["text"].transform("first")).any():
             row = texts[differs].iloc[0]
-            dataset, learner = (
-                ",".join([*roles.columns(r), column]) for r in ("dataset", "learner")
-            )
-            raise BayesbenchError(
-                f"{roles.grid.place(row.name)}: a second {row['metric']} for {row['learner']} on "
-                f"{row['dataset']}, and the column '{column}' differs. Pass --dataset-column "
-                f"'{dataset}' or --learner-column '{learner}' to keep such rows apart, or "
-                f"--ignore '{column}' to average them."
+            owners = ["dataset", "learner"] if column == "section" else {*CELL[:2]} - {roles.across}
+            flags = [
+                f"--{r}-column '{','.join([*roles.columns(r), column])}'" for r in sorted(owners)
+            ]
+            raise roles.grid.error(
+                f"a second {row['metric']} for {row['learner']} on {row['dataset']}, and the column"
+                f" '{column}' differs. Pass {' or '.join(flags)} to keep such rows apart or, only "
+                f"if they are runs of one experiment, --ignore '{column}'",
+                row.name,
             )

@@ -8,14 +8,17 @@ import pandas as pd
 
 from bayesbench.comparison import vocabulary as names
 from bayesbench.comparison.cells import RECORD, parse
-from bayesbench.comparison.grid import frame_grid, read_grid
-from bayesbench.comparison.long_form import CELL, choose_columns, gather, identify, number_repeats
+from bayesbench.comparison.checks import check_scores
+from bayesbench.comparison.grid import Grid, resolve, split_file, split_frame
+from bayesbench.comparison.long_form import CELL, gather, number_repeats, parse_scores
 from bayesbench.comparison.ratios import Ratio, stated_ratios
 from bayesbench.comparison.roles import Overrides, Roles, assign_roles
-from bayesbench.errors import some
+from bayesbench.comparison.titles import Titles, read_titles
+from bayesbench.errors import BayesbenchError, some
 from bayesbench.metrics.directions import lower_is_better, words
+from bayesbench.support.spreadsheet import to_csv
 
-_LEFT_OUT = ("fact", "bookkeeping", "ignored", "size")
+_LEFT_OUT = ("fact", "bookkeeping", "ignored", "size", "summary")
 
 
 @dataclass(frozen=True)
@@ -40,13 +43,51 @@ class Reading:
 
 
 def read_table(table: Path | pd.DataFrame, flags: Overrides | None = None) -> Reading:
+    """Read a table, and save what `write_csv` asks for: the scores or, if refused, the grid."""
     flags = flags or Overrides()
-    grid = frame_grid(table) if isinstance(table, pd.DataFrame) else read_grid(table)
+    target = Path(flags.write_csv).expanduser() if flags.write_csv else None
+    if target and isinstance(table, Path) and target.resolve() == table.resolve():
+        raise BayesbenchError(f"--write-csv would replace {table}. Give another name.")
+    grid = split_frame(table) if isinstance(table, pd.DataFrame) else split_file(table)
+    try:
+        reading = _read(grid, flags)
+    except BayesbenchError as error:
+        way_on = "With --write-csv FILE, the table is saved as far as it was understood"
+        if target:
+            lines = to_csv(pd.DataFrame([line.fields for line in grid.lines], dtype=object))
+            _save(lines.partition("\n")[2], target)
+            way_on = f"{target} holds the table as far as it was understood"
+        raise BayesbenchError(f"{error}\n{way_on}, for you to correct and give back.") from None
+    if target:
+        _save(to_csv(_plain(reading)), target)
+    return reading
+
+
+def _save(text: str, target: Path) -> None:
+    try:
+        target.write_text(text, "utf-8")
+    except OSError as error:
+        raise BayesbenchError(f"--write-csv: {target}: {error.strerror}.") from None
+
+
+def _plain(reading: Reading) -> pd.DataFrame:
+    """Return the scores in columns that claim no pairing and no ratio that the table did not."""
+    scores = reading.scores.dropna(axis=1, how="all")
+    if not reading.is_paired:
+        scores = scores.assign(repeat=scores["learner"] + " " + scores["repeat"].astype(str))
+    has_folds = any("fold" in ratio.source.lower() for ratio in reading.ratios.values())
+    return scores if has_folds else scores.rename(columns={"fold": "split"})
+
+
+def _read(grid: Grid, flags: Overrides) -> Reading:
+    resolve(grid)
     roles = assign_roles(grid, flags)
-    choose_columns(roles, flags.metric)
-    scores, is_paired = number_repeats(gather(roles, flags.metric), roles)
+    titles = read_titles(roles)
+    scores = parse_scores(gather(roles, roles.rows, titles), roles)
+    check_scores(scores, roles)
+    scores, is_paired = number_repeats(scores, roles)
     metrics = _metrics(scores, roles, flags.lower_is_better)
-    notes = [note[0].upper() + note[1:] for note in grid.notes] + roles.notes
+    notes = [note[0].upper() + note[1:] for note in grid.notes]
     columns = [c for c in (*CELL, "value", "deviation", "repeat", "fold") if c in scores]
     return Reading(
         grid.source,
@@ -57,7 +98,7 @@ def read_table(table: Path | pd.DataFrame, flags: Overrides | None = None) -> Re
         notes,
         stated_ratios(scores, roles),
         _sizes(roles),
-        *_printed_summaries(roles, flags.metric, list(metrics)),
+        *_printed_summaries(roles, titles, list(metrics)),
     )
 
 
@@ -89,11 +130,10 @@ def _direction(name: str, values: pd.Series, roles: Roles) -> bool | None:
 def _sentence(scores: pd.DataFrame, metrics: dict[str, MetricReading], roles: Roles) -> str:
     def counted(key: str, otherwise: str, *more: str) -> str:
         count, origin = scores[key].nunique(), ", ".join(roles.columns(key, *more)) or otherwise
-        if roles.grid.is_turned:
-            origin = "the columns" if key == "dataset" else "the rows"
         return f"{count} {key}{'s' * (count != 1)} ({origin})"
 
     rows = "no column" if roles.columns("learner", "repeat", "seed", "fold") else "the rows"
+    rows = "the columns" if roles.across == "dataset" else rows
     parts = [f"Read as {counted('dataset', rows)}, {counted('learner', 'the columns', 'options')}"]
     for name, metric in metrics.items():
         direction = {True: "lower is better", False: "higher is better", None: "direction unknown"}
@@ -120,18 +160,17 @@ def _sizes(roles: Roles) -> dict[str, int]:
 
 
 def _printed_summaries(
-    roles: Roles, wanted: str | None, metrics: list[str]
+    roles: Roles, titles: Titles, metrics: list[str]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
+    cells = gather(roles, roles.summaries, titles)
+    if roles.across == "dataset" and (columns := roles.columns("summary")):
+        cells = gather(roles, roles.rows, {column: {"dataset": column} for column in columns})
     figures, records = [], []
-    for column in roles.columns("scores"):
-        owners = identify(roles, roles.summaries, column, wanted)[CELL].to_numpy()
-        for owner, text in zip(owners, roles.summaries[column], strict=True):
-            if owner[-1] not in metrics:
-                continue
-            if re.fullmatch(RECORD, text):
-                records.append([*owner, *map(int, re.findall(r"\d+", text))])
-            elif (cell := parse(text)) and pd.notna(cell.value):
-                figures.append([*owner, cell.value, cell.unit])
+    for *owner, text in cells.loc[cells["metric"].isin(metrics), [*CELL, "text"]].to_numpy():
+        if re.fullmatch(RECORD, text):
+            records.append([*owner, *map(int, re.findall(r"\d+", text))])
+        elif (cell := parse(text)) and pd.notna(cell.value):
+            figures.append([*owner, cell.value, cell.unit])
     keys = ["label", "learner", "metric"]
     return (
         pd.DataFrame(figures, columns=[*keys, "value", "unit"]),

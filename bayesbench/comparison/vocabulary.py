@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from bayesbench.data.scores import without_unit
 from bayesbench.metrics.directions import lower_is_better, words
 from bayesbench.metrics.table import METRICS
 
@@ -57,17 +58,20 @@ PRODUCERS = {
     "anyone": Producer(
         (),
         {
-            "dataset": "(datasets?|data|domain|task|problem)(name|id)?",
+            "dataset": "(data(sets?|base)?|domain|task|problem|instance|featureset)(name|id)?",
             "learner": "(learners?|classifiers?|algorithms?|models?|methods?|estimator|framework"
             "|clf|algo|approach|scheme)(name|id)?",
             "metric": "(metric|measure)(name)?",
-            "value": "value|score|result",
-            "repeat": "repeat|repetition|rep|run|trial",
+            "value": "(metric)?value|score|result|testscoremean",
+            "repeat": "(repeat|repetition|rep|run|trial|execution)(id)?",
             "seed": "(random)?seed|randomstate",
             "fold": "folds?|split|resample",
-            "size": "n|size|(n|no|num|number)?(of)?(rows|instances|inst|examples|samples|cases)",
-            "fact": "table|mark|(n|no|num|number)?(of)?(attributes|attrs?|atts?|features|classes)",
-            "bookkeeping": r"v1|unnamed0|id|index|no|nr|date|timestamp",
+            "size": "n|(sample|train(ing)?(set)?)?size"
+            "|(n|no|num|number)?(of)?(rows|instances|inst|examples|samples|cases)",
+            "fact": "table|mark|section|ir|(minority|majority|outliers?|imbalance)(perc.*|ratio)"
+            "|minority|(n|no|num|number)?(of)?(attributes|attrs?|atts?|features|class(es)?"
+            "|variables|vars|dim(ension)?s?)",
+            "bookkeeping": "|v1|unnamed0|id|index|no|nr|date|timestamp",
         },
     ),
 }
@@ -86,8 +90,22 @@ _QUALIFIER = f"{_MEAN}|train|training|test|testing|val|cv|fit|predict|total"
 _FILLER = f"{_QUALIFIER}|score|rate|percent|pct|log|neg|balanced|macro|micro|zero|one|classif|s"
 _DEVIATION = "sd|std|stdev|stddev|dev|deviation|se|sem|stderr"
 _SUMMARY = f"{_MEAN}|median|geomean|total|sum|overall|ranks?|ranking|wins?|draws?|ties?|losses|best"
-_SUMMARY += f"|wdl|wtl|{_DEVIATION}"
+_SUMMARY += f"|wdl|wtl|sig|wilcoxon|friedman|{_DEVIATION}"
 _IN_SUMMARY = f"{_SUMMARY}|{_METRIC}|{_FILLER}|geometric|standard|of|all|no|number|[wdtl]"
+_RESAMPLE = r"(?i)(?<![a-z])(?:split|fold|run|resample|seed)[ _]?(\d+)(?![^\W_])"
+_SAME = {"acc": "accuracy", "err": "error", "errorrate": "error", "brierscore": "brier"}
+_SHARE = "(bal|b)?acc(uracy)?|(roc|pr)?auc|auroc|f1|precision|recall|sensitivity|specificity"
+# Well-known names, which show whether a table's learners are in its rows or its columns.
+_LEARNER = (
+    r"nb|bayes|sv[mc]|k?nn|neighbou?rs|forest|rf|trees?|.*boost(ing)?|bagging|logistic|lr|mlp|xgb"
+    "|lgbm|lightgbm|lda|tan|aode|j48|cart|ours"
+)
+_DATASET = (
+    r"iris|wine|glass|sonar|vot(e|ing)|zoo|adult|breast|heart|diabetes|pima|ionosphere|vehicle|yeast"
+    r"|ecoli|credit|mushroom|hepatitis|soybean|[a-z]?mnist|cifar\d*|imagenet|cora|citeseer"
+)
+CLEAR_LEAN = 0.3
+UNNAMED = "score"  # the metric of a table that names none
 
 
 def bare(name: str) -> str:
@@ -136,6 +154,40 @@ def is_summary(name: str) -> bool:
     return _has(_SUMMARY, name) and _only(_IN_SUMMARY, name)
 
 
+def mentions_summary(name: str) -> bool:
+    return _has(f"{_MEAN}|median|ranks?|wins?|total|overall", name)
+
+
+def is_curve(name: str) -> bool:
+    return bool(re.fullmatch("(train.*)?size", bare(name)))
+
+
+def is_share(metric: str) -> bool:
+    """Return whether a metric lies between 0 and 1, or 0 and 100, and is best at the top."""
+    return _has(_SHARE, metric) and is_metric(metric) and lower_is_better(metric) is False
+
+
+def lean(names: Iterable[str]) -> float:
+    """Return the share of names that are well-known learners, less that of well-known datasets."""
+    signs = [_has(_LEARNER, name) - _has(_DATASET, name) for name in names]
+    return sum(signs) / len(signs)
+
+
+def matching(wanted: str | None, known: list[str]) -> list[str]:
+    """Return the metrics that a name asks for: itself, or else its other spellings."""
+    plain = {name: stem(without_unit(name)[0]) for name in [*known, wanted] if name}
+    same = {name: _SAME.get(short, short) for name, short in plain.items()}
+    spellings = [name for name in known if name and wanted and same[name] == same[wanted]]
+    return [wanted] if wanted in known else spellings
+
+
+def metric_in(heading: str) -> str:
+    """Return the metric that a heading names, if it names just one."""
+    phrases = map(str.strip, re.split(r"[,:()]| (?:-+|on|of|for) ", heading))
+    found = {phrase for phrase in phrases if lower_is_better(phrase) is not None}
+    return found.pop() if len(found) == 1 else ""
+
+
 def is_deviation(name: str) -> bool:
     return _has(_DEVIATION, name) or name.startswith(("±", "+/-"))
 
@@ -143,18 +195,24 @@ def is_deviation(name: str) -> bool:
 def stem(name: str) -> str:
     """Return the part of a name that the columns of a mean and of its deviation share."""
     name = re.sub(r" \(\d+\)$", "", name)
-    return "".join(w for w in words(name) if not re.fullmatch(f"{_MEAN}|{_DEVIATION}", w))
+    return "".join(w for w in words(name) if not re.fullmatch(f"{_MEAN}|{_DEVIATION}|standard", w))
 
 
-def learner_and_metric(name: str) -> tuple[str, str] | None:
-    """Split a name such as `NB_accuracy` in two, or return None."""
-    for gap in re.finditer("[ _]", name):
-        if gap.start() and is_metric(metric := name[gap.end() :]):
-            return name[: gap.start()], metric
-    return None
+def name_and_metric(title: str) -> tuple[str, str]:
+    """Split a title such as `NB_accuracy` or `AUC (NB)`. The metric is empty if there is none."""
+    splits = [(title[: gap.start()], title[gap.end() :]) for gap in re.finditer("[ _]", title)]
+    for name, metric in splits + [pair[::-1] for pair in reversed(splits)]:
+        if name and is_metric(metric):
+            return name.strip("()"), metric
+    return title, ""
 
 
-def resample_of(name: str) -> tuple[str, str] | None:
-    """Return the number and any metric in a name like `fold 3` or `split0_test_score`, or None."""
-    found = re.fullmatch(r"(?i)(?:split|fold|run|resample|seed)[ _]?(\d+)(?:_(.+))?", name)
-    return (found[1], found[2] or "") if found else None
+def resample_of(title: str) -> tuple[str, str] | None:
+    """Return the number and the rest of a title like `fold 3` or `split0_test_score`, or None."""
+    found = re.search(_RESAMPLE, title)
+    return (found[1], title.replace(found[0], "").strip(" _")) if found else None
+
+
+def is_resample(title: str) -> bool:
+    found = resample_of(title)
+    return bool(found and (not found[1] or is_metric(found[1]) or _only(_FILLER, found[1])))

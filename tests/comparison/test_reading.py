@@ -95,7 +95,7 @@ def test_pasted_text_is_placed_by_position_and_its_extras_are_kept(read):
 def test_a_second_page_is_read_and_a_second_table_is_refused(read):
     page = "Name    A     B\naa    0.1   0.2\nbb    0.3   0.4\n\n  7\n"
     assert len(cells(read(page + page.replace("aa", "cc").replace("bb", "dd")))) == 8
-    with pytest.raises(BayesbenchError, match="line 7: 'aa' comes again"):
+    with pytest.raises(BayesbenchError, match="line 7: a second score for A on aa"):
         read(page + page.replace("0.", "1."))
 
 
@@ -168,7 +168,7 @@ def test_a_rank_in_brackets_is_no_deviation():
             "t/1,d,B,1h,0,0.6,auc,3.2,21,0.2\nt/1,d,B,1h,1,0.8,auc,3.3,22,0.2\n",
             "auc",
         ),
-        ("dataset,learner,auc\nd,A,1\nd,A,1\nd,A,0.7\nd,B,0.7\n", "auc"),
+        ("dataset,learner,auc\nd,A,1\nd,A,1\nd,A,0.7\n" + "d,B,0.7\n" * 3, "auc"),
     ],
 )
 def test_runs_are_averaged(read, text, metric):

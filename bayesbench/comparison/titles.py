@@ -1,0 +1,103 @@
+"""Finds the learner, dataset, metric and fold in titles, and chooses the columns to compare."""
+
+import re
+
+from bayesbench.comparison import vocabulary as names
+from bayesbench.comparison.cells import parse
+from bayesbench.comparison.roles import Roles
+
+Titles = dict[str, dict[str, str]]  # for each column of scores, the keys that its title gives
+
+
+def read_titles(roles: Roles) -> Titles:
+    titles = _of_metrics(roles) if roles.across == "metric" else _of_names(roles)
+    if not titles:
+        raise roles.grid.error("give the columns dataset, learner and value, or one per learner")
+    return titles
+
+
+def _of_metrics(roles: Roles) -> Titles:
+    columns, wanted, values = roles.columns("scores"), roles.flags.metric, roles.columns("value")
+    titles = {c: {"fold": r[0], "metric": r[1]} for c in columns if (r := names.resample_of(c))}
+    titles = titles or {c: {"metric": c if names.stem(c) else ""} for c in columns}
+    metrics = [title["metric"] for title in titles.values()]
+    if asked := names.matching(wanted, metrics):
+        roles.give("bookkeeping", roles.columns("value", "metric"))
+    main = [m for m in metrics if re.fullmatch(roles.producer.main_metric, names.bare(m))]
+    chosen = asked or (main if not wanted else []) or metrics
+    titles = {column: title for column, title in titles.items() if title["metric"] in chosen}
+    titles = {column: {} for column in values} if values and not asked else titles
+    for column in columns:
+        is_outcome = roles.producer.signature or names.mentions_metric(column)
+        roles.give("bookkeeping" if is_outcome else "fact", [column])
+    roles.give("scores", list(titles))
+    return titles
+
+
+def _of_names(roles: Roles) -> Titles:
+    roles.give("scores", roles.columns("value"))
+    unsure = [column for column in roles.columns("scores") if column not in roles.flags.keep]
+    is_numbered = re.match("(?i)folds?|resample", roles.rows.columns[0])
+    if unsure and unsure == roles.columns("scores") and roles.across == "learner":
+        are_folds = all(names.is_resample(c) or (is_numbered and c.isdigit()) for c in unsure)
+        if are_folds or all(map(names.is_metric, unsure)):
+            raise roles.grid.error(
+                f"the columns {', '.join(unsure[:5])} are {'resamples' if are_folds else 'metrics'}"
+                ", so there is only one learner. A comparison needs two. If a column names the "
+                "learners, give it with --learner-column; if these are learners, use --keep"
+            )
+    roles.give("bookkeeping", list(filter(names.is_time, unsure)))
+    roles.give("summary", list(filter(names.is_summary, unsure)))
+    titles = _split(roles)
+    if len({title["metric"] for title in titles.values()}) == 1 and not roles.columns("metric"):
+        roles.give("fact", [column for column in _facts(roles) if column in unsure])
+    parts = {column: "".join(roles.grid.parts[column]) for column in roles.columns("scores")}
+    for column, own in parts.items():
+        if column in unsure and (not own or list(parts.values()).count(own) > 1):
+            raise roles.grid.error("give these numbers a title of their own", column=column)
+    return {column: titles[column] for column in roles.columns("scores")}
+
+
+def _split(roles: Roles) -> Titles:
+    """Split titles by the header's line that names metrics, or else by their words."""
+    parts = {column: roles.grid.parts[column] for column in roles.columns("scores")}
+    levels = [i for own in parts.values() for i, p in enumerate(own) if names.metric_in(p)]
+    titles = {}
+    for column, own in parts.items():
+        text = column
+        if column in roles.deviations:
+            text = re.sub(r"(?i)^(mean|avg)[ _.]|[ _.](mean|avg)$", "", text)
+        fold, text = names.resample_of(text) or ("", text)
+        name, metric = names.name_and_metric(text or column)
+        if levels and len(own) > 1:
+            metric = own[levels[0]]
+            name = text.replace(metric, "", 1).strip()
+        titles[column] = {roles.across: name, "metric": metric, "fold": fold}
+    # One title such as "Focal loss" is a learner's name, unless "Focal" comes again.
+    found = [title[roles.across] for title in titles.values()]
+    if not levels and not all(title["metric"] for title in titles.values()):
+        for column in (c for c, name in zip(titles, found, strict=True) if found.count(name) == 1):
+            if titles[column]["metric"] or titles[column]["fold"]:
+                titles[column] = {roles.across: column, "metric": ""}
+    if names.matching(roles.flags.metric, [title["metric"] for title in titles.values()]):
+        titles = {c: own | {"metric": own["metric"] or names.UNNAMED} for c, own in titles.items()}
+    return titles
+
+
+def _facts(roles: Roles) -> list[str]:
+    """Return the columns that hold counts past the others' range, or signed differences, or whose
+    title comes after each of three learners or more."""
+    texts = {column: roles.rows[column] for column in roles.columns("scores")}
+    values = {
+        c: [p.value for t in texts[c] if (p := parse(t)) and p.unit > 0] or [0] for c in texts
+    }
+    whole = [c for c in texts if all(value % 1 == 0 for value in values[c])]
+    tops = [max(values[column]) for column in texts if column not in whole]
+    is_bounded = len(tops) > 1 and max(tops) <= 100 and not names.is_time(roles.flags.metric or "")
+    limit = (1 if max(tops) <= 1 else 100) if is_bounded else float("inf")
+    facts = [c for c in whole if sorted(values[c])[len(values[c]) // 2] > limit]
+    signed = [column for column in texts if texts[column].str.match(r"\+\.?\d").any()]
+    facts += signed if 2 * len(signed) < len(texts) else []
+    parts = [roles.grid.parts[column] for column in texts]
+    again = [i for i, own in enumerate(parts) if any(own) and parts.count(own) > 2]
+    return facts + [list(texts)[i] for i in again if not any(j + 1 in again for j in again)]

@@ -1,0 +1,207 @@
+"""A table is read rightly or refused, and a refusal has a way on."""
+
+import random
+import re
+
+import pandas as pd
+import pytest
+
+import bayesbench
+from bayesbench.comparison.foreign import as_results
+from bayesbench.comparison.reading import read_table
+from bayesbench.comparison.roles import Overrides
+from bayesbench.errors import BayesbenchError
+
+KNOWN = {("iris", "A"): 0.95, ("iris", "B"): 0.9, ("vote", "A"): 0.8, ("vote", "B"): 0.85}
+FOUR = "iris,0.95,0.9\nvote,0.8,0.85\nzoo,0.6,0.7\nwine,0.45,0.55\n"
+FORMS = {
+    "subscripts": r"D & A & B \\ iris & $0.95_{1}$ & $0.9_2$ \\ vote & $0.8_{2}$ & $.85_{1}$ \\",
+    "plus deviation": "|D|A|B|\n|--|--|--|\n|iris|0.95+0.01|0.9+0.02|\n|vote|0.8+0.1|0.85+0.1|\n",
+    "signs as marks": "Dataset  A       B\niris     0.95 +  0.90\nvote     0.80 -  0.85\n",
+    "facts": "Data,# Dimensions,Minority %,A,B\niris,60,46.6,0.95,0.9\nvote,8,34.9,0.8,0.85\n",
+    "metric first": "D,acc_A,acc_B,time_A,time_B\niris,0.95,0.9,2.5,3\nvote,0.8,0.85,4.5,6\n",
+    "merged cells": ",A,,B,\nD,acc,time,acc,time\niris,0.95,2.5,0.9,3\nvote,0.8,4.5,0.85,6\n",
+    "turned": "model,iris,vote,Mean\nA,0.95,0.8,0.875\nB,0.9,0.85,0.875\n",
+    "fold titles": "D,A fold1,A fold2,fold1 B,fold2 B\niris,1,0.9,0.9,0.9\nvote,0.7,0.9,.8,.9\n",
+    "metrics in blocks": "D,A,B\nAccuracy,,\niris,0.95,0.9\nvote,0.8,0.85\nTime,,\niris,2,3\n",
+    "named values": "Algorithm,Instance,MetricName,ExecutionId,MetricValue\n"
+    + "".join(
+        f"{learner},{dataset},accuracy,{run},{value}\n{learner},{dataset},loss,{run},0.2\n"
+        for (dataset, learner), value in KNOWN.items()
+        for run in (1, 2)
+    ),
+    "learning curve": "featureset_name\tlearner_name\tmetric\ttraining_set_size\ttrain_score_mean"
+    "\ttest_score_mean\n"
+    + "".join(
+        f"{dataset}\t{learner}\taccuracy\t{size}\t0.99\t{value * size / 100}\n"
+        for (dataset, learner), value in KNOWN.items()
+        for size in (50, 100)
+    ),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def reading(text, **flags):
+        (tmp_path / "t.txt").write_text(text, "utf-8")
+        return read_table(tmp_path / "t.txt", Overrides(**flags))
+
+    return reading
+
+
+def means(reading):
+    return reading.scores.groupby(["dataset", "learner"])["value"].mean().dropna().to_dict()
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_gives_the_known_scores_and_so_does_its_csv(read, tmp_path, form):
+    saved = tmp_path / "saved.csv"
+    assert means(read(FORMS[form], metric="accuracy", write_csv=saved)) == pytest.approx(KNOWN)
+    assert saved.read_text("utf-8").startswith("dataset,learner,metric,value")
+    assert means(read_table(saved)) == pytest.approx(KNOWN)
+
+
+def test_an_empty_name_continues_the_one_above(read):
+    text = r"Dataset & Noise & A & B \\ iris & low & .9 & .8 \\ & high & .7 & .6 \\ "
+    found = means(read(text + r"vote & low & .5 & .4 \\ & high & .3 & .2 \\"))
+    assert len(found) == 8 and found["vote high", "A"] == 0.3
+
+
+def test_a_header_of_two_lines_gives_one_title_a_column(read):
+    text = "          Single  Batch\nData Set  Tree    Bagging\niris      0.06    0.05\n"
+    assert set(read(text + "wine      0.13    0.09\n").scores["learner"]) == {
+        "Single Tree",
+        "Batch Bagging",
+    }
+
+
+def test_a_heading_names_the_metric(read):
+    text = r"& \multicolumn{2}{c}{Accuracy - first study} \\ D & A & B \\ iris & 0.95 & 0.9 \\"
+    assert read(text).metrics["Accuracy"].lower_is_better is False
+
+
+def test_the_text_of_wekas_tester_is_read(read):
+    reading = read(
+        "Analysing:  Percent_correct\nDatasets:   2\n\nDataset    (1) bayes.Na | (2) trees\n-----\n"
+        "first   (100)   80.10 |   85.20 v\nsecond  (100)   70.30 |   71.40  \n-----\n"
+        "              (v/ /*) |   (1/1/0)\n"
+    )
+    assert list(reading.metrics) == ["Percent_correct"]
+    assert reading.scores["value"].tolist() == [80.1, 70.3, 85.2, 71.4]
+
+
+def test_well_known_names_show_which_way_a_table_lies(read):
+    assert means(read(",x,y\nNB,0.1,0.2\nSVM,0.3,0.4\n"))["y", "NB"] == 0.2
+    assert means(read("Model,NB,SVM\niris,0.1,0.2\nwine,0.3,0.4\n"))["iris", "SVM"] == 0.2
+
+
+def test_a_lone_repeated_name_is_kept_apart(read):
+    assert means(read("D,A,B\n" + FOUR + "zoo,0.1,0.2\n"))["zoo (2)", "A"] == 0.1
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("D A B C\niris 94.5 94.7 93.1\nMonks 1 75.0 85.2\nzoo 59.6 62.8 61.0\n", "line 3: 1 may"),
+        ("dataset,learner,acc\nd,A,0.9\nd,A,0.7\nd,B,0.8\n", "do not all repeat alike"),
+        ("D,A,B,A\niris,0.9,0.8,0.7\n", "a title of their own"),
+        ("D,A,B\niris,0.9,0.8\nvote,0.7,7.5\n", "line 3, column 'B': 7.5 lies outside 0 to 1"),
+        ("D,A,B,C\niris,90.5,80.5,0.7\n", "0.7 looks like a fraction"),
+        (r"D & A & B \\ iris & 0.9{\tiny 2} & 0.8 \\", "'0.9 2' is not a number"),
+    ],
+)
+def test_a_doubtful_table_is_refused_and_so_is_its_uncorrected_grid(read, tmp_path, text, words):
+    with pytest.raises(BayesbenchError, match=rf"{words}(?s:.*)saved\.csv holds the table"):
+        read(text, metric="accuracy", write_csv=tmp_path / "saved.csv")
+    with pytest.raises(BayesbenchError):
+        read_table(tmp_path / "saved.csv", Overrides("accuracy"))
+
+
+def test_a_corrected_grid_is_read(read, tmp_path):
+    saved = tmp_path / "saved.csv"
+    with pytest.raises(BayesbenchError):
+        read("D A B\niris 0.95 0.9\nvote 0.8\nzoo 0.6 0.7\n", write_csv=saved)
+    assert means(read(saved.read_text("utf-8").replace("0.8 ?,", ",0.8")))["vote", "B"] == 0.8
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("D,A,B\n" + FOUR + "Alle,0.70,0.75\n", 8),
+        ("D,A,B\n" + FOUR + "Mean gain,0.1,0.2\n", 8),
+        ("D,A,B,K\n" + "".join(f"d{k},9{k}.5,8{k}.5,{k}\n" for k in range(2, 6)), 8),
+        ("D,A,Ad,B,Bd\n" + "".join(f"d{k},0.9{k},0.02,0.8{k},0.03\n" for k in range(4)), 8),
+        ("dataset,learner,k,acc\nd,A,1,0.1\nd,A,2,0.3\n", 2),
+        ("D,A,B\nclean,,\n" + FOUR + "noisy,,\n" + FOUR.replace("0.", "0.1"), 16),
+    ],
+)
+def test_the_advice_of_a_refusal_leads_to_the_right_reading(read, text, count):
+    with pytest.raises(BayesbenchError) as refusal:
+        read(text, metric="accuracy")
+    flag, given = re.search(r"--([\w-]+) '(.*?)'", str(refusal.value)).groups()
+    key = flag.replace("-column", "_columns")
+    assert len(means(read(text, metric="accuracy", **{key: given.split(",")}))) == count
+
+
+def test_a_learners_row_can_be_ignored(read):
+    text = "model,iris,vote\nA,0.95,0.8\nB,0.9,0.85\nSVM,0.96,failed\n"
+    assert means(read(text, learners_in_rows=True, ignore=["SVM"])) == KNOWN
+
+
+def test_saved_runs_are_no_more_paired_than_they_were(tmp_path):
+    runs = pd.DataFrame({"dataset": "d", "learner": [*"AABB"], "auc": [0.5, 0.7, 0.6, 0.9]})
+    bayesbench.compare(runs, write_csv=tmp_path / "a.csv", quiet=True)
+    again = read_table(tmp_path / "a.csv")
+    assert not again.is_paired and as_results(again)[0].summary["value"].tolist() == [0.6, 0.75]
+    with pytest.raises(BayesbenchError, match="would replace"):
+        bayesbench.compare(tmp_path / "a.csv", write_csv=tmp_path / "a.csv")
+
+
+def written(rng):
+    """Return a known table, and its text in a random combination of forms."""
+    datasets = rng.sample(["iris", "Monks 1", "heart disease", "wine", "zoo", "led7", "glass"], 5)
+    learners = rng.sample(["NB", "Random Forest", "1-NN", "SVM", "TAN"], 3)
+    form = rng.choice(["csv", "markdown", "latex", "aligned", "blanks"])
+    scale, digits = rng.choice([(1, 3), (100, 1)])
+    known = {(d, n): round(rng.uniform(0.5, 1) * scale, digits) for d in datasets for n in learners}
+    if rng.random() < 0.4:
+        del known[rng.choice(list(known))]
+    styles = ["{}", "{} ± 0.02", "{}+0.02", "{} (0.02)", "{} (2)", "{} (0.02) (1)", "{}*", "{} +"]
+    styles += {"latex": ["${}_{{2}}$", r"\textbf{{{}}}$^a$"], "markdown": ["**{}**"]}.get(form, [])
+    style, blank = rng.choice(styles), rng.choice(["", "n/a"])
+    cell = {key: style.format(f"{value:.{digits}f}") for key, value in known.items()}
+    rows = [["Dataset", *learners]]
+    rows += [[d, *(cell.get((d, n), blank) for n in learners)] for d in datasets]
+    if rng.random() < 0.4:
+        mean = pd.Series(known).groupby(level=1).mean()
+        rows.append([rng.choice(["Mean", "Moyenne"]), *(f"{mean[n]:.{digits}f}" for n in learners)])
+    if rows[-1][0] != "Moyenne" and rng.random() < 0.3:
+        rows = [list(column) for column in zip(*rows, strict=True)]
+        rows[0][0] = rng.choice(["Method", ""])
+    elif rng.random() < 0.4:
+        rows = [[r[0], str(150 + 7 * i) if i else "Size", *r[1:]] for i, r in enumerate(rows)]
+    if form != "blanks" and rng.random() < 0.3:  # without positions, it would be a caption
+        rows[:1] = [[title.rpartition(" ")[part] for title in rows[0]] for part in (0, 2)]
+    lines = {
+        "csv": ",".join,
+        "markdown": lambda row: f"| {' | '.join(row)} |",
+        "latex": lambda row: " & ".join(row) + r" \\",
+        "aligned": lambda row: "".join(text.ljust(20) for text in row),
+        "blanks": lambda row: " ".join(filter(None, row)),
+    }
+    text = [lines[form](row) for row in rows]
+    return known, "\n".join(text[:1] + ["|---|---|"] * (form == "markdown") + text[1:]) + "\n"
+
+
+def test_a_known_table_in_random_forms_is_read_rightly_or_refused(read):
+    rng, right, wrong = random.Random(0), 0, []
+    for _ in range(80):
+        known, text = written(rng)
+        try:
+            found = means(read(text, metric="accuracy"))
+        except BayesbenchError:
+            continue
+        right += found == known
+        wrong += [text] * (found != known)
+    assert not wrong, "\n".join(wrong)
+    assert right > 40  # refusing everything will not do
