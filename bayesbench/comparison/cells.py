@@ -31,7 +31,7 @@ class Cell(NamedTuple):
 
 
 def is_blank(text: str) -> bool:
-    return text.casefold() in NO_SCORE
+    return re.sub(r" ?(±|\+/?-?) ?nan$", "", text.casefold()) in NO_SCORE
 
 
 def is_score(text: str) -> bool:

@@ -38,16 +38,23 @@ def _check_columns(scores: pd.DataFrame, roles: Roles) -> None:
     """Refuse columns that are unlike the other scores."""
     wide = {str(column): own["value"] for column, own in scores.groupby("column", sort=False)}
     middle = pd.Series({column: values.abs().median() for column, values in wide.items()})
-    is_decimal = (scores["value"] % 1 != 0).mean() > 0.4
-    odd = [c for c, v in wide.items() if is_decimal and (v % 1 == 0).all() and v.nunique() > 2]
-    if not names.is_time(scores["metric"].iloc[0]) and 0 < middle.median() <= 1:
-        odd += [c for c, v in wide.items() if v.min() > 1 and middle[c] > 10 * middle.median()]
+    is_whole = (scores["value"] % 1 == 0) & scores["deviation"].isna()
+    whole = is_whole.groupby(scores["column"]).mean()
+    odd = [c for c, v in wide.items() if whole[c] == 1 and v.nunique() > 2 <= (whole < 0.6).sum()]
+    odd += [column for column in wide if names.is_quality(column)]
+    if not names.is_time(scores["metric"].iloc[0]) and (usual := middle.median()) > 0:
+        odd += [c for c, v in wide.items() if v.min() > max(1, 10 * usual) and usual <= 1]
+        odd += [c for c, v in wide.items() if 0 < v.abs().max() < min(1, usual / 50)]
+    order = list(roles.rows)
+    for mean in filter(names.mentions_summary, roles.columns("summary")[-1:]):
+        after = [column for column in wide if order.index(column) > order.index(mean)]
+        odd += after if 2 * len(after) < len(wide) else []
     if len(wide) > 3 and middle[::2].min() > 3 * middle[1::2].max():  # as deviations are
         odd += list(wide)[1::2]
     if listed := ",".join(c for c in dict.fromkeys(odd) if c not in roles.flags.keep):
         raise roles.grid.error(
-            f"some columns are on another scale than the rest. Pass --ignore '{listed}' or, if "
-            f"they do hold scores like the others, --keep '{listed}'"
+            f"some columns are unlike the other scores. Pass --ignore '{listed}' or, if they are "
+            "learners, list them with --keep. If they name datasets, use --dataset-column"
         )
 
 

@@ -132,7 +132,7 @@ def _is_open(head: list[list[str]]) -> bool:
 
 
 def _name_columns(grid: Grid, head: list[list[str]]) -> None:
-    if _is_open(head):  # a spreadsheet keeps the text of merged cells in the first of them
+    if _is_open(head) and not grid.is_pasted:  # of merged cells, only the first has the text
         head[:-1] = [
             [ln[0], *accumulate(ln[1:], lambda left, own: own or left)] for ln in head[:-1]
         ]

@@ -27,7 +27,7 @@ def gather(roles: Roles, rows: pd.DataFrame, titles: Titles) -> pd.DataFrame:
         given = {key: name for key, name in title.items() if name}
         part = keys.assign(**given, column=column, text=rows[column])
         if "learner" in keys and "learner" in given:
-            part["learner"] = keys["learner"] + " " + given["learner"]
+            part["learner"] = (keys["learner"] + " " + given["learner"]).str.strip()
         parts.append(part.assign(spread=rows.get(roles.deviations.get(column), "")))
     return pd.concat(parts).reindex(columns=list(dict.fromkeys([*CELL, *parts[0]]))).fillna("")
 

@@ -79,6 +79,6 @@ def _weka(line: str) -> list[str]:
     if line.startswith("Analysing: "):
         return line.split()[1:]
     if re.match(r"Dataset +\(1\)", line):
-        return [title.strip(" |") for title in re.split(r"(?=\(\d+\))", line)]
+        return [title.strip(" |'") for title in re.split(r"(?=\(\d+\))", line)]
     row = re.fullmatch(r"(\S.*?) *\(\d+\)( .*\|.*)", line)
     return [row[1], *re.findall(r"[^\s|]+(?: [v*])?", row[2])] if row else []

@@ -80,11 +80,12 @@ def pasted_lines(text: str, faults: dict[int, str]) -> list[Line]:
     found = dict(zip(head + rows, titles + body, strict=True))
     repeated = {tuple(line.words): found[line] for line in head}
     for line in (line for line in lines if line not in found):
-        is_like_row = len(line.words) in (width, width + 1) and tuple(line.words) not in repeated
-        is_like_row &= line.is_spaced or not rows[0].is_spaced
-        if is_like_row and rows[0].number < line.number < rows[-1].number:
-            faults[line.number] = "this is no row of scores. Keep one table, or delete the line"
         found[line] = repeated.get(tuple(line.words), [" ".join(line.words)])
+        count = len(_PHRASE.findall(line.text) if rows[0].is_spaced else line.words)
+        is_inside = rows[0].number < line.number < rows[-1].number and "±" not in line.text
+        if is_inside and len(found[line]) == 1 and count >= max(2, width):
+            faults[line.number] = "this is no row of scores. Keep one table, or delete the line"
+            found[line] += ["(?)"] * (len(body[0]) - 1)
     return [Line(line.number, found[line]) for line in lines]
 
 
@@ -145,7 +146,7 @@ def _body(
 
 def _titles(head: list[_TextLine], spans: list[Span], faults: dict[int, str]) -> list[list[str]]:
     """Place the fullest line of the header by its count of titles, and the others by position."""
-    main = max(reversed(head), key=lambda line: len(line.words))
+    main = max(reversed(head), key=lambda line: len(_PHRASE.findall(line.text)))
     splits = [list(pattern.finditer(main.text)) for pattern in (_PHRASE, _WORD)]
     # The first column may have no title, if none stands over it.
     fitting = [s for s in splits if len(s) + (s[0].start() >= spans[0][1]) == len(spans)]
@@ -157,7 +158,11 @@ def _titles(head: list[_TextLine], spans: list[Span], faults: dict[int, str]) ->
         own = [(0, 0)] * (len(spans) - len(fitting[0])) + [piece.span() for piece in fitting[0]]
         names = [main.text[left:right] for left, right in own]
         spans = [title if title[1] else span for title, span in zip(own, spans, strict=True)]
-    return [names if line is main else _over(line, names, spans) for line in head]
+    titles: list[list[str]] = []
+    for line in reversed(head):
+        below = next((own for own in reversed(titles) if len(own) > 1), names)  # the lowest
+        titles.insert(0, names if line is main else _over(line, below, spans))
+    return titles
 
 
 def _over(line: _TextLine, names: list[str], spans: list[Span]) -> list[str]:
@@ -176,5 +181,6 @@ def _over(line: _TextLine, names: list[str], spans: list[Span]) -> list[str]:
         gaps = [abs(left + right - sum(phrase.span())) for left, right in spans]
         under, words = _under(phrase, spans) or [gaps.index(min(gaps))], phrase[0].split()
         for order, i in enumerate(under):
-            texts[i] += words[order] if len(words) == len(under) else phrase[0]
+            if len(words) == len(under) or len(under) == 1 or metric_in(phrase[0]):
+                texts[i] += words[order] if len(words) == len(under) else phrase[0]
     return texts

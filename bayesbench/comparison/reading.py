@@ -54,8 +54,8 @@ def read_table(table: Path | pd.DataFrame, flags: Overrides | None = None) -> Re
     except BayesbenchError as error:
         way_on = "With --write-csv FILE, the table is saved as far as it was understood"
         if target:
-            lines = to_csv(pd.DataFrame([line.fields for line in grid.lines], dtype=object))
-            _save(lines.partition("\n")[2], target)
+            lines = pd.DataFrame([dict(enumerate(line.fields)) for line in grid.lines])
+            _save(to_csv(lines).partition("\n")[2], target)
             way_on = f"{target} holds the table as far as it was understood"
         raise BayesbenchError(f"{error}\n{way_on}, for you to correct and give back.") from None
     if target:

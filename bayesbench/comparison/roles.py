@@ -201,6 +201,9 @@ def _complete_names(roles: Roles, is_guessed: bool) -> None:
             factors.append(column)
             if not filled.duplicated(keys + factors).any():
                 roles.give("dataset", factors)
+                if any(names.is_quality(c) for c in roles.columns(None)):
+                    roles.give("learner", [column])  # since the titles are metrics
+                    roles.across = "metric"
                 keys += factors
                 break
     is_named = (rows[keys] != "").any(axis=1)  # a row with no name at all continues nothing

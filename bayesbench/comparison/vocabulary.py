@@ -91,8 +91,10 @@ _FILLER = f"{_QUALIFIER}|score|rate|percent|pct|log|neg|balanced|macro|micro|zer
 _DEVIATION = "sd|std|stdev|stddev|dev|deviation|se|sem|stderr"
 _SUMMARY = f"{_MEAN}|median|geomean|total|sum|overall|ranks?|ranking|wins?|draws?|ties?|losses|best"
 _SUMMARY += f"|wdl|wtl|sig|wilcoxon|friedman|{_DEVIATION}"
-_IN_SUMMARY = f"{_SUMMARY}|{_METRIC}|{_FILLER}|geometric|standard|of|all|no|number|[wdtl]"
-_RESAMPLE = r"(?i)(?<![a-z])(?:split|fold|run|resample|seed)[ _]?(\d+)(?![^\W_])"
+_IN_SUMMARY = (
+    f"{_SUMMARY}|{_METRIC}|{_FILLER}|performance|geometric|standard|of|all|no|number|[wdtl]"
+)
+_RESAMPLE = r"(?i)(?<![a-z])(?:split|fold|cv|run|resample|seed)[ _-]?(\d+)(?![^\W_])"
 _SAME = {"acc": "accuracy", "err": "error", "errorrate": "error", "brierscore": "brier"}
 _SHARE = "(bal|b)?acc(uracy)?|(roc|pr)?auc|auroc|f1|precision|recall|sensitivity|specificity"
 # Well-known names, which show whether a table's learners are in its rows or its columns.
@@ -131,7 +133,8 @@ def producer_of(columns: Iterable[str]) -> Producer:
 
 def role_by_name(column: str, producer: Producer) -> str | None:
     patterns = (*producer.roles.items(), *PRODUCERS["anyone"].roles.items())
-    return next((role for role, names in patterns if re.fullmatch(names, bare(column))), None)
+    found = (role for role, names in patterns if re.fullmatch(names, bare(column)))
+    return next(found, "fact" if column.startswith("#") else None)
 
 
 def mentions_metric(name: str) -> bool:
@@ -142,6 +145,11 @@ def mentions_metric(name: str) -> bool:
 def is_metric(name: str) -> bool:
     """Return whether a name holds a metric and no more, and so no learner."""
     return name in METRICS or (_has(_METRIC, name) and _only(f"{_METRIC}|{_FILLER}", name))
+
+
+def is_quality(name: str) -> bool:
+    """Return whether a name is a known metric's, and no time's."""
+    return is_metric(name) and lower_is_better(name) is not None and not is_time(name)
 
 
 def is_time(name: str) -> bool:
@@ -176,7 +184,7 @@ def lean(names: Iterable[str]) -> float:
 def matching(wanted: str | None, known: list[str]) -> list[str]:
     """Return the metrics that a name asks for: itself, or else its other spellings."""
     plain = {name: stem(without_unit(name)[0]) for name in [*known, wanted] if name}
-    same = {name: _SAME.get(short, short) for name, short in plain.items()}
+    same = {name: _SAME.get(short, short).removeprefix("test") for name, short in plain.items()}
     spellings = [name for name in known if name and wanted and same[name] == same[wanted]]
     return [wanted] if wanted in known else spellings
 
@@ -210,7 +218,7 @@ def name_and_metric(title: str) -> tuple[str, str]:
 def resample_of(title: str) -> tuple[str, str] | None:
     """Return the number and the rest of a title like `fold 3` or `split0_test_score`, or None."""
     found = re.search(_RESAMPLE, title)
-    return (found[1], title.replace(found[0], "").strip(" _")) if found else None
+    return (found[1], title.replace(found[0], "").strip(" _-")) if found else None
 
 
 def is_resample(title: str) -> bool:
