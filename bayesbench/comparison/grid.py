@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
@@ -93,7 +93,8 @@ def resolve(grid: Grid) -> None:
     for number, fault in sorted(grid.faults.items()):
         raise grid.error(fault, number)
     head: list[list[str]] = []
-    rows, sections, headings, section = [], [], [], ""
+    rows: list[Line] = []
+    sections, headings, section = [], [], ""
     for number, fields in (line for line in grid.lines if any(line.fields)):
         is_text = not any(is_score(text) or (text and is_blank(text)) for text in fields)
         if len(fields) == 1 or (is_text and fields[0] and set(fields) <= {fields[0], ""}):
@@ -133,9 +134,8 @@ def _is_open(head: list[list[str]]) -> bool:
 
 def _name_columns(grid: Grid, head: list[list[str]]) -> None:
     if _is_open(head) and not grid.is_pasted:  # of merged cells, only the first has the text
-        head[:-1] = [
-            [ln[0], *accumulate(ln[1:], lambda left, own: own or left)] for ln in head[:-1]
-        ]
+        for line, i in product(head[:-1], range(2, len(head[0]))):
+            line[i] = line[i] or line[i - 1]
     for line in head[:-1]:
         if len(set(line[1:])) == 1:
             grid.heading += f", {line[1]}"

@@ -133,11 +133,12 @@ def _body(
         name = " ".join(piece[0] for piece in names)
         cells = _placed(figures, _spans([other.figures[-width:] for other in near]))
         is_placed = len(figures) == width or all(line.is_spaced for line in (row, *near))
+        is_placed &= len(figures) == width or not is_score(name)  # else its name is lost
         if not (cells and is_placed) or any(map(is_fraction, name.split()[1:])):
             if not is_summary(name := name.split("  ")[0]) and not is_summary(row.words[0]):
                 faults[row.number] = (
                     f"{len(figures)} scores for {width} columns, and their positions do not show "
-                    "which is which. Write one score in each cell, and - in an empty one"
+                    "which is which. Write its name, then a score or - in each cell"
                 )
             cells = [" ".join([*(figure[0] for figure in figures), "?"]), *[""] * (width - 1)]
         body.append((_placed(names, name_spans) or [*[""] * (most - 1), name]) + cells)

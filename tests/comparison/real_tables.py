@@ -49,8 +49,11 @@ def judge(name, **flags):
         if not (right := file.with_suffix(".csv")).exists():
             return "right"
         expected = pd.read_csv(right, index_col=0)
-        titles = [[re.sub(r"^Acc\.|\W", "", title) for title in each] for each in (wide, expected)]
-        is_same = titles[0] == titles[1] and np.allclose(wide, expected, equal_nan=True)
+        wide, expected = (
+            each.rename(columns=lambda title: re.sub(r"^Acc\.|\W", "", title)).sort_index(axis=1)
+            for each in (wide, expected)
+        )
+        is_same = list(wide) == list(expected) and np.allclose(wide, expected, equal_nan=True)
         return "right" if is_same else f"wrong: {list(wide)}, not {list(expected)}"
     ranks = wide.rank(axis=1, ascending=results.facts.metrics[0].lower_is_better).mean()
     best, named = ranks.idxmin(), row.get("best_learner") or row.get("true_best", "")

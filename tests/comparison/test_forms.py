@@ -104,6 +104,7 @@ def test_a_lone_repeated_name_is_kept_apart(read):
     [
         ("D A B C\niris 94.5 94.7 93.1\nMonks 1 75.0 85.2\nzoo 59.6 62.8 61.0\n", "line 3: 1 may"),
         ("dataset,learner,acc\nd,A,0.9\nd,A,0.7\nd,B,0.8\n", "do not all repeat alike"),
+        ("D     A     B\nzoo   0.1   0.2\n      0.3   0.4\nled   0.5   0.6\n", "line 3: "),
         ("D,A,B,A\niris,0.9,0.8,0.7\n", "a title of their own"),
         ("D,A,B\niris,0.9,0.8\nvote,0.7,7.5\n", "line 3, column 'B': 7.5 lies outside 0 to 1"),
         ("D,A,B,C\niris,90.5,80.5,0.7\n", "0.7 looks like a fraction"),

@@ -14,7 +14,6 @@ UMCE = ["reg", "us", "os"] + [
 # These are refused with no flag but the metric, and right with the flags that the refusal names.
 FLAGS = {
     "allwein-2000": {"learner_columns": ["section"]},
-    "tomita-2020": {"ignore": ["pnum", "pcat", "C"]},
     "critdd-2d.csv": {"dataset_columns": ["dataset", "diagram"]},
     "saes-ml.csv": {"keep": ["MetricValue"]},  # it has accuracies above 1
     "umce-gnb.csv": {"ignore": [f"{name}d" for name in UMCE]},
@@ -30,7 +29,7 @@ FLAGS = {
 NO_COMPARISON = "tsml-rocket-accuracy.csv tsml-summary.csv rocket-ucr.csv inceptiontime-128.csv"
 TO_CORRECT = """
     corani-2008 oza-2001 sugahara-2020 mihaljevic-2018 shivaswamy-2010 delcoz-2009 zhang-2018
-    xai-accuracy.xlsx amlb-1h-result-summary.csv
+    tomita-2020 xai-accuracy.xlsx amlb-1h-result-summary.csv
 """
 
 
