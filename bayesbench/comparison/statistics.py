@@ -22,7 +22,7 @@ from bayesbench.report.one_item import check_folds, check_ratios, default_rope
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.versions import versions_among
 from bayesbench.report.view import View
-from bayesbench.report.wording import listing, with_direction_note
+from bayesbench.report.wording import direction_note, listing
 from bayesbench.storage.results import Results
 
 
@@ -69,7 +69,8 @@ def statistics(
             if len(view.learners) > 2:
                 found.append(friedman_table(view, RankTest(kind="friedman")))
             found.append(wilcoxon_table(view, Wilcoxon(kind="wilcoxon")))
-        yield from (with_direction_note(output, view) for output in found if output)
+        notes = "".join(map(direction_note, view.per_metric()))
+        yield from (replace(output, caption=output.caption + notes) for output in found if output)
 
 
 def versions_notes(results: Results, datasets: list[str]) -> list[str]:

@@ -358,13 +358,12 @@ class ItemKind(NamedTuple):
     keys: type[Item]
     # In bayesbench.report.items. It is named, not imported, since planning must not load plotting.
     builder: str
-    uses_direction: bool = True  # of its metrics, to say what is better
 
 
 _USERS = "file.py:Name"
 ITEMS = {
     "table": ItemKind(ScoreTable, "score_table:score_table"),
-    "datasets": ItemKind(Item, "dataset_table:dataset_table", False),
+    "datasets": ItemKind(Item, "dataset_table:dataset_table"),
     "win_draw_loss": ItemKind(WinDrawLoss, "win_draw_loss:win_draw_loss"),
     "ratios": ItemKind(Ratios, "ratios:ratios"),
     "friedman": ItemKind(RankTest, "rank_tests:friedman_table"),
@@ -374,22 +373,22 @@ ITEMS = {
     "effect_size": ItemKind(EffectSize, "effect_size:effect_size"),
     "ablation": ItemKind(Ablation, "ablation:ablation"),
     "robustness": ItemKind(Robustness, "robustness:robustness"),
-    "roc": ItemKind(RepeatItem, "threshold_curves:roc", False),
-    "precision_recall": ItemKind(RepeatItem, "threshold_curves:precision_recall", False),
-    "mcnemar": ItemKind(McNemar, "mcnemar:mcnemar_table", False),
-    "confusion": ItemKind(PredictionsItem, "confusion:confusion", False),
-    "reliability": ItemKind(Reliability, "reliability:reliability", False),
+    "roc": ItemKind(RepeatItem, "threshold_curves:roc"),
+    "precision_recall": ItemKind(RepeatItem, "threshold_curves:precision_recall"),
+    "mcnemar": ItemKind(McNemar, "mcnemar:mcnemar_table"),
+    "confusion": ItemKind(PredictionsItem, "confusion:confusion"),
+    "reliability": ItemKind(Reliability, "reliability:reliability"),
     "sensitivity": ItemKind(Sensitivity, "sensitivity:sensitivity"),
     "critical_difference": ItemKind(CriticalDifference, "critical_difference:critical_difference"),
     "goal_difference": ItemKind(GoalDifference, "goal_difference:goal_difference"),
     "scatter": ItemKind(Scatter, "scatter:scatter"),
-    "paired_curves": ItemKind(PairwiseItem, "paired_curves:paired_curves", False),
-    "timing": ItemKind(Timing, "timing:timing", False),
-    "tuning": ItemKind(Item, "tuning:tuning", False),
+    "paired_curves": ItemKind(PairwiseItem, "paired_curves:paired_curves"),
+    "timing": ItemKind(Timing, "timing:timing"),
+    "tuning": ItemKind(Item, "tuning:tuning"),
     "trade_off": ItemKind(TradeOff, "trade_off:trade_off"),
-    "learning_curve": ItemKind(LearningCurvePlot, "learning_curve:learning_curve", False),
-    "sweep": ItemKind(Sweep, "sweep:sweep", False),
-    _USERS: ItemKind(UserItem, "user_item:user_item", False),
+    "learning_curve": ItemKind(LearningCurvePlot, "learning_curve:learning_curve"),
+    "sweep": ItemKind(Sweep, "sweep:sweep"),
+    _USERS: ItemKind(UserItem, "user_item:user_item"),
 }
 
 

@@ -9,7 +9,7 @@ from bayesbench.config.report import Item, MetricItem, kind_of
 from bayesbench.report.output import ReportOutput, distinct
 from bayesbench.report.user_code import UserCode
 from bayesbench.report.view import View
-from bayesbench.report.wording import metric_notes, with_direction_note
+from bayesbench.report.wording import metric_notes
 from bayesbench.storage.results import Results
 from bayesbench.support.files import safe_name
 
@@ -23,11 +23,7 @@ def item_outputs(results: Results, item: Item, code: UserCode | None = None) -> 
     if outputs and isinstance(item, MetricItem):
         notes = metric_notes(view.per_metric())
         outputs = [replace(each, caption=" ".join([each.caption, *notes])) for each in outputs]
-    return [with_direction_note(o, view) if kind_of(item).uses_direction else o for o in outputs]
-
-
-def build_output(results: Results, item: Item) -> ReportOutput | None:
-    return next(iter(item_outputs(results, item)), None)
+    return outputs
 
 
 def build_outputs(

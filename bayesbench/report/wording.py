@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -12,7 +11,7 @@ import pandas as pd
 from bayesbench.config.preprocess import Preprocess, preparation_of
 from bayesbench.preprocess.preparation import Preparation
 from bayesbench.protocols.table import read_protocol
-from bayesbench.report.output import NO_VALUE, Entry, ReportOutput
+from bayesbench.report.output import NO_VALUE, Entry
 from bayesbench.report.view import View
 from bayesbench.storage.manifest import Manifest
 
@@ -57,19 +56,10 @@ def metrics_text(views: list[View]) -> str:
     return listing([in_sentence(view.metric.title) for view in views])
 
 
-def direction_note(*views: View) -> str:
-    """Return a sentence to append for each metric whose direction an earlier release assumed."""
-    return "".join(
-        f" A {'lower' if metric.lower_is_better else 'higher'} {metric.name} is taken as better."
-        for metric in (view.metric for view in views if view.metric.direction_assumed)
-    )
-
-
-def with_direction_note(output: ReportOutput, view: View) -> ReportOutput:
-    note = direction_note(*view.per_metric())
-    return replace(
-        output, caption=output.caption + note, finding=output.finding and output.finding + note
-    )
+def direction_note(view: View) -> str:
+    """Return a sentence to append if the release that stored the metric assumed its direction."""
+    better = f" A {'lower' if view.metric.lower_is_better else 'higher'} {view.metric.name}"
+    return f"{better} is taken as better." * bool(view.metric.direction_assumed)
 
 
 def versions_note(view: View, where: str = "") -> str:
@@ -160,7 +150,7 @@ def own_leaks(manifest: Manifest) -> Iterator[str]:
 
 
 def metric_notes(views: list[View]) -> list[str]:
-    """Return sentences that name the positive classes, and the datasets where rows are pooled."""
+    """Return what a caption must add for the metrics' values to be read rightly."""
     return list(dict.fromkeys(note for view in views for note in _notes(view)))
 
 
@@ -172,6 +162,8 @@ def _notes(view: View) -> Iterator[str]:
     if by_class:
         each = (f"\u201c{label}\u201d in {listing(names)}" for label, names in by_class.items())
         yield f"The positive class is {'; '.join(each)}."
+    if note := direction_note(view):
+        yield note.strip()
     manifest = view.results.facts
     has_search = view.metric.name == "train_time" and "tune_time" not in manifest.metric_names
     if has_search and (tuned := [name for name in view.learners if name in manifest.tunings]):

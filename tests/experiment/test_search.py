@@ -19,7 +19,7 @@ from bayesbench.learners.registry import SPECS
 from bayesbench.learners.spaces import SPACES
 from bayesbench.planning.code import StudyCode
 from bayesbench.planning.trials import search_of
-from bayesbench.report.contents import build_output
+from bayesbench.report.contents import item_outputs
 from bayesbench.report.item_list import items_of
 from bayesbench.report.one_item import output_of
 from bayesbench.report.reopen import reopen
@@ -205,5 +205,5 @@ def test_the_manuals_study_has_a_table_of_its_searches(tmp_path):
     config = yaml.safe_load(re.findall(r"(?s)```yaml\n(.*?)```", page)[0])
     results = run(config | {"protocol": {"folds": 3}}, tmp_path)
     [item] = [item for item in items_of(results) if item.kind == "tuning"]
-    trials = build_output(results, item).table.data.groupby("learner").trials.first()
+    trials = item_outputs(results, item)[0].table.data.groupby("learner").trials.first()
     assert not results.failures and trials.to_dict() == {"kNN": 10, "KDB": 6, "SVM": 10, "NB": 3}

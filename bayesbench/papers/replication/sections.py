@@ -23,7 +23,7 @@ from bayesbench.papers.replication.conclusions import ADVERSE, UNDECIDED
 from bayesbench.papers.replication.pictures import Strip, strip_of
 from bayesbench.papers.replication.tables import grounds, shift, yes_or_no
 from bayesbench.papers.replication.verdict import Verdict
-from bayesbench.report.contents import build_output, file_name
+from bayesbench.report.contents import file_name, item_outputs
 from bayesbench.report.item_list import items_of
 from bayesbench.report.output import Entry, FormattedTable
 from bayesbench.report.wording import count, fixed, in_sentence, listing
@@ -193,7 +193,7 @@ def _power(judged: JudgedClaim) -> str:
 def _firmness(verdict: Verdict) -> Iterator[Section]:
     for results in verdict.studies.values() if verdict.is_complete else []:
         for item in items_of(results):
-            if item.shown_in_verdict and (shown := build_output(results, item)):
+            for shown in item_outputs(results, item)[:1] if item.shown_in_verdict else []:
                 yield Section(shown.question, shown.finding, shown.table)
 
 

@@ -17,7 +17,7 @@ from bayesbench.config.report import UserItem
 from bayesbench.report.output import NO_VALUE, Entry, FormattedTable, ReportOutput
 from bayesbench.report.user_code import UserCode
 from bayesbench.report.view import View
-from bayesbench.report.wording import direction_note, fixed, in_sentence, scope_text, sentence_case
+from bayesbench.report.wording import fixed, in_sentence, scope_text, sentence_case
 from bayesbench.storage.manifest import StoredTable, UserOutput
 
 _SHAPE = ["rows", "attributes", "numeric", "classes", "missing"]
@@ -33,8 +33,6 @@ def user_item(view: View, item: UserItem) -> ReportOutput | None:
         made = _call(code, view)
         described = inspect.cleandoc(code.function.__doc__ or "").partition("\n\n")[0]
         caption = " ".join(described.split()) or f"{title}, on {scope_text(view)}."
-        if "lower_is_better" in code.wanted():
-            caption += direction_note(view)
         stored = UserOutput(item=keys, caption=caption)
         if isinstance(made, Figure):
             figure, stored.figure_width = made, float(made.get_figwidth())
