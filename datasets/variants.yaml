@@ -1,5 +1,17 @@
 # The papers' forms of some datasets. A recipe holds the same keys as an entry of a config.
 
+abalone-3:
+  rows: 4177
+  attributes: 8
+  classes: 3
+  about: Up to 8 rings, 9 or 10, and 11 or more.
+  recipe:
+    dataset: abalone-rings
+    merge_classes:
+      young: [1, 2, 3, 4, 5, 6, 7, 8]
+      middle: [9, 10]
+      old: [11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29]
+
 breast-w-nominal:
   rows: 699
   attributes: 9
@@ -17,6 +29,13 @@ breast-w-nominal:
       Bland_Chromatin: *grades
       Normal_Nucleoli: *grades
       Mitoses: *grades
+
+cardiotocography-10:
+  rows: 2126
+  attributes: 21
+  classes: 10
+  about: The class is the heart rate's pattern.
+  recipe: {dataset: cardiotocography, target: pattern, keep_ids: true, drop: [NSP]}
 
 census-income-unweighted:
   rows: 299285
@@ -43,6 +62,13 @@ glass-3:
       float: [build wind float, vehic wind float]
       non-float: [build wind non-float, vehic wind non-float]
       other: [containers, tableware, headlamps]
+
+hayes-roth-nominal:
+  rows: 160
+  attributes: 4
+  classes: 3
+  about: The attributes are nominal, as UCI describes them.
+  recipe: {dataset: hayes-roth, nominal: [V1, V2, V3, V4]}
 
 heart-c-2:
   rows: 303
@@ -95,6 +121,15 @@ tae-nominal:
   classes: 3
   about: The instructor and the course are nominal, which fits the AnDE paper's numbers.
   recipe: {dataset: tae, nominal: [Course_instructor, Course]}
+
+vertebral-column-2:
+  rows: 310
+  attributes: 6
+  classes: 2
+  about: Normal or abnormal.
+  recipe:
+    dataset: vertebral-column
+    merge_classes: {Abnormal: [Hernia, Spondylolisthesis]}
 
 waveform-5000-20pct:
   rows: 1000

@@ -35,6 +35,7 @@ class Listing:
     ids: list[str] = field(default_factory=list)
     fingerprint: str = ""
     sources: list[dict[str, Any]] = field(default_factory=list)
+    by_hand: str = ""  # where no source can be read as it is: what to take from where
     recipe: dict[str, Any] = field(default_factory=dict)  # a config's dataset keys
 
     def entry(self) -> DatasetEntry:

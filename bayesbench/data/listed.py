@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.util import find_spec
@@ -137,7 +138,7 @@ def _local_copy(listing: Listing) -> Copy | None:
     """Return a copy from BAYESBENCH_DATA_DIR, a generator or scikit-learn, or else None."""
     if file := data_file(listing.name):
         return Copy("data folder", lambda: checksum(file), lambda: _read_local(file, listing))
-    first = listing.recipe or listing.sources[0]
+    first = listing.recipe or next(iter(listing.sources), {})
     if "generator" in first:
         return Copy("generated", str, lambda: generate(DatasetEntry.model_validate(first), 1, 1))
     if "bundled" in first:
@@ -165,13 +166,17 @@ def remote_sources(listing: Listing) -> list[tuple[RemoteSource, dict[str, Any]]
             )
         elif "github" in hints:
             revision = hints.get("revision", "HEAD")
-            sources.append(
-                (PublicFiles(hints["github"], revision, files, hints.get("header")), hints)
-            )
+            layout = hints.get("header"), hints.get("member", ""), hints.get("title_lines", 0)
+            sources.append((PublicFiles(hints["github"], revision, files, *layout), hints))
     return sources
 
 
 def _missing(listing: Listing, reasons: list[str], offline: bool) -> Unavailable:
+    if listing.by_hand:
+        return Unavailable(
+            f"it cannot be downloaded. {listing.by_hand} Save that as {listing.name}.arff in the "
+            "folder that BAYESBENCH_DATA_DIR names."
+        )
     why = "; ".join(reasons)
     if offline:
         why = (
@@ -222,9 +227,12 @@ def _read_local(file: Path, listing: Listing) -> RawTable:
 
 
 def conform(raw: RawTable, listing: Listing, hints: dict[str, Any]) -> RawTable:
-    """Match a source to its listing, by the `hints` `leading_ids`, `class_first` and `labels`."""
+    """Match a source to its listing, by the `hints` that say how its file is laid out."""
     wanted = listing.columns()
     columns = raw.columns[hints.get("leading_ids", 0) :]
+    if classes := hints.get("class_flags"):
+        flags = columns[-len(classes) :]
+        columns = [*columns[: -len(classes)], _flagged_class(flags, classes, raw.source)]
     if len(columns) == len(wanted) - len(listing.ids):  # the source has dropped the ids
         wanted = {name: kind for name, kind in wanted.items() if kind != "id"}
     if len(columns) != len(wanted):
@@ -234,8 +242,8 @@ def conform(raw: RawTable, listing: Listing, hints: dict[str, Any]) -> RawTable:
     by_name = {_bare(column.name): column for column in columns}
     if len(by_name) == len(wanted) and by_name.keys() == set(map(_bare, wanted)):
         columns = [by_name[_bare(name)] for name in wanted]
-    elif hints.get("class_first"):
-        columns = columns[1:] + columns[:1]
+    elif place := 1 if hints.get("class_first") else hints.get("class_at"):
+        columns.append(columns.pop(place - 1))
     result = replace(raw, columns=[], target=listing.target, notes=[], left_out={})
     result.ids = [name for name in listing.ids if name in wanted]
     for column, (name, kind) in zip(columns, wanted.items(), strict=True):
@@ -248,6 +256,15 @@ def conform(raw: RawTable, listing: Listing, hints: dict[str, Any]) -> RawTable:
                 f"{listing.name} has not."
             ) from None
     return result
+
+
+def _flagged_class(flags: list[Column], classes: list[str], source: str) -> Column:
+    """Return the class that is spelt as one column of 0 and 1 for each of `classes`."""
+    with suppress(ValueError):  # a flag that is no number
+        marks = np.column_stack([flag.as_numeric().values for flag in flags])
+        if np.isin(marks, (0, 1)).all() and (marks.sum(axis=1) == 1).all():
+            return Column("class", marks.argmax(axis=1).astype(np.int16), tuple(classes))
+    raise BayesbenchError(f"{source} does not mark one of {len(classes)} classes in each row.")
 
 
 def check_shape(raw: RawTable, listing: Listing) -> None:

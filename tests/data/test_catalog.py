@@ -11,6 +11,8 @@ from tests.studies import SMALL, command, run, write
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
+BY_HAND = ("breast-tissue", "cardiotocography")
+
 
 def shape(data):
     return len(data), len(data.table.schema.names), data.y.nunique()
@@ -33,12 +35,24 @@ def test_the_catalog_holds_every_reference_file():
         listing = catalog()[row.slug]
         assert (listing.rows, listing.classes) == (row.rows, row.classes)
         assert (listing.target, ";".join(listing.ids)) == (row.target, row.id_columns)
+    for row in pd.read_csv(DATA / "more.csv", keep_default_na=False).itertuples():
+        listing = catalog()[row.slug]
+        assert (listing.rows, listing.attributes) == (row.rows, row.attributes)
+        assert (listing.target, "|".join(listing.ids)) == (row.target, row.ids)
 
 
-def test_every_name_has_a_source_that_anyone_can_reach():
+def test_every_other_name_has_a_source_that_anyone_can_reach():
     for listing in (each.base() for each in catalog().values()):
-        first = listing.recipe or listing.sources[0]
-        assert first.keys() & {"generator", "bundled"} or remote_sources(listing), listing.name
+        if listing.name not in BY_HAND:
+            first = listing.recipe or listing.sources[0]
+            assert first.keys() & {"generator", "bundled"} or remote_sources(listing), listing.name
+
+
+@pytest.mark.parametrize("name", [*BY_HAND, "cardiotocography-10"])
+def test_a_dataset_without_a_readable_source_says_so(name, monkeypatch):
+    monkeypatch.delenv("BAYESBENCH_DATA_DIR", raising=False)
+    with pytest.raises(BayesbenchError, match=r"cannot be downloaded.*\.xls.*BAYESBENCH_DATA_DIR"):
+        load_dataset(name, offline=True)
 
 
 def test_files_on_github_are_pinned():

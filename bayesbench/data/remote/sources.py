@@ -8,6 +8,7 @@ import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar
+from urllib.parse import quote
 
 import numpy as np
 
@@ -232,6 +233,8 @@ class PublicFiles:
     revision: str
     files: tuple[str, ...]
     header: int | None = None
+    member: str = ""  # the table, where each file is an archive of several
+    title_lines: int = 0
 
     @property
     def key(self) -> str:
@@ -245,19 +248,29 @@ class PublicFiles:
     def download(self, folder: Path, downloader: Downloader) -> None:
         base = os.environ.get("BAYESBENCH_GITHUB_URL") or "https://raw.githubusercontent.com"
         for file in self.files:
-            url = f"{base.rstrip('/')}/{self.repository}/{self.revision}/{file}"
+            url = f"{base.rstrip('/')}/{self.repository}/{self.revision}/{quote(file)}"
             downloader.get(url, folder / Path(file).name, f"{self.repository} {file}")
 
     def read(self, folder: Path) -> RawTable:
-        from bayesbench.data.readers.files import read_file
-
-        entry = DatasetEntry(path="download", header=self.header)
-        first, *others = (read_file(folder / Path(f).name, entry, self.title) for f in self.files)
+        first, *others = (self._read_one(folder / Path(file).name) for file in self.files)
         for other in others:
             if len(other.columns) != len(first.columns):
                 raise BayesbenchError(f"{self.title} differ in their columns.")
             first = RawTable(self.title, list(map(_joined, first.columns, other.columns)))
         return first
+
+    def _read_one(self, file: Path) -> RawTable:
+        from bayesbench.data.readers.archives import read_member
+        from bayesbench.data.readers.delimited import read_delimited
+        from bayesbench.data.readers.files import read_file
+
+        titles = list(range(1, self.title_lines + 1))
+        entry = DatasetEntry(path="download", header=self.header, skip_lines=titles)
+        if not self.member:
+            return read_file(file, entry, self.title)
+        content = read_member(file.read_bytes(), self.member, self.title)
+        text, _ = decode(content, self.title, _OTHER_ENCODING)
+        return read_delimited(normalised(text), self.title, entry)
 
 
 def _joined(upper: Column, lower: Column) -> Column:
