@@ -6,9 +6,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 
 from bayesbench import load_dataset
 from bayesbench.comparison.roles import Overrides
+from bayesbench.comparison.vocabulary import bare
+from bayesbench.data.catalog import catalog
 from bayesbench.errors import BayesbenchError
 from bayesbench.papers.diagnosis.diagnosis import _without_misfit, leak_of
 from bayesbench.papers.diagnosis.names import match_dataset, match_learner
@@ -19,6 +22,7 @@ from bayesbench.papers.diagnosis.sources import read_subject
 from bayesbench.papers.diagnosis.table import check_arithmetic
 from bayesbench.papers.diagnosis.trials import CELL
 from bayesbench.planning.selection import Selection
+from bayesbench.support.paths import shipped
 from tests.reference import needs_reference
 from tests.studies import InProcess, bayesbench, run, scores, write
 
@@ -112,8 +116,11 @@ def test_a_learner_that_alone_fits_nothing_gives_way(shifts, searched):
         ("breast_cancer", "breast-cancer"),
         ("Iris Classification", "iris"),
         ("anneal.ORIG", "anneal-orig"),
-        ("Chess krvk", None),
-        ("Cardiotocography", None),
+        ("Chess krvk", "krkopt"),
+        ("Breast cancer (WI)", "breast-w"),
+        ("heart hungarian", "heart-h"),
+        ("Chess openings", None),
+        ("Thyroid dataset", None),
     ],
 )
 def test_a_datasets_name(theirs, ours):
@@ -145,7 +152,49 @@ def test_first_words_alone_are_no_match(tmp_path):
     text = "data,NB,AODE\nPima,74,75\nGlass Identification,70,71\n"
     text += "Wine Quality Red,55,56\nHeart Failure,80,81\nIris plus noise,90,91"
     found = subject(tmp_path, text, mapped={"Iris plus noise": "iris"}).matches["datasets"]
-    assert list(found.values()) == ["diabetes", "glass", None, None, "iris"]
+    assert list(found.values()) == ["diabetes", "glass", "wine-quality-red", None, "iris"]
+
+
+def test_each_listed_name_stands_once_and_for_datasets_of_the_catalog():
+    facts = yaml.safe_load((shipped("datasets") / "names.yaml").read_bytes())
+    plain = [bare(name) for each in facts["names"].values() for name in each]
+    listed = [*plain, *map(bare, [*facts["shared"], *facts["usual"]])]
+    assert len(listed) == len(set(listed)) and not set(plain) & set(map(bare, catalog()))
+    groups = facts["names"], *facts["shared"].values(), *facts["usual"].values()
+    assert {name for group in groups for name in group} <= set(catalog())
+
+
+def test_a_shared_name_is_skipped_with_its_candidates(tmp_path):
+    names = ["Abalone", "Cleveland", "Thyroid", "Breast", "Waveform", "Phoneme", "Hypo"]
+    rows = "".join(f"{name},80,81\n" for name in [*names, "Australian", "Crx", "Credit Approval"])
+    found = subject(tmp_path, f"data,NB,AODE\n{rows}")
+    assert list(found.matches["datasets"].values()) == [*[None] * 7, "australian", "credit-a", None]
+    said = " ".join(found.notes)
+    assert "since it may be heart-c or cleveland-5. `--map Cleveland=NAME`" in said
+    assert "Credit Approval is skipped, since Crx is credit-a too" in said
+    with pytest.raises(BayesbenchError, match="nettalk-phoneme or phoneme-elena"):
+        subject(tmp_path, "data,NB,AODE\nPhoneme,70,71\nMusk,80,81")
+
+
+def test_a_size_settles_a_shared_name_only_if_one_candidate_has_it(tmp_path):
+    rows = "Thyroid,215,95,96\nSoybean,47,99,98\nWaveform,5000,80,81\nPhoneme,99,70,71"
+    found = subject(tmp_path, f"data,rows,NB,AODE\n{rows}")
+    assert list(found.matches["datasets"].values()) == ["new-thyroid", "soybean-small", None, None]
+    assert "it may be waveform-21 or waveform-5000." in " ".join(found.notes)
+
+
+def test_the_stated_study_settles_a_shared_name_unless_another_row_has_that_dataset(tmp_path):
+    text = "data,NB,AODE\nThyroid,95,96\nChess,87,91\nCleveland,83,82\nHypothyroid Garavan,98,99"
+    found = subject(tmp_path, text, config="datasets: [kr-vs-kp, heart-c-2, hypothyroid]")
+    assert list(found.datasets) == ["kr-vs-kp", "heart-c-2", "hypothyroid"]
+    assert found.matches["datasets"]["Thyroid"] is None
+
+
+def test_the_rivals_of_a_usual_meaning_are_named_and_tried(tmp_path):
+    found = subject(tmp_path, "data,NB,AODE\nSoybean,99,98\nIris,94,95")
+    assert "Soybean is taken as soybean. It may be soybean-small" in " ".join(found.notes)
+    readings = readings_of(found, "soybean", load_dataset("sklearn-iris"))
+    assert [r.best for r in readings if r.choice == "version"] == ["soybean-small"]
 
 
 def test_another_version_is_set_against_the_one_that_a_name_stands_for(tmp_path):
@@ -162,6 +211,7 @@ def test_another_version_is_set_against_the_one_that_a_name_stands_for(tmp_path)
     [
         ({"mapped": {"BN": "NB"}}, "the table has no name 'BN'"),
         ({"mapped": {"NB": "AOED"}}, "Did you mean 'AODE'"),
+        ({"config": "protocol: {shuffle: false}"}, "shuffled folds only"),
         ({"metric": "speed"}, "cannot compute 'speed'"),
         ({"config": "protocol: {kind: learning_curve, sizes: 9}"}, "line 1: protocol: diagnose"),
     ],

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -25,13 +25,26 @@ _LEARNERS = {
 }
 
 
-def match_dataset(name: str, preferred: Iterable[str] = ()) -> str | None:
-    """Return the dataset of that whole name, among the `preferred` ones first.
+class Meanings(NamedTuple):
+    """The datasets that a printed name may mean."""
+
+    candidates: tuple[str, ...] = ()
+    usual: str | None = None  # the one to take without evidence, if there is such a one
+
+
+def meanings_of(name: str, preferred: Iterable[str] = ()) -> Meanings:
+    """Return the datasets that bear that whole name. One of the `preferred` names has no rival.
 
     First words are no match: Wine Quality is not wine.
     """
-    known = _dataset_names() | {bare(each): each for each in preferred}
-    return known.get(bare(name)) or known.get(re.sub(f"({_FILLERS})+$", "", bare(name)))
+    known = _dataset_names() | {bare(each): Meanings((each,), each) for each in preferred}
+    without_fillers = re.sub(f"({_FILLERS})+$", "", bare(name))
+    return known.get(bare(name)) or known.get(without_fillers) or Meanings()
+
+
+def match_dataset(name: str, preferred: Iterable[str] = ()) -> str | None:
+    """Return the dataset that a name means, or None if the name alone does not say."""
+    return meanings_of(name, preferred).usual
 
 
 def match_learner(name: str, preferred: Iterable[str] = ()) -> str | None:
@@ -68,6 +81,10 @@ def _facts() -> Mapping[str, Any]:
 
 
 @cache
-def _dataset_names() -> dict[str, str]:
-    others = {bare(other): ours for ours, each in _facts()["names"].items() for other in each}
-    return others | {bare(name): name for name in catalog()}
+def _dataset_names() -> dict[str, Meanings]:
+    facts = _facts()
+    plain = {other: ours for ours, each in facts["names"].items() for other in each}
+    plain |= {name: name for name in catalog()}
+    found = {bare(name): Meanings((ours,), ours) for name, ours in plain.items()}
+    found |= {bare(name): Meanings(tuple(each), each[0]) for name, each in facts["usual"].items()}
+    return found | {bare(name): Meanings(tuple(each)) for name, each in facts["shared"].items()}

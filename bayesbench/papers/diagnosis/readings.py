@@ -188,7 +188,9 @@ def readings_of(subject: MatchedTable, name: str, dataset: Dataset) -> Iterator[
         yield DatasetVariant(
             "integers", "numeric", "nominal", "integer codes read as nominal", entry | nominal
         )
-    for other in versions_of(own := entry.get("dataset", "")):
+    own = entry.get("dataset", "")
+    rivals = [other for other in subject.rivals.get(name, ()) if other not in (name, own)]
+    for other in dict.fromkeys([*versions_of(own), *rivals]):
         words = f"the version {other}" + (f" in place of {own}" if own != name else "")
         yield DatasetVariant("version", own, other, words, {"name": name} | as_in_weka(other))
     if 1 < (rows := subject.sizes.get(name, 0)) < len(dataset):

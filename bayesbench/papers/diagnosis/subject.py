@@ -1,5 +1,6 @@
 """A table in our names, with the study that its paper states."""
 
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,7 +16,7 @@ from bayesbench.errors import BayesbenchError, check_known
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import METRICS
 from bayesbench.papers.diagnosis.choices import Candidate
-from bayesbench.papers.diagnosis.names import match_dataset, match_learner, versions_of
+from bayesbench.papers.diagnosis.names import Meanings, match_learner, meanings_of, versions_of
 from bayesbench.papers.diagnosis.table import PrintedTable
 from bayesbench.papers.replication.cells import names_in
 from bayesbench.planning.selection import Selection
@@ -37,11 +38,13 @@ class MatchedTable:
     repeats: int  # of the paper's protocol
     config: Config | None  # the study as stated, if one was given
     variants: dict[str, Candidate] = field(default_factory=dict)  # of that config
+    rivals: dict[str, tuple[str, ...]] = field(default_factory=dict)  # all that a row may be
+    doubts: list[str] = field(default_factory=list)  # about the rows' names
 
     @property
     def notes(self) -> list[str]:
         """Return what was assumed in reading the table."""
-        notes = list(self.table.notes)
+        notes = [*self.table.notes, *self.doubts]
         if not self.config and self.repeats == 1:
             notes.append(
                 "The table is taken to be from one cross-validation, which allows the widest gaps. "
@@ -105,7 +108,9 @@ def subject_of(
     theirs = {what: list(table.cells[what].unique()) for what in ("dataset", "learner")}
     check_known(mapped, theirs["dataset"] + theirs["learner"], "--map: the table has no name")
     stated_datasets, stated_learners = _entries(config) if config else ({}, {})
-    datasets = _match_datasets(theirs["dataset"], stated_datasets, mapped, table.sizes)
+    meanings = _match_datasets(theirs["dataset"], stated_datasets, mapped, table.sizes)
+    datasets = _once({name: each.usual for name, each in meanings.items()}, mapped)
+    doubts = _doubts(meanings, datasets)
     learners = _match_learners(theirs["learner"], stated_learners, mapped)
     cells = table.cells.assign(
         dataset=table.cells["dataset"].map(_chosen(datasets, selection.datasets, "dataset")),
@@ -116,7 +121,7 @@ def subject_of(
         lacking, names = ("learner", learners) if any(datasets.values()) else ("dataset", datasets)
         raise BayesbenchError(
             f"{table.title}: no {lacking} could be matched among {', '.join(list(names)[:8])}. "
-            "Settle one with --map THEIRS=OURS."
+            + " ".join(["Settle one with --map THEIRS=OURS.", *doubts * (lacking == "dataset")])
         )
     own_datasets = {n: stated_datasets.get(n) or as_in_weka(n) for n in cells["dataset"].unique()}
     own_learners = {n: stated_learners.get(n, {"learner": n}) for n in cells["learner"].unique()}
@@ -138,6 +143,8 @@ def subject_of(
         {name: candidate_of(variant) for name, variant in config.variants.items()}
         if config
         else {},
+        {ours: meanings[name].candidates for name, ours in datasets.items() if ours},
+        doubts,
     )
 
 
@@ -150,6 +157,10 @@ def candidate_of(config: Config) -> Candidate:
             ("protocol",) if not folds else ("preprocess",),
             "diagnose searches cross-validations with our own discretizers, one `fit_on`, and no "
             "other step than `missing: impute` or `category`. State one of those.",
+        )
+    if not getattr(protocol, "shuffle", True):
+        raise config.origin.error(
+            ("protocol",), "diagnose searches shuffled folds only. Remove `shuffle`."
         )
     entries = [{"learner": each.entry.learner} for each in config.learners]
     own_cuts = cut.method == NO_CUTS and all(takes(entry, "discretize") for entry in entries)
@@ -181,21 +192,64 @@ def _match_datasets(
     stated: Mapping[str, Entry],
     mapped: Mapping[str, str],
     sizes: Mapping[str, int],
-) -> dict[str, str | None]:
-    found: dict[str, str | None] = {}
-    for name in theirs:
-        ours = mapped[name] if name in mapped else match_dataset(name, stated)
-        if name in mapped:
-            check_known([mapped[name]], [*stated, *catalog()], "--map: there is no dataset")
-        elif ours and ours not in stated:
-            ours = names_in([ours], stated)[ours]  # the stated study's version of it
-            versions = [n for n in (ours, *versions_of(ours)) if n in stated or n in catalog()]
-            fitting = [
-                n for n in versions if n in catalog() and catalog()[n].rows == sizes.get(name)
-            ]
-            ours = ([n for n in versions if n in stated] or fitting or [ours])[0]
-        found[name] = ours
-    return _once(found, mapped)
+) -> dict[str, Meanings]:
+    """Return what each row may mean, once --map, the stated study and its size are heard."""
+    named = [mapped[name] for name in theirs if name in mapped]
+    check_known(named, [*stated, *catalog()], "--map: there is no dataset")
+    found = {
+        name: Meanings((mapped[name],), mapped[name])
+        if name in mapped
+        else meanings_of(name, stated)
+        for name in theirs
+    }
+    # A stated dataset that has its own row says nothing of what another row means.
+    claimed = set(names_in([m.usual for m in found.values() if m.usual], stated).values())
+    for name, meanings in found.items():
+        if name not in mapped:
+            others = claimed - set(names_in(filter(None, [meanings.usual]), stated).values())
+            found[name] = _narrowed(
+                meanings, [n for n in stated if n not in others], sizes.get(name)
+            )
+    return found
+
+
+def _narrowed(meanings: Meanings, stated: list[str], size: int | None) -> Meanings:
+    """Keep the candidates that the stated study has, or else those of the printed size."""
+    candidates, usual = meanings
+    if usual in stated:
+        return meanings
+    if usual:
+        candidates = (*candidates, *versions_of(usual))
+    in_study = [n for n in dict.fromkeys(names_in(candidates, stated).values()) if n in stated]
+    of_size = [n for n in dict.fromkeys(candidates) if catalog()[n].rows == size]
+    left = [n for n in in_study if n in of_size] or in_study or of_size
+    if len(left) == 1:
+        return Meanings((left[0],), left[0])
+    if left and usual not in left:
+        return Meanings(tuple(left))
+    return Meanings(tuple(n for n in meanings.candidates if n in left or not left), usual)
+
+
+def _doubts(meanings: Mapping[str, Meanings], matched: Mapping[str, str | None]) -> list[str]:
+    """Say why each row with a known name is skipped, or may be another dataset."""
+    owners = {ours: name for name, ours in matched.items()}
+    doubts = []
+    for name, (candidates, usual) in meanings.items():
+        rivals = " or ".join(n for n in candidates if n != usual)
+        cure = f"`--map {shlex.quote(f'{name}=NAME')}`"
+        if usual and not matched[name]:
+            doubts.append(
+                f"{name} is skipped, since {owners[usual]} is {usual} too, and a dataset counts "
+                f"once. If it is another, {cure} says which."
+            )
+        elif usual and rivals:
+            doubts.append(
+                f"{name} is taken as {usual}. It may be {rivals}, which the search tries if the "
+                "row stands out."
+            )
+        elif rivals:
+            doubts.append(f"{name} is skipped, since it may be {rivals}. {cure} says which.")
+    return doubts
 
 
 def _match_learners(
