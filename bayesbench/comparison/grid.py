@@ -10,7 +10,7 @@ import pandas as pd
 
 from bayesbench.comparison.cells import is_blank, is_score
 from bayesbench.comparison.markup import marked_lines, printed
-from bayesbench.comparison.pasted import is_pasted, pasted_lines
+from bayesbench.comparison.pasted import CAPTION, is_pasted, pasted_lines
 from bayesbench.data.readers.archives import unpack
 from bayesbench.data.readers.files import read_file
 from bayesbench.data.readers.header import Line
@@ -36,9 +36,8 @@ class Grid:
     is_pasted: bool = False  # so each line of words above the scores belongs to the header
 
     def error(self, problem: str, row: object = None, column: str = "") -> BayesbenchError:
-        place = f", {self.row_word} {row}" * (row is not None) + f", column '{column}'" * bool(
-            column
-        )
+        place = f", {self.row_word} {row}" * (row is not None)
+        place += f", column '{column}'" * bool(column)
         return BayesbenchError(f"{self.source}{place}: {problem}.")
 
 
@@ -118,12 +117,34 @@ def resolve(grid: Grid) -> None:
             section = f"from line {number}"
     if not rows:
         raise grid.error("there are no scores. Give the columns dataset, learner and value")
+    captions = {found[0]: n for n, texts in grid.lines if (found := CAPTION.match("".join(texts)))}
+    for number in (n for n in captions.values() if rows[0].number < n < rows[-1].number):
+        if len(captions) > 1:
+            raise grid.error("this caption parts two tables. Keep one in the file", number)
+    if len(head) == len(set(sections)) == 1:
+        rows = _side_by_side(head[0], rows)
+    for row in (row for row in rows if len(row.fields) < len(head[0])):
+        raise grid.error("the parts of the table have different rows. Make them alike", row.number)
     _name_columns(grid, head)
     numbers, texts = zip(*rows, strict=True)
     grid.cells = pd.DataFrame(list(texts), list(numbers), list(grid.parts), dtype=object)
     if len(set(sections)) > 1 and SECTION not in grid.cells:
         grid.cells[SECTION], grid.parts[SECTION], grid.heading = sections, [SECTION], ""
     grid.notes += [f"Lines that hold no scores: {some(headings)}."] * bool(headings)
+
+
+def _side_by_side(titles: list[str], rows: list[Line]) -> list[Line]:
+    """Join the parts of a table that was too wide, each with the same rows under other titles."""
+    names = [row.fields[0] for row in rows]
+    if titles[0] not in names[1:] or any(map(is_score, rows[names.index(titles[0])].fields)):
+        return rows
+    count = names.index(titles[0])
+    first, second = rows[:count], rows[count + 1 : 2 * count + 1]
+    if [row.fields[0] for row in second] != names[:count]:
+        return rows
+    titles += rows[count].fields[1:]
+    joined = [Line(a.number, a.fields + b.fields[1:]) for a, b in zip(first, second, strict=True)]
+    return _side_by_side(titles, joined + rows[2 * count + 1 :])
 
 
 def _is_open(head: list[list[str]]) -> bool:

@@ -34,6 +34,7 @@ def gather(roles: Roles, rows: pd.DataFrame, titles: Titles) -> pd.DataFrame:
 
 def parse_scores(table: pd.DataFrame, roles: Roles) -> pd.DataFrame:
     """Return the cells of the metric wanted, with the fields of a `Cell`."""
+    table = table[~table["dataset"].isin({*roles.flags.ignore} - {*roles.rows})]
     if wanted := roles.flags.metric:
         known = list(table["metric"].unique())
         if not (chosen := names.matching(wanted, known)):

@@ -31,6 +31,12 @@ def marked_lines(text: str, source: str) -> list[Line]:
     if not any(re.fullmatch(_RULE, line) for _, line in lines[:200]):
         return []
     rows = [(n, line) for n, line in lines if "|" in line and not re.fullmatch(_RULE, line)]
+    inside = lines[rows[0][0] : rows[-1][0]] if rows else []
+    for number, line in inside:
+        if not re.search(r"[|+]", line) and any(
+            re.fullmatch(_RULE, ln) for _, ln in lines[number:]
+        ):
+            raise BayesbenchError(f"{source}, line {number}: a table ends. Keep one in the file.")
     return [Line(number, _markdown(line)) for number, line in rows]
 
 

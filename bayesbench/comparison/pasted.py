@@ -4,6 +4,7 @@ What cannot be placed is reported as a fault and kept unsplit, so that the user 
 """
 
 import re
+from bisect import bisect
 from collections import Counter
 
 from bayesbench.comparison.cells import RECORD, SCORE, is_blank, is_fraction, is_score
@@ -14,7 +15,7 @@ Piece = re.Match[str]
 Span = tuple[int, int]
 _PHRASE = re.compile(r"\S+(?: \S+)*")
 _WORD = re.compile(r"(?i)data sets?\b|\S+")
-_CAPTION = r"(?i)\s*(table|tab\.) +\w?\d"
+CAPTION = re.compile(r"(?i)\s*(table|tab\.) +(\w?\d[\d.]*(?<!\.)|[IVX]+\b)")
 
 
 class _TextLine:
@@ -33,7 +34,7 @@ class _TextLine:
         if self.is_spaced and re.match(r"\S [1-9][\d-]*( |$)", text[start:]):
             del self.figures[0]  # part of a name, as in "Monks 1"
         has_scores = len(self.figures) > 1 or any(map(is_fraction, self.words[1:]))
-        self.is_row = has_scores and not re.match(_CAPTION, text)
+        self.is_row = has_scores and not CAPTION.match(text)
 
     def names(self, width: int) -> list[Piece]:
         end = self.figures[-width:][0].start() if self.figures else len(self.text)
@@ -81,9 +82,15 @@ def pasted_lines(text: str, faults: dict[int, str]) -> list[Line]:
     repeated = {tuple(line.words): found[line] for line in head}
     for line in (line for line in lines if line not in found):
         found[line] = repeated.get(tuple(line.words), [" ".join(line.words)])
-        count = len(_PHRASE.findall(line.text) if rows[0].is_spaced else line.words)
+        texts = _PHRASE.findall(line.text) if rows[0].is_spaced else line.words
         is_inside = rows[0].number < line.number < rows[-1].number and "±" not in line.text
-        if is_inside and len(found[line]) == 1 and count >= max(2, width):
+        if (
+            is_inside
+            and len(titles) == 1
+            and (texts[0], len(texts)) == (titles[0][0], len(body[0]))
+        ):
+            found[line] = texts  # the titles of a further part
+        elif is_inside and len(found[line]) == 1 and len(texts) >= max(2, width):
             faults[line.number] = "this is no row of scores. Keep one table, or delete the line"
             found[line] += ["(?)"] * (len(body[0]) - 1)
     return [Line(line.number, found[line]) for line in lines]
@@ -93,7 +100,7 @@ def _header_lines(above: list[_TextLine]) -> list[_TextLine]:
     """Return the last lines, up to a gap or a caption. Only aligned text can have several."""
     head = above[-1:]
     for line in reversed(above[:-1]):
-        if line.number + 1 < head[0].number or re.match(_CAPTION, line.text):
+        if line.number + 1 < head[0].number or CAPTION.match(line.text):
             break
         if line.is_spaced or line.text.startswith("  "):
             head.insert(0, line)
@@ -117,6 +124,17 @@ def _placed(pieces: list[Piece], spans: list[Span]) -> list[str] | None:
         return [piece[0] for piece in pieces]
     texts = {at[0]: piece[0] for piece in pieces if len(at := _under(piece, spans)) == 1}
     return [texts.get(i, "") for i in range(len(spans))] if len(texts) == len(pieces) else None
+
+
+def _cut(line: _TextLine, spans: list[Span]) -> list[str] | None:
+    """Return a text for each column, or None unless each word keeps within one of them."""
+    texts = [""] * len(spans)
+    for word in re.finditer(r"\S+(?: = ?\S+)?", line.text):  # a setting, as k = 5, is one word
+        at = [i for i, (a, b) in enumerate(spans) if a - 1 <= word.start() < word.end() <= b + 1]
+        if len(at) != 1:
+            return None
+        texts[at[0]] = f"{texts[at[0]]} {word[0]}".strip()
+    return texts
 
 
 def _body(
@@ -152,7 +170,7 @@ def _titles(head: list[_TextLine], spans: list[Span], faults: dict[int, str]) ->
     # The first column may have no title, if none stands over it.
     fitting = [s for s in splits if len(s) + (s[0].start() >= spans[0][1]) == len(spans)]
     if not (fitting := fitting or [s for s in splits if len(s) == len(spans)]):
-        if not (names := _placed(splits[0], spans)):
+        if not (names := _placed(splits[0], spans) or _cut(main, spans)):
             faults[main.number] = f"put two blanks between these {len(spans)} titles"
             return [[line.text.strip(), *"?" * (len(spans) - 1)] for line in head]
     else:
@@ -169,15 +187,19 @@ def _titles(head: list[_TextLine], spans: list[Span], faults: dict[int, str]) ->
 def _over(line: _TextLine, names: list[str], spans: list[Span]) -> list[str]:
     """Return what a further line of the header adds to each title, or else one heading."""
     phrases, texts = list(_PHRASE.finditer(line.text)), [""] * len(spans)
-    if len(phrases) == 1 and (len(_under(phrases[0], spans)) != 1 or metric_in(line.text)):
-        return [phrases[0][0]]
-    if phrases[0].start() < spans[0][1]:
+    if len(phrases) > 1 and phrases[0].start() < spans[0][1]:
         texts[0] = phrases.pop(0)[0]
-    again = [i for i, name in enumerate(names) if name and names.count(name) == len(phrases) > 1]
-    if again and len(again) == again[-1] - again[0] + 1:  # a phrase for each group of titles
-        for order, i in enumerate(again):
-            texts[i] = phrases[order * len(phrases) // len(again)][0]
+    if len(phrases) == 1 and (len(_under(phrases[0], spans)) != 1 or metric_in(phrases[0][0])):
+        return [phrases[0][0]]
+    starts = [i for i, name in enumerate(names) if name and names.count(name) == len(phrases) > 1]
+    if starts:  # a phrase for each group of titles, and each group opens with the same title
+        starts = [i for i in starts if names[i] == names[starts[0]]]
+        for i in range(starts[0], len(names)):
+            if names[i] in names[starts[0] : starts[-1]]:
+                texts[i] = phrases[bisect(starts, i) - 1][0]
         return texts
+    if cut := _cut(line, spans):
+        return cut
     for phrase in phrases:
         gaps = [abs(left + right - sum(phrase.span())) for left, right in spans]
         under, words = _under(phrase, spans) or [gaps.index(min(gaps))], phrase[0].split()

@@ -105,7 +105,7 @@ def _read(grid: Grid, flags: Overrides) -> Reading:
 def _metrics(scores: pd.DataFrame, roles: Roles, flag: bool | None) -> dict[str, MetricReading]:
     """Describe each metric. `flag` fills in unknown directions or, if none is, replaces all."""
     parts = {str(name): part for name, part in scores.groupby("metric", sort=False)}
-    lower = {name: _direction(name, part["value"], roles) for name, part in parts.items()}
+    lower = {name: _direction(name, part, roles) for name, part in parts.items()}
     if flag is not None:
         lower |= dict.fromkeys([name for name in lower if lower[name] is None] or lower, flag)
     return {
@@ -114,7 +114,10 @@ def _metrics(scores: pd.DataFrame, roles: Roles, flag: bool | None) -> dict[str,
     }
 
 
-def _direction(name: str, values: pd.Series, roles: Roles) -> bool | None:
+def _direction(name: str, scores: pd.DataFrame, roles: Roles) -> bool | None:
+    values = scores["value"].dropna()
+    if re.fullmatch("ranks?", names.stem(name)) and values.min() == 1:
+        return True if values.max() <= scores["learner"].nunique() else None
     if re.fullmatch(roles.producer.higher_is_better, names.bare(name) or "_"):
         return False
     lower = lower_is_better(name)

@@ -50,6 +50,11 @@ class Roles:
     deviations: dict[str, str] = field(default_factory=dict)  # by their column of scores
     summaries: pd.DataFrame = field(default_factory=pd.DataFrame)
 
+    @property
+    def down(self) -> str:
+        """Return what the first name of a row is."""
+        return "learner" if self.across == "dataset" else "dataset"
+
     def columns(self, *roles: str | None) -> list[str]:
         """Return the columns that have these roles. None stands for no role yet."""
         return [column for column in self.grid.cells if self.of.get(column) in roles]
@@ -93,7 +98,7 @@ def _by_name(roles: Roles) -> None:
     ):
         for name in given:
             found = [c for c in cells if name == c or name in grid.parts[c]]
-            if not found and not (role in ("ignored", "") and (cells == name).any().any()):
+            if not found and not (role in ("ignored", "") and _names_row(name, cells)):
                 hint = suggest(name, cells)
                 raise BayesbenchError(f"{flag}: {grid.source} has no column '{name}'. {hint}")
             roles.give(role, found if role else [])
@@ -110,6 +115,13 @@ def _by_name(roles: Roles) -> None:
             own = "fact"
         if own:
             roles.give("fact" if own in _SINGLE and roles.columns(own) else own, [column])
+
+
+def _names_row(name: str, cells: pd.DataFrame) -> bool:
+    """Return whether a name is the text of a cell, or of several in a row."""
+    texts = set(cells.to_numpy().ravel())
+    ends = [(name[: gap.start()], name[gap.end() :]) for gap in re.finditer(" ", name)]
+    return name in texts or any(a in texts and _names_row(b, cells) for a, b in ends)
 
 
 def _holds_scores(texts: pd.Series) -> bool:
@@ -129,26 +141,31 @@ def _find_axes(roles: Roles) -> None:
             free = []
     first = [column for column in free[:1] if not names.is_metric(column)]
     roles.across = "metric" if learners and learners != [SECTION] else "learner"
-    if roles.columns("dataset") and not flags.learners_in_rows:
+    named = roles.columns("dataset")
+    if named and (learners or flags.dataset_columns) and not flags.learners_in_rows:
         return
     is_wide = len(titles) > 1 and not roles.columns("value", "fold", "repeat", "seed")
     is_wide &= not any(names.is_metric(c) or names.resample_of(c) for c in titles)
-    is_wide &= not (learners and all(map(names.mentions_metric, titles)))
-    column = learners or first or list(cells)[:1]
+    if learners and is_wide and all(map(names.mentions_metric, titles)):
+        # `Top-1 acc` is a metric, but `Cora` over `acc` is a dataset with its metric.
+        is_stacked = all(sum(map(bool, set(roles.grid.parts[c]))) > 1 for c in titles)
+        has_datasets = is_stacked or names.lean(titles) < -names.CLEAR_LEAN
+        is_wide = has_datasets and all(names.name_and_metric(c)[1] for c in titles)
+    column = learners or named or first or list(cells)[:1]
     lean = names.lean(cells[column[0]].unique()) - names.lean(titles) if is_wide else 0
+    is_turned = lean > 2 * names.CLEAR_LEAN if named else first and lean > names.CLEAR_LEAN
     if is_wide and learners and lean < -names.CLEAR_LEAN and not flags.learner_columns:
         roles.give("dataset", learners)  # the corner says what the titles are
         roles.across = "learner"
-    elif flags.learners_in_rows or (is_wide and (learners or (first and lean > names.CLEAR_LEAN))):
+    elif flags.learners_in_rows or (is_wide and (learners or is_turned)):
         roles.give("learner", column)
         roles.across = "dataset"
     else:
-        roles.give("dataset", first)
+        roles.give("dataset", named or first)
 
 
 def _set_rows_aside(roles: Roles) -> None:
-    rows, flags, notes = roles.rows, roles.flags, roles.grid.notes
-    down = "learner" if roles.across == "dataset" else "dataset"
+    rows, flags, notes, down = roles.rows, roles.flags, roles.grid.notes, roles.down
     labels = roles.labels(rows, down)
     if roles.columns(down):  # a summary's name may stand in another column
         labels = labels.where(labels != "", rows.apply(lambda r: next(filter(None, r)), axis=1))

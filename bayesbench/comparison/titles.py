@@ -1,9 +1,10 @@
 """Finds the learner, dataset, metric and fold in titles, and chooses the columns to compare."""
 
 import re
+from statistics import median
 
 from bayesbench.comparison import vocabulary as names
-from bayesbench.comparison.cells import parse
+from bayesbench.comparison.cells import is_fraction, parse
 from bayesbench.comparison.roles import Roles
 
 Titles = dict[str, dict[str, str]]  # for each column of scores, the keys that its title gives
@@ -80,13 +81,17 @@ def _split(roles: Roles) -> Titles:
             if titles[column]["metric"] or titles[column]["fold"]:
                 titles[column] = {roles.across: column, "metric": ""}
     if names.matching(roles.flags.metric, [title["metric"] for title in titles.values()]):
-        titles = {c: own | {"metric": own["metric"] or names.UNNAMED} for c, own in titles.items()}
+        for column in (c for c in titles if not titles[c]["metric"] and c not in roles.flags.keep):
+            titles[column]["metric"] = names.UNNAMED
+            if found.count(column) < 2 and roles.rows[column].map(is_fraction).any():
+                cure = f"Pass --keep '{column}' if it holds {roles.flags.metric}, or else --ignore"
+                raise roles.grid.error(f"unlike others, it names no metric. {cure}", column=column)
     return titles
 
 
 def _facts(roles: Roles) -> list[str]:
-    """Return the columns that hold counts past the others' range, or signed differences, or whose
-    title comes after each of three learners or more."""
+    """Return the columns that hold counts past the others' range, or signed differences, or that
+    come after each of three learners or more, under one title or under the learner's own."""
     texts = {column: roles.rows[column] for column in roles.columns("scores")}
     values = {
         c: [p.value for t in texts[c] if (p := parse(t)) and p.unit > 0] or [0] for c in texts
@@ -95,9 +100,13 @@ def _facts(roles: Roles) -> list[str]:
     tops = [max(values[column]) for column in texts if column not in whole]
     is_bounded = len(tops) > 1 and max(tops) <= 100 and not names.is_time(roles.flags.metric or "")
     limit = (1 if max(tops) <= 1 else 100) if is_bounded else float("inf")
-    facts = [c for c in whole if sorted(values[c])[len(values[c]) // 2] > limit]
+    facts = [c for c in whole if median(values[c]) > limit]
     signed = [column for column in texts if texts[column].str.match(r"\+\.?\d").any()]
     facts += signed if 2 * len(signed) < len(texts) else []
+    pairs = list(zip(list(texts)[::2], list(texts)[1::2], strict=False))
+    is_small = all(3 * median(values[b]) < median(values[a]) for a, b in pairs)
+    if is_small and names.is_share(roles.flags.metric or "") and len(pairs) > 2:
+        facts += [b for _, b in pairs] * (len({b.removeprefix(a) for a, b in pairs}) == 1)
     parts = [roles.grid.parts[column] for column in texts]
     again = [i for i, own in enumerate(parts) if any(own) and parts.count(own) > 2]
     return facts + [list(texts)[i] for i in again if not any(j + 1 in again for j in again)]

@@ -94,17 +94,22 @@ _SUMMARY += f"|wdl|wtl|sig|wilcoxon|friedman|{_DEVIATION}"
 _IN_SUMMARY = (
     f"{_SUMMARY}|{_METRIC}|{_FILLER}|performance|geometric|standard|of|all|no|number|[wdtl]"
 )
+_FACT = (
+    "diff(erence)?|delta|[δ∆]|gain|gap|improv.*|reduction|ratio|speedup|vs|p|pvalue|size|noise"
+    "|missing|param(eter)?s?|g?flops|epochs?|iter(ation)?s?|year|memory|sparsity|nodes|rules"
+)
 _RESAMPLE = r"(?i)(?<![a-z])(?:split|fold|cv|run|resample|seed)[ _-]?(\d+)(?![^\W_])"
 _SAME = {"acc": "accuracy", "err": "error", "errorrate": "error", "brierscore": "brier"}
 _SHARE = "(bal|b)?acc(uracy)?|(roc|pr)?auc|auroc|f1|precision|recall|sensitivity|specificity"
 # Well-known names, which show whether a table's learners are in its rows or its columns.
 _LEARNER = (
     r"nb|bayes|sv[mc]|k?nn|neighbou?rs|forest|rf|trees?|.*boost(ing)?|bagging|logistic|lr|mlp|xgb"
-    "|lgbm|lightgbm|lda|tan|aode|j48|cart|ours"
+    "|lgbm|lightgbm|[lq]da|tan|aode|j48|cart|ours|proposed|cnn|lstm|resnet|gcn|gat"
 )
 _DATASET = (
     r"iris|wine|glass|sonar|vot(e|ing)|zoo|adult|breast|heart|diabetes|pima|ionosphere|vehicle|yeast"
     r"|ecoli|credit|mushroom|hepatitis|soybean|[a-z]?mnist|cifar\d*|imagenet|cora|citeseer"
+    r"|pubmed|svhn|abalone|australian|german|letter|segment|spambase|splice|waveform|covertype"
 )
 CLEAR_LEAN = 0.3
 UNNAMED = "score"  # the metric of a table that names none
@@ -164,6 +169,30 @@ def is_summary(name: str) -> bool:
 
 def mentions_summary(name: str) -> bool:
     return _has(f"{_MEAN}|median|ranks?|wins?|total|overall", name)
+
+
+def mentions_fact(name: str) -> bool:
+    """Return whether a name has a word that is likelier in a note on scores than in a learner."""
+    return _has(f"{_FACT}|{_SUMMARY}|{_TIME}", name) or bool(re.search("[#%]", name))
+
+
+def is_no_dataset(name: str) -> bool:
+    """Return whether a name is that of a summary, a metric or a fact about learners."""
+    is_fact = _has(_FACT, name) and _only(f"{_FACT}|{_FILLER}|[kmg]b?|rel(ative)?", name)
+    return is_fact or mentions_summary(name) or is_quality(name) or is_time(name)
+
+
+def restatements(titles: list[str]) -> list[str]:
+    """Return the titles such as `NB train` or `NB max` that stand beside `NB test` or `NB`."""
+    aside = "train(ing)?|val(id(ation)?)?|dev|min|max|best|worst"
+    stems = [[w for w in words(t) if not re.fullmatch(f"{aside}|test|{_MEAN}", w)] for t in titles]
+    pairs = zip(titles, stems, strict=True)
+    return [title for title, own in pairs if own and stems.count(own) > 1 and _has(aside, title)]
+
+
+def is_learner(name: str) -> bool:
+    """Return whether a name is just a well-known learner's, or is that of a trivial one."""
+    return bool(re.fullmatch(_LEARNER, bare(name)) or re.search("dummy|zeror|constant", bare(name)))
 
 
 def is_curve(name: str) -> bool:

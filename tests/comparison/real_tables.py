@@ -23,6 +23,8 @@ def label(name):
         return next(file for file in files if file.exists()), row, row["metric"]
     if stem == "skll-learning-curve.tsv":  # it holds three metrics, and its label names none
         return TABLES / name, row, "neg_mean_squared_error"
+    if "adjusted mutual information" in row.get("direction", ""):
+        return TABLES / name, row, "adjusted_mutual_info"
     said = row["flags" if folder == "exports" else "direction"]
     found = re.search(r"--metric (?:'(.*?)'|(\w+))|\((?:column )?(acc\w*|rank)", said)
     return TABLES / name, row, found and found[found.lastindex]

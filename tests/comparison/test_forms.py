@@ -2,6 +2,7 @@
 
 import random
 import re
+import statistics
 
 import pandas as pd
 import pytest
@@ -24,6 +25,14 @@ FORMS = {
     "turned": "model,iris,vote,Mean\nA,0.95,0.8,0.875\nB,0.9,0.85,0.875\n",
     "fold titles": "D,A fold1,A fold2,fold1 B,fold2 B\niris,1,0.9,0.9,0.9\nvote,0.7,0.9,.8,.9\n",
     "metrics in blocks": "D,A,B\nAccuracy,,\niris,0.95,0.9\nvote,0.8,0.85\nTime,,\niris,2,3\n",
+    "two parts": "Data   A\niris   0.95\nvote   0.80\nData   B\niris   0.90\nvote   0.85\n",
+    "misleading corner": "Dataset,iris,vote\nA,0.95,0.8\nB,0.9,0.85\n",
+    "a heading over some": "Data       Accuracy\n       A              B\n"
+    "iris   0.95           0.90\nvote   0.80           0.85\n",
+    "unlike groups": "         A           B\nData  acc   BS    acc   P     R\n"
+    "iris  0.95  0.1   0.90  0.2   0.3\nvote  0.80  0.4   0.85  0.5   0.6\n",
+    "turned under two lines": ",iris,,vote,\nMethod,acc,F1,acc,F1\n"
+    "A,.95,.1,.8,.2\nB,.9,.3,.85,.4\n",
     "named values": "Algorithm,Instance,MetricName,ExecutionId,MetricValue\n"
     + "".join(
         f"{learner},{dataset},accuracy,{run},{value}\n{learner},{dataset},loss,{run},0.2\n"
@@ -105,6 +114,11 @@ def test_a_lone_repeated_name_is_kept_apart(read):
         ("D A B C\niris 94.5 94.7 93.1\nMonks 1 75.0 85.2\nzoo 59.6 62.8 61.0\n", "line 3: 1 may"),
         ("dataset,learner,acc\nd,A,0.9\nd,A,0.7\nd,B,0.8\n", "do not all repeat alike"),
         ("D     A     B\nzoo   0.1   0.2\n      0.3   0.4\nled   0.5   0.6\n", "line 3: "),
+        ("Table 1\nD,A,B\nzoo,.1,.2\nTable 2\nD,A,B\nled,.3,.4\n".replace(",", "  "), "two tables"),
+        ("D,A,B\nSmall (accuracy),,\nzoo,.1,.2\nLarge (RMSE),,\nled,.3,.4\n", "different metrics"),
+        ("D,A acc,B acc,C\nzoo,0.1,0.2,0.3\n", "names no metric"),
+        ("NB Random Forest\nzoo 0.1 0.2\nled 0.3 0.4\n", "out of place"),
+        ("D,A,B\nzoo,.1,.2\nD,C,E\nzoo,.3,.4\nled,.5,.6\n", "different rows"),
         ("D,A,B,A\niris,0.9,0.8,0.7\n", "a title of their own"),
         ("D,A,B\niris,0.9,0.8\nvote,0.7,7.5\n", "line 3, column 'B': 7.5 lies outside 0 to 1"),
         ("D,A,B,C\niris,90.5,80.5,0.7\n", "0.7 looks like a fraction"),
@@ -116,6 +130,16 @@ def test_a_doubtful_table_is_refused_and_so_is_its_uncorrected_grid(read, tmp_pa
         read(text, metric="accuracy", write_csv=tmp_path / "saved.csv")
     with pytest.raises(BayesbenchError):
         read_table(tmp_path / "saved.csv", Overrides("accuracy"))
+
+
+def test_two_markdown_tables_are_refused(read):
+    with pytest.raises(BayesbenchError, match="line 4: a table ends"):
+        read("|D|A|B|\n|--|--|--|\n|zoo|.1|.2|\n\n|D|A|B|\n|--|--|--|\n|led|.3|.4|\n")
+
+
+def test_the_first_rank_is_the_best(read):
+    assert read("D,A,B\nzoo,1,2\nled,2,1\n", metric="rank").metrics["rank"].lower_is_better
+    assert read("D,A,B\nzoo,1,9\n", metric="rank").metrics["rank"].lower_is_better is None
 
 
 def test_a_corrected_grid_is_read(read, tmp_path):
@@ -130,8 +154,11 @@ def test_a_corrected_grid_is_read(read, tmp_path):
     [
         ("D,A,B\n" + FOUR + "Alle,0.70,0.75\n", 8),
         ("D,A,B\n" + FOUR + "Mean gain,0.1,0.2\n", 8),
-        ("D,A,B,K\n" + "".join(f"d{k},9{k}.5,8{k}.5,{k}\n" for k in range(2, 6)), 8),
-        ("D,A,Ad,B,Bd\n" + "".join(f"d{k},0.9{k},0.02,0.8{k},0.03\n" for k in range(4)), 8),
+        ("D,A,B,K\n" + "".join(f"d{k},{k}9.5,{k}8.5,{k}\n" for k in range(2, 6)), 8),
+        ("D,A,Ad,B,Bd\n" + "".join(f"d{k},0.{k}9,0.02,0.{k}8,0.03\n" for k in range(5, 9)), 8),
+        ("D,Z,A,B\nzoo,low,.9,.8\n,high,.7,.6\n,mean gain,.2,.2\nled,low,.5,.4\n", 6),
+        ("D,A train,A test,B train,B test\nzoo,.99,.8,.98,.7\nled,.97,.6,.96,.5\n", 4),
+        ("Method,Layers,x,y\nA,2,70.5,90.5\nB,8,71.5,91.5\nC,50,73.5,92.5\n", 6),
         ("dataset,learner,k,acc\nd,A,1,0.1\nd,A,2,0.3\n", 2),
         ("D,A,B\nclean,,\n" + FOUR + "noisy,,\n" + FOUR.replace("0.", "0.1"), 16),
     ],
@@ -156,6 +183,74 @@ def test_saved_runs_are_no_more_paired_than_they_were(tmp_path):
     assert not again.is_paired and as_results(again)[0].summary["value"].tolist() == [0.6, 0.75]
     with pytest.raises(BayesbenchError, match="would replace"):
         bayesbench.compare(tmp_path / "a.csv", write_csv=tmp_path / "a.csv")
+
+
+# What authors put beside their scores: a title, and its cell for a row of accuracies in per cent.
+COLUMNS = {
+    "Promedio": lambda row, rng: f"{statistics.mean(row):.1f}",
+    "Oracle": lambda row, rng: f"{max(row):.1f}",
+    "Δ": lambda row, rng: f"{row[-1] - row[0]:.1f}",
+    "s": lambda row, rng: f"{rng.uniform(0.5, 4):.1f}",
+    "k": lambda row, rng: str(rng.randrange(1, 90)),
+    "Noise (%)": lambda row, rng: f"{rng.uniform(5, 30):.1f}",
+    "Skew": lambda row, rng: f"{rng.uniform(5, 30):.2f}",
+    "Ours": lambda row, rng: f"{row[0] / 100:.3f}",  # a learner, but on another scale
+}
+# And below them: a name, and its cells for the rows of the table.
+ROWS = {
+    "Moyenne": lambda table: table.mean().map("{:.1f}".format),
+    "Mediana": lambda table: table.median().map("{:.1f}".format),
+    "Streuung": lambda table: table.std().map("{:.1f}".format),
+    "Rang": lambda table: table.rank(axis=1, ascending=False).mean().map("{:.2f}".format),
+    "Siege": lambda table: table.eq(table.max(axis=1), axis=0).sum().map(str),
+    "Time (s)": lambda table: (table.iloc[0] / 3).map("{:.1f}".format),
+    "Avg. (small sets)": lambda table: table[:3].mean().map("{:.1f}".format),
+    "boston (RMSE) ↓": lambda table: (table.iloc[0] / 9).map("{:.1f}".format),
+}
+
+
+def with_a_trap(rng, trap):
+    """Return a known table of unknown names, and its text with something that is no score."""
+    levels = {f"set{letter}": rng.uniform(55, 95) for letter in "abcdefgh"}
+    table = pd.DataFrame(
+        {f"L{n}": {d: round(x + rng.uniform(-4, 4), 1) for d, x in levels.items()} for n in "wxyz"}
+    )
+    shown, corner = table.map("{:.1f}".format), rng.choice(["Dataset", ""])
+    if trap in COLUMNS:
+        shown[trap] = [COLUMNS[trap](list(row), rng) for row in table.to_numpy()]
+    elif trap in ROWS:
+        shown.loc[trap] = ROWS[trap](table)
+    if "↓" in trap:
+        shown = shown.rename(index={"seta": "seta (accuracy) ↑"})
+    if trap == "turned" or rng.random() < 0.4:
+        shown, corner = shown.T, "" if trap == "turned" else "Method"
+    elif trap == "corner":
+        corner = "Method"
+    rows = [[corner, *shown], *map(list, shown.itertuples())]
+    return table.stack().to_dict(), text_of(rows, rng.choice(["csv", "latex", "aligned"]))
+
+
+@pytest.mark.parametrize("trap", [*COLUMNS, *ROWS, "turned", "corner", "none"])
+def test_what_is_no_score_is_never_compared(read, trap):
+    rng = random.Random(trap)
+    for _ in range(3):
+        known, text = with_a_trap(rng, trap)
+        try:
+            assert means(read(text, metric="accuracy")) == known, text
+        except BayesbenchError:
+            assert trap != "none", text
+
+
+def text_of(rows, form):
+    lines = {
+        "csv": ",".join,
+        "markdown": lambda row: f"| {' | '.join(row)} |",
+        "latex": lambda row: " & ".join(row) + r" \\",
+        "aligned": lambda row: "".join(text.ljust(20) for text in row),
+        "blanks": lambda row: " ".join(filter(None, row)),
+    }
+    text = [lines[form](row) for row in rows]
+    return "\n".join(text[:1] + ["|---|---|"] * (form == "markdown") + text[1:]) + "\n"
 
 
 def written(rng):
@@ -183,15 +278,7 @@ def written(rng):
         rows = [[r[0], str(150 + 7 * i) if i else "Size", *r[1:]] for i, r in enumerate(rows)]
     if form != "blanks" and rng.random() < 0.3:  # without positions, it would be a caption
         rows[:1] = [[title.rpartition(" ")[part] for title in rows[0]] for part in (0, 2)]
-    lines = {
-        "csv": ",".join,
-        "markdown": lambda row: f"| {' | '.join(row)} |",
-        "latex": lambda row: " & ".join(row) + r" \\",
-        "aligned": lambda row: "".join(text.ljust(20) for text in row),
-        "blanks": lambda row: " ".join(filter(None, row)),
-    }
-    text = [lines[form](row) for row in rows]
-    return known, "\n".join(text[:1] + ["|---|---|"] * (form == "markdown") + text[1:]) + "\n"
+    return known, text_of(rows, form)
 
 
 def test_a_known_table_in_random_forms_is_read_rightly_or_refused(read):

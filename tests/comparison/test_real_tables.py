@@ -4,32 +4,22 @@ import pytest
 from tests.comparison.real_tables import TABLES, judge
 from tests.reference import needs_reference
 
-HIGHER, LOWER = {"lower_is_better": False}, {"lower_is_better": True}
-UMCE = ["reg", "us", "os"] + [
-    f"e{kind}{pruned}{sampled}"
-    for sampled in ("", "os")
-    for pruned in ("", "r")
-    for kind in ("reg", "wei", "cwei", "nwei", "ncwei")
-]
+HIGHER = {"lower_is_better": False}
 # These are refused with no flag but the metric, and right with the flags that the refusal names.
 FLAGS = {
     "allwein-2000": {"learner_columns": ["section"]},
     "critdd-2d.csv": {"dataset_columns": ["dataset", "diagram"]},
     "saes-ml.csv": {"keep": ["MetricValue"]},  # it has accuracies above 1
-    "umce-gnb.csv": {"ignore": [f"{name}d" for name in UMCE]},
     "pyod-roc-df.csv": {"ignore": ["without note", "with note"]},
     "dl4tsc-theme.csv": HIGHER,
     "amlb-1h-score-summary.csv": HIGHER,
-    "amlb-1h-leaderboard.csv": LOWER,
     "mcm-example.csv": HIGHER,
     "scmamp-rgg.csv": HIGHER | {"dataset_columns": ["Size", "Radius"]},
-    "tsml-ami-mean.csv": HIGHER,
-    "tsml-train-ami.csv": HIGHER,
 }
 NO_COMPARISON = "tsml-rocket-accuracy.csv tsml-summary.csv rocket-ucr.csv inceptiontime-128.csv"
 TO_CORRECT = """
-    corani-2008 oza-2001 sugahara-2020 mihaljevic-2018 shivaswamy-2010 delcoz-2009 zhang-2018
-    tomita-2020 xai-accuracy.xlsx amlb-1h-result-summary.csv
+    corani-2008 oza-2001 sugahara-2020 mihaljevic-2018 tomita-2020
+    xai-accuracy.xlsx amlb-1h-result-summary.csv
 """
 
 
