@@ -21,7 +21,9 @@ def check_scores(table: pd.DataFrame, roles: Roles) -> None:
         wide, units = (_wide(cells, key, roles) for key in ("value", "unit"))
         _check_one_metric(scores, roles)
         if roles.across != "metric":
-            _refuse(roles.across, _odd_columns(scores), roles)
+            _refuse(roles.across, _other_figures(scores, "column"), roles)
+            if roles.across == "dataset":
+                _refuse("learner", _other_figures(scores, "learner"), roles)
             _refuse("learner", _odd_learners(wide, units, str(metric)), roles)
             _check_after_summary(scores, roles)
         if roles.columns("dataset") or roles.across == "dataset":
@@ -83,7 +85,9 @@ def _check_turn(wide: pd.DataFrame, unit: float, roles: Roles) -> None:
     is_told = flags.learners_in_rows or flags.dataset_columns or flags.learner_columns
     if is_told or roles.across == "metric" or len(down) != 1 or len(roles.rows) > _MOST_LEARNERS:
         return
-    learners, datasets = ((m - m.median()).abs().median() for m in (wide.median(), wide.T.median()))
+    learners, datasets = (
+        middle.quantile(0.75) - middle.quantile(0.25) for middle in (wide.median(), wide.T.median())
+    )
     limit = _TURN_LIMITS.get(names.role_by_name(down[0], roles.producer), 1.5)
     lean = names.lean(wide.columns) - names.lean(wide.index)
     is_likelier = (
@@ -96,13 +100,13 @@ def _check_turn(wide: pd.DataFrame, unit: float, roles: Roles) -> None:
         )
 
 
-def _odd_columns(scores: pd.DataFrame) -> dict[str, str]:
-    """Return the columns that hold counts, or the training or best scores of another column."""
-    columns = scores.assign(whole=scores["unit"] >= 1).groupby("column", sort=False)
-    whole, kinds = columns["whole"].mean(), columns["value"].nunique()
+def _other_figures(scores: pd.DataFrame, key: str) -> dict[str, str]:
+    """Return the columns or learners that hold counts, or the training or best scores of others."""
+    each = scores.assign(whole=scores["unit"] >= 1).groupby(key, sort=False)
+    whole, kinds = each["whole"].mean(), each["value"].nunique()
     counts = whole.index[(whole == 1) & (kinds > 2) & ((whole < 0.6).sum() > 1)]
-    views = dict.fromkeys(names.restatements(list(whole.index)), "seems to restate a column")
-    return dict.fromkeys(counts, "holds counts, unlike the other scores") | views
+    odd = dict.fromkeys(names.restatements(list(whole.index)), "seems to restate other scores")
+    return odd | dict.fromkeys(counts, "holds counts, unlike the other scores")
 
 
 def _odd_learners(wide: pd.DataFrame, units: pd.DataFrame, metric: str) -> dict[str, str]:
