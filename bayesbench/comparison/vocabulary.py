@@ -206,7 +206,7 @@ def is_share(metric: str) -> bool:
 
 def lean(names: Iterable[str]) -> float:
     """Return the share of names that are well-known learners, less that of well-known datasets."""
-    signs = [_has(_LEARNER, name) - _has(_DATASET, name) for name in names]
+    signs = [(is_learner(name) or _has(_LEARNER, name)) - _has(_DATASET, name) for name in names]
     return sum(signs) / len(signs)
 
 
