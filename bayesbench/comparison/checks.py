@@ -27,7 +27,7 @@ def check_scores(table: pd.DataFrame, roles: Roles) -> None:
             _refuse("learner", _odd_learners(wide, units, str(metric)), roles)
             _check_after_summary(scores, roles)
         if roles.columns("dataset") or roles.across == "dataset":
-            _refuse("dataset", _odd_datasets(wide, units), roles)
+            _refuse("dataset", _odd_datasets(wide, units, roles), roles)
         _check_scale(scores, str(metric), roles)
         _check_turn(wide, scores["unit"].min(), roles)
 
@@ -141,9 +141,10 @@ def _odd_learners(wide: pd.DataFrame, units: pd.DataFrame, metric: str) -> dict[
     return odd | _derived(wide.T.drop(list(odd)), units.T.drop(list(odd)), ["mean", "max", "min"])
 
 
-def _odd_datasets(wide: pd.DataFrame, units: pd.DataFrame) -> dict[str, str]:
+def _odd_datasets(wide: pd.DataFrame, units: pd.DataFrame, roles: Roles) -> dict[str, str]:
     """Return the datasets that seem to sum up the others, but are not plainly named so."""
-    odd = {name: "seems to be no dataset" for name in wide.index if names.is_no_dataset(name)}
+    is_odd = names.mentions_summary if roles.across == "metric" else names.is_no_dataset
+    odd = dict.fromkeys(filter(is_odd, wide.index), "seems to be no dataset")
     count = wide.shape[1]
     is_ranks = (wide.mean(axis=1) - (count + 1) / 2).abs().lt(0.02) & wide.ge(1).all(axis=1)
     is_wins = units.ge(1).all(axis=1) & wide.le(len(wide)).all(axis=1) & wide.std(axis=1).gt(0)
