@@ -20,6 +20,14 @@ from scripts.markdown import show
 
 LEARNERS = ("NB", "KDB")
 FORMS = ("codes", "measurements")
+# The rule was chosen on these. Every other dataset tests it.
+CHOOSING = """
+    abalone anneal audiology balance-scale breast-w chess colic connect-4 credit-a
+    cylinder-bands diabetes ecoli haberman heart-h hepatitis house-votes-84 hypothyroid-3163
+    iris labor led7 liver-disorders lymph mushroom new-thyroid optdigits pendigits postoperative
+    promoters segment sick sklearn-breast-cancer sklearn-iris solar-flare soybean splice tae
+    tic-tac-toe volcanoes vowel wdbc zoo
+""".split()  # noqa: SIM905
 HALVES = ("choosing", "testing")
 ROWS, FOLDS = 2000, 5
 # These take longer to read than all the rest take to measure.
@@ -87,8 +95,8 @@ def main() -> None:
     names = sorted(n for n, each in catalog().items() if each.base() is each and n not in TOO_LARGE)
     found = pd.DataFrame(
         [
-            (HALVES[i % 2], name, *cost)
-            for i, name in enumerate(names)
+            (HALVES[name not in CHOOSING], name, *cost)
+            for name in names
             for cost in costs(bayesbench.load_dataset(name))
         ],
         columns=["half", "dataset", "form", "rule", "lost"],
