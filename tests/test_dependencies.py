@@ -15,7 +15,8 @@ def names(requirements):
     return {re.sub(r"[-_.]+", "-", re.match(r"[\w.-]+", line)[0]).lower() for line in requirements}
 
 
-DECLARED = names(PROJECT["dependencies"] + PROJECT["optional-dependencies"]["dask"])
+EXTRAS = [lines for name, lines in PROJECT["optional-dependencies"].items() if name != "dev"]
+DECLARED = names(line for lines in (PROJECT["dependencies"], *EXTRAS) for line in lines)
 
 
 def imported_modules():

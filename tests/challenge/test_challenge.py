@@ -24,6 +24,7 @@ def challenge(target, out, *flags):
 
 
 @needs_reference
+@pytest.mark.slow
 def test_our_own_kdb_draws_with_the_shipped_one_and_run_continues(tmp_path):
     target, out = f"{write(tmp_path / 'mine.py', MINE)}:Mine", tmp_path / "out"
     done = challenge(target, out, "--max-rows", 160, "--param", "k=2")
@@ -49,6 +50,7 @@ def test_our_own_kdb_draws_with_the_shipped_one_and_run_continues(tmp_path):
 
 
 @needs_reference
+@pytest.mark.slow
 def test_the_rivals_run_again_on_other_data_or_for_times(tmp_path, monkeypatch):
     flags = "--datasets", "zoo,hepatitis", "--dry-run"
     assert "1,000 jobs to run" in challenge("HNB", tmp_path / "a", *flags, "--times").stdout
@@ -121,6 +123,7 @@ def test_a_crowded_challenge_leads_with_the_leaderboard_and_the_challenger(tmp_p
 
 
 @needs_reference
+@pytest.mark.slow
 def test_the_papers_leak_is_handed_on_only_when_asked_for(tmp_path):
     flags = "--paper", "wanbia", "--datasets", "sonar", "--learners", "NB", "--repeats", 5
     errors = {}

@@ -9,6 +9,7 @@ from bayesbench.support.paths import shipped
 from tests.studies import SMALL, command, write
 
 
+@pytest.mark.slow
 def test_the_starter_config_runs_and_is_never_overwritten(tmp_path):
     assert command("init", cwd=tmp_path).returncode == 0
     assert command("init", cwd=tmp_path).returncode == 2

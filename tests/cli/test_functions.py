@@ -41,6 +41,7 @@ def paper(folder, **studies):
     return folder
 
 
+@pytest.mark.slow
 def test_the_papers_and_studies_of_a_replication_start_their_worker_once(tmp_path, started):
     other = SMALL | {"seed": 2, "datasets": ["balance-scale"]}
     papers = paper(tmp_path / "p", main=SMALL, other=other), paper(tmp_path / "q", main=other)
@@ -51,6 +52,7 @@ def test_the_papers_and_studies_of_a_replication_start_their_worker_once(tmp_pat
     assert scores(done["p"].verdict.studies["other"]) == scores(alone)
 
 
+@pytest.mark.slow
 def test_a_worker_is_kept_for_the_same_code_of_a_user_and_no_other(tmp_path, started):
     write(tmp_path / "d.csv", "x,class\n" + "a,p\nb,p\nc,p\nd,q\n" * 4)
     study = {"datasets": ["../d.csv"], "learners": ["mine.py:Constant"], "report": []}
@@ -64,6 +66,7 @@ def test_a_worker_is_kept_for_the_same_code_of_a_user_and_no_other(tmp_path, sta
     assert len(started) == 2
 
 
+@pytest.mark.slow
 def test_all_rounds_of_a_diagnosis_start_their_worker_once(tmp_path, started, monkeypatch, capsys):
     for module in ("diagnosis", "search", "readings"):  # so that it is quick
         monkeypatch.setattr(f"bayesbench.papers.diagnosis.{module}.repeats_for", lambda *_: 2)

@@ -95,6 +95,7 @@ def test_a_learner_that_passes_the_memory_limit_costs_only_its_own_jobs(tmp_path
 
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+@pytest.mark.slow
 def test_a_stopped_run_leaves_no_worker_and_resumes_to_the_unbroken_result(tmp_path, name):
     config = gated(tmp_path)
     process, workers = held_at_the_gate(tmp_path)
@@ -113,6 +114,7 @@ def test_a_stopped_run_leaves_no_worker_and_resumes_to_the_unbroken_result(tmp_p
     assert scores(resumed) == scores(run(config, tmp_path / "unbroken"))
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_to_the_unbroken_predictions(tmp_path):
     config = gated(tmp_path) | {"predictions": True}
     write(tmp_path / "a.yaml", json.dumps(config))
@@ -158,6 +160,7 @@ def test_a_full_scratch_disk_is_named(tmp_path):
     assert "disk is full" in done.stderr and "TMPDIR" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_named_and_the_run_resumes(tmp_path):
     resource = pytest.importorskip("resource")
     config = study(tmp_path, ["Guesses"], protocol={"folds": 10, "repeats": 30})

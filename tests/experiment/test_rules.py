@@ -173,6 +173,7 @@ def test_jobs_are_small_longest_first_and_reported_as_they_start_and_end(tmp_pat
     assert [event.job.task.data for event in events[::2]] == [large] * 3 + [small] * 3
 
 
+@pytest.mark.slow
 def test_the_progress_line_says_when_kernels_are_compiled(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("BAYESBENCH_CACHE_DIR", str(tmp_path / "cache"))
     config = SMALL | {"datasets": ["tic-tac-toe"], "learners": ["sklearn.dummy:DummyClassifier"]}
@@ -197,6 +198,7 @@ def test_finished_jobs_survive_an_interruption(tmp_path, monkeypatch):
     assert len(run(SMALL, tmp_path).jobs) == 7
 
 
+@pytest.mark.slow
 def test_a_worker_has_one_math_thread_and_leaves_the_store_alone(tmp_path):
     write(tmp_path / "mine.py", """
         import sys

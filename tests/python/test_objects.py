@@ -120,6 +120,7 @@ def test_an_edit_to_anything_that_a_class_uses_changes_its_key(old, new):
     assert before != after and "doubt" not in before | after
 
 
+@pytest.mark.slow
 def test_a_key_outlasts_comments_other_cells_use_and_a_restart():
     known = identity(CELL)
     moved = "\n\n# A remark.\n" + CELL.replace("UNUSED = 1", "UNUSED = 2\n\n")

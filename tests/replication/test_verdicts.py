@@ -137,6 +137,7 @@ def test_a_quick_run_judges_the_records_that_the_cells_give_on_its_datasets(with
     assert record.verdict == "not judged" and record.expected == "[-1, 1]"
 
 
+@pytest.mark.slow
 def test_a_record_recounted_by_one_draw_rule_is_not_held_to_another(with_a_large_dataset):
     paper = with_a_large_dataset
     stated = 'studies: [main, words]\nas_stated: {study: words, draw: "t_test:0.05"}\n'
@@ -148,6 +149,7 @@ def test_a_record_recounted_by_one_draw_rule_is_not_held_to_another(with_a_large
     assert "counts 2 datasets, and we have 1" in record.note_as_stated
 
 
+@pytest.mark.slow
 def test_a_quick_run_keeps_the_small_datasets_of_the_studies_with_printed_cells(tmp_path):
     for name in ("p", "bare"):
         write(tmp_path / name / "main.yaml", STUDY)
@@ -170,6 +172,7 @@ def test_a_quick_run_keeps_the_small_datasets_of_the_studies_with_printed_cells(
     assert len(open_results(tmp_path / "out/bare/main").facts.dataset_names) == 3
 
 
+@pytest.mark.slow
 def test_a_long_run_answers_first_from_the_small_datasets(with_a_large_dataset, monkeypatch):
     monkeypatch.setattr("bayesbench.papers.replication.run._LONG", 0)
     monkeypatch.setattr("bayesbench.papers.replication.run.QUICK_ROWS", 1000)
@@ -334,6 +337,7 @@ def test_only_a_count_moves_by_whole_steps(tmp_path):
     assert cell.tolerance < abs(cell.published - cell.ours) < 0.1 and cell.verdict == "differs"
 
 
+@pytest.mark.slow
 def test_records_on_a_part_of_the_papers_datasets(tmp_path):
     """AODE wins on tic-tac-toe, for us and the paper. NB wins on the two that we lack."""
     main = "datasets: [tic-tac-toe]\nlearners: [NB, AODE, TAN]\nreport: []\n"
