@@ -1,8 +1,8 @@
 name: field
 description: >-
-  Every learner of bayesbench, with the baselines that need no further package, on the catalog's
-  datasets of up to 20,000 rows. Each learner has its default parameters and prepares its own input,
-  within the fold.
+  Every learner of bayesbench, with the baselines that need no further package, on 73 of the
+  catalog's datasets, of up to 20,000 rows. Each learner has its default parameters and prepares its
+  own input, within the fold.
 seed: 1
 datasets: [
   abalone, {dataset: anneal, drop_absent_classes: false},

@@ -119,6 +119,7 @@ shared:
   musk: [musk-1, musk-2]
   phoneme: [nettalk-phoneme, phoneme-elena]
   phonemes: [nettalk-phoneme, phoneme-elena]
+  solar flare: [solar-flare, solar-flare-c]
   thyroid: [thyroid, new-thyroid, ann-thyroid, hypothyroid, hypothyroid-3163]
   vertebral: [vertebral-column, vertebral-column-2]
   wave: [waveform, waveform-21, waveform-5000]

@@ -34,7 +34,8 @@ def list_datasets() -> None:
         copy = copy_at_hand(listing.base())
         shape = (f"{size:,}" for size in (listing.rows, listing.attributes, listing.classes))
         variant_of = listing.recipe.get("dataset", "")
-        rows.append([name, *shape, copy.place if copy else "to download", variant_of])
+        way = "by hand" if listing.base().by_hand else "to download"
+        rows.append([name, *shape, copy.place if copy else way, variant_of])
     print_table(
         "", ["Name", "Rows", "Attributes", "Classes", "Copy", "Variant of"], rows, (1, 2, 3)
     )
@@ -66,12 +67,13 @@ def show(source: str, target: str | None, settings: tuple[str, ...], offline: bo
         except Unavailable:
             if listing is None:
                 raise
-            click.echo(f"No copy is at hand. `bayesbench datasets fetch {source}` gets one.")
+            cure = listing.base().by_hand or f"`bayesbench datasets fetch {source}` gets one."
+            click.echo(f"No copy is at hand. {cure}")
 
 
 @datasets.command()
 @click.argument("names", nargs=-1, metavar="[NAME_OR_CONFIG]...")
-@click.option("--all", "everything", is_flag=True, help="The whole catalog.")
+@click.option("--all", "everything", is_flag=True, help="All that can be downloaded.")
 @_OFFLINE
 def fetch(names: tuple[str, ...], everything: bool, offline: bool) -> None:
     """Download datasets, or those of a config, for use without a network."""
@@ -79,8 +81,9 @@ def fetch(names: tuple[str, ...], everything: bool, offline: bool) -> None:
 
     if not names and not everything:
         raise click.UsageError("Name some datasets or configs, or pass --all.")
+    served = [name for name, each in catalog().items() if everything and not each.base().by_hand]
     with _network(offline) as network:
-        _try_each(_loaders([*names, *(catalog() if everything else ())], network), strict=False)
+        _try_each(_loaders([*names, *served], network), strict=False)
 
 
 @datasets.command()
