@@ -35,6 +35,7 @@ def study(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("keys", ANSWERS, ids=lambda keys: re.sub(r"\W+", "-", str(keys))[1:60])
+@pytest.mark.slow
 def test_each_answer_runs_and_gives_its_items(study, tmp_path, keys):
     results = run(study(keys), tmp_path / "out")
     assert not results.failures and results.summary["value"].notna().all()

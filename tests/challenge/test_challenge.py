@@ -95,6 +95,7 @@ def test_the_tiny_table_has_a_code_that_no_training_row_has(tmp_path):
     assert "IndexError: 200 is past 2" in done.stderr and "n_values" in done.stderr
 
 
+@pytest.mark.slow
 def test_reused_cells_equal_cells_that_are_run_also_with_fewer_repeats(tmp_path):
     config = SMALL | {"protocol": {"folds": 4, "repeats": 3}}
     run(config, tmp_path / "old")

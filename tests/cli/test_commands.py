@@ -42,6 +42,7 @@ def test_learners_are_listed_with_parameters_and_citations():
         (["report", "."], "`bayesbench run` wrote"),
     ],
 )
+@pytest.mark.slow
 def test_bad_usage_exits_2_without_a_traceback(tmp_path, arguments, words):
     write(tmp_path / "a.yaml", json.dumps(SMALL))
     done = command(*arguments, cwd=tmp_path)

@@ -100,6 +100,7 @@ def test_a_damaged_parsed_copy_is_read_again(tmp_path, monkeypatch):
     assert load_dataset("sklearn-wine").fingerprint == before
 
 
+@pytest.mark.slow
 def test_offline_names_all_that_is_missing_and_runs_the_rest(tmp_path, monkeypatch):
     monkeypatch.delenv("BAYESBENCH_DATA_DIR", raising=False)
     text = "{datasets: [vote, tic-tac-toe, {uci: 53}], learners: [NB], report: [{kind: table}]}"

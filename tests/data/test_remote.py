@@ -230,6 +230,7 @@ def test_a_service_that_was_delivering_is_given_up_at_the_second_failure(
 
 @needs_reference
 @pytest.mark.parametrize(("failure", "attempts"), [(503, 3), ("silent", 1)])
+@pytest.mark.slow
 def test_a_paper_waits_for_openml_once(server, monkeypatch, tmp_path, failure, attempts):
     """Its studies ask for other datasets, so each would find out for itself."""
     monkeypatch.setattr(network, "_SILENCE", 1)

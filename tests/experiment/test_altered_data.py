@@ -62,6 +62,7 @@ def test_a_folder_that_has_it_under_the_plain_name_opens_with_the_mark(tmp_path,
     assert (again.folder, again.jobs, scores(again)) == (out, [], scores(opened))
 
 
+@pytest.mark.slow
 def test_no_printed_cell_is_judged_against_it(tmp_path):
     write(tmp_path / "p/paper.yaml", "title: T\ncitation: C")
     write(tmp_path / "p/main.yaml", f"datasets: [{NAME}]\nlearners: [NB]\nprotocol: {{folds: 2}}")

@@ -70,6 +70,7 @@ def is_gone(process):
         return True
 
 
+@pytest.mark.slow
 def test_a_faulty_learner_costs_only_its_own_jobs(tmp_path):
     study(tmp_path, ["Raises", "Exits", "Invalid", "Dies", "Guesses", "Hangs", "FailsOnce"])
     done = command("run", "a.yaml", "--timeout", 2, "--jobs", 2, cwd=tmp_path)
@@ -142,6 +143,7 @@ def test_a_busy_worker_and_its_own_process_end_with_a_killed_parent(tmp_path):
     process.communicate()
 
 
+@pytest.mark.slow
 def test_what_a_learner_prints_stays_out_of_the_results(tmp_path):
     study(tmp_path, ["Prints"])
     done = command("run", "a.yaml", "--jobs", 1, cwd=tmp_path)

@@ -194,6 +194,7 @@ def test_jobs_of_another_numpy_are_kept_and_named_once(tmp_path, capsys, monkeyp
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_after_any_changes_the_summary_is_that_of_a_fresh_run(tmp_path, seed):
     rng, out = random.Random(seed), tmp_path / "out"
     own = [{"metric": "m.py:f", **HIGHER}]

@@ -31,13 +31,7 @@ def pytest_generate_tests(metafunc):
         models = {name: model for name, model in models.items() if hasattr(model, "partial_fit")}
     if "name" in metafunc.fixturenames:
         names = [name for name, model in models.items() if test not in model._exemptions]
-        metafunc.parametrize("name", [pytest.param(n, marks=marks(test, n)) for n in names])
-
-
-def marks(test, name):
-    """The libraries' baselines share one wrapper, so in a quick run kNN takes its long test."""
-    is_long = test == "test_scikit_learn_checks" and SPECS[name].library and name != "kNN"
-    return [pytest.mark.slow] if is_long else []
+        metafunc.parametrize("name", names)
 
 
 @pytest.fixture
@@ -61,6 +55,7 @@ def assert_same(actual, expected):
     assert_allclose(actual, expected, rtol=0, atol=1e-9)
 
 
+@pytest.mark.slow
 def test_scikit_learn_checks(learner):
     names = set()
     for estimator, check in estimator_checks_generator(learner):

@@ -41,6 +41,7 @@ RECOMPUTED = {
 
 @needs_reference
 @pytest.mark.parametrize(("study", "dataset"), RECOMPUTED.items())
+@pytest.mark.slow
 def test_a_few_results_are_recomputed(tmp_path, study, dataset):
     file = ROOT / "configs" / f"{study}.yaml"
     if study == "field":  # whose config gains learners between the runs that are committed
