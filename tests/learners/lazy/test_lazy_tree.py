@@ -3,11 +3,14 @@ import tracemalloc
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from sklearn.model_selection import cross_val_score
 
+from bayesbench import load_dataset
 from bayesbench.learners import LazyTree
 from bayesbench.learners.lazy import path_search
 from tests.learners.lazy import twins
 from tests.learners.lazy.cases import assert_same, tangled_case, weights_for
+from tests.reference import needs_reference
 
 both_tests = pytest.mark.parametrize("tests", ["not_equal", "equal"])
 
@@ -91,3 +94,13 @@ def test_other_rows_change_nothing():
     assert 0 < model.measure("node_limit_rate", case.test) < 1
     for row in range(40):
         assert_array_equal(model.predict_proba(case.test.take(np.array([row])))[0], together[row])
+
+
+@needs_reference
+def test_the_default_tests_equality_and_so_learns_dna():
+    data = load_dataset("promoters")
+    default, unequal = (
+        cross_val_score(model, data.X, data.y).mean()
+        for model in (LazyTree(), LazyTree(tests="not_equal"))
+    )
+    assert default > max(unequal, 0.6)
