@@ -142,19 +142,20 @@ def read_table(path: Path, opened: BinaryIO | None = None) -> "pd.DataFrame":
     import pandas as pd
 
     columns = _COLUMNS[path.name]
+    floats = [name for name, kind in columns.items() if kind is float]
     try:
         table = pd.read_csv(
             opened or path,
             compression="gzip" if path.suffix == ".gz" else None,
-            dtype=columns | {"size": int, "value": object, "sd": object},
+            dtype=columns | {"size": int} | dict.fromkeys(floats, object),
             keep_default_na=False,  # a dataset may be called NA
-            na_values={"value": [""], "sd": [""]},
+            na_values={name: [""] for name in floats},
         )
         # Python's own parser, since that of some pandas releases is off in the last digit.
-        table = table.astype({name: float for name in ("value", "sd") if name in table})
+        table = table.astype({name: float for name in floats if name in table})
         if lacking := [name for name in columns if name not in table]:
             raise ValueError(f"it has no column '{lacking[0]}'")
-        for column in ("dataset", "learner", "metric"):
+        for column in (name for name, kind in columns.items() if kind is str):
             if guarded := {n: unguard(n) for n in table[column].unique() if n.startswith("'")}:
                 table[column] = table[column].replace(guarded)
     except (OSError, ValueError, EOFError, zlib.error) as error:

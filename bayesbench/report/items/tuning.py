@@ -14,10 +14,8 @@ from bayesbench.report.output import NO_VALUE, Entry, FormattedTable, ReportOutp
 from bayesbench.report.searches import search_seconds, values_text
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, fixed, in_sentence, listing, percent
-from bayesbench.storage.folder import FolderReader
 from bayesbench.storage.manifest import TuningFacts
 from bayesbench.storage.results import CHOICES
-from bayesbench.support.spreadsheet import unguard
 
 _MARGIN = 0.1  # the share of a range, at each end, that is its edge
 _WIDE_MARGIN = 0.25  # within which the outermost draw stands for the edge
@@ -102,12 +100,10 @@ def _choices(view: View) -> dict[tuple[str, str], dict[str, list[str]]]:
     results = view.results
     if not (results.folder / CHOICES).is_file():  # a copy of a folder may leave it out
         return {}
-    with FolderReader(results.folder, results.facts.data_files).opened(CHOICES) as file:
-        table = pd.read_csv(file, dtype=str, keep_default_na=False).map(unguard)
+    table = results.stored_table(CHOICES)
     table = table[table["dataset"].isin(view.datasets)]
     if "size" in table:  # as in the other tables, a learning curve counts at its largest size
-        sizes = table["size"].astype(int)
-        table = table[sizes == sizes.groupby(table["dataset"]).transform("max")]
+        table = table[table["size"] == table.groupby("dataset")["size"].transform("max")]
     found: dict[tuple[str, str], dict[str, list[str]]] = {}
     for dataset, learner, key, value in table[["dataset", "learner", "parameter", "value"]].values:
         found.setdefault((learner, key), {}).setdefault(dataset, []).append(value)
