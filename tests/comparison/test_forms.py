@@ -49,15 +49,6 @@ FORMS = {
 }
 
 
-@pytest.fixture
-def read(tmp_path):
-    def reading(text, **flags):
-        (tmp_path / "t.txt").write_text(text, "utf-8")
-        return read_table(tmp_path / "t.txt", Overrides(**flags))
-
-    return reading
-
-
 def means(reading):
     return reading.scores.groupby(["dataset", "learner"])["value"].mean().dropna().to_dict()
 

@@ -43,15 +43,6 @@ W/D/L                      -    1/1/2   1/0/3
 """
 
 
-@pytest.fixture
-def read(tmp_path):
-    def reading(text, **flags):
-        (tmp_path / "t.txt").write_text(text, "utf-8")
-        return read_table(tmp_path / "t.txt", Overrides(**flags))
-
-    return reading
-
-
 def cells(reading, column="value"):
     return reading.scores.dropna(subset=column).set_index(["dataset", "learner"])[column].to_dict()
 
