@@ -11,8 +11,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from bayesbench.comparison.roles import Roles
-from bayesbench.comparison.vocabulary import bare
 from bayesbench.errors import BayesbenchError
+from bayesbench.support.text import bare
 
 _WEKA_COUNTS = ["numberoftestinginstances", "numberoftraininginstances"]
 _MLR3_PARTITIONS = ({"cv"}, {"custom_cv"}, {"loo"})  # each row is tested once

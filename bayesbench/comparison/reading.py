@@ -17,6 +17,7 @@ from bayesbench.comparison.titles import Titles, read_titles
 from bayesbench.errors import BayesbenchError, some
 from bayesbench.metrics.directions import lower_is_better, words
 from bayesbench.support.spreadsheet import to_csv
+from bayesbench.support.text import bare
 
 _LEFT_OUT = ("fact", "bookkeeping", "ignored", "size", "summary")
 
@@ -118,7 +119,7 @@ def _direction(name: str, scores: pd.DataFrame, roles: Roles) -> bool | None:
     values = scores["value"].dropna()
     if re.fullmatch("ranks?", names.stem(name)) and values.min() == 1:
         return True if values.max() <= scores["learner"].nunique() else None
-    if re.fullmatch(roles.producer.higher_is_better, names.bare(name) or "_"):
+    if re.fullmatch(roles.producer.higher_is_better, bare(name) or "_"):
         return False
     lower = lower_is_better(name)
     # The sign may belie the name: scikit-learn negates a loss under any name that it is given, and

@@ -6,6 +6,7 @@ from statistics import median
 from bayesbench.comparison import vocabulary as names
 from bayesbench.comparison.cells import is_fraction, parse
 from bayesbench.comparison.roles import Roles
+from bayesbench.support.text import bare
 
 Titles = dict[str, dict[str, str]]  # for each column of scores, the keys that its title gives
 
@@ -24,7 +25,7 @@ def _of_metrics(roles: Roles) -> Titles:
     metrics = [title["metric"] for title in titles.values()]
     if asked := names.matching(wanted, metrics):
         roles.give("bookkeeping", roles.columns("value", "metric"))
-    main = [m for m in metrics if re.fullmatch(roles.producer.main_metric, names.bare(m))]
+    main = [m for m in metrics if re.fullmatch(roles.producer.main_metric, bare(m))]
     chosen = asked or (main if not wanted else []) or metrics
     titles = {column: title for column, title in titles.items() if title["metric"] in chosen}
     titles = {column: {} for column in values} if values and not asked else titles

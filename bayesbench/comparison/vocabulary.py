@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from bayesbench.data.scores import without_unit
 from bayesbench.metrics.directions import lower_is_better, words
 from bayesbench.metrics.table import METRICS
+from bayesbench.support.text import bare
 
 
 @dataclass(frozen=True)
@@ -113,10 +114,6 @@ _DATASET = (
 )
 CLEAR_LEAN = 0.3
 UNNAMED = "score"  # the metric of a table that names none
-
-
-def bare(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold())
 
 
 def _has(pattern: str, name: str) -> bool:

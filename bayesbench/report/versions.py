@@ -4,7 +4,6 @@ It needs only what every release has written in the manifest, so it serves old r
 """
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -17,6 +16,7 @@ from bayesbench.data.catalog import catalog
 from bayesbench.data.load import default_name
 from bayesbench.storage.manifest import DatasetFacts, Manifest
 from bayesbench.support.paths import shipped
+from bayesbench.support.text import bare
 
 _Trait = tuple[str, ...]  # datasets that share one are versions of each other
 _SOURCES = ("dataset", "path", "generator", "openml", "openml_task", "uci")
@@ -61,7 +61,7 @@ def _traits(facts: DatasetFacts, entry: dict[str, Any]) -> Iterator[_Trait]:
     traits += [(key, str(entry[key])) for key in _SOURCES if key in entry and key != "path"]
     if not entry or "openml_task" in entry:
         # Of a task or of another program's scores, only the name tells which data they are.
-        traits.append(("title", _plain(facts.name.removesuffix(f" ({facts.group})"))))
+        traits.append(("title", bare(facts.name.removesuffix(f" ({facts.group})"))))
         if traits[-1] not in _originals():
             traits.pop()
     for trait in traits:
@@ -76,13 +76,9 @@ def _originals() -> dict[_Trait, _Trait]:
     pairs: set[tuple[_Trait, str]] = {(("generator", name), first[name]) for name in first}
     for name, listing in catalog().items():
         original = first.get(listing.base().name, listing.base().name)
-        traits = [("dataset", name), ("title", _plain(name)), ("fingerprint", listing.fingerprint)]
+        traits = [("dataset", name), ("title", bare(name)), ("fingerprint", listing.fingerprint)]
         for source in (*listing.sources, listing.recipe):
             traits += [(k, str(source[k])) for k in ("generator", "openml", "uci") if k in source]
         pairs |= {(trait, original) for trait in traits}
     uses = Counter(trait for trait, _ in pairs)  # one archive at UCI may hold unrelated datasets
     return {trait: ("catalog", original) for trait, original in pairs if uses[trait] == 1}
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold())

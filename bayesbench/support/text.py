@@ -46,6 +46,11 @@ def _detect(content: bytes, file: str, hint: str) -> str:
     return name
 
 
+def bare(name: str) -> str:
+    """Return a name's letters and digits in lower case, by which its spellings compare."""
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
 def without_fence(text: str) -> str:
     """Remove a Markdown code fence around the whole text."""
     fenced = "```" in text[:100] and _FENCED.match(text)

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from bayesbench.comparison.vocabulary import bare
 from bayesbench.data.catalog import catalog
 from bayesbench.learners.registry import SPECS
 from bayesbench.support.paths import shipped
+from bayesbench.support.text import bare
 
 # Last words that never tell one dataset from another.
 _FILLERS = "classification|identification|recognition|evaluation|database|dataset|data|domain"

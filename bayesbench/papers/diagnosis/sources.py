@@ -6,7 +6,6 @@ from pathlib import Path
 
 from bayesbench.comparison.reading import Reading, read_table
 from bayesbench.comparison.roles import Overrides
-from bayesbench.comparison.vocabulary import bare
 from bayesbench.config.paper import MAIN
 from bayesbench.config.study import Config, config_from
 from bayesbench.data.scores import without_unit
@@ -20,6 +19,7 @@ from bayesbench.papers.replication.paper import SPEC, load_paper, shipped_papers
 from bayesbench.planning.selection import Selection
 from bayesbench.stats.records import Record
 from bayesbench.support.documents import read_document
+from bayesbench.support.text import bare
 
 _METRIC_NAMES = {bare(name): name for name in METRICS}
 _METRIC_NAMES |= dict.fromkeys(

@@ -7,7 +7,6 @@ from typing import Any
 
 import pandas as pd
 
-from bayesbench.comparison.vocabulary import bare
 from bayesbench.config.preprocess import preparation_of
 from bayesbench.config.study import Config
 from bayesbench.data.catalog import catalog
@@ -22,6 +21,7 @@ from bayesbench.papers.replication.cells import names_in
 from bayesbench.planning.selection import Selection
 from bayesbench.preprocess.preparation import NO_CUTS, PLAIN_KEY
 from bayesbench.support.documents import Origin
+from bayesbench.support.text import bare
 
 Entry = dict[str, Any]  # of a config's `datasets` or `learners`
 
