@@ -70,6 +70,7 @@ class ReportOutput:
     page: Geometry = CLASSES["article"]
     highlighted: tuple[str, ...] = ()  # learners that each part of a split table keeps
     fit: FigureFit | None = None
+    note: str = ""  # the method and the small print, which the caption leaves out
 
     @property
     def figure_width(self) -> float:
