@@ -36,7 +36,7 @@ def pdflatex(folder, body=None, name="paper"):
     return done.stdout
 
 
-def in_browser(page, script, folder):
+def in_browser(page, script, folder, width=1200):
     """What the script returns, run at the end of the page. An error on the page is a failure."""
     watch = "<script>const errors = []; onerror = message => errors.push(message);</script>"
     probe = (
@@ -44,7 +44,8 @@ def in_browser(page, script, folder):
     )
     text = page.read_text("utf-8").replace("<head>", f"<head>{watch}")
     (folder / "probe.html").write_text(text.replace("</body>", f"{probe}</body>"), "utf-8")
-    line = ["chromium", *_QUIET, f"--user-data-dir={folder / 'profile'}", "--window-size=1200,900"]
+    line = ["chromium", *_QUIET, f"--user-data-dir={folder / 'profile'}"]
+    line += [f"--window-size={width},900"]
     line += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
     line += ["--dump-dom", (folder / "probe.html").as_uri()]
     done = subprocess.run(line, capture_output=True, encoding="utf-8", timeout=200)

@@ -1,4 +1,4 @@
-"""States what a study found, in a few sentences for the top of its report.
+"""States what a study found, in at most three sentences for the top of its report.
 
 They repeat the report's own ranks and records. The pair of learners was picked by its scores, so
 only a test that is corrected for all the pairs it could have been may judge it.
@@ -57,6 +57,16 @@ class PairTest(NamedTuple):
     def __str__(self) -> str:
         level = f", at a level of {self.alpha:g}" * (self.alpha != _ALPHA)
         return f"{self.name} ({p_clause(self.p)}{level})"
+
+
+class Headline(NamedTuple):
+    """The finding, and the scores that it ranks, so that a figure can show the same."""
+
+    text: str
+    notes: str  # sentences to append, on how the datasets were counted
+    view: View
+    values: pd.DataFrame  # datasets by learners, with no gaps
+    focus: str
 
 
 def sign_test(found: Record, pairs: int) -> PairTest:
@@ -127,6 +137,12 @@ def finding_metric(results: Results, items: list[Item]) -> str:
 
 
 def finding(results: Results, items: list[Item]) -> str:
+    """Return the finding with its notes as one paragraph, or nothing if there are no scores."""
+    found = headline(results, items)
+    return found.text + found.notes if found else ""
+
+
+def headline(results: Results, items: list[Item]) -> Headline | None:
     metric = finding_metric(results, items)
     views = [view for view in _comparisons(results, items) if view.metric.name == metric]
     records = [view for view in views if isinstance(view.item, RecordsItem)]
@@ -135,13 +151,14 @@ def finding(results: Results, items: list[Item]) -> str:
     ranked = _ranking(views, records, learner) or View(results, MetricItem(metric=metric))
     values = _complete(ranked)
     if values.empty:
-        return ""
+        return None
     title = in_sentence(ranked.metric.title)
     if len(values.columns) == 1:
         values = ranked.values()[values.columns].dropna()
         mean = fixed(values.iloc[:, 0].mean(), 5 if metric in TIMES else 4)
         scope = scope_text(View(results, MetricItem(datasets=list(values.index))))
-        return f"{values.columns[0]} has a mean {title} of {mean} on {scope}."
+        text = f"{values.columns[0]} has a mean {title} of {mean} on {scope}."
+        return Headline(text, "", ranked, values, values.columns[0])
     ranks = mean_ranks(values, ranked.metric.lower_is_better).sort_values(kind="stable")
     focus = str(learner if learner in ranks.index else ranks.index[0])
     rival = next(name for name in ranks.index if name != focus)
@@ -158,14 +175,15 @@ def finding(results: Results, items: list[Item]) -> str:
     if not are_corrected:
         tests.append(sign_test(found, pairs))
     notes = [note(view) for note in (_subset_note, versions_note) for view in (ranked, counted)]
-    return (
+    text = (
         f"Of {len(ranks)}{chosen} learners, {focus} {standing(ranks, focus)} in {title} over "
         f"{ranked_on}: {ranks[focus]:.2f}. Against {rival}{others} ({ranks[rival]:.2f}), it wins "
         f"on {found.win}, draws on {found.draw} and loses on "
         f"{found.loss}{f', counted on {counted_on}' * (counted_on != ranked_on)}, where a draw is "
         f"{rule.describe()}. {verdict(tests, focus, rival, games)}"
-        f"{''.join(dict.fromkeys(notes))}{direction_note(ranked)}"
     )
+    notes.append(direction_note(ranked))
+    return Headline(text, "".join(dict.fromkeys(notes)), ranked, values, focus)
 
 
 def _shown_tests(

@@ -7,11 +7,16 @@ from pathlib import Path
 
 import jinja2
 
+from bayesbench.report.finding import headline
+from bayesbench.report.item_list import items_of
 from bayesbench.report.latex import figure_to_latex
 from bayesbench.report.output import Entry, FormattedTable, ReportOutput, distinct
+from bayesbench.report.standings import standings
 from bayesbench.report.wording import count, own_leaks, preprocess_text, protocol_text
 from bayesbench.storage.results import Results
 from bayesbench.support.spreadsheet import to_csv as frame_to_csv
+
+_LONGEST_UNBROKEN = 10  # characters; a dozen such columns fit a laptop's window
 
 
 def templates(*folders: Path) -> jinja2.Environment:
@@ -24,7 +29,15 @@ def templates(*folders: Path) -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
+    environment.filters["pieces"] = _pieces
     return environment
+
+
+def _pieces(name: str) -> list[str]:
+    """Split a long name where a line may break, as in Random|Forest(|max_|depth=|3)."""
+    if len(name) <= _LONGEST_UNBROKEN:
+        return [name]
+    return re.split(r"(?<=[_(,:=/+])(?=\w)|(?<=[a-z]{2})(?=[A-Z][a-z])", name)
 
 
 def render_page(
@@ -36,11 +49,14 @@ def render_page(
         entry for entry in config["datasets"] + config["learners"] if entry.get("preprocess")
     ]
     anchors = [*(output.name for output in outputs), "how-it-was-run"]
+    found = headline(results, items_of(results))
     template = templates().get_template("report.html.j2")
     return template.render(
         manifest=manifest,
         config=config,
-        findings=findings,
+        headline=found,
+        standings=found and standings(found),
+        findings=findings[1:] if found else findings,  # the first is the headline's
         outputs=outputs,
         files=files,
         last_anchor=distinct(anchors, range(len(anchors)))[-1],
@@ -73,7 +89,8 @@ def markdown_table(table: FormattedTable) -> str:
 
 
 def to_markdown(output: ReportOutput, table: FormattedTable) -> str:
-    return f"{markdown_table(table)}\n\n{markdown_text(output.caption)}\n"
+    texts = filter(None, [output.caption, getattr(output, "note", "")])
+    return "\n\n".join([markdown_table(table), *map(markdown_text, texts)]) + "\n"
 
 
 def to_csv(table: FormattedTable) -> str:

@@ -1,6 +1,11 @@
+import html
+import re
+
 import pytest
 
 from bayesbench.papers.challenge import Challenger, challenge_study
+from bayesbench.report.finding import finding
+from bayesbench.report.item_list import items_of
 from tests.report.made_up import headline_of, results_of, texts_of
 
 RMSE = {
@@ -18,7 +23,6 @@ DISTINCT = {"subset": {"name": "distinct", "without": ["copy"]}}
     [
         ({}, "2/0/1", "Of 3 learners, A has the best mean rank in RMSE over 3 datasets: 1.33."),
         (DISTINCT, "1/0/1", "over 2 of the 3 datasets (distinct): 1.50"),
-        (DISTINCT, "1/0/1", "The subset 'distinct' leaves out copy."),
         ({"datasets": ["e"]}, "0/0/1", "over 1 of the 3 datasets:"),
         ({"learners": ["A", "C"]}, "3/0/0", "Of 2 chosen learners, A has the best"),
         ({"metric": "other"}, "1/0/2", "in other over"),
@@ -29,6 +33,14 @@ def test_the_finding_counts_as_its_table_does(tmp_path, keys, record, words):
     texts = texts_of(results_of(tmp_path, [RECORDS | keys], rmse=RMSE, other=OTHER))
     assert f"| {record} |" in texts["tables/records.md"] and words in headline_of(texts)
     assert "wins on {}, draws on {} and loses on {},".format(*record[::2]) in headline_of(texts)
+
+
+def test_the_notes_follow_the_finding_and_stay_on_the_first_screen(tmp_path):
+    results = results_of(tmp_path, [RECORDS | DISTINCT], rmse=RMSE)
+    texts, note = texts_of(results), " The subset 'distinct' leaves out copy."
+    assert finding(results, items_of(results)) == headline_of(texts) + note
+    assert len(re.findall(r"\.( |$)", headline_of(texts))) == 3
+    assert note in html.unescape(texts["report.html"].partition("</header>")[0])
 
 
 @pytest.mark.parametrize(

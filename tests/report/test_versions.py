@@ -60,7 +60,8 @@ def test_every_test_is_that_of_the_means_of_the_versions(tmp_path, keys):
 def test_the_headline_and_the_section_say_what_counts_once_unless_it_is_kept_apart(tmp_path):
     results = study_of(tmp_path, ERRORS, [{"kind": "win_draw_loss"}])
     texts = texts_of(results)
-    assert "over 6 datasets" in headline_of(texts) and NOTE in headline_of(texts)
+    assert "over 6 datasets" in headline_of(texts)
+    assert NOTE in texts["report.html"].partition("</header>")[0]
     assert NOTE in texts["section.tex"]
     assert len(View(results, MetricItem()).values()) == 8
     results.facts.config["count_versions_apart"] = True
