@@ -17,7 +17,7 @@ from bayesbench.stats.ranks import ranks_within
 
 _HEIGHT = 690  # pixels, which the rows share so as to fit a laptop's window
 _LOWEST_ROW, _HIGHEST_ROW = 16, 58
-_WIDTH = 520  # pixels that the axis has, roughly
+_LARGEST_RADIUS = 20
 
 
 class Row(NamedTuple):
@@ -56,7 +56,7 @@ def _ranks(headline: Headline) -> Standings:
 
     counts = {name: ranks[name].value_counts().sort_index() for name in ranks}
     most = max(each.max() for each in counts.values())
-    radius = min(0.44 * _row_height(last), _WIDTH / last)
+    radius = min(0.44 * _row_height(last), _LARGEST_RADIUS)
     rows = [
         Row(
             str(name),
