@@ -13,9 +13,11 @@ if TYPE_CHECKING:
         diagnose,
         load_dataset,
         open_results,
+        pack,
         rebuild_report,
         replicate,
         run,
+        verify,
     )
     from bayesbench.errors import BayesbenchError
     from bayesbench.learners import make_learner
@@ -33,9 +35,11 @@ __all__ = [
     "load_dataset",
     "make_learner",
     "open_results",
+    "pack",
     "rebuild_report",
     "replicate",
     "run",
+    "verify",
 ]
 
 # Imported on first use, so that `bayesbench --help` waits for no heavy library.

@@ -26,6 +26,7 @@ from bayesbench.workers.executor import RunOptions
 if TYPE_CHECKING:
     import pandas as pd
 
+    from bayesbench.artifact.verifying import Verified
     from bayesbench.papers.diagnosis.run import Diagnosed
     from bayesbench.papers.rebuild import Rebuilt
     from bayesbench.papers.replication.run import Replicated
@@ -242,6 +243,42 @@ def compare(
     return ForeignResults._of(results)
 
 
+def pack(
+    *folders: PathName | Sequence[PathName],
+    out: PathName,
+    with_data: bool = False,
+    config: PathName | Sequence[PathName] = (),
+    quiet: bool = False,
+) -> Path:
+    """Pack results folders into the zip file `out`, as `bayesbench pack` does, and return it."""
+    from bayesbench.artifact import packing
+
+    named = [path for each in folders for path in _paths(each)]
+    return packing.pack(named, Path(out).expanduser(), with_data, _paths(config), quiet)
+
+
+def verify(
+    source: PathName,
+    *,
+    sample: bool | float = False,
+    seed: int = 1,
+    data: PathName | Sequence[PathName] = (),
+    config: PathName | Sequence[PathName] = (),
+    jobs: int | None = None,
+    offline: bool = False,
+    quiet: bool = False,
+) -> "Verified":
+    """Run an artifact or a results folder again, as `bayesbench verify` does. This runs its code.
+
+    The result is true only if all agrees. Data that are missing or differ raise an error.
+    """
+    from bayesbench.artifact.verifying import DEFAULT_SHARE, Verifier
+
+    size = DEFAULT_SHARE if sample is True else None if sample is False else sample
+    verifier = Verifier(size, seed, _paths(data), _paths(config), jobs, offline, quiet)
+    return verifier.verify(Path(source).expanduser())
+
+
 def _prepare(
     *, offline: bool = False, quiet: bool = False, **given: Any
 ) -> tuple[Selection, Runner]:
@@ -265,6 +302,11 @@ def _selection(
 
 def _path(given: PathName | None) -> Path | None:
     return Path(given) if given else None
+
+
+def _paths(given: PathName | Sequence[PathName]) -> list[Path]:
+    names = [given] if isinstance(given, str | PathLike) else given
+    return [Path(name).expanduser() for name in names]
 
 
 def _names(given: Sequence[str]) -> Sequence[str]:

@@ -16,7 +16,7 @@ from bayesbench.support.paths import PACKAGE
 ORDER = [
     *("errors", "support", "usercode", "protocols", "metrics", "config", "data", "preprocess"),
     *("counts", "learners", "workers", "storage", "planning", "stats", "report", "experiment"),
-    *("comparison", "papers", "api", "", "cli", "__main__"),
+    *("comparison", "artifact", "papers", "api", "", "cli", "__main__"),
 ]
 # Tables of names and parameters, by which earlier packages check what a user wrote.
 TABLES = {"bayesbench.learners.registry", "bayesbench.learners.specs"}

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -11,6 +12,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from tests.artifact.projects import STUDY, holding, project, unpacked
 from tests.data.stand_in import StandIn
 from tests.programs import needs_latex
 from tests.reference import DATA, needs_reference
@@ -94,6 +96,22 @@ def test_a_page_of_the_manual_works_as_written(environment, tmp_path, page, prod
         elif language == "sh":
             environment.shell(block, tmp_path)
     assert (tmp_path / product).stat().st_size > 1000
+
+
+def test_an_artifact_is_verified_in_a_new_environment_by_its_readme(environment, tmp_path):
+    project(tmp_path / "work", STUDY.replace("sklearn-iris", "sklearn-iris, rows.csv"))
+    steps = """
+        bayesbench run study.yaml -j 1
+        bayesbench pack results/study --out ../artifact.zip --with-data
+        """
+    environment.shell(steps, tmp_path / "work")
+    shutil.rmtree(tmp_path / "work")
+    assert holding(tmp_path / "artifact.zip", tmp_path, environment.folder, ROOT, "file://") == []
+    folder = unpacked(tmp_path / "artifact.zip", tmp_path / "reviewer")
+    [commands] = re.findall(r"(?ms)^```sh\n(.*?)^```", (folder / "README.md").read_text("utf-8"))
+    said = environment.shell(f"{commands}command -v bayesbench", folder)
+    assert "Verified. Reran 12 of 12 jobs" in said and "Versions that changed" not in said
+    assert Path(said.splitlines()[-1]).is_relative_to(folder)
 
 
 def test_the_lowest_versions_that_are_declared(tmp_path):

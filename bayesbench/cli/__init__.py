@@ -15,10 +15,12 @@ from bayesbench.cli.datasets import datasets
 from bayesbench.cli.diagnose import diagnose
 from bayesbench.cli.init import init
 from bayesbench.cli.learners import learners
+from bayesbench.cli.pack import pack
 from bayesbench.cli.replicate import replicate
 from bayesbench.cli.report import report
 from bayesbench.cli.run import run
 from bayesbench.cli.schema import schema
+from bayesbench.cli.verify import verify
 from bayesbench.errors import BayesbenchError
 
 
@@ -57,10 +59,12 @@ class _Commands(click.Group):
         diagnose,
         init,
         learners,
+        pack,
         replicate,
         report,
         run,
         schema,
+        verify,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
