@@ -14,10 +14,41 @@ from bayesbench.config.ranges import AUTO, Range, Space, Tune, Values, has_range
 from bayesbench.errors import suggest
 from bayesbench.learners.registry import SPECS
 from bayesbench.support.documents import Origin, Place
-from bayesbench.support.sections import Label, Name, OneOrMore, Section, Value, config_error
+from bayesbench.support.sections import (
+    Label,
+    Name,
+    OneOrMore,
+    Section,
+    Value,
+    config_error,
+    config_errors,
+)
+from bayesbench.support.text import bare
 
 MAX_GRID = 10_000
 Grid = dict[Label, Values]
+# What a config must say for learners that papers, Weka and scikit-learn know by other names.
+_WELL_KNOWN = {
+    "NB": "NaiveBayes CategoricalNB",
+    "C4.5": "J48",
+    "kNN": "IBk KNeighbors NearestNeighbors",
+    "SVM": "SVC SMO",
+    "LinearSVM": "LinearSVC",
+    "Logistic": "LogisticRegression",
+    "LDA": "LinearDiscriminantAnalysis",
+    "CART": "DecisionTree",
+    "Boosting": "AdaBoostM1",
+    "MLP": "MultilayerPerceptron",
+    "Majority": "ZeroR Dummy",
+    "HistGB": "HistGradientBoosting",
+    "XGBoost": "XGB",
+    "LightGBM": "LGBM",
+    "catboost:CatBoostClassifier": "CatBoost",
+    "sklearn.ensemble:GradientBoostingClassifier": "GradientBoosting GBM",
+    "sklearn.naive_bayes:BernoulliNB": "BernoulliNB",
+    "sklearn.naive_bayes:MultinomialNB": "MultinomialNB",
+    "sklearn.discriminant_analysis:QuadraticDiscriminantAnalysis": "QDA",
+}
 
 
 def grid_points(grid: Grid) -> list[dict[str, Any]]:
@@ -83,10 +114,7 @@ class LearnerEntry(Section):
     def _check_built_in(self) -> None:
         spec = SPECS.get(self.learner)
         if spec is None:
-            module, _, attribute = self.learner.rpartition(".")
-            cure = suggest(self.learner, SPECS)
-            if module and attribute[:1].isupper():
-                cure = f"Did you mean '{module}:{attribute}'?"
+            cure = _cure(self.learner)
             raise config_error(
                 f"unknown learner '{self.learner}'. {cure} `bayesbench learners` lists ours; "
                 "name any other as module:Class or file.py:Class.",
@@ -94,6 +122,7 @@ class LearnerEntry(Section):
             )
         if self.input:
             raise config_error("this key is for outside learners alone. Remove it.", "input")
+        faults: list[tuple[Place, str]] = []
         for section, given in self._values_by_section().items():
             for key, values in given.items():
                 for value in values:
@@ -101,7 +130,21 @@ class LearnerEntry(Section):
                         drawn = self.space.get(key)
                         if isinstance(drawn, Range) and not spec.fault(key, math.ceil(value)):
                             fault += " For whole numbers, write `integer` or `log_integer`."
-                        raise config_error(fault, section, key)
+                        faults.append(((section, key), fault))
+                        break
+        if faults:
+            raise config_errors(faults)
+
+
+def _cure(learner: str) -> str:
+    """Return a sentence on what may be meant by a name that is none of our learners'."""
+    module, _, attribute = learner.rpartition(".")
+    if module and attribute[:1].isupper():
+        return f"Did you mean '{module}:{attribute}'?"
+    for route, names in _WELL_KNOWN.items():
+        if bare(learner).removesuffix("classifier") in map(bare, names.split()):
+            return f"Did you mean '{route}'?"
+    return suggest(learner, SPECS)
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from bayesbench.metrics.table import (
 from bayesbench.protocols.base import Protocol
 from bayesbench.support.documents import Origin, Place
 from bayesbench.support.sections import Name, Section, config_error
+from bayesbench.support.text import bare
 from bayesbench.usercode.given import ObjectTarget
 
 POOLED_RANKS = (
@@ -25,6 +26,19 @@ POOLED_RANKS = (
     "which biases it downwards. Use stratified cross-validation, or set `pooled: true` on the "
     "metric to have it all the same."
 )
+
+# Our names of metrics that papers and scikit-learn know by others.
+_WELL_KNOWN = {
+    "error": "zero_one_loss",
+    "errorrate": "zero_one_loss",
+    "rocauc": "auc",
+    "auroc": "auc",
+    "sensitivity": "recall",
+    "crossentropy": "log_loss",
+    "neglogloss": "log_loss",
+    "matthewscorrcoef": "mcc",
+    "cohenkappa": "kappa",
+}
 
 
 class MetricEntry(Section):
@@ -77,7 +91,8 @@ class MetricEntry(Section):
                     f"Write {{metric: '{self.metric}', name: my_{self.name}}}."
                 )
         elif self.metric not in METRICS:
-            raise config_error(f"unknown metric '{self.metric}'. {suggest(self.metric, METRICS)}")
+            cure = suggest(_WELL_KNOWN.get(bare(self.metric), self.metric), METRICS)
+            raise config_error(f"unknown metric '{self.metric}'. {cure}")
         elif (
             self.name not in ("", self.metric)
             or self.lower_is_better is not None

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any, Literal
 
 from bayesbench.config.report import Bayesian, Item, RepeatItem, Robustness, learners_named
-from bayesbench.errors import suggest
+from bayesbench.errors import check_each, suggest
 from bayesbench.metrics.table import DECOMPOSITION, is_rate
 from bayesbench.protocols.base import Protocol
 from bayesbench.support.documents import Origin, Place
@@ -130,9 +130,12 @@ def check_report_names(
     known: Collection[str],
     origin: Origin,
 ) -> None:
-    for index, item in enumerate(items or []):
-        for within, name in item.named(what):
-            check_name(name, known, what, ("report", index, *within), origin)
+    named = [
+        (name, ("report", index, *within))
+        for index, item in enumerate(items or [])
+        for within, name in item.named(what)
+    ]
+    check_each(lambda each: check_name(each[0], known, what, each[1], origin), named)
 
 
 def check_name(name: str, known: Collection[str], what: str, place: Place, origin: Origin) -> None:

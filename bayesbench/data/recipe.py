@@ -8,7 +8,7 @@ import numpy as np
 from bayesbench.config.datasets import DatasetEntry
 from bayesbench.data.ids import leave_out_ids
 from bayesbench.data.raw_table import Column, RawTable, default_target, folded, is_number, to_number
-from bayesbench.errors import BayesbenchError, check_known
+from bayesbench.errors import BayesbenchError, check_each, check_known
 from bayesbench.support.seeds import frozen_stream
 
 
@@ -75,6 +75,10 @@ def _without(column: Column, markers: list[str]) -> Column:
 
 
 def _retype(raw: RawTable, entry: DatasetEntry) -> None:
+    named = [
+        (name, key) for key in ("nominal", "numeric", "labels") for name in getattr(entry, key)
+    ]
+    check_each(lambda each: raw.find(*each), named)  # so that one error names all that are unknown
     for name in entry.nominal:
         position = raw.find(name, "nominal")
         raw.columns[position] = raw.columns[position].as_nominal()
@@ -100,6 +104,8 @@ def _retype(raw: RawTable, entry: DatasetEntry) -> None:
 
 
 def _drop_columns(raw: RawTable, entry: DatasetEntry) -> None:
+    to_drop = [name for name in entry.drop if folded(name) not in map(folded, raw.left_out)]
+    check_each(lambda name: raw.find(name, "drop"), to_drop)
     ids = [] if entry.keep_ids else [name for name in raw.ids if name != raw.target]
     for names, why in ((ids, "an id; `keep_ids` keeps it"), (entry.drop, "named by `drop`")):
         for name in names:

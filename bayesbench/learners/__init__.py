@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.errors import BayesbenchError, all_of, suggest
 from bayesbench.learners.registry import SPECS
 
 if TYPE_CHECKING:
@@ -44,9 +44,8 @@ def make_learner(name: str, /, **params: Any) -> Any:
     """
     if name not in SPECS:
         raise BayesbenchError(f"There is no learner '{name}'. {suggest(name, SPECS)}")
-    for param, value in params.items():
-        if fault := SPECS[name].fault(param, value):
-            raise BayesbenchError(fault)
+    if faults := [fault for each in params.items() if (fault := SPECS[name].fault(*each))]:
+        raise all_of(faults)
     return __getattr__(SPECS[name].target.partition(":")[2])(**params)
 
 

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from bayesbench.config.learners import ConfiguredLearner
-from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.errors import BayesbenchError, all_of, suggest
 from bayesbench.learners.registry import SPECS
 from bayesbench.planning.code import StudyCode
 from bayesbench.planning.plan import Plan
@@ -94,11 +94,14 @@ def _check_class(
             f"{target} is neither a class nor a function that returns a classifier. Name one.",
         )
     accepted = inspect.signature(factory).parameters
-    if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
-        for key in keys:
-            if key not in accepted:
-                message = f"{target} has no parameter '{key}'. {suggest(key, accepted)}"
-                raise origin.error(place_of(key), message)
+    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values())
+    if not takes_any and (unknown := [key for key in keys if key not in accepted]):
+        raise all_of(
+            origin.describe(
+                place_of(key), f"{target} has no parameter '{key}'. {suggest(key, accepted)}"
+            )
+            for key in unknown
+        )
     try:
         for candidate in trials:
             model = factory(**learner.params, **candidate)

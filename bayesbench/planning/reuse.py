@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bayesbench.config.study import Config
-from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.errors import BayesbenchError, check_each, suggest
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import TIMES
 from bayesbench.planning import revisions
@@ -106,15 +106,19 @@ def sources_of(config: Config, protocol: Protocol) -> Iterator[Source]:
     asked = [entry.name for entry in study.metrics or []]
     asked += [name for item in study.report or [] for _, name in item.named("metric")]
     is_timed = any(item.needs_times for item in study.report or [])
-    for index, name in enumerate(study.reuse):
+
+    def opened(index: int) -> Source:
+        name = study.reuse[index]
         folder = shipped_results().get(name) or config.origin.folder / Path(name).expanduser()
         try:
             if not folder.is_dir():
                 hint = suggest(name, shipped_results())
                 raise BayesbenchError(f"'{name}' is neither a folder nor shipped. {hint}")
-            source = Source(name, open_results(folder))
+            return Source(name, open_results(folder))
         except BayesbenchError as error:
             raise config.origin.error(("reuse", index), str(error)) from None
+
+    for source in check_each(opened, range(len(study.reuse))):
         if not (study.predictions or is_timed or set(TIMES) & set(asked)) and source.serves(
             config, protocol
         ):

@@ -1,7 +1,7 @@
 """Which datasets, learners and repeats of a config a run covers."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from bayesbench.config.learners import ConfiguredLearner
@@ -10,7 +10,7 @@ from bayesbench.config.study import Config
 from bayesbench.data.catalog import catalog
 from bayesbench.data.load import Request, check_entry, expand_entry
 from bayesbench.data.remote.network import Downloader
-from bayesbench.errors import BayesbenchError, check_known
+from bayesbench.errors import BayesbenchError, check_each, check_known
 from bayesbench.protocols.base import Protocol
 
 
@@ -34,10 +34,7 @@ class Selection:
         for config in configs:
             if self.repeats and "protocol.repeats" in config.study.vary:
                 raise BayesbenchError("--repeats would undo the config's `vary`. Leave it out.")
-            for learner in config.learners:
-                for index, name in enumerate(learner.entry.skip):
-                    place = (*learner.place, "skip", index)
-                    check_name(name, datasets, "dataset", place, config.origin)
+            _check_skipped(config, datasets)
             check_report_names(config.study.report, "dataset", datasets, config.origin)
         for config, group in zip(configs, requests, strict=True):
             once = [r.name for r in group if r.entry.test]
@@ -65,6 +62,17 @@ class Selection:
         return given.model_copy(update={"repeats": self.repeats or given.repeats})
 
 
+def _check_skipped(config: Config, datasets: Collection[str]) -> None:
+    skipped = [
+        (name, (*learner.place, "skip", index))
+        for learner in config.learners
+        for index, name in enumerate(learner.entry.skip)
+    ]
+    check_each(
+        lambda each: check_name(each[0], datasets, "dataset", each[1], config.origin), skipped
+    )
+
+
 def is_named(item: Request | ConfiguredLearner, names: Sequence[str]) -> bool:
     """Return whether it is named, by itself or through its grid or its generator."""
     return item.name in names or item.family in names
@@ -72,11 +80,14 @@ def is_named(item: Request | ConfiguredLearner, names: Sequence[str]) -> bool:
 
 def requests_of(config: Config, downloader: Downloader) -> list[Request]:
     entries, origin = list(enumerate(config.study.datasets)), config.origin
-    for index, entry in entries:  # before anything is downloaded
+
+    def check(index: int) -> None:
         try:
-            check_entry(entry)
+            check_entry(config.study.datasets[index])
         except BayesbenchError as error:
             raise origin.error(("datasets", index), str(error)) from None
+
+    check_each(check, range(len(entries)))  # before anything is downloaded
     placed = [
         replace(request, position=index)
         for index, entry in entries

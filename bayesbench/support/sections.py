@@ -1,20 +1,27 @@
 """The base of every config section, and the translation of pydantic's errors."""
 
 import math
+from collections.abc import Iterator
 from numbers import Integral, Real
 from os import PathLike
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
 
-from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.errors import all_of, hint, likely_meant, suggest
 from bayesbench.support.documents import Origin, Place, Unquoted
 
 
 def config_error(message: str, *place: str | int) -> PydanticCustomError:
     """Return an error for a validator to raise; `place` leads to the faulty key."""
-    return PydanticCustomError("config_error", "{message}", {"message": message, "place": place})
+    return config_errors([(place, message)])
+
+
+def config_errors(faults: list[tuple[Place, str]]) -> PydanticCustomError:
+    """Return one error for several faults, each with the place of its key."""
+    message = " ".join(message for _, message in faults)
+    return PydanticCustomError("config_error", "{message}", {"message": message, "faults": faults})
 
 
 def _as_text(value: Any) -> Any:
@@ -50,6 +57,33 @@ Count = Annotated[int, Field(ge=1)]
 Value = Annotated[Any, BeforeValidator(_as_values)]
 
 
+class _UnknownKey(NamedTuple):
+    """Stands in for an unknown key's value, since pydantic's error does not say whose key it is."""
+
+    section: type[BaseModel]
+    key: str
+
+    @property
+    def cure(self) -> str:
+        fields = self.section.model_fields
+        if ":" in self.key:
+            return "Put a space after the colon."
+        homes = [f"`{name}`" for name in fields if self.key in _keys_of(fields[name].annotation)]
+        if homes and not hint(self.key, fields):
+            return f"It belongs under {' or '.join(homes)}."
+        return suggest(self.key, fields)
+
+
+def _keys_of(annotation: Any) -> Iterator[str]:
+    """Yield the keys of each section that a field may hold."""
+    parts = get_args(annotation)
+    if not parts and isinstance(annotation, type) and issubclass(annotation, Section):
+        yield from annotation.model_fields
+        parts = tuple(annotation.__subclasses__())
+    for part in parts:
+        yield from _keys_of(part)
+
+
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
 
@@ -64,11 +98,12 @@ class Section(BaseModel):
         given = given if isinstance(given, dict | BaseModel) else cls.expand(given)
         if not isinstance(given, dict):
             return given
-        for key in given:
-            if key not in cls.model_fields:
-                cure = "Put a space after the colon." if ":" in str(key) else None
-                raise config_error(f"unknown key. {cure or suggest(key, cls.model_fields)}", key)
-        return {key: value for key, value in given.items() if value is not None}
+        # pydantic refuses the unknown keys, and so goes on to find the faults of the known ones.
+        known = cls.model_fields
+        unknown = {str(key): _UnknownKey(cls, str(key)) for key in given if key not in known}
+        return {
+            key: value for key, value in given.items() if key in known and value is not None
+        } | unknown
 
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -78,15 +113,36 @@ def validate(model: type[Model], given: Any, origin: Origin) -> Model:
     try:
         return model.model_validate(given)
     except ValidationError as error:
-        messages = dict.fromkeys(origin.describe(*_explain(e, given)) for e in error.errors())
-        raise BayesbenchError("\n".join(messages)) from None
+        errors = _without_misspelt(error.errors())
+    faults = [fault for each in errors for fault in _faults(each, given)]
+    faults.sort(key=lambda fault: origin.lines.get(origin.overlay + fault[0], 0))
+    raise all_of(origin.describe(*fault) for fault in faults)
 
 
-def _explain(error: ErrorDetails, given: Any) -> tuple[Place, str]:
-    place, context, typed = _real_place(error["loc"], given), error.get("ctx", {}), error["input"]
+def _without_misspelt(errors: list[ErrorDetails]) -> list[ErrorDetails]:
+    """Drop the lack of a key that an unknown one is taken to mean, which is the same mistake."""
+    meant = {
+        (*error["loc"][:-1], name)
+        for error in errors
+        if isinstance(unknown := error["input"], _UnknownKey)
+        for name in likely_meant(unknown.key, unknown.section.model_fields)
+    }
+    return [error for error in errors if error["type"] != "missing" or error["loc"] not in meant]
+
+
+def _faults(error: ErrorDetails, given: Any) -> list[tuple[Place, str]]:
+    if isinstance(unknown := error["input"], _UnknownKey):
+        place = (*_real_place(error["loc"][:-1], given), unknown.key)
+        return [(place, f"unknown key. {unknown.cure}")]
+    place = _real_place(error["loc"], given)
+    if error["type"] == "config_error":
+        return [(place + within, message) for within, message in error["ctx"]["faults"]]
+    return [_explain(error, place)]
+
+
+def _explain(error: ErrorDetails, place: Place) -> tuple[Place, str]:
+    context, typed = error.get("ctx", {}), error["input"]
     match error["type"]:
-        case "config_error":
-            return place + context["place"], context["message"]
         case "missing":
             return place, f"the key '{error['loc'][-1]}' is required. Add it."
         case "literal_error":

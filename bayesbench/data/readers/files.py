@@ -15,7 +15,7 @@ from bayesbench.data.readers.delimited import read_delimited
 from bayesbench.data.readers.frame import read_parquet
 from bayesbench.data.readers.libsvm import is_libsvm, read_libsvm
 from bayesbench.data.readers.workbook import is_workbook, read_workbook
-from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.errors import BayesbenchError, hint
 from bayesbench.support.text import decode, normalised, without_fence
 
 _PACKED = r"(\.(gz|bz2|xz|zip|z))?"
@@ -50,8 +50,8 @@ def read_file(path: Path, entry: DatasetEntry, source: str | None = None) -> Raw
 
 
 def _text(content: bytes, source: str, entry: DatasetEntry) -> tuple[str, list[str]]:
-    hint = "Name its encoding, as in `encoding: cp1251`, or save it as UTF-8."
-    text, notes = decode(content, source, hint, entry.encoding)
+    cure = "Name its encoding, as in `encoding: cp1251`, or save it as UTF-8."
+    text, notes = decode(content, source, cure, entry.encoding)
     # A label must equal its declaration, whichever way its accents and blanks were saved.
     return normalised(without_fence(text)), notes
 
@@ -91,9 +91,8 @@ def _unpacked(path: Path) -> bytes:
     try:
         content = path.read_bytes()
     except OSError as error:
-        hint = "Paths in a config are relative to the config's folder."
+        cure = "Paths in a config are relative to the config's folder."
         if path.parent.is_dir() and not path.exists():
-            nearest = suggest(path.name, sorted(other.name for other in path.parent.iterdir()))
-            hint = nearest if nearest.startswith("Did") else hint
-        raise BayesbenchError(f"{path}: {error.strerror}. {hint}") from None
+            cure = hint(path.name, sorted(other.name for other in path.parent.iterdir())) or cure
+        raise BayesbenchError(f"{path}: {error.strerror}. {cure}") from None
     return unpack(content, str(path))

@@ -19,7 +19,7 @@ from bayesbench.data.raw_table import (
 from bayesbench.data.readers.header import Header, left_out
 from bayesbench.data.readers.inference import ColumnReader
 from bayesbench.data.readers.text_column import TextColumn
-from bayesbench.errors import BayesbenchError
+from bayesbench.errors import BayesbenchError, check_each
 from bayesbench.support.text import normalised, without_invisibles
 
 _TOTAL = r"(?i)(grand )?(totals?|sum|summe|gesamt):?"
@@ -67,7 +67,7 @@ def table_from_texts(
         wanted = [name for name in getattr(entry, key) if name not in raw.left_out]
         if key == "drop" and entry.test:  # it may name a column of the test file alone
             wanted = [name for name in wanted if folded(name) in map(folded, names)]
-        return {names[find_column(name, names, file, key)] for name in wanted}
+        return set(check_each(lambda name: names[find_column(name, names, file, key)], wanted))
 
     def declared(positions: list[int]) -> list[str]:
         return [name for name in names if any(named[name] is columns[p] for p in positions)]
