@@ -89,7 +89,7 @@ def markdown_table(table: FormattedTable) -> str:
 
 
 def to_markdown(output: ReportOutput, table: FormattedTable) -> str:
-    texts = filter(None, [output.caption, getattr(output, "note", "")])
+    texts = filter(None, [output.caption, output.note])
     return "\n\n".join([markdown_table(table), *map(markdown_text, texts)]) + "\n"
 
 

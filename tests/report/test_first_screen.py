@@ -4,11 +4,14 @@ import json
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
 from bayesbench.report.finding import headline
+from bayesbench.report.formats import render_page, to_markdown
 from bayesbench.report.item_list import items_of
+from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.standings import standings
 from bayesbench.storage.manifest import Failure
 from tests.programs import in_browser, needs_browser
@@ -65,6 +68,14 @@ def test_what_is_missing_or_leaks_is_on_the_first_screen(tmp_path):
     assert "B on g: It ran out" in page.find(id=page.header.a["href"][1:]).text
     assert "On the leaderboard" not in page.header.text
     assert page.find("h2", string="Further findings").find_next("p").text.startswith("On the lead")
+
+
+def test_a_note_follows_its_table_as_text(tmp_path):
+    table = FormattedTable(["Learner"], [[Entry("A")]], pd.DataFrame())
+    output = ReportOutput("t", "Title", "A caption.", table, note="The <method>.")
+    assert to_markdown(output, table).endswith("| A |\n\nA caption.\n\nThe \\<method\\>.\n")
+    page = render_page(results_of(tmp_path, [], rmse=RMSE), [], [output], {"tables/t.tex": b""})
+    assert BeautifulSoup(page, "html.parser").table.find_next("p").text == "The <method>."
 
 
 def crowded_page(folder, n_learners, n_datasets, names=()):
