@@ -15,7 +15,7 @@ _MARK = rf"(?: *[{MARKS}]+| ?\([-+=]\)| v\b)*"
 SCORE = (
     rf"[{MARKS}_]*(?P<value>[-+−]?{_NUMBER})(?P<percent> ?%)?_*{_MARK}"
     rf"(?: *(?:±|\+/?-|(?<! )[+\x01-\x08](?! )) *(?P<spread>{_NUMBER})(?: ?%)?)?"
-    rf"(?: *[(\[] ?(?P<plusminus>± ?)?(?P<bracket>{_NUMBER}) ?%?[)\]])?"
+    rf"(?: *[(\[] ?(?P<plusminus>± ?|(?i:s[de]|std) ?[=:] ?)?(?P<bracket>{_NUMBER}) ?%?[)\]])?"
     rf"(?P<rank> ?\(\d+(?:\.5)?\))?_*{_MARK}[-+=]?"
 )
 _CELL = re.compile(rf"{SCORE}(?: [-+=])?")

@@ -11,7 +11,7 @@ from bayesbench.metrics.directions import lower_is_better
 _LAST = 3  # the rows or columns at a table's end, where summaries stand
 _MOST_LEARNERS = 30  # more rows than these are taken to be what they seem
 # How much more the learners may differ than the datasets, by what the rows' title calls them.
-_TURN_LIMITS: dict[str | None, float] = {"dataset": float("inf"), "learner": 4}
+_TURN_LIMITS: dict[str | None, float] = {"dataset": 2.5, "learner": 4}
 
 
 def check_scores(table: pd.DataFrame, roles: Roles) -> None:
@@ -43,7 +43,8 @@ def _wide(cells: pd.DataFrame, key: str, roles: Roles) -> pd.DataFrame:
 def _refuse(role: str, odd: dict[str, str], roles: Roles) -> None:
     """Refuse the learners or datasets that seem to be none. `odd` has the reason for each."""
     if listed := [name for name in odd if name not in roles.flags.keep]:
-        more = ". If they name datasets, use --dataset-column" * (role == roles.across == "learner")
+        more = ". If they name datasets, use --dataset-column; if the rows are learners, pass "
+        more = f"{more}--learners-in-rows" * (role == roles.across == "learner")
         raise roles.grid.error(
             f"'{listed[0]}' {odd[listed[0]]}. Pass --ignore '{','.join(listed)}' or, for any that "
             f"is a {role}, --keep{more}"
@@ -123,18 +124,21 @@ def _odd_learners(wide: pd.DataFrame, units: pd.DataFrame, metric: str) -> dict[
         factor = max(size[name], usual) / max(min(size[name], usual), digits[name])
         # A poor learner may be far from the others and unrelated to them, but a good one is not.
         is_poor = lower_is_better(metric) == (size[name] > usual)
+        rest = agreement.drop(name)
         signs = [
             factor > 2.5 and not names.is_time(metric),
             factor > limit and not names.is_time(metric),
             not is_poor
             and len(others) > 1
             and not others.min() / 4 <= size[name] <= others.max() * 4,
-            not is_poor and agreement[name] < 0.3 < 0.7 < agreement.drop(name).median(),
+            not is_poor and agreement[name] < 0.3 < 0.7 < rest.median(),
             digits.drop(name).nunique() == 1 < digits.nunique(),
             (wide[name] < 0).any() and not (wide.drop(columns=name) < 0).any().any(),
             names.mentions_fact(name),
         ]
-        if sum(signs) > 1:
+        # Where all others agree on which datasets are hard, one that does not needs no more signs.
+        is_unrelated = len(others) > 2 and agreement[name] < 0.6 < 0.85 < rest.min()
+        if sum(signs) > 1 or is_unrelated:
             odd[name] = "is unlike the other scores"
     if len(size) > 3 and size.iloc[::2].min() > 3 * size.iloc[1::2].max():
         odd = dict.fromkeys(size.index[1::2], "is as small as a deviation")

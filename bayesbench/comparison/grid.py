@@ -75,7 +75,7 @@ def _data_file(path: Path) -> tuple[list[Line], list[str]]:
     except BayesbenchError as error:
         cure = "Save the table alone as CSV, with a cell for each title in every row."
         raise BayesbenchError(f"{_without_keys(str(error))} {cure}") from None
-    texts = texts_of(raw).map(lambda text: printed(text) if re.search(r"\\\w+\{", text) else text)
+    texts = texts_of(raw).map(lambda t: printed(t) if re.search(r"\\\w+\{|\$\\", t) else t)
     head = [] if all(re.fullmatch(r"V\d+", name) for name in texts) else [Line(0, list(texts))]
     rows = [Line(row[0], list(row[1:])) for row in texts.itertuples()]
     return head + rows, [_without_keys(note) for note in raw.notes]
@@ -110,9 +110,11 @@ def resolve(grid: Grid) -> None:
             is_text and not rows and (grid.is_pasted or not fields[0] or _is_open(head))
         ):
             head.append(list(fields))
-        elif fields not in head:
-            rows.append(Line(number, fields))
+        elif fields not in head and not (is_text and fields[1:] == head[-1][1:]):
+            rows.append(Line(number, list(fields)))
             sections.append(section)
+        elif fields not in head:  # the same titles again, and each corner names its part
+            sections, section = [own or head[-1][0] for own in sections], fields[0]
         elif sections and section == sections[-1]:
             section = f"from line {number}"
     if not rows:
@@ -125,6 +127,7 @@ def resolve(grid: Grid) -> None:
         rows = _side_by_side(head[0], rows)
     for row in (row for row in rows if len(row.fields) < len(head[0])):
         raise grid.error("the parts of the table have different rows. Make them alike", row.number)
+    _join_deviations(head, rows)
     _name_columns(grid, head)
     numbers, texts = zip(*rows, strict=True)
     grid.cells = pd.DataFrame(list(texts), list(numbers), list(grid.parts), dtype=object)
@@ -145,6 +148,16 @@ def _side_by_side(titles: list[str], rows: list[Line]) -> list[Line]:
     titles += rows[count].fields[1:]
     joined = [Line(a.number, a.fields + b.fields[1:]) for a, b in zip(first, second, strict=True)]
     return _side_by_side(titles, joined + rows[2 * count + 1 :])
+
+
+def _join_deviations(head: list[list[str]], rows: list[Line]) -> None:
+    """Make one column of each three that hold a score, ± and a deviation."""
+    for i in range(len(head[0]) - 2, 1, -1):
+        if {row.fields[i] for row in rows} - {""} == {"±"}:
+            for titles in head:
+                titles[i - 1 : i + 2] = [next(filter(None, titles[i - 1 : i + 2]), "")]
+            for _, fields in rows:
+                fields[i - 1 : i + 2] = [" ".join(fields[i - 1 : i + 2]).strip()]
 
 
 def _is_open(head: list[list[str]]) -> bool:

@@ -1,4 +1,4 @@
-"""Splits a table whose cells are marked off into lines: LaTeX, Markdown and Weka's tester."""
+"""Splits a table whose cells are marked off into lines: LaTeX, bars and Weka's tester."""
 
 import re
 
@@ -17,8 +17,8 @@ _UNPRINTED = (
 _SYMBOLS = {"pm": "±", "bullet": "•", "circ": "◦", "dagger": "†", "dag": "†", "ddagger": "‡"}
 _SYMBOLS |= {"ast": "*", "star": "*", "uparrow": "↑", "downarrow": "↓", "times": "×"}
 _GREEK = "alpha beta gamma delta epsilon eta theta kappa lambda mu rho sigma tau phi chi omega"
-_SYMBOLS |= {letter: letter for letter in _GREEK.split()}
-_RULE = r"(?=.*\|)(?=.*--)[-:|+ \t]+"
+_SYMBOLS |= {letter: letter for letter in _GREEK.split()} | {"Delta": "Δ"}
+_RULE = r"(?=.*[|+])(?=.*(--|==))[-=:|+ \t]+"
 
 
 def marked_lines(text: str, source: str) -> list[Line]:
@@ -71,9 +71,8 @@ def printed(cell: str) -> str:
 
 
 def _markdown(line: str) -> list[str]:
-    line = re.sub(
-        r"(?<=[\d*])<sup>.*?</sup>", "†", line.strip().removeprefix("|").removesuffix("|")
-    )
+    line = re.sub(r"\[([^\[\]]*)\]\([^()\s]*[/#][^()\s]*\)", r"\1", line)  # a link prints its text
+    line = re.sub(r"(?<=[\d*])<sup>.*?</sup>", "†", re.sub(r"^\||\|$", "", line.strip()))
     line = re.sub(r"(?<=[\d*])<sub>([\d.]+)</sub>", r"(\1)", line)
     line = re.sub(r"(?<=\d)(\*\*|</?\w+ ?/?>)+(?=\d)|<br ?/?>", " ", line)
     cells = (cell.strip() for cell in re.split(r"(?<!\\)\|", line))

@@ -126,11 +126,12 @@ def _placed(pieces: list[Piece], spans: list[Span]) -> list[str] | None:
     return [texts.get(i, "") for i in range(len(spans))] if len(texts) == len(pieces) else None
 
 
-def _cut(line: _TextLine, spans: list[Span]) -> list[str] | None:
-    """Return a text for each column, or None unless each word keeps within one of them."""
+def _cut(line: _TextLine, spans: list[Span], share: float = 1) -> list[str] | None:
+    """Return a text for each column, or None unless that share of each word lies in just one."""
     texts = [""] * len(spans)
     for word in re.finditer(r"\S+(?: = ?\S+)?", line.text):  # a setting, as k = 5, is one word
-        at = [i for i, (a, b) in enumerate(spans) if a - 1 <= word.start() < word.end() <= b + 1]
+        overlaps = [min(b + 1, word.end()) - max(a - 1, word.start()) for a, b in spans]
+        at = [i for i, overlap in enumerate(overlaps) if overlap >= share * len(word[0])]
         if len(at) != 1:
             return None
         texts[at[0]] = f"{texts[at[0]]} {word[0]}".strip()
@@ -170,7 +171,7 @@ def _titles(head: list[_TextLine], spans: list[Span], faults: dict[int, str]) ->
     # The first column may have no title, if none stands over it.
     fitting = [s for s in splits if len(s) + (s[0].start() >= spans[0][1]) == len(spans)]
     if not (fitting := fitting or [s for s in splits if len(s) == len(spans)]):
-        if not (names := _placed(splits[0], spans) or _cut(main, spans)):
+        if not (names := _placed(splits[0], spans) or _cut(main, spans, 0.6)):
             faults[main.number] = f"put two blanks between these {len(spans)} titles"
             return [[line.text.strip(), *"?" * (len(spans) - 1)] for line in head]
     else:

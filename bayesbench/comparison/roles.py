@@ -12,7 +12,8 @@ from bayesbench.comparison.cells import RECORD, is_blank, is_fraction, is_score
 from bayesbench.comparison.grid import SECTION, Grid
 from bayesbench.errors import BayesbenchError, suggest
 
-_SINGLE = ("dataset", "learner", "metric", "value", "repeat", "seed", "fold", "size")
+_KEYS = ("dataset", "learner", "metric", "repeat", "seed", "fold")
+_SINGLE = (*_KEYS, "value", "size")
 _DECIMAL = r"\W*\d*[.,]\d"
 _PARTS = r"(?i)train(ing)?|test(ing)?|val(id(ation)?)?|dev"
 
@@ -76,6 +77,8 @@ def assign_roles(grid: Grid, flags: Overrides) -> Roles:
     _find_axes(roles)
     _set_rows_aside(roles)
     _complete_names(roles, is_guessed)
+    if roles.across != "learner" and not flags.learner_columns:
+        _add_settings(roles)
     for column in roles.columns(None):
         # A learner is one even if its cells are mostly no scores. Those are refused later.
         is_wide = roles.across != "metric" and roles.rows[column].str.match(_DECIMAL).any()
@@ -139,10 +142,13 @@ def _find_axes(roles: Roles) -> None:
             del free[0]  # it only numbers the rows
         elif any(map(is_fraction, cells[free[0]])) or (learners and roles.of.get(free[0])):
             free = []
-    first = [column for column in free[:1] if not names.is_metric(column)]
+    first = [c for c in free[:1] if not (names.is_metric(c) and _holds_scores(cells[c]))]
     roles.across = "metric" if learners and learners != [SECTION] else "learner"
     named = roles.columns("dataset")
     if named and (learners or flags.dataset_columns) and not flags.learners_in_rows:
+        has_metric = roles.columns("metric") and not roles.columns("value")
+        if has_metric and len(titles) > 1 and not any(map(names.is_figure, roles.columns(None))):
+            roles.across = "learner"  # the rows name all else, so the titles are variants
         return
     is_wide = len(titles) > 1 and not roles.columns("value", "fold", "repeat", "seed")
     is_wide &= not any(names.is_metric(c) or names.resample_of(c) for c in titles)
@@ -166,6 +172,10 @@ def _find_axes(roles: Roles) -> None:
 
 def _set_rows_aside(roles: Roles) -> None:
     rows, flags, notes, down = roles.rows, roles.flags, roles.grid.notes, roles.down
+    for column in roles.columns("part"):
+        if (is_test := rows[column].str.match("(?i)test")).any():
+            notes.append(f"Only the rows whose {column} is test are compared.")
+            rows = rows[is_test]
     labels = roles.labels(rows, down)
     if roles.columns(down):  # a summary's name may stand in another column
         labels = labels.where(labels != "", rows.apply(lambda r: next(filter(None, r)), axis=1))
@@ -186,10 +196,6 @@ def _set_rows_aside(roles: Roles) -> None:
         if (totals := rows[column].map(names.is_summary).astype(bool)).any():
             notes.append(f"Left out as no {column}: {rows[column][totals].iloc[0]}.")
             rows = rows[~totals]
-    for column in roles.columns("part"):
-        if (is_test := rows[column].str.match("(?i)test")).any():
-            notes.append(f"Only the rows whose {column} is test are compared.")
-            rows = rows[is_test]
     for column in filter(names.is_curve, roles.columns("size") if roles.columns("dataset") else []):
         sizes = pd.to_numeric(rows[column], errors="coerce")
         if ((each := sizes.groupby(roles.labels(rows, "dataset"))).nunique() > 1).any():
@@ -203,7 +209,7 @@ def _set_rows_aside(roles: Roles) -> None:
 
 def _complete_names(roles: Roles, is_guessed: bool) -> None:
     """Continue empty names, and add the leading columns that tell a dataset's rows apart."""
-    rows, keys = roles.rows, roles.columns("dataset", "learner", "metric", "repeat", "seed", "fold")
+    rows, keys = roles.rows, roles.columns(*_KEYS)
     is_continued = (rows[roles.columns("dataset")] == "").any().any()
     is_open = (
         roles.across == "learner" and roles.columns("dataset") and (is_guessed or is_continued)
@@ -226,6 +232,37 @@ def _complete_names(roles: Roles, is_guessed: bool) -> None:
     is_named = (rows[keys] != "").any(axis=1)  # a row with no name at all continues nothing
     for column in roles.columns("dataset", "learner", "metric"):
         rows.loc[is_named, column] = filled[column].fillna("")
+
+
+def _add_settings(roles: Roles) -> None:
+    """Add to the learners' names the columns that tell their rows apart, if all are settings."""
+    rows, is_long = roles.rows.drop_duplicates(), roles.across == "metric"
+    has_headings = is_long and roles.of.get(SECTION) == "fact" and not roles.columns("dataset")
+    if has_headings and rows.groupby(roles.labels(rows, "learner"))[SECTION].nunique().min() > 1:
+        roles.give("dataset", [SECTION])  # since each learner comes under several
+    keys, own = roles.columns(*_KEYS), roles.columns("learner")
+    for column in roles.columns(None) if own else ():
+        if not (repeats := rows.duplicated(keys).sum()):
+            break
+        pairs = rows[[*own, column]].drop_duplicates()
+        # Unlike a score, a setting comes again on the other datasets.
+        is_name = 2 * len(pairs) <= len(rows) if is_long else not _holds_scores(rows[column])
+        is_name &= not names.mentions_metric(column) and column not in roles.flags.keep
+        if is_name and rows.duplicated([*keys, column]).sum() < repeats and _is_setting(pairs):
+            keys, own = [*keys, column], [*own, column]
+    if not rows.duplicated(keys).any():
+        roles.give("learner", own)
+
+
+def _is_setting(pairs: pd.DataFrame) -> bool:
+    """Return whether learners have their own values in the last column.
+
+    Runs, metrics and versions of a dataset are shared by most learners. One default may be too.
+    """
+    pairs = pairs[~pairs.iloc[:, -1].map(is_blank)]
+    counts = pairs.iloc[:, -1].value_counts()
+    shared = counts.index[counts >= 0.75 * len(pairs.iloc[:, :-1].drop_duplicates())]
+    return len(shared) < 2 and not re.search(r"\d", "".join(shared))
 
 
 def _pair_deviations(roles: Roles) -> None:

@@ -50,6 +50,7 @@ def _of_names(roles: Roles) -> Titles:
             )
     roles.give("bookkeeping", list(filter(names.is_time, unsure)))
     roles.give("summary", list(filter(names.is_summary, unsure)))
+    roles.give("fact", [c for c in unsure if c[0] in "Δ∆" and names.mentions_metric(c[1:])])
     titles = _split(roles)
     if len({title["metric"] for title in titles.values()}) == 1 and not roles.columns("metric"):
         roles.give("fact", [column for column in _facts(roles) if column in unsure])
@@ -82,9 +83,16 @@ def _split(roles: Roles) -> Titles:
             if titles[column]["metric"] or titles[column]["fold"]:
                 titles[column] = {roles.across: column, "metric": ""}
     if names.matching(roles.flags.metric, [title["metric"] for title in titles.values()]):
+        owners = {title[roles.across] for title in titles.values() if title["metric"]}
         for column in (c for c in titles if not titles[c]["metric"] and c not in roles.flags.keep):
-            titles[column]["metric"] = names.UNNAMED
-            if found.count(column) < 2 and roles.rows[column].map(is_fraction).any():
+            titles[column]["metric"], texts = names.UNNAMED, roles.rows[column]
+            # A title that each learner has, as in `A_purity` and `B_purity`, is another metric.
+            is_other = len(owners) > 1 and any(
+                all(column.replace(own, other) in titles for other in owners)
+                for own in owners
+                if own in column
+            )
+            if found.count(column) < 2 and not is_other and any(map(is_fraction, texts)):
                 cure = f"Pass --keep '{column}' if it holds {roles.flags.metric}, or else --ignore"
                 raise roles.grid.error(f"unlike others, it names no metric. {cure}", column=column)
     return titles

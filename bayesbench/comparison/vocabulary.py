@@ -99,8 +99,9 @@ _FACT = (
     "diff(erence)?|delta|[δ∆]|gain|gap|improv.*|reduction|ratio|speedup|vs|p|pvalue|size|noise"
     "|missing|param(eter)?s?|g?flops|epochs?|iter(ation)?s?|year|memory|sparsity|nodes|rules"
 )
+_ASIDE = "train(ing)?|val(id(ation)?)?|dev|min|max|best|worst"
 _RESAMPLE = r"(?i)(?<![a-z])(?:split|fold|cv|run|resample|seed)[ _-]?(\d+)(?![^\W_])"
-_SAME = {"acc": "accuracy", "err": "error", "errorrate": "error", "brierscore": "brier"}
+_SAME = {"acc": "accuracy", "err": "error", "errorrate": "error"}
 _SHARE = "(bal|b)?acc(uracy)?|(roc|pr)?auc|auroc|f1|precision|recall|sensitivity|specificity"
 # Well-known names, which show whether a table's learners are in its rows or its columns.
 _LEARNER = (
@@ -173,6 +174,12 @@ def mentions_fact(name: str) -> bool:
     return _has(f"{_FACT}|{_SUMMARY}|{_TIME}", name) or bool(re.search("[#%]", name))
 
 
+def is_figure(name: str) -> bool:
+    """Return whether a title may name a statistic of scores or a part of the data."""
+    more = f"{_FILLER}|{_ASIDE}|low(er)?|high|upper|ci.*|q\\d+|count|\\d+"
+    return mentions_fact(name) or mentions_metric(name) or _has(more, name) or is_resample(name)
+
+
 def is_no_dataset(name: str) -> bool:
     """Return whether a name is that of a summary, a metric or a fact about learners."""
     is_fact = _has(_FACT, name) and _only(f"{_FACT}|{_FILLER}|[kmg]b?|rel(ative)?", name)
@@ -181,10 +188,9 @@ def is_no_dataset(name: str) -> bool:
 
 def restatements(titles: list[str]) -> list[str]:
     """Return the titles such as `NB train` or `NB max` that stand beside `NB test` or `NB`."""
-    aside = "train(ing)?|val(id(ation)?)?|dev|min|max|best|worst"
-    stems = [[w for w in words(t) if not re.fullmatch(f"{aside}|test|{_MEAN}", w)] for t in titles]
+    stems = [[w for w in words(t) if not re.fullmatch(f"{_ASIDE}|test|{_MEAN}", w)] for t in titles]
     pairs = zip(titles, stems, strict=True)
-    return [title for title, own in pairs if own and stems.count(own) > 1 and _has(aside, title)]
+    return [title for title, own in pairs if own and stems.count(own) > 1 and _has(_ASIDE, title)]
 
 
 def is_learner(name: str) -> bool:
@@ -210,7 +216,8 @@ def lean(names: Iterable[str]) -> float:
 def matching(wanted: str | None, known: list[str]) -> list[str]:
     """Return the metrics that a name asks for: itself, or else its other spellings."""
     plain = {name: stem(without_unit(name)[0]) for name in [*known, wanted] if name}
-    same = {name: _SAME.get(short, short).removeprefix("test") for name, short in plain.items()}
+    plain = {name: re.sub("^test|(?<!^test)(?<=.)score$", "", own) for name, own in plain.items()}
+    same = {name: _SAME.get(short, short) for name, short in plain.items()}
     spellings = [name for name in known if name and wanted and same[name] == same[wanted]]
     return [wanted] if wanted in known else spellings
 

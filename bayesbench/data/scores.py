@@ -12,7 +12,7 @@ from bayesbench.errors import BayesbenchError
 from bayesbench.support.spreadsheet import unguard
 
 NO_SCORE = {"", "-", "--", "---", "–", "\u2014", "−", "?", "na", "n/a", "nan", "null", "none"}
-NO_SCORE |= {"missing"}
+NO_SCORE |= {"missing", "/"}
 _UNITS = {"_percent": 0.01, "_ms": 0.001}
 
 

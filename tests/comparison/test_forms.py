@@ -33,6 +33,21 @@ FORMS = {
     "iris  0.95  0.1   0.90  0.2   0.3\nvote  0.80  0.4   0.85  0.5   0.6\n",
     "turned under two lines": ",iris,,vote,\nMethod,acc,F1,acc,F1\n"
     "A,.95,.1,.8,.2\nB,.9,.3,.85,.4\n",
+    "ruled": "+--+--+--+\n|D|A|B|\n+==+==+==+\n|iris|0.95|0.9|\n+--+--+--+\n|vote|0.8|0.85|\n",
+    "links, and / for no score": "|D|[A](a/b.md)|B|\n|--|--|--|\n|iris|0.95|0.9|\n|vote|0.8|0.85|\n"
+    "|zoo|/|/|\n",
+    "a column of ±": r"D & \multicolumn{3}{c}{A} & \multicolumn{3}{c}{B} \\ "
+    r"iris & .95 & $\pm$ & .1 & .9 & $\pm$ & .2 \\ vote & .8 & $\pm$ & .1 & .85 & $\pm$ & .1 \\",
+    "corners name parts": "Validation,A,B\niris,.5,.4\nvote,.3,.2\n"
+    "Test,A,B\niris,.95,.9\nvote,.8,.85\n",
+    "corners name metrics": "Accuracy,A,B\niris,.95,.9\nvote,.8,.85\nF1,A,B\niris,.5,.4\n",
+    "an unknown metric too": "D,A_acc,A_purity,B_acc,B_purity\niris,.95,.1,.9,.2\n"
+    "vote,.8,.3,.85,.4\n",
+    "a difference": r"D & A acc & B acc & $\Delta$acc \\ iris & .95 & .9 & .05 \\ "
+    r"vote & .8 & .85 & .05 \\",
+    "tight titles": "       A accuracy score B accuracy score\n"
+    "iris   0.950 (SE=0.003) 0.900 (SE=0.003)\nvote   0.800 (SE=0.003) 0.850 (SE=0.003)\n",
+    "datasets as headings": "Model,acc\niris,\nA,.95\nB,.9\nvote,\nA,.8\nB,.85\n",
     "named values": "Algorithm,Instance,MetricName,ExecutionId,MetricValue\n"
     + "".join(
         f"{learner},{dataset},accuracy,{run},{value}\n{learner},{dataset},loss,{run},0.2\n"
@@ -95,6 +110,28 @@ def test_well_known_names_show_which_way_a_table_lies(read):
     assert means(read("Model,NB,SVM\niris,0.1,0.2\nwine,0.3,0.4\n"))["iris", "SVM"] == 0.2
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Model,Kind,iris,vote\nA,x,.9,.5\nA,y,.8,.4\nB,z,.7,.3\n",
+        "dataset,model,kind,acc\niris,A,x,.9\niris,A,y,.8\niris,B,z,.7\n"
+        "vote,A,x,.5\nvote,A,y,.4\nvote,B,z,.3\n",
+        "dataset,model,metric,x,y\niris,A,acc,.9,.8 $\\pm$ .1\nvote,A,acc,.5,.4\n",
+    ],
+)
+def test_a_setting_joins_its_learners_name(read, text):
+    found = means(read(text, metric="accuracy"))
+    assert (found["iris", "A y"], found["vote", "A x"]) == (0.8, 0.5)
+
+
+@pytest.mark.parametrize("values", [("NMI ARI", "NMI ARI"), ("1 2 3", "1"), ("t1 t2", "t1")])
+def test_what_learners_share_is_no_setting(read, values):
+    pairs = [(n, value) for n, own in zip("AB", values, strict=True) for value in own.split()]
+    rows = [f"{d},{n},{value},.{i + 1}\n" for d in "de" for i, (n, value) in enumerate(pairs)]
+    with pytest.raises(BayesbenchError, match="the column 'of' differs"):
+        read("dataset,model,of,value\n" + "".join(rows))
+
+
 def test_a_lone_repeated_name_is_kept_apart(read):
     assert means(read("D,A,B\n" + FOUR + "zoo,0.1,0.2\n"))["zoo (2)", "A"] == 0.1
 
@@ -110,6 +147,8 @@ def test_a_lone_repeated_name_is_kept_apart(read):
         ("D,A acc,B acc,C\nzoo,0.1,0.2,0.3\n", "names no metric"),
         ("NB Random Forest\nzoo 0.1 0.2\nled 0.3 0.4\n", "out of place"),
         ("D,A,B\nzoo,.1,.2\nD,C,E\nzoo,.3,.4\nled,.5,.6\n", "different rows"),
+        ("Dataset,x,y,z\nU,.91,.52,.61\nQ,.93,.51,.63\nR,.92,.54,.62\n", "what the rows are"),
+        ("D,A,B\niris,.68/.65,.7/.6\nzoo,.5,.4\n", "'.68/.65' is not a number"),
         ("D,A,B,A\niris,0.9,0.8,0.7\n", "a title of their own"),
         ("D,A,B\niris,0.9,0.8\nvote,0.7,7.5\n", "line 3, column 'B': 7.5 lies outside 0 to 1"),
         ("D,A,B,C\niris,90.5,80.5,0.7\n", "0.7 looks like a fraction"),
@@ -185,6 +224,7 @@ COLUMNS = {
     "k": lambda row, rng: str(rng.randrange(1, 90)),
     "Noise (%)": lambda row, rng: f"{rng.uniform(5, 30):.1f}",
     "Skew": lambda row, rng: f"{rng.uniform(5, 30):.2f}",
+    "Purity": lambda row, rng: f"{150 - row[0]:.1f}",  # in the scores' range, and printed alike
     "Ours": lambda row, rng: f"{row[0] / 100:.3f}",  # a learner, but on another scale
 }
 # And below them: a name, and its cells for the rows of the table.
@@ -214,7 +254,7 @@ def with_a_trap(rng, trap):
     if "↓" in trap:
         shown = shown.rename(index={"seta": "seta (accuracy) ↑"})
     if trap == "turned" or rng.random() < 0.4:
-        shown, corner = shown.T, "" if trap == "turned" else "Method"
+        shown, corner = shown.T, corner if trap == "turned" else "Method"
     elif trap == "corner":
         corner = "Method"
     rows = [[corner, *shown], *map(list, shown.itertuples())]
