@@ -11,6 +11,7 @@ from bayesbench.metrics.directions import lower_is_better
 _LAST = 3  # the rows or columns at a table's end, where summaries stand
 _MOST_LEARNERS = 30  # more rows than these are taken to be what they seem
 # How much more the learners may differ than the datasets, by what the rows' title calls them.
+# If it calls them neither, the scores are the only evidence, so the datasets must differ more.
 _TURN_LIMITS: dict[str | None, float] = {"dataset": 2.5, "learner": 4}
 
 
@@ -89,7 +90,7 @@ def _check_turn(wide: pd.DataFrame, unit: float, roles: Roles) -> None:
     learners, datasets = (
         middle.quantile(0.75) - middle.quantile(0.25) for middle in (wide.median(), wide.T.median())
     )
-    limit = _TURN_LIMITS.get(names.role_by_name(down[0], roles.producer), 1.5)
+    limit = _TURN_LIMITS.get(names.role_by_name(down[0], roles.producer), 0.67)
     lean = names.lean(wide.columns) - names.lean(wide.index)
     is_likelier = (
         len(roles.rows) > 2 and learners / limit > datasets + unit and lean < names.CLEAR_LEAN

@@ -105,7 +105,8 @@ def _refuse_other_differences(repeated: pd.DataFrame, keys: list[str], roles: Ro
         texts = repeated.assign(text=roles.rows[column].loc[repeated.index].to_numpy())
         if (differs := texts["text"] != texts.groupby(keys)["text"].transform("first")).any():
             row = texts[differs].iloc[0]
-            owners = ["dataset", "learner"] if column == "section" else {*CELL[:2]} - {roles.across}
+            is_free = column == "section" or any(map(names.is_quality, roles.rows))
+            owners = {"dataset", "learner"} - (set() if is_free else {roles.across})
             flags = [
                 f"--{r}-column '{','.join([*roles.columns(r), column])}'" for r in sorted(owners)
             ]

@@ -6,6 +6,7 @@ from statistics import median
 from bayesbench.comparison import vocabulary as names
 from bayesbench.comparison.cells import is_fraction, parse
 from bayesbench.comparison.roles import Roles
+from bayesbench.metrics.directions import words
 from bayesbench.support.text import bare
 
 Titles = dict[str, dict[str, str]]  # for each column of scores, the keys that its title gives
@@ -76,26 +77,31 @@ def _split(roles: Roles) -> Titles:
             metric = own[levels[0]]
             name = text.replace(metric, "", 1).strip()
         titles[column] = {roles.across: name, "metric": metric, "fold": fold}
-    # One title such as "Focal loss" is a learner's name, unless "Focal" comes again.
     found = [title[roles.across] for title in titles.values()]
+    asked = names.matching(roles.flags.metric, [title["metric"] for title in titles.values()])
+    # One title such as "Focal loss" is a learner's name, unless "Focal" comes again.
     if not levels and not all(title["metric"] for title in titles.values()):
         for column in (c for c, name in zip(titles, found, strict=True) if found.count(name) == 1):
-            if titles[column]["metric"] or titles[column]["fold"]:
+            if (titles[column]["metric"] or titles[column]["fold"]) and not asked:
                 titles[column] = {roles.across: column, "metric": ""}
-    if names.matching(roles.flags.metric, [title["metric"] for title in titles.values()]):
-        owners = {title[roles.across] for title in titles.values() if title["metric"]}
-        for column in (c for c in titles if not titles[c]["metric"] and c not in roles.flags.keep):
-            titles[column]["metric"], texts = names.UNNAMED, roles.rows[column]
-            # A title that each learner has, as in `A_purity` and `B_purity`, is another metric.
-            is_other = len(owners) > 1 and any(
-                all(column.replace(own, other) in titles for other in owners)
-                for own in owners
-                if own in column
-            )
-            if found.count(column) < 2 and not is_other and any(map(is_fraction, texts)):
-                cure = f"Pass --keep '{column}' if it holds {roles.flags.metric}, or else --ignore"
-                raise roles.grid.error(f"unlike others, it names no metric. {cure}", column=column)
+    if asked:
+        _set_unnamed_aside(titles, roles)
     return titles
+
+
+def _set_unnamed_aside(titles: Titles, roles: Roles) -> None:
+    """Leave out the titles without a metric beside those with it, unless they may hold it too."""
+    owners = {frozenset(words(own[roles.across])) for own in titles.values() if own["metric"]}
+    spelled = {frozenset(words(column)) for column in titles}
+    for column in (c for c in titles if not titles[c]["metric"] and c not in roles.flags.keep):
+        titles[column]["metric"], own = names.UNNAMED, set(words(column))
+        # Words that each learner has, as in `A_purity` and `B_purity`, name another metric.
+        rests = [own - owner for owner in owners if owner < own and len(owners) > 1]
+        is_other = any(all(owner | rest in spelled for owner in owners) for rest in rests)
+        is_other |= any(c != column and t[roles.across] == column for c, t in titles.items())
+        if not is_other and roles.rows[column].map(is_fraction).any():
+            cure = f"Pass --keep '{column}' if it holds {roles.flags.metric}, or else --ignore"
+            raise roles.grid.error(f"unlike others, it names no metric. {cure}", column=column)
 
 
 def _facts(roles: Roles) -> list[str]:

@@ -106,12 +106,14 @@ _SHARE = "(bal|b)?acc(uracy)?|(roc|pr)?auc|auroc|f1|precision|recall|sensitivity
 # Well-known names, which show whether a table's learners are in its rows or its columns.
 _LEARNER = (
     r"nb|bayes|sv[mc]|k?nn|neighbou?rs|forest|rf|trees?|.*boost(ing)?|bagging|logistic|lr|mlp|xgb"
-    "|lgbm|lightgbm|[lq]da|tan|aode|j48|cart|ours|proposed|cnn|lstm|resnet|gcn|gat"
+    "|lgbm|lightgbm|[lq]da|tan|aode|j48|cart|ours|proposed|lstm|resnet|gat|baseline|regression|gp"
+    r"|\w*(cnn|gcn|gnn|bert|berta|former)|gpt\d*|vit|vgg\d*|kmeans|lasso|ridge"
 )
 _DATASET = (
     r"iris|wine|glass|sonar|vot(e|ing)|zoo|adult|breast|heart|diabetes|pima|ionosphere|vehicle|yeast"
     r"|ecoli|credit|mushroom|hepatitis|soybean|[a-z]?mnist|cifar\d*|imagenet|cora|citeseer"
     r"|pubmed|svhn|abalone|australian|german|letter|segment|spambase|splice|waveform|covertype"
+    r"|boston|housing|concrete|higgs|enron|reuters|imdb|yelp|sst\d?|[smq]nli|mutag|proteins|nci\d+"
 )
 CLEAR_LEAN = 0.3
 UNNAMED = "score"  # the metric of a table that names none
@@ -240,11 +242,13 @@ def stem(name: str) -> str:
 
 
 def name_and_metric(title: str) -> tuple[str, str]:
-    """Split a title such as `NB_accuracy` or `AUC (NB)`. The metric is empty if there is none."""
+    """Split a title such as `NB_acc`, `AUC (NB)` or `NB AUC (new)`. The metric may be empty."""
     splits = [(title[: gap.start()], title[gap.end() :]) for gap in re.finditer("[ _]", title)]
     for name, metric in splits + [pair[::-1] for pair in reversed(splits)]:
         if name and is_metric(metric):
             return name.strip("()"), metric
+    for word in (word for word in re.finditer("[ _]([^ _]+)", title) if is_quality(word[1])):
+        return title[: word.start()] + title[word.end() :], word[1]
     return title, ""
 
 

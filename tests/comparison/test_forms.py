@@ -132,6 +132,11 @@ def test_what_learners_share_is_no_setting(read, values):
         read("dataset,model,of,value\n" + "".join(rows))
 
 
+def test_a_metric_may_stand_inside_a_title(read):
+    text = "D,A RMSE (old),B RMSE (new),A LL (old),B LL (new)\niris,2.8,2.9,-2.4,-2.5\n"
+    assert means(read(text, metric="rmse")) == {("iris", "A (old)"): 2.8, ("iris", "B (new)"): 2.9}
+
+
 def test_a_lone_repeated_name_is_kept_apart(read):
     assert means(read("D,A,B\n" + FOUR + "zoo,0.1,0.2\n"))["zoo (2)", "A"] == 0.1
 
@@ -144,7 +149,8 @@ def test_a_lone_repeated_name_is_kept_apart(read):
         ("D     A     B\nzoo   0.1   0.2\n      0.3   0.4\nled   0.5   0.6\n", "line 3: "),
         ("Table 1\nD,A,B\nzoo,.1,.2\nTable 2\nD,A,B\nled,.3,.4\n".replace(",", "  "), "two tables"),
         ("D,A,B\nSmall (accuracy),,\nzoo,.1,.2\nLarge (RMSE),,\nled,.3,.4\n", "different metrics"),
-        ("D,A acc,B acc,C\nzoo,0.1,0.2,0.3\n", "names no metric"),
+        ("D,X acc,Y acc,C\nzoo,0.1,0.2,0.3\n", "names no metric"),
+        (",x,y,z\nU,75.1,72.4,77\nQ,73,74.2,74.4\nR,78.3,74,76.2\nS,74.5,72.2,75\n", "rows are"),
         ("NB Random Forest\nzoo 0.1 0.2\nled 0.3 0.4\n", "out of place"),
         ("D,A,B\nzoo,.1,.2\nD,C,E\nzoo,.3,.4\nled,.5,.6\n", "different rows"),
         ("Dataset,x,y,z\nU,.91,.52,.61\nQ,.93,.51,.63\nR,.92,.54,.62\n", "what the rows are"),
