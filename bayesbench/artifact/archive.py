@@ -1,6 +1,7 @@
 """The zip file and its index, artifact.json: writing them, and taking files out of them."""
 
 import io
+import json
 import zipfile
 import zlib
 from collections.abc import Iterable, Mapping
@@ -27,6 +28,7 @@ class Index(BaseModel):
     format_version: int = FORMAT_VERSION
     studies: list[str]
     files: dict[str, str]
+    manifests: dict[str, str] = {}  # as `manifest_digest` gives them
     # The user's own files, whether or not they are among `files`.
     datasets: dict[str, str] = {}
     inputs: dict[str, str] = {}  # which their code read
@@ -40,6 +42,14 @@ class Index(BaseModel):
     def as_bytes(self) -> bytes:
         sealed = self.model_copy(update={"digest": self.own_digest()})
         return f"{sealed.model_dump_json(indent=1)}\n".encode()
+
+
+def manifest_digest(content: bytes) -> str:
+    """Return the digest of a manifest, but for the keys that `bayesbench report` writes anew."""
+    with suppress(ValueError, TypeError):
+        report = dict.fromkeys(("report_files", "figures", "user_outputs", "inputs"))
+        content = json.dumps(json.loads(content) | report, sort_keys=True).encode()
+    return bytes_digest(content)
 
 
 def read_index(folder: Path, source: Path) -> Index:

@@ -85,13 +85,14 @@ class Layout:
 
     def _relocated(self, text: str) -> str:
         if text in self._moved:
-            return self._moved[text]
+            return _unless_same(text, self._moved[text])
         if text in self._texts and (target := FILE_TARGET.fullmatch(text)):
             file = self._full(target[1]).resolve()
-            return f"{self._code_places.get(file) or self._place(file)}:{target[2]}"
+            place = self._code_places.get(file) or self._place(file)
+            return f"{_unless_same(target[1], place)}:{target[2]}"
         module, colon, name = text.partition(":")  # `mine:X` may stand for `mine.py:X`
-        if colon and (place := self._code_places.get(self._home / f"{module}.py")):
-            return text if home_of(module) else f"{place}:{name}"
+        if colon and (beside := self._code_places.get(self._home / f"{module}.py")):
+            return text if home_of(module) else f"{beside}:{name}"
         return text
 
     def _full(self, path: str) -> Path:
@@ -132,6 +133,11 @@ class Layout:
                     "and run the study again."
                 )
         files[place] = content
+
+
+def _unless_same(path: str, place: str) -> str:
+    """Return the place, or the path as it was written if that leads there, as ./mine.py does."""
+    return path if PurePosixPath(path) == PurePosixPath(place) else place
 
 
 def _is_from_elsewhere(name: str) -> bool:

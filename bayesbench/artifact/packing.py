@@ -14,6 +14,7 @@ from bayesbench.artifact.archive import (
     Files,
     Index,
     is_untouched_artifact,
+    manifest_digest,
     zipped,
 )
 from bayesbench.artifact.as_run import AsRun
@@ -139,6 +140,7 @@ class _Artifact:
             raise _named_after_a_path(results, "a learner", "an entry of its own")
         text = json.dumps(stored, indent=1, ensure_ascii=False)
         self.files[f"{place}/{MANIFEST}"] = f"{text}\n".encode()
+        self.index.manifests[f"{place}/{MANIFEST}"] = manifest_digest(text.encode())
         own |= {unmarked(each.name) for each in facts.datasets if is_altered(each.notes)}
         private = {file for each, file in facts.predictions.items() if unmarked(each) in own}
         for file in facts.data_files:  # which were checked when the folder was opened

@@ -16,7 +16,8 @@ from bayesbench.errors import BayesbenchError
 from bayesbench.planning.reuse import shipped_results
 
 # The first two parts of a full path, as in /home/ada or C:\Users\ada.
-_PATH = re.compile(rb"(?<![\w.~])(?:/[\w.@-]+(?:/[\w.@-]+)?|[A-Za-z]:(?:[\\/]+[\w.@-]+){2})")
+_PART = rb"[\w.@\x80-\xff-]+"
+_PATH = re.compile(rb"(?<![\w.~])(?:(?:/%b){1,2}|[A-Za-z]:(?:[\\/]+%b){2})" % (_PART, _PART))
 _ON_EVERY_MACHINE = ("/usr/", "/bin/", "/lib/", "/etc/", "/dev/", "/proc/", "/sys/")
 
 
@@ -45,7 +46,7 @@ def check_no_path(name: str, content: bytes) -> None:
     """Refuse a file of the artifact that spells out a path of this machine."""
     for text in _unpacked(content):
         for found in sorted(set(_PATH.findall(text))):
-            if _is_here(path := found.decode().rstrip(".")):
+            if _is_here(path := found.decode(errors="replace").rstrip(".")):
                 raise BayesbenchError(
                     f"{name} would hold a path of this machine, which starts with {path}. Make it "
                     "relative or remove it, run the study again, and then pack."

@@ -228,7 +228,7 @@ def surroundings(
         return {name: sys.modules.pop(name) for name in own}
 
     hidden = take_modules()
-    sys.path[:] = [str(Path(entry).absolute()) for entry in (*imports, *path)]
+    sys.path[:] = [str(entry.absolute()) for entry in (*imports, *map(Path, path))]
     invalidate_caches()
     for name in filter(os.environ.get, _FOLDER_VARIABLES):
         os.environ[name] = str(Path(os.environ[name]).expanduser().absolute())

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
-from bayesbench.artifact.archive import INDEX, Index
+from bayesbench.artifact.archive import INDEX, Index, manifest_digest
 from bayesbench.errors import BayesbenchError, Unavailable
 from bayesbench.storage.folder import has_digest
 
@@ -15,10 +15,17 @@ def edited_files(index: Index, root: Path) -> Iterator[str]:
         yield f"{INDEX} has been edited"
     for name, digest in index.files.items():
         if (root / name).is_file():
-            if not has_digest(root / name, digest):
+            if not (has_digest(root / name, digest) or _is_only_reported(index, root, name)):
                 yield f"{name} has been edited"
         elif name not in index.datasets and name not in index.inputs:
             yield f"{name} is missing"
+
+
+def _is_only_reported(index: Index, root: Path, name: str) -> bool:
+    """Return whether it is a manifest that has changed only by the making of its report."""
+    file = root / name
+    has_report = name in index.manifests and file.with_name("report.html").is_file()
+    return has_report and manifest_digest(file.read_bytes()) == index.manifests[name]
 
 
 def copy_listed(index: Index, root: Path, data: Sequence[Path], fresh: Path) -> None:

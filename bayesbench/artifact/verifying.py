@@ -124,7 +124,7 @@ class Verifier:
         for name, then in index.requirements.items():
             self._note_version(name, then, installed_version(name))
         copy_listed(index, root, self.data, fresh)
-        self._say(f"This runs the code in {source}, with your rights. Ctrl-C stops it.")
+        self._say(f"This runs the code in {source.absolute()}, with your rights. Ctrl-C stops it.")
         studies = []
         for name in index.studies:
             home = fresh / STUDIES / name
@@ -168,10 +168,10 @@ class Verifier:
             store = scratch / f"store-{number}"
             with study.surroundings(), self._runner() as runner, runner.storing_in(store):
                 scores = runner.score(parts)
+            self._found.n_rerun += _n_jobs([result for part in parts for result in part.results])
             for (results, plan), part, scored in zip(
                 study.plans.items(), parts, scores, strict=True
             ):
-                self._found.n_rerun += _n_jobs(part.results)
                 self._compare(_label(study, plan), results, plan, part, scored)
 
     def _runner(self) -> Runner:
@@ -241,7 +241,8 @@ def _label(study: _Study, plan: Plan) -> str:
 
 
 def _n_jobs(results: list[PlannedResult]) -> int:
-    return sum(len(result.planned.resampling.splits) for result in results)
+    """Count the jobs, of which a study and its variants may share some."""
+    return len({(r.task, split) for r in results for split in r.planned.resampling.splits})
 
 
 def _sampled(results: list[PlannedResult], sample: float, seed: int) -> set[PlannedResult]:
@@ -256,9 +257,9 @@ def _sampled(results: list[PlannedResult], sample: float, seed: int) -> set[Plan
         turns[learner.name] += 1
         order[results[number]] = turns[learner.name], learner.entry.learner in SPECS
     lacking = math.ceil(sample * _n_jobs(results)) if sample < 1 else sample
-    chosen = set()
+    tasks = set()
     for result in sorted(order, key=order.__getitem__):
-        if lacking > 0:
-            chosen.add(result)
+        if lacking > 0 and result.task not in tasks:
+            tasks.add(result.task)
             lacking -= _n_jobs([result])
-    return chosen
+    return {result for result in results if result.task in tasks}

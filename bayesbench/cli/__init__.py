@@ -43,9 +43,9 @@ class _Commands(click.Group):
                 f"Error: {where}{error.strerror or error}. Fix that and try again.", err=True
             )
         except KeyboardInterrupt:
-            click.echo(
-                "\nStopped. What was done is kept: run the same command to resume.", err=True
-            )
+            resumes = context.invoked_subcommand not in ("pack", "verify")
+            kept = " What was done is kept: run the same command to resume." * resumes
+            click.echo(f"\nStopped.{kept}", err=True)
             context.exit(130)
         context.exit(2)
 

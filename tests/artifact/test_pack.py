@@ -12,8 +12,10 @@ import pytest
 
 import bayesbench as package
 from bayesbench import BayesbenchError
+from bayesbench.artifact.archive import read_index
 from bayesbench.artifact.privacy import check_no_path
 from bayesbench.artifact.requirements import needs_of
+from bayesbench.artifact.unpacking import edited_files
 from tests.artifact.projects import (
     HELPER,
     LEARNER,
@@ -35,11 +37,11 @@ READER = """
     from mine import Nearest
 
     class Reader(Nearest):
-        def __init__(self, file="", weights=None):
-            self.file, self.weights = file, weights
+        def __init__(self, file="", factors=None):
+            self.file, self.factors = file, factors
 
         def fit(self, X, y):
-            self.scale = float({reading}) * (self.weights or {{0: 1}})[0]
+            self.scale = float({reading}) * (self.factors or {{0: 1}})[0]
             return super().fit(X * self.scale, y)
     """
 PARTS = """
@@ -112,7 +114,7 @@ def test_everything_at_once_through_real_workers(tmp_path, monkeypatch):
         datasets: [~/data/rows.csv, {{path: ../../far-away/rows.csv, name: again}}, sklearn-iris]
         learners:
           - learner: {far}/reader.py:Reader
-            params: {{file: {far}/scale.txt, weights: {{0: 2}}}}
+            params: {{file: {far}/scale.txt, factors: {{0: 2}}}}
           - learner: sklearn.tree:DecisionTreeClassifier
             tune: {{max_depth: [1, 2]}}
           - {{learner: KDB, grid: {{k: [0, 1]}}}}
@@ -144,12 +146,14 @@ def test_everything_at_once_through_real_workers(tmp_path, monkeypatch):
     private = tmp_path.name, "far-away", "home-of-ada", "~/parts", "s3cret", sys.prefix, "file://"
     assert holding(file, *private, "pypi", "index-url") == []
     done = command("verify", file, "-j", 1, "--offline")
-    assert done.returncode == 0 and "Reran 132 of 132 jobs" in done.stdout, (
-        done.stdout + done.stderr
-    )
+    assert done.returncode == 0 and "Reran 88 of 88 jobs" in done.stdout, done.stdout + done.stderr
 
     folder = unpacked(file, tmp_path / "a")
     assert bayesbench("report", folder / "results/main").exit_code == 0
+    index = read_index(folder, folder)
+    assert list(edited_files(index, folder)) == []
+    edit(folder / "results/main/manifest.json", '"seed": 1', '"seed": 2')
+    assert list(edited_files(index, folder)) == ["results/main/manifest.json has been edited"]
     monkeypatch.chdir(folder / "studies/main")
     again = run("study.yaml", tmp_path / "again")
     assert scores(again) == scores(original)
@@ -271,6 +275,29 @@ def test_a_partial_run_and_reuse_and_two_studies_of_one_name(tmp_path, in_proces
     file = package.pack(part.folder, reusing.folder, out=tmp_path / "a.zip")
     assert not holding(file, tmp_path.name)
     assert package.verify(file).n_rerun == len(in_process.jobs) == 3 + 6
+
+
+@slow
+def test_every_file_of_a_dataset_and_of_a_report_item_is_packed(tmp_path, monkeypatch, in_process):
+    study = """
+        datasets: [{path: ./rows.csv, test: ../test.csv}, pair.data, secret]
+        learners: ['mine:Nearest']
+        protocol: {folds: 2}
+        report: [{kind: 'item.py:means'}]
+        """
+    work, body = project(tmp_path / "work", study).parent, ROWS.partition("\n")[2]
+    write(tmp_path / "test.csv", ROWS.replace(".25", ".3"))
+    write(work / "pair.data", body)
+    write(work / "pair.names", "sick, well.\nx: continuous.\nz: continuous.\n")
+    header = "@attribute x real\n@attribute z real\n@attribute class {sick,well}\n@data\n"
+    write(tmp_path / "copies/secret.arff", f"@relation r\n{header}{body}")
+    write(work / "item.py", "def means(scores):\n    return scores.mean().to_frame('mean')\n")
+    monkeypatch.setenv("BAYESBENCH_DATA_DIR", "copies")
+    folder = run(work / "study.yaml", work / "results").folder
+    file = package.pack(folder, out="a.zip", with_data=True, config=work / "study.yaml")
+    shutil.rmtree(work)
+    shutil.rmtree("copies")
+    assert "studies/study/item.py" in members(file.read_bytes()) and package.verify(file)
 
 
 @slow
