@@ -14,7 +14,7 @@ FLAGS = {
     "dl4tsc-theme.csv": HIGHER,
     "amlb-1h-score-summary.csv": HIGHER,
     "mcm-example.csv": HIGHER,
-    "scmamp-rgg.csv": HIGHER | {"dataset_columns": ["Size", "Radius"]},
+    "scmamp-rgg.csv": HIGHER | {"dataset_columns": ["Size", "Radius"], "keep": ["FruitFly"]},
 }
 NO_COMPARISON = "tsml-rocket-accuracy.csv tsml-summary.csv rocket-ucr.csv inceptiontime-128.csv"
 TO_CORRECT = """
