@@ -1,5 +1,6 @@
 """The keys of each kind of report item, and the table of kinds."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import (
     TYPE_CHECKING,
@@ -13,7 +14,7 @@ from typing import (
     Union,
 )
 
-from pydantic import AfterValidator, Discriminator, Field, Tag, model_validator
+from pydantic import AfterValidator, Discriminator, Field, Tag, field_validator, model_validator
 
 from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
 from bayesbench.errors import BayesbenchError, suggest
@@ -97,6 +98,9 @@ class Item(Section):
     needs_sizes: ClassVar[bool] = False  # as a learning curve has
     needs_predictions: ClassVar[bool] = False
     shown_in_verdict: ClassVar[bool] = False
+    # What `parts` may name. The main output is the first of these that a study gives.
+    offered: ClassVar[tuple[str, ...]] = ()
+    plain_part: ClassVar[str] = "table"  # the one whose files have no suffix
 
     kind: Label = ""
     name: Name | None = None  # of its files
@@ -108,6 +112,31 @@ class Item(Section):
     subset: Subset | None = None
     order: Literal["config", "rows", "name"] = "config"
     learners: OneOrMore[Name] | None = None
+    parts: OneOrMore[Name] = []  # that a paper shows besides the main output
+    width: Literal["column", "page"] | None = None  # in place of the one that fits
+    appendix: bool | None = None  # by default, only if it is long
+
+    @field_validator("parts")
+    @classmethod
+    def _are_offered(cls, given: list[str]) -> list[str]:
+        parts = [re.sub("[-_]", " ", part) for part in given]
+        for index, part in enumerate(parts):
+            if not cls.offered:
+                raise config_error("this kind of item has no further parts. Remove the key.")
+            if part not in (choices := (*cls.offered, "all")):
+                raise config_error(f"there is no part '{part}'. {suggest(part, choices)}", index)
+        return parts
+
+    def shows(self, suffix: str, suffixes: list[str]) -> bool:
+        """Return whether a paper shows the output with that suffix, among the item's `suffixes`."""
+
+        def part_of(suffix: str) -> str:
+            return next((name for name in self.offered if suffix.startswith(name)), self.plain_part)
+
+        if not self.offered or "all" in self.parts:
+            return True
+        main = min(map(part_of, suffixes), key=self.offered.index)
+        return part_of(suffix) in (main, *self.parts)
 
     def named(self, what: Literal["dataset", "learner", "metric"]) -> Iterator[tuple[Place, str]]:
         """Yield the place and the name of each dataset, learner or metric that the item names."""
@@ -251,9 +280,14 @@ class TradeOff(MetricItem):
 
 class LearningCurvePlot(MetricsItem):
     needs_sizes = True
+    offered = ("mean", "per dataset", "table")
+    plain_part = "per dataset"
 
 
 class Sweep(MetricsItem):
+    offered = ("mean", "per dataset")
+    plain_part = "per dataset"
+
     parameter: Name
 
     def problems(self, learners: Mapping[str, Mapping[str, Any]]) -> Iterator[tuple[Place, str]]:
@@ -281,15 +315,21 @@ class Leaderboard(RankTest):
 
 
 class Bayesian(PairwiseItem):
+    offered = ("table", "triangle", "per dataset")
+
     rope: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
 
 
 class EffectSize(PairwiseItem):
+    offered = ("table", "forest")
+
     alpha: Alpha = 0.05
     decimals: Decimals = 4
 
 
 class Ablation(MetricItem):
+    offered = ("table", "gains")
+
     learner: Name  # the whole; each of `learners` lacks one part of it
     alpha: Alpha = 0.05
     decimals: Decimals = 4
@@ -306,6 +346,8 @@ class Ablation(MetricItem):
 
 
 class Robustness(MetricItem):
+    offered = ("mean", "per dataset", "table", "ranks")
+
     key: Label | None = None  # of `vary`; each in turn, if not given
     decimals: Decimals = 4
 
@@ -316,6 +358,11 @@ class RepeatItem(Item):
     needs_predictions = True
 
     repeat: Annotated[int, Field(ge=0)] = 0
+
+
+class ThresholdCurves(RepeatItem):
+    offered = ("curves", "areas")
+    plain_part = "curves"
 
 
 class PredictionsItem(RepeatItem):
@@ -373,8 +420,8 @@ ITEMS = {
     "effect_size": ItemKind(EffectSize, "effect_size:effect_size"),
     "ablation": ItemKind(Ablation, "ablation:ablation"),
     "robustness": ItemKind(Robustness, "robustness:robustness"),
-    "roc": ItemKind(RepeatItem, "threshold_curves:roc"),
-    "precision_recall": ItemKind(RepeatItem, "threshold_curves:precision_recall"),
+    "roc": ItemKind(ThresholdCurves, "threshold_curves:roc"),
+    "precision_recall": ItemKind(ThresholdCurves, "threshold_curves:precision_recall"),
     "mcnemar": ItemKind(McNemar, "mcnemar:mcnemar_table"),
     "confusion": ItemKind(PredictionsItem, "confusion:confusion"),
     "reliability": ItemKind(Reliability, "reliability:reliability"),

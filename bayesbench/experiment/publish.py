@@ -1,5 +1,6 @@
 """Writes a plan's results folder from the store, unless the folder is already current."""
 
+import copy
 import hashlib
 import re
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from typing import Any
 from bayesbench.errors import BayesbenchError, NewerFormat, printable
 from bayesbench.experiment.manifest import describe, environment
 from bayesbench.experiment.summarise import summarise
+from bayesbench.learners.registry import SPECS
 from bayesbench.planning.code import digest
 from bayesbench.planning.plan import Plan, PlannedDataset
 from bayesbench.protocols.splits import splitter_for
@@ -24,7 +26,13 @@ from bayesbench.storage.folder import (
     keep_aside,
     sealed,
 )
-from bayesbench.storage.manifest import MANIFEST, Manifest, read_manifest, write_manifest
+from bayesbench.storage.manifest import (
+    MANIFEST,
+    LearnerFacts,
+    Manifest,
+    read_manifest,
+    write_manifest,
+)
 from bayesbench.storage.predictions import FOLDER as PREDICTIONS
 from bayesbench.storage.predictions import SplitPredictions, file_names, write_predictions
 from bayesbench.storage.results import (
@@ -143,9 +151,29 @@ def publish(
 
     manifest = publish_scores(plan, store, folder, failures, variants, workers, say).facts
     manifest.inputs = inputs
+    for learner in manifest.learners:  # only now, since a run with nothing to do imports no code
+        if learner.learner not in SPECS and (found := _takes_tables(plan, learner)) is not None:
+            learner.takes_tables = found
     results = Results(folder, manifest, variants)
     write_report(results, plan.config.origin, say)
     return results
+
+
+def _takes_tables(plan: Plan, learner: LearnerFacts) -> bool | None:
+    """Return whether an outside learner extends one of ours, which decides the form of its input.
+
+    It is None for one that holds one of ours, since its own steps then have a say.
+    """
+    tasks = [result.task for result in plan.results if result.learner.name == learner.name]
+    trial = plan.searches[learner.name].trials[0] if learner.name in plan.searches else {}
+    # A learner that cannot be built has failed in its jobs, which say why.
+    with suppress(Exception), plan.code.loaded(tasks[0].learner) as factory:
+        model = factory(**copy.deepcopy(learner.params | trial))
+        if getattr(model, "_takes_tables", False):
+            return True
+        parts = model.get_params(deep=True).values() if hasattr(model, "get_params") else ()
+        return None if any(getattr(part, "_takes_tables", False) for part in parts) else False
+    return None
 
 
 def publish_scores(

@@ -49,6 +49,19 @@ class Across:
             text = f"only the {text} with every score at every {setting}, so without {named}"
         return f"{text}.{versions_note(self.view)}"
 
+    def leaders(self) -> str:
+        """Return a sentence on who has the best mean at the first and last settings."""
+        settings = list(self.values.columns.unique(0))
+        means = self.means.round(12)
+        if len(self.learners) < 2 or len(settings) < 2 or means.isna().any():
+            return ""
+        clauses = []
+        for setting in (settings[0], settings[-1]):
+            at = means[setting]
+            best = at.min() if self.view.metric.lower_is_better else at.max()
+            clauses.append(f"{fixed(best, 4)} at {setting} ({listing(list(at.index[at == best]))})")
+        return f"The best mean is {listing(clauses)}."
+
     def long_form(self, setting: str, **further: pd.Series) -> pd.DataFrame:
         """Return a row for each setting and learner, with its mean and any further columns."""
         data = pd.DataFrame({"datasets": len(self.counted), "mean": self.means, **further})

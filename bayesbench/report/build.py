@@ -10,6 +10,8 @@ from bayesbench.storage.manifest import UserOutput, write_manifest
 from bayesbench.storage.results import Results
 from bayesbench.support.documents import Origin
 
+TEXTS = "section.tex", "references.bib", "appendix.tex"
+
 
 @dataclass
 class Report:
@@ -35,7 +37,7 @@ def render(results: Results, origin: Origin | None, known: Mapping[str, str]) ->
     from bayesbench.report.item_list import items_of
     from bayesbench.report.latex import numbers_tex
     from bayesbench.report.placing import placed
-    from bayesbench.report.section import SIGNATURE, section_and_references
+    from bayesbench.report.section import SIGNATURE, appendix, section_and_references
 
     report, items, shown = Report(), items_of(results), []
     files, code = report.files, user_code(items, origin) if origin else {}
@@ -64,15 +66,15 @@ def render(results: Results, origin: Origin | None, known: Mapping[str, str]) ->
             shown.append(output)
     report.user_outputs = [output.stored for output in shown if output.stored]
     files["numbers.tex"] = numbers_tex(results.facts.config["name"], shown).encode()
-    texts = section_and_references(results, shown, tables)
-    for name, text in zip(("section.tex", "references.bib"), texts, strict=True):
-        files[_free_name(results.folder / name, SIGNATURE)] = text.encode()
+    texts = *section_and_references(results, shown, tables), appendix(shown, tables)
+    for name, text in zip(TEXTS, texts, strict=True):
+        files[free_name(results.folder / name, SIGNATURE)] = text.encode()
     findings = [text for text in (finding(results, items), *(e.finding for e in shown)) if text]
     files["report.html"] = render_page(results, findings, shown, files).encode()
     return report
 
 
-def _free_name(path: Path, signature: str) -> str:
+def free_name(path: Path, signature: str) -> str:
     """Return the file's name, with a prefix if a file that is not ours has it, as a paper's may."""
     is_theirs = path.is_file() and not path.read_bytes().startswith(signature.encode())
     return "bayesbench-" * is_theirs + path.name

@@ -8,7 +8,6 @@ data that they were drawn from.
 import hashlib
 import io
 import math
-import textwrap
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -31,13 +30,18 @@ from bayesbench.report.output import FigureFit
 _SQUEEZE = 0.85  # the least share of its width or height at which a panel is still drawn
 _LINE = 7.2  # points from one name on an axis to the next
 _FRAME = 55.0  # points of a figure's height that go to its legend and its axis
+_LONG_WORD = 14  # characters, which the narrowest panel holds
 _FORMATS = ("pdf", "png")
 
 
-def plan_fit(figure: Figure, page: Geometry, caption: str, can_split: bool) -> FigureFit:
+def plan_fit(
+    figure: Figure, page: Geometry, caption: str, can_split: bool, asked: str | None = None
+) -> FigureFit:
+    """Return a figure's size on the page. `asked` is "column" or "page", to override the fit."""
     width, height = (float(inches) * INCH for inches in figure.get_size_inches())
-    line = page.column_width if width * _SQUEEZE <= page.column_width else page.text_width
-    is_full_width = math.isclose(width, style.PAGE * INCH)
+    is_narrow = asked == "column" if asked else width * _SQUEEZE <= page.column_width
+    line = page.column_width if is_narrow else page.text_width
+    is_full_width = bool(asked) or math.isclose(width, style.PAGE * INCH)
     final = math.floor(100 * (line if is_full_width else min(width, line))) / 100
     room = max(page.text_height - caption_height(caption, page, line), page.text_height // 3)
     if len(figure.axes) > _panel_rows(figure) > 0 and not _named_rows(figure):
@@ -70,6 +74,7 @@ def fitted_pdf(figure: Figure, fit: FigureFit) -> bytes:
         for _ in _each_part(figure, fit.parts):
             if is_tighter:
                 _declutter(figure)
+            _shrink_long_words(figure)
             pages.savefig(figure)
     figure.set_size_inches(*inches)
     return drawn.getvalue()
@@ -121,10 +126,26 @@ def _each_part(figure: Figure, parts: int) -> Iterator[None]:
 
 def _declutter(figure: Figure) -> None:
     figure.draw_without_rendering()
+    style.narrow_legends(figure)
     for axes in filter(Axes.get_visible, figure.axes):
         _thin_ticks(axes)
         _wrap(axes.title, axes.bbox.width * 1.15)
         _wrap(axes.xaxis.label, axes.bbox.width * 1.3)
+
+
+def _shrink_long_words(figure: Figure) -> None:
+    """Set a panel's title or label in smaller type if one of its words would be cut off."""
+    texts = [
+        (axes, text, side)
+        for axes in filter(Axes.get_visible, figure.axes)
+        for text, side in ((axes.title, 0), (axes.xaxis.label, 0), (axes.yaxis.label, 1))
+        if style.longest_line(text.get_text().split()) > _LONG_WORD
+    ]
+    if texts:
+        figure.draw_without_rendering()
+    for axes, text, side in texts:
+        if (share := axes.bbox.size[side] / text.get_window_extent().size[side]) < 1:
+            text.set_fontsize(float(text.get_fontsize()) * share)
 
 
 def _thin_ticks(axes: Axes) -> None:
@@ -151,7 +172,7 @@ def _thin_ticks(axes: Axes) -> None:
 def _wrap(text: Text, room: float) -> None:
     words = text.get_text()
     if words and "\n" not in words and (width := text.get_window_extent().width) > room:
-        text.set_text(textwrap.fill(words, max(8, int(len(words) * room / width))))
+        text.set_text(style.shorten(words, max(8, int(len(words) * room / width))))
 
 
 def read_files(folder: Path, name: str) -> dict[str, bytes]:
@@ -177,6 +198,7 @@ def figure_files(
 
     if known and digest(files := read_files(folder, name)) == known:
         return files, known
+    _shrink_long_words(figure)
     png = style.to_bytes(figure, "png")
     pdf = fitted_pdf(figure, fit) if fit else style.to_bytes(figure, "pdf")
     files = {f"{name}.pdf": pdf, f"{name}.png": png}

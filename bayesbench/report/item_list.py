@@ -1,6 +1,7 @@
 """Which items a report has. This imports no plotting, so that the terminal need not wait."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -23,7 +24,19 @@ def items_of(results: Results) -> list[Item]:
         ) from None
 
 
-def _default_items(results: Results) -> Iterator[dict[str, str]]:
+def _default_items(results: Results) -> Iterator[dict[str, Any]]:
+    """Yield the items of a study that lists none. All but its main results go to the appendix."""
+    items = list(_default_report(results))
+    main = {"robustness"} if results.facts.config.get("vary") else set()
+    main |= {"learning_curve"} if "size" in results.summary else set()
+    has_diagram = any(item["kind"] == "critical_difference" for item in items)
+    main = main or {"table", "critical_difference" if has_diagram else "win_draw_loss"}
+    for item in items:
+        is_main = item["kind"] in main and item["metric"] == items[0]["metric"]
+        yield item if is_main else item | {"appendix": True}
+
+
+def _default_report(results: Results) -> Iterator[dict[str, Any]]:
     manifest = results.facts
     metrics = manifest.metric_names
     scores = [name for name in metrics if name not in TIMES] or metrics[:1]

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,19 +17,31 @@ from bayesbench.report.output import (
     ReportOutput,
     distinct,
 )
-from bayesbench.report.table_layout import Cell, Part, Row, TableLayout, lay_out
+from bayesbench.report.table_layout import (
+    NOTE_LINE,
+    NOTE_TYPE,
+    Cell,
+    Part,
+    Row,
+    TableLayout,
+    lay_out,
+)
 
 __all__ = ["figure_to_latex", "labelled", "latex_text", "to_latex"]
 
-FEW_FLOATS = 6  # LaTeX has room for some dozens that wait for a page, and a paper has its own
+_FEW_FLOATS = 6  # LaTeX has room for some dozens that wait for a page, and a paper has its own
 _PREAMBLE = r"""% Written by bayesbench. Input this file, then write \bbresult{KEY}.
-% With several studies, \bbresult[STUDY]{KEY} says which; by default, the last one input.
+% With several studies, \bbresult[STUDY]{KEY} says which; DEFAULT.
 \providecommand{\bbresult}[2][]{%
   \ifcsname bb@\detokenize{#1@#2}\endcsname\csname bb@\detokenize{#1@#2}\endcsname
   \else\PackageError{bayesbench}{No result is called \detokenize{#2}}{See numbers.tex.}\fi}
-\def\bbdefine#1#2{%
+"""
+_DEFINE = r"""\def\bbdefine#1#2{%
   \expandafter\gdef\csname bb@\detokenize{@#1}\endcsname{#2}%
   \expandafter\gdef\csname bb@\detokenize{NAME@#1}\endcsname{#2}}
+"""
+_DEFINE_WITHIN = r"""\def\bbdefinewithin#1#2#3{%
+  \expandafter\gdef\csname bb@\detokenize{#1@#2}\endcsname{#3}}
 """
 
 
@@ -44,10 +57,6 @@ def label_of(output: ReportOutput) -> str:
     return output.label or _plain(_given_label(output), " :_/+=()") or usual
 
 
-def figure_label(output: ReportOutput) -> str:
-    return label_of(output) + ":figure" * bool(output.table)
-
-
 def _given_label(output: ReportOutput) -> str:
     return (output.item and output.item.label) or ""
 
@@ -61,7 +70,7 @@ def _plain(name: str, allowed: str = "") -> str:
 
 def room_for(floats: int) -> list[str]:
     """Return the commands that let LaTeX take so many floats in a row without stopping."""
-    if floats <= FEW_FLOATS:
+    if floats <= _FEW_FLOATS:
         return []
     return [rf"\extrafloats{{{floats}}}\advance\maxdeadcycles by {3 * floats}\relax"]
 
@@ -78,7 +87,7 @@ def figure_to_latex(output: ReportOutput, folder: str = "") -> str:
     for part in range(fit.parts):
         options = f"{size},keepaspectratio" + f",page={part + 1}" * bool(part)
         picture = rf"\includegraphics[{options}]{{{folder}figures/{output.name}.pdf}}"
-        caption = _caption(output, figure_label(output), part)
+        caption = _caption(output, label_of(output), part)
         lines += _float("figure", spans, [*_same_number("figure", part), picture, caption])
     return "\n".join(lines) + "\n"
 
@@ -87,21 +96,38 @@ def to_latex(output: ReportOutput, table: FormattedTable) -> str:
     layout = lay_out(output, table)
     size, leading, padding = layout.type
     font = rf"\fontsize{{{size}}}{{{leading}}}\selectfont\setlength{{\tabcolsep}}{{{padding}pt}}"
-    lines = [rf"% Needs \usepackage{{booktabs{',longtable' * layout.is_longtable}}}"]
+    is_shrunk = layout.flaws[0] > 0  # its names alone are wider than the line
+    packages = "booktabs" + ",longtable" * layout.is_longtable + ",graphicx" * is_shrunk
+    lines = [rf"% Needs \usepackage{{{packages}}}"]
     lines += room_for(0 if layout.is_longtable else len(layout.parts))
     for number, part in enumerate(layout.parts):
         caption, numbering = (
             _caption(output, label_of(output), number),
             _same_number("table", number),
         )
+        note = _note(output, layout, part) if part is layout.parts[-1] else []
         if layout.is_longtable:
             lines += [r"\begingroup" + font + r"\setlength{\LTcapwidth}{\linewidth}", *numbering]
-            lines += [*_longtable(layout, part, table.n_labels, caption), r"\endgroup"]
+            lines += [*_longtable(layout, part, table.n_labels, caption), *note, r"\endgroup"]
         else:
             tabular = _tabular(layout.header, part, table.n_labels)
-            content = [*numbering, caption, r"\smallskip" + font, *tabular]
+            if is_shrunk:
+                tabular = [r"\resizebox{\linewidth}{!}{%", *tabular[:-1], tabular[-1] + "}"]
+            content = [*numbering, caption, r"\smallskip" + font, *tabular, *note]
             lines += _float("table", layout.spans, content)
     return "\n".join(lines) + "\n"
+
+
+def _note(output: ReportOutput, layout: TableLayout, part: Part) -> list[str]:
+    """Return the note under a table: as wide as the table, unless that would make it a ribbon."""
+    if not output.small_print:
+        return []
+    line = output.page.text_width if layout.spans else output.page.column_width
+    wanted = max(part.width, NOTE_LINE)
+    width = r"\linewidth" if wanted > 0.9 * line or layout.is_longtable else f"{wanted:.0f}pt"
+    size = rf"\fontsize{{{NOTE_TYPE.size}}}{{{NOTE_TYPE.leading}}}\selectfont"
+    text = size + r"\raggedright\hyphenpenalty=10000 " + latex_prose(output.small_print)
+    return [rf"\par\smallskip\noindent\parbox{{{width}}}{{{text}\par}}\par"]
 
 
 def to_bare_latex(table: FormattedTable) -> str:
@@ -113,8 +139,9 @@ def to_bare_latex(table: FormattedTable) -> str:
 
 
 def _float(kind: str, spans: bool, content: list[str]) -> list[str]:
-    name, places = (f"{kind}*", "tp") if spans else (kind, "htbp")
-    return [rf"\begin{{{name}}}[{places}]", r"\centering", *content, rf"\end{{{name}}}"]
+    name, places = (f"{kind}*", "!tp") if spans else (kind, "!htp")
+    start = [rf"\begin{{{name}}}[{places}]", r"\centering\hyphenpenalty=10000"]  # names stay whole
+    return [*start, *content, rf"\end{{{name}}}"]
 
 
 def _caption(output: ReportOutput, label: str, part: int) -> str:
@@ -144,8 +171,16 @@ def _contents(header: Row, part: Part, n_labels: int) -> tuple[str, list[str], l
     """Return a tabular's column specification, its head and its body."""
     sides = {column: "l" if column < n_labels else "r" for column in part.columns}
 
+    marks = {c: row[c][-1].mark for row in part.rows for c in part.columns if row[c][-1].mark}
+
+    def cell(row: Row, column: int, anchor: str) -> str:
+        # A number without a mark leaves room for one, so that the column's digits stay in line.
+        lacks_mark = column >= n_labels and column in marks and not row[column][-1].mark
+        room = rf"\phantom{{{latex_text(marks[column])}}}" if lacks_mark and anchor == "t" else ""
+        return _cell(row[column], sides[column], anchor) + room
+
     def line(row: Row, anchor: str = "t") -> str:
-        return " & ".join(_cell(row[c], side, anchor) for c, side in sides.items()) + r" \\"
+        return " & ".join(cell(row, column, anchor) for column in sides) + r" \\"
 
     rule = [r"\midrule"] * bool(part.rows and part.footer)
     body = [*map(line, part.rows), *rule, *map(line, part.footer)]
@@ -161,7 +196,7 @@ def _cell(cell: Cell, side: str, anchor: str) -> str:
 
 def _entry(entry: Entry) -> str:
     text = latex_text(entry.value) + (rf"$\pm${entry.spread}" if entry.spread else "")
-    return latex_text(entry.mark) + (rf"\textbf{{{text}}}" if entry.bold else text)
+    return (rf"\textbf{{{text}}}" if entry.bold else text) + latex_text(entry.mark)
 
 
 class _Number(NamedTuple):
@@ -170,21 +205,51 @@ class _Number(NamedTuple):
     in_body: bool = False  # of a table, where a user's name may equal a word of ours, as Mean
 
     @property
+    def key(self) -> str:
+        return "/".join(_key(part) for part in self.parts if part)
+
+    @property
     def precedence(self) -> tuple[bool, int]:
         return self.in_body, sum(_key(part) != part for part in self.parts if part)
 
 
 def numbers_tex(study: str, outputs: list[ReportOutput]) -> str:
+    preamble = _PREAMBLE.replace("DEFAULT", "by default, the last one input")
+    return preamble + _definitions(study_key(study), _keyed(outputs), ())
+
+
+def joint_numbers_tex(studies: dict[str, list[ReportOutput]]) -> str:
+    """Return the numbers of several studies. A key that two of them have needs its study."""
+    keyed = {study_key(study): _keyed(outputs) for study, outputs in studies.items()}
+    uses = Counter(key for numbers in keyed.values() for key in numbers)
+    shared = {key for key, times in uses.items() if times > 1}
+    preamble = _PREAMBLE.replace("DEFAULT", "a key that several have needs that") + _DEFINE_WITHIN
+    return preamble + "".join(
+        f"% STUDY is {study}:\n" + _definitions(study, numbers, shared)
+        for study, numbers in keyed.items()
+    )
+
+
+def study_key(name: str) -> str:
+    """Return the name by which numbers.tex knows a study."""
+    return _key(name)
+
+
+def _keyed(outputs: list[ReportOutput]) -> dict[str, _Number]:
     numbers = [number for output in outputs for number in _numbers(output)]
-    wanted = ["/".join(_key(part) for part in number.parts if part) for number in numbers]
-    keys = distinct(wanted, [number.precedence for number in numbers])
-    lines = []
-    for number, usual, key in zip(numbers, wanted, keys, strict=True):
+    keys = distinct([number.key for number in numbers], [number.precedence for number in numbers])
+    return dict(zip(keys, numbers, strict=True))
+
+
+def _definitions(study: str, numbers: dict[str, _Number], shared: Container[str]) -> str:
+    lines = [_DEFINE.replace("NAME", study)]
+    for key, number in numbers.items():
         if number.text not in ("", NO_VALUE):
-            if key != usual:
+            if key != number.key:
                 lines.append(f"% {latex_text(', '.join(filter(None, number.parts)))}:\n")
-            lines.append(rf"\bbdefine{{{key}}}{{{latex_text(number.text)}}}%" + "\n")
-    return _PREAMBLE.replace("NAME", _key(study)) + "".join(lines)
+            command = rf"\bbdefinewithin{{{study}}}" if key in shared else r"\bbdefine"
+            lines.append(rf"{command}{{{key}}}{{{latex_text(number.text)}}}%" + "\n")
+    return "".join(lines)
 
 
 def _numbers(output: ReportOutput) -> Iterator[_Number]:

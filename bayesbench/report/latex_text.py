@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -30,7 +31,8 @@ _ESCAPES = {character: f"\\{character}" for character in "&%$#_{}"} | {
 _PLAIN_ACCENTS = set("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327")
 _PLAIN_LETTERS = "ßøØæÆœŒłŁ\u2014\u2018\u2019\u201c\u201d"
 
-_LONGEST_WORD = 20  # characters
+_LONG_WORD = 20  # characters
+_COLUMN = 19  # ems: the line of a narrow column, with a margin for wider fonts
 # In ems, where LaTeX does not take the font's character of that code.
 _SIGNS = dict.fromkeys("±×<>_", 0.78) | dict.fromkeys(f"{BETTER}{WORSE}–\\{{}}~^|", 0.56)
 
@@ -61,7 +63,7 @@ def is_settable(character: str) -> bool:
 
 
 def latex_prose(text: str) -> str:
-    """Escape running text, and allow line breaks within long names, which TeX cannot hyphenate."""
+    """Escape running text, and allow line breaks after the signs within a long name."""
     words = unicodedata.normalize("NFC", text).split()
     return " ".join(
         r"\allowbreak{}".join(map(latex_text, pieces(word) if _is_long(word) else [word]))
@@ -69,18 +71,33 @@ def latex_prose(text: str) -> str:
     )
 
 
+def wrapped(text: str, fits: Callable[[str], bool]) -> list[str]:
+    """Break text into lines at its spaces, and at its signs only where that is not enough."""
+    lines = [""]
+    for phrase in re.split("(?<= )", text):
+        for piece in [phrase] if fits(phrase.strip()) else pieces(phrase):
+            if lines[-1] and not fits((lines[-1] + piece).strip()):
+                lines.append("")
+            lines[-1] += piece
+    return [line.strip() for line in lines]
+
+
 def pieces(text: str) -> list[str]:
-    """Split text where a line may break: after a space or a sign, or within a very long word."""
+    """Split text after each space or sign. Only a word that no column could hold is split within.
+
+    >>> pieces("HistGradientBoostingClassifier(trees=1,000, max_depth=5)")
+    ['HistGradientBoostingClassifier(', 'trees=', '1,000, ', 'max_', 'depth=', '5)']
+    """
     words = filter(None, re.split(r"(?<=[ =(/_-])|(?<=,)(?![\d ])", text))
     return [
         piece
         for word in words
-        for piece in (re.findall("(?s).{1,4}", word) if _is_long(word) else [word])
+        for piece in (re.findall("(?s).{1,4}", word) if ems(word, "times") > _COLUMN else [word])
     ]
 
 
 def _is_long(word: str) -> bool:
-    return sum(1 if is_settable(each) else len("[U+0000]") for each in word) > _LONGEST_WORD
+    return sum(1 if is_settable(each) else len("[U+0000]") for each in word) > _LONG_WORD
 
 
 _SIGNS |= {" ": 0.34, "…": 1.34}

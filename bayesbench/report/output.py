@@ -1,9 +1,10 @@
 """What a report is made of, before it takes any file format."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import pandas as pd
 
@@ -26,8 +27,9 @@ class Entry(NamedTuple):
 
     @property
     def text(self) -> str:
-        """The entry as printed. Its mark comes first, so that a column's digits stay in line."""
-        return f"{self.mark} {self.value}".lstrip() + (f" ± {self.spread}" if self.spread else "")
+        """The entry as printed, with its mark after its number."""
+        spread = f" ± {self.spread}" if self.spread else ""
+        return f"{self.value}{spread} {self.mark}" if self.mark else self.value + spread
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,8 @@ class ReportOutput:
     highlighted: tuple[str, ...] = ()  # learners that each part of a split table keeps
     fit: FigureFit | None = None
     note: str = ""  # the method and the small print, which the caption leaves out
+    outcome: str = ""  # what it shows, in a sentence for a paper's text
+    place: Literal["section", "appendix", ""] = "section"  # in a paper; its files are there anyway
 
     @property
     def figure_width(self) -> float:
@@ -78,6 +82,40 @@ class ReportOutput:
         if self.stored:
             return self.stored.figure_width
         return self.figure.get_figwidth() if self.figure else 0
+
+    @property
+    def width(self) -> Literal["column", "page"] | None:
+        """The width that its item asks for, in place of the one that fits."""
+        return self.item.width if self.item else None
+
+    @property
+    def small_print(self) -> str:
+        """What stands under a table in LaTeX: its note, up to any finding."""
+        if not self.table:
+            return ""
+        return self.note.partition(self.finding)[0].strip() if self.finding else self.note
+
+    @property
+    def discussion(self) -> str:
+        """What goes into a paper's text: its outcome, and the rest of its note."""
+        return f"{self.outcome} {self.note.removeprefix(self.small_print)}".strip()
+
+    def noted(self, names: Iterable[str] = ()) -> "ReportOutput":
+        """Move the caption to the note, but for a table's first sentence or a figure's first two.
+
+        An item writes all that it has to say as one text, which a terminal prints whole. A full
+        stop within one of the `names` ends no sentence.
+        """
+        masked = self.caption
+        for name in names:
+            masked = masked.replace(f"{name} ", f"{name.replace('.', '_')} ")
+            masked = masked.replace(name, name.replace(". ", "_ "))
+        ends = [found.end() for found in re.finditer(r"\. ", masked)]
+        kept = 1 if self.table else 2
+        if len(ends) < kept or not (self.table or self.figure):
+            return self
+        end = ends[kept - 1]
+        return replace(self, caption=self.caption[:end].strip(), note=self.caption[end:].strip())
 
 
 def distinct(

@@ -8,7 +8,7 @@ from bayesbench.config.ranges import Range
 from bayesbench.metrics.table import TUNE_TIME
 from bayesbench.report.view import View
 from bayesbench.report.wording import count, in_sentence, listing
-from bayesbench.storage.manifest import Manifest, TuningFacts
+from bayesbench.storage.manifest import TuningFacts
 
 
 def values_text(values: list[Any] | dict[str, Any]) -> str:
@@ -21,23 +21,17 @@ def values_text(values: list[Any] | dict[str, Any]) -> str:
     return f"[{low}, {high}]" + f" ({', '.join(kinds)})" * bool(kinds)
 
 
-def search_text(tuning: TuningFacts) -> str:
-    """Return a learner's search, as the paragraph on methods states it."""
-    space = listing([f"{key} in {values_text(values)}" for key, values in tuning.grid.items()])
+def space_text(tuning: TuningFacts) -> str:
+    return listing([f"{key} in {values_text(values)}" for key, values in tuning.grid.items()])
+
+
+def way_text(tuning: TuningFacts) -> str:
+    """Return how a learner is tuned, to follow "is"."""
     goal = f" for {in_sentence(tuning.metric)}" if tuning.metric else ""
-    text = f"{space} tuned{goal} by {tuning.folds}-fold cross-validation within the training rows"
+    text = f"tuned{goal} by {tuning.folds}-fold cross-validation within the training rows"
     if tuning.is_random:
         text += f", over {count(tuning.n_trials, 'trial')} of random search"
     return text + ", starting from the defaults" * tuning.starts_at_defaults
-
-
-def searches_text(manifest: Manifest, learners: list[str]) -> list[str]:
-    """Return the search of learners that share a name: once if it is the same, or else of each."""
-    tunings = manifest.tunings
-    texts = {name: search_text(tunings[name]) if name in tunings else "" for name in learners}
-    if len(distinct := set(texts.values())) == 1:
-        return [text for text in distinct if text]
-    return [f"as {name}, {text or 'not tuned'}" for name, text in texts.items()]
 
 
 def search_seconds(view: View) -> pd.DataFrame:

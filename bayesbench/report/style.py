@@ -1,7 +1,7 @@
 """One look for all figures: legible in a column, in grey, and to colour-blind readers."""
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cache
@@ -16,6 +16,7 @@ from matplotlib.ft2font import FT2Font
 from matplotlib.ticker import FuncFormatter, NullFormatter
 from PIL import Image
 
+from bayesbench.report.latex_text import wrapped
 from bayesbench.report.output import ReportOutput
 
 COLUMN, PAGE = 3.4, 6.5  # inches
@@ -23,6 +24,7 @@ SMALLEST_TYPE = 7  # points, on paper
 NO_STAMPS = dict.fromkeys(("CreationDate", "Creator", "Producer"))
 _NARROWEST_PAGE = 4.6  # inches, to which a figure may be narrowed with its legend
 _DPI = 200
+_OURS = "legend"  # marks one that `add_legend` made, and not a user
 # Okabe and Ito's palette. Markers, dashes and hatches repeat what the colours say.
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#888888"]
 _MARKERS = "os^Dv<>PX"
@@ -61,10 +63,10 @@ def new_figure(width: float, height: float) -> Figure:
 
 def new_panels(n: int, widest: int = 3, aspect: float = 0.72) -> tuple[Figure, list[Axes]]:
     """Return a figure and `n` panels. One fills a column; more fill the page's width, in rows."""
-    across = n if n <= widest else 2 if n == 4 else widest
-    down = -(-n // across)
+    down = -(-n // widest)
+    across = -(-n // down)
     width = COLUMN if n == 1 else PAGE
-    figure = new_figure(width, down * max(width / across * aspect, 1.6 if aspect > 0.9 else 1.9))
+    figure = new_figure(width, down * max(width / across * aspect, 1.25 if aspect > 0.9 else 1.9))
     return figure, [figure.add_subplot(down, across, panel + 1) for panel in range(n)]
 
 
@@ -82,9 +84,20 @@ def look(series: int) -> dict[str, Any]:
 
 
 def shorten(name: str, limit: int = 32) -> str:
-    """Cut the middle out of a long name, since the names of a grid differ at the end."""
-    name = drawable(name)
-    return name if len(name) <= limit else f"{name[: limit // 2 - 1]}…{name[-limit // 2 :]}"
+    """Break a long name into shorter lines, between its words. Nothing is left out.
+
+    >>> shorten("RandomForest(trees=500, max_depth=5)", 24).splitlines()
+    ['RandomForest(trees=500,', 'max_depth=5)']
+    """
+    return "\n".join(wrapped(drawable(name), lambda line: len(line) <= limit))
+
+
+def most_lines(labels: Iterable[str]) -> int:
+    return max((label.count("\n") + 1 for label in labels), default=1)
+
+
+def longest_line(labels: Iterable[str]) -> int:
+    return max((len(line) for label in labels for line in label.split("\n")), default=0)
 
 
 def drawable(text: str) -> str:
@@ -102,7 +115,10 @@ def _glyphs() -> frozenset[int]:
 
 def name_ticks(axes: Axes, names: list[str]) -> None:
     step = max(1, -(-len(names) // 70))
-    labels = [shorten(name, 22) for name in names[::step]]
+    labels = [drawable(name) for name in names[::step]]  # slanted lines have no room for a second
+    figure = axes.figure
+    if isinstance(figure, Figure) and (excess := longest_line(labels) - 22) > 0:
+        figure.set_figheight(figure.get_figheight() + 0.055 * excess)
     axes.set_xticks(range(0, len(names), step), labels, rotation=60, ha="right")
     for label in axes.get_xticklabels():
         label.set(rotation_mode="anchor", fontsize=7 if len(names) <= 40 else 5.5)
@@ -129,12 +145,36 @@ def add_diagonal(axes: Axes) -> None:
 
 def add_legend(figure: Figure, handles: list[Any], names: list[str]) -> None:
     """Put a legend above the plot, where it hides no data. The figure grows to make room."""
-    labels = [shorten(name, 48) for name in names]
+    labels = [shorten(name, 40) for name in names]
     width, height = figure.get_size_inches()
-    fitting = int(min(width, _NARROWEST_PAGE) // (0.6 + 0.06 * max(map(len, labels))))
-    columns = max(1, min(len(labels), fitting))
-    figure.set_size_inches(width, height + 0.16 * -(-len(labels) // columns))
-    figure.legend(handles, labels, loc="outside upper center", ncols=columns)
+    rows = _put_legend(figure, handles, labels, min(width, _NARROWEST_PAGE))
+    figure.set_size_inches(width, height + rows * (0.05 + 0.11 * most_lines(labels)))
+
+
+def narrow_legends(figure: Figure) -> None:
+    """Give a figure's legend fewer columns, if the figure has become too narrow for it."""
+    for legend in list(figure.legends):
+        if legend.get_gid() == _OURS and legend.get_window_extent().width > figure.bbox.width:
+            labels = [text.get_text() for text in legend.get_texts()]
+            legend.remove()
+            _put_legend(figure, legend.legend_handles, labels, figure.get_figwidth())
+
+
+def _put_legend(figure: Figure, handles: list[Any], labels: list[str], width: float) -> int:
+    """Add a legend of at most so many inches, and return the number of its rows."""
+    columns = max(1, min(len(labels), int(width // (0.42 + 0.06 * longest_line(labels)))))
+    rows = -(-len(labels) // columns)
+    legend = figure.legend(
+        handles,
+        labels,
+        loc="outside upper center",
+        ncols=-(-len(labels) // rows),
+        columnspacing=1.0,
+        handletextpad=0.4,
+        borderaxespad=0.1,
+    )
+    legend.set_gid(_OURS)
+    return rows
 
 
 def plain_number(value: float, _position: int | None = None, digits: int = 3) -> str:
@@ -170,7 +210,7 @@ def paged(
     for number, page in enumerate(pages, 1):
         figure = draw(page)
         figure.set_figheight(min(figure.get_figheight(), TALLEST))
-        caption = output.caption + f" Part {number} of {len(pages)}." * (len(pages) > 1)
+        caption = f"Part {number} of {len(pages)}: " * (len(pages) > 1) + output.caption
         own = replace(output, figure=figure, caption=caption)
         if number > 1:
             part = f"{output.part} part {number}".strip()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bayesbench.config.page import Font
-from bayesbench.report.latex_text import caption_height, em, ems, pieces
+from bayesbench.report.latex_text import caption_height, em, ems, wrapped
 from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 
 Cell = list[Entry]  # its lines
@@ -21,8 +21,10 @@ class Type(NamedTuple):
 
 
 _TYPES = [Type(9, 11, 6), Type(8, 9.5, 5), Type(8, 9.5, 3), Type(7, 8, 2)]
+NOTE_TYPE = Type(7, 8, 0)
 _WRAPS = [16.0, 11.0, 6.0]  # ems of a name, from the most to the least; a heading gets half
 _RULES = 28.0  # points that the rules take, with their space
+NOTE_LINE = 240  # points: the least width of a note, if the line has them
 _ROWS_IN_A_FLOAT = 40  # where a longtable can take over
 
 
@@ -31,6 +33,7 @@ class Part:
     columns: list[int]
     rows: list[Row]
     footer: list[Row]
+    width: float = 0  # in points
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,9 @@ class TableLayout:
 def lay_out(output: ReportOutput, table: FormattedTable) -> TableLayout:
     """Choose a layout: in one column if it fits, with the fewest flaws, then the largest type."""
     page = output.page
-    if page.columns == 2:
+    if page.columns == 2 and output.width == "column":
+        return _best(_layouts(output, table, _WRAPS, spans=False))
+    if page.columns == 2 and output.width != "page":
         layout = _best(_layouts(output, table, _WRAPS[:-1], spans=False))
         if layout.flaws[:2] == (0, 0):
             return layout
@@ -68,6 +73,10 @@ def _layouts(
     page = output.page
     line = page.text_width if spans else page.column_width
     room = page.text_height - caption_height(output.caption, page, line) - _RULES
+    if output.small_print:
+        length = ems(output.small_print, page.font) * em(page.font, NOTE_TYPE.size)
+        room -= (length // (0.85 * min(line, NOTE_LINE)) + 2) * NOTE_TYPE.leading
+    room = max(room, page.text_height / 3)
     kept = [
         column
         for column, heading in enumerate(table.header)
@@ -80,7 +89,8 @@ def _layouts(
             blocks = _blocks(points, kept, line)
             excess = max(0, *(sum(points[column] for column in block) - line for block in blocks))
             runs = _runs(body, int(room / kind.leading) - _lines(header))
-            is_long = page.has_longtable and (len(runs) > 1 or len(body) >= _ROWS_IN_A_FLOAT)
+            is_long = len(runs) > 1 or len(body) >= _ROWS_IN_A_FLOAT
+            is_long &= page.has_longtable and not excess  # a longtable cannot be shrunk
             runs = [range(len(body))] if is_long else runs
             first_of_footer = len(table.rows)
             parts = [
@@ -88,6 +98,7 @@ def _layouts(
                     block,
                     [body[place] for place in run if place < first_of_footer],
                     [body[place] for place in run if place >= first_of_footer],
+                    sum(points[column] for column in block),
                 )
                 for block in blocks
                 for run in runs
@@ -105,7 +116,10 @@ def _wrapped(table: FormattedTable, font: Font, wrap: float) -> tuple[Row, list[
     body = [[_wrap(entry, font, wrap) for entry in row] for row in table.rows + table.footer]
     header, widths = [], []
     for column, heading in enumerate(table.header):
-        width = widest([row[column] for row in body])
+        cells = [row[column] for row in body]
+        width = widest(cells)
+        if column >= table.n_labels and (marks := {cell[-1].mark for cell in cells} - {""}):
+            width = widest([[line._replace(mark=max(marks)) for line in cell] for cell in cells])
         header.append(_wrap(Entry(heading), font, max(width, wrap / 2)))
         widths.append(max(width, widest(header[-1:])))
     return header, body, widths
@@ -114,13 +128,9 @@ def _wrapped(table: FormattedTable, font: Font, wrap: float) -> tuple[Row, list[
 def _wrap(entry: Entry, font: Font, limit: float) -> Cell:
     if _ems(entry, font) <= limit or not any(map(str.isalpha, entry.value)) or entry.spread:
         return [entry]
-    lines = [""]
-    for piece in pieces(entry.value):
-        if lines[-1] and ems((lines[-1] + piece).strip(), font, entry.bold) > limit:
-            lines.append("")
-        lines[-1] += piece
-    first, *others = (Entry(line.strip(), entry.bold) for line in lines)
-    return [first._replace(mark=entry.mark), *others]
+    lines = wrapped(entry.value, lambda line: ems(line, font, entry.bold) <= limit)
+    *others, last = (Entry(line, entry.bold) for line in lines)
+    return [*others, last._replace(mark=entry.mark)]
 
 
 def _ems(entry: Entry, font: Font) -> float:

@@ -26,7 +26,7 @@ def versions_among(names: Iterable[str], manifest: Manifest) -> list[list[str]]:
     """Return each set of two or more of these datasets that count as one, in their order."""
     if manifest.config.get("count_versions_apart"):
         return []
-    entries = _entries(manifest)
+    entries = entries_of(manifest)
     sets: list[set[_Trait]] = []
     for facts in manifest.datasets:
         own = {("name", facts.name), *_traits(facts, entries.get(facts.group, {}))}
@@ -39,7 +39,7 @@ def versions_among(names: Iterable[str], manifest: Manifest) -> list[list[str]]:
     return [versions for versions in found.values() if len(versions) > 1]
 
 
-def _entries(manifest: Manifest) -> dict[str, dict[str, Any]]:
+def entries_of(manifest: Manifest) -> dict[str, dict[str, Any]]:
     """Return the entries of the config's `datasets`, by the group of the datasets they gave."""
     entries = {}
     for entry in manifest.config.get("datasets", []):

@@ -15,6 +15,9 @@ from bayesbench.report.output import NO_VALUE, Entry
 from bayesbench.report.view import View
 from bayesbench.storage.manifest import Manifest
 
+_OPENING_WORDS = {"A", "Against", "Each", "For", "From", "Generated", "Left", "No", "Of", "On"}
+_OPENING_WORDS |= {"The", "There", "These", "Versions"}
+
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -105,6 +108,24 @@ def uncapitalised(title: str) -> str:
     return title[0].lower() + title[1:] if title[1:2].islower() else title
 
 
+def within_sentence(sentence: str) -> str:
+    """Return one of our sentences as it follows a comma. One that opens with a name stays."""
+    first = sentence.partition(" ")[0]
+    return first.lower() + sentence[len(first) :] if first in _OPENING_WORDS else sentence
+
+
+def key_text(key: str) -> str:
+    """Return a key of `vary` in words.
+
+    >>> key_text("preprocess.label_noise"), key_text("learners.KDB.params.k")
+    ('label noise', 'KDB.k')
+    """
+    section, _, rest = key.partition(".")
+    if section in ("learners", "datasets"):
+        return rest.replace(".params.", ".")
+    return (rest or section).replace("_", " ")
+
+
 def protocol_text(manifest: Manifest) -> str:
     others = [dataset for dataset in manifest.datasets if not dataset.own_splits]
     if not others:
@@ -115,11 +136,19 @@ def protocol_text(manifest: Manifest) -> str:
 
 
 def preprocess_text(key: dict[str, Any]) -> str:
-    """Return the steps of a manifest in words, with the rows that they were fitted on."""
-    preparation = Preparation.from_key(key)
-    unfitted = [step for step in preparation.of_dataset if not step.learns]
-    kept = [step.wording() for step in unfitted]
-    kept += ["missing values kept"] if key["missing"] == "keep" else []
+    """Return the steps of a manifest in words, and what they leave to each learner."""
+    left = ["missing values left to each learner"] * (key["missing"] == "keep")
+    return _steps_text(Preparation.from_key(key), left)
+
+
+def steps_text(key: dict[str, Any]) -> str:
+    """Return only the steps of a manifest that do anything, or "" if there is none."""
+    return _steps_text(Preparation.from_key(key).effective(), [])
+
+
+def _steps_text(preparation: Preparation, remarks: list[str]) -> str:
+    """Return the steps in words, with the rows that they were fitted on."""
+    kept = [step.wording() for step in preparation.of_dataset if not step.learns] + remarks
     preparation = Preparation(
         tuple(step for step in preparation.steps if step.learns or not step.changes_test_rows)
     )

@@ -69,6 +69,7 @@ class LearnerFacts(_Facts):
     code: dict[str, str] = {}  # digests of source, and versions of packages
     revision: int = 1  # of its scores, if it is one of ours
     tuning: TuningFacts | None = None
+    takes_tables: bool | None = None  # whether an outside learner extends one of ours
 
 
 class MetricFacts(_Facts):

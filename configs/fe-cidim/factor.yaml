@@ -10,4 +10,9 @@ report:
     learners: [FE-CIDIM(factor=1.0), FE-CIDIM(factor=0.8), FE-CIDIM(factor=0.5)]
     percent: true
     spread: sd_repeats
-  - {number: Figure 1, kind: sweep, parameter: factor, metrics: *all, datasets: [ecoli, diabetes]}
+  - number: Figure 1
+    kind: sweep
+    parameter: factor
+    metrics: *all
+    datasets: [ecoli, diabetes]
+    parts: per dataset

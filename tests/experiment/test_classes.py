@@ -292,4 +292,4 @@ def test_tuning_follows_the_first_metric_and_pools_as_the_study_does(tmp_path):
     choices = pd.read_csv(tmp_path / "choices.csv").groupby("learner").value.agg(set)
     assert choices.to_dict() == {"First": {"yes"}, "Told": {"no"}, "Tied": {"yes"}}
     text = " ".join((tmp_path / "section.tex").read_text().split())
-    assert r"constant in \{no, yes\} tuned for missed by 5-fold cross-validation" in text
+    assert r"constant in \{no, yes\}) is tuned for missed by 5-fold cross-validation" in text

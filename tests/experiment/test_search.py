@@ -23,7 +23,7 @@ from bayesbench.report.contents import item_outputs
 from bayesbench.report.item_list import items_of
 from bayesbench.report.one_item import output_of
 from bayesbench.report.reopen import reopen
-from bayesbench.report.searches import search_text, searches_text
+from bayesbench.report.searches import way_text
 from tests.studies import SMALL, run, scores, write
 
 TESTS = Path(__file__).parents[1]
@@ -156,11 +156,9 @@ def test_the_report_of_a_search(tmp_path):
     tuning = results.facts.tunings["Edge"]
     highest = max(trial["x"] for trial in tuning.trials)
     assert scores(results)["rows", "Edge", "zero_one_loss"] == pytest.approx(1 - highest, abs=0.004)
-    assert search_text(tuning).endswith("20 trials of random search, starting from the defaults")
-    assert searches_text(results.facts, ["Plain", "Edge"]) == [
-        "as Plain, not tuned",
-        f"as Edge, {search_text(tuning)}",
-    ]
+    assert way_text(tuning).endswith("20 trials of random search, starting from the defaults")
+    section = (results.folder / "section.tex").read_text("utf-8")
+    assert "Edge (x in {[}0, 1])" in section and "Plain (x in" not in section
     output = output_of(results, "table", {"kind": "tuning"}, True)
     table = output.table.data.set_index(["learner", "parameter"])
     assert table.loc["Edge", "x"].tolist()[:4] == ["[0, 1]", str(highest), 1, 20]

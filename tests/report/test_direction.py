@@ -60,5 +60,5 @@ def test_a_papers_section_has_no_advice(tmp_path):
     results = results_of(tmp_path, [{"kind": "table"}], rmse={"d": {"A": 0.1, "B": 0.2}})
     results.facts.metrics[0].direction_assumed = True
     texts = texts_of(results)
-    assert "is taken as better.}" in " ".join(texts["tables/rmse.tex"].split())
+    assert "is taken as better." in " ".join(texts["tables/rmse.tex"].split())
     assert not re.search(r"lower\\?_is", texts["tables/rmse.tex"] + texts["section.tex"])

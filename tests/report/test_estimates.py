@@ -45,7 +45,7 @@ def test_the_leaderboard_shares_places_and_marks_the_learner(tmp_path):
         [1, 1.5, 0.75, 1.5],
         [3, 3, 0, 3],
     ]
-    assert [row[0].text for row in board.table.rows] == ["Same", "* Mine", "Poor"]
+    assert [row[0].text for row in board.table.rows] == ["Same", "Mine *", "Poor"]
     assert "Mine shares the best mean rank" in board.finding and "seconds" not in data
 
 

@@ -105,7 +105,7 @@ def test_every_item_is_written(study):
 def test_percentages_errors_and_marks(study):
     folds = losses(study, "tic-tac-toe", "AODE").value
     mean = 100 * scores(study)["tic-tac-toe", "AODE", "zero_one_loss"]
-    assert row(study, "full", "tic-tac-toe")[2] == f"◦ {mean:.2f} ± {100 * folds.sem():.2f}"
+    assert row(study, "full", "tic-tac-toe")[2] == f"{mean:.2f} ± {100 * folds.sem():.2f} ◦"
     assert row(study, "full", "sklearn-wine")[3:] == ["–", "–"]
     assert row(study, "full", "Mean")[3:] == ["–", "–"]
 
@@ -162,7 +162,7 @@ def test_subsets_and_pairs(study):
 def test_ratios(study):
     found = scores(study)
     aode, nb = (found["tic-tac-toe", name, "zero_one_loss"] for name in ("AODE", "NB"))
-    assert row(study, "ratios", "tic-tac-toe")[1] == f"◦ {aode / nb:.2f}"
+    assert row(study, "ratios", "tic-tac-toe")[1] == f"{aode / nb:.2f} ◦"
 
 
 def test_sensitivity_tries_each_kind_of_change(study):

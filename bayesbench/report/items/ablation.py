@@ -11,7 +11,7 @@ from bayesbench.report import style
 from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.pairing import FEW_DATASETS, Pairing
 from bayesbench.report.view import View
-from bayesbench.report.wording import fixed, in_sentence, percent, scope_text
+from bayesbench.report.wording import fixed, in_sentence, listing, percent, scope_text
 
 _FIGURES = ["with", "without", "gain", "low", "high"]
 
@@ -22,8 +22,8 @@ def ablation(view: View, item: Ablation) -> list[ReportOutput]:
     data = _gains(pairing, pairing.corrected(1 - item.alpha))
     metric = in_sentence(view.metric.title)
     caption = (
-        f"The improvement in {metric} of {item.learner} over each form that lacks a part, on "
-        f"{scope_text(view, versions_once=True)}; a gain is positive where the part helps. "
+        f"The gain in {metric} of {item.learner} over each form that lacks a part, on "
+        f"{scope_text(view, versions_once=True)}. A gain is positive where the part helps. "
         f"{_method(pairing, data, 1 - item.alpha)}{pairing.counting_note}"
     )
     output = ReportOutput(f"ablation-{view.metric.name}", f"Ablation: {metric}", caption)
@@ -40,10 +40,19 @@ def ablation(view: View, item: Ablation) -> list[ReportOutput]:
     table = FormattedTable(["Form", "Datasets", *map(str.title, _FIGURES)], rows, data)
     caption += " A gain is bold if its interval excludes zero." * bool(is_clear.any())
     caption += f" Fewer than {FEW_DATASETS} datasets carry no conclusion." * bool(is_few.any())
+    outcome = "" if is_few.any() or data["low"].isna().any() else _outcome(data, item.learner)
     return [
-        replace(output, caption=caption, table=table),
+        replace(output, caption=caption, table=table, outcome=outcome),
         replace(output, part="gains", figure=_figure(data, metric)),
     ]
+
+
+def _outcome(data: pd.DataFrame, learner: str) -> str:
+    forms = {"better": data["form"][data["low"] > 0], "worse": data["form"][data["high"] < 0]}
+    clear = [f"{word} than {listing(list(each))}" for word, each in forms.items() if len(each)]
+    if not clear:
+        return "No part has a gain or a loss whose interval excludes zero."
+    return f"The intervals show {learner} to be {', and '.join(clear)}."
 
 
 def _gains(pairing: Pairing, level: float) -> pd.DataFrame:
@@ -67,12 +76,14 @@ def _method(pairing: Pairing, data: pd.DataFrame, level: float) -> str:
 
 
 def _figure(data: pd.DataFrame, metric: str) -> Figure:
-    figure = style.new_figure(style.COLUMN, 0.7 + 0.18 * len(data))
+    names = [style.shorten(name, 22) for name in data["form"]]
+    height = 0.7 + (0.06 + 0.12 * style.most_lines(names)) * len(data)
+    figure = style.new_figure(style.COLUMN, height)
     axes, places, colour = figure.subplots(), range(len(data)), style.look(0)["color"]
     axes.hlines(places, data["low"], data["high"], colour, linewidth=0.8)
     axes.plot(data["gain"], places, "o", color=colour)
     axes.axvline(0, color="#555555", linewidth=0.6, zorder=1)
-    axes.set_yticks(places, [style.shorten(name, 22) for name in data["form"]])
+    axes.set_yticks(places, names)
     axes.set(ylim=(len(data) - 0.4, -0.6), xlabel=style.drawable(f"Improvement in {metric}"))
     axes.locator_params(axis="x", nbins=4)
     axes.tick_params(axis="y", length=0)

@@ -71,8 +71,9 @@ def _over_datasets(pairing: Pairing, rope: float, chances: dict[str, Chances]) -
         conclusion += f" Of its {len(chances)} rivals, it is {tally}."
     caption = (
         f"The Bayesian signed-rank test of {pairing.learner} against each rival on "
-        f"{scope_text(view, versions_once=True)}, from {SAMPLES:,} samples. Each figure is the "
-        "probability that its outcome is the most common of the three. Bold marks at least "
+        f"{scope_text(view, versions_once=True)}. Each figure is the probability, from "
+        f"{SAMPLES:,} samples, that its outcome is the most common of the three, where a "
+        f"difference of up to {rope:g} counts as equal. Bold marks at least "
         f"{sure:.4g}, on {FEW_DATASETS} datasets or more.{pairing.counting_note} "
         f"{finding}{conclusion}"
     )
@@ -138,7 +139,7 @@ def _triangles(
     figure, panels = style.new_panels(len(pairing.detailed), aspect=0.85)
     for axes, rival in zip(panels, pairing.detailed, strict=True):
         _triangle(axes, drawn[rival], chances[rival])
-        axes.set_title(f"{style.shorten(pairing.learner, 14)} against {style.shorten(rival, 14)}")
+        axes.set_title(style.shorten(f"{pairing.learner} against {rival}"))
     caption = (
         f"{_POINTS:,} samples from the posterior of the Bayesian signed-rank test in "
         f"{in_sentence(pairing.view.metric.title)}, where a difference of up to {rope:g} counts as "

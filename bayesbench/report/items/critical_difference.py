@@ -31,7 +31,11 @@ def _by_nemenyi(view: View, item: RankTest) -> _Bars | None:
     if not (found := ranked(view, item)):
         return None
     test, caption, numbers = found
-    caption += " A bar joins learners that these tests do not separate."
+    subject, _, method = caption.partition(" Friedman's statistic")
+    caption = (
+        f"{subject} A bar joins learners that Friedman's and Nemenyi's tests do not separate. "
+        f"Friedman's statistic{method}"
+    )
     basis = f"critical difference {numbers['critical_difference',]}"
     return _Bars(test, test.groups(item.alpha), caption, basis, numbers)
 
@@ -71,9 +75,11 @@ def critical_difference(view: View, item: RankTest) -> ReportOutput | None:
     half = -(-k // 2)
     first_name = 0.9 + _BAR_STEP * len(groups)
     depth = first_name + half - 0.4
-    names = [style.shorten(name, 26) for name in ranks.index]
-    is_small = k <= 10 and max(map(len, names)) <= 10
-    figure = style.new_figure(style.COLUMN if is_small else style.PAGE, 0.45 + 0.15 * depth)
+    names = [style.shorten(name, 12 if item.width == "column" else 26) for name in ranks.index]
+    is_small = k <= 14 and style.longest_line(names) <= (10 if k > 6 else 15)
+    is_small |= item.width == "column"
+    height = 0.45 + (0.03 + 0.12 * style.most_lines(names)) * depth
+    figure = style.new_figure(style.COLUMN if is_small else style.PAGE, height)
     axes = figure.subplots()
     axes.set(xlim=(1, k), ylim=(depth, 0), yticks=[])
     axes.xaxis.set(ticks_position="top", label_position="top")

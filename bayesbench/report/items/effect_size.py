@@ -107,10 +107,13 @@ def _forest(
 ) -> Figure:
     rivals, n = pairing.detailed, len(datasets)
     width = style.COLUMN if len(rivals) == 1 else style.PAGE
-    figure = style.new_figure(width, 1.0 + 0.125 * (n + 2))
-    panels = figure.subplots(1, len(rivals), sharey=True, squeeze=False)[0]
+    names = [style.shorten(name, 28) for name in datasets]
+    figure = style.new_figure(width, 1.0 + 0.125 * style.most_lines(names) * (n + 2))
+    titles = [style.shorten(f"Against {rival}", 32 if len(rivals) < 3 else 18) for rival in rivals]
+    shares = [max(14, style.longest_line([title])) for title in titles]
+    panels = figure.subplots(1, len(rivals), sharey=True, squeeze=False, width_ratios=shares)[0]
     places = [*range(n), n + 0.5, n + 1.5]
-    for axes, rival in zip(panels, rivals, strict=True):
+    for axes, rival, title in zip(panels, rivals, titles, strict=True):
         tests = [pairing.within.get((rival, name)) for name in datasets]
         ends = [test.interval(level) if test else (np.nan, np.nan) for test in tests]
         own = np.column_stack([pairing.apart.loc[list(datasets), rival], ends])
@@ -120,11 +123,11 @@ def _forest(
             axes.hlines(rows, low, high, colour, linewidth=0.8)
             axes.plot(values, rows, "oD"[series], color=colour, markersize=3)
         axes.axvline(0, color="#555555", linewidth=0.6, zorder=1)
-        axes.set_title(f"Against {style.shorten(rival, 24 if len(rivals) < 3 else 12)}")
+        axes.set_title(title)
         axes.locator_params(axis="x", nbins=4 if len(rivals) < 3 else 3)
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="y")
-    panels[0].set_yticks(places, [*(style.shorten(name, 20) for name in datasets), *_SUMMARIES])
+    panels[0].set_yticks(places, [*names, *_SUMMARIES])
     panels[0].set_ylim(n + 2.2, -0.8)
     label = f"Difference in {in_sentence(pairing.view.metric.title)}"
     figure.supxlabel(style.drawable(label), fontsize=8)

@@ -40,7 +40,7 @@ def goal_difference(view: View, item: GoalDifference) -> ReportOutput | None:
     axes.set_ylim(min(low, -0.5), max(high, 1.2))
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.grid(axis="y")
-    style.add_legend(figure, lines, [f"{focus} against {rival}" for rival in rivals])
+    style.add_legend(figure, lines, [f"Against {rival}" for rival in rivals])
 
     metric = in_sentence(view.metric.title)
     caption = (

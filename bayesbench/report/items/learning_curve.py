@@ -12,7 +12,7 @@ from bayesbench.protocols.learning_curve import LearningCurve
 from bayesbench.protocols.table import read_protocol
 from bayesbench.report import style
 from bayesbench.report.across import Across, by_setting
-from bayesbench.report.lines import Panel, draw_lines, log_if_wide
+from bayesbench.report.lines import Panel, draw_lines, log_if_geometric
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.style import paged
 from bayesbench.report.view import View
@@ -35,12 +35,11 @@ def learning_curve(view: View, item: LearningCurvePlot) -> list[ReportOutput]:
     output = ReportOutput(name, f"Learning curves: {metrics}", caption)
     outputs = paged(output, shown, _figure)
     for each in views:
-        part = "mean" if len(views) == 1 else f"mean {each.metric.name}"
-        outputs += _mean(each, replace(output, part=part))
+        outputs += _mean(each, output, f" {each.metric.name}" * (len(views) > 1))
     return outputs
 
 
-def _mean(view: View, output: ReportOutput) -> list[ReportOutput]:
+def _mean(view: View, output: ReportOutput, suffix: str) -> list[ReportOutput]:
     """Return the mean curves with their table, if at least two datasets have every size."""
     protocol = read_protocol(view.results.facts.protocol)
     assert isinstance(protocol, LearningCurve)
@@ -60,7 +59,6 @@ def _mean(view: View, output: ReportOutput) -> list[ReportOutput]:
     lines = {name: {x: (text, name) for x, text in places.items()} for name in across.learners}
     title = f"Mean of {count(len(across.counted), 'dataset')}"
     figure = draw_lines(lines, axis, [Panel(title, view.metric.title, across.means)])
-    log_if_wide(figure.axes[0], list(places))
     data = across.long_form("size")
     data["size"] = data["size"].map(sizes)
     measure = "share" if protocol.has_shares else "number"
@@ -69,7 +67,11 @@ def _mean(view: View, output: ReportOutput) -> list[ReportOutput]:
         f"of training rows, over {across.scope('size')}"
     )
     table = by_setting(across.means, data, 4, None)
-    return [replace(output, caption=caption, table=table, figure=figure)]
+    output = replace(output, caption=caption)
+    return [
+        replace(output, part=f"mean{suffix}", figure=figure, outcome=across.leaders()),
+        replace(output, part=f"table{suffix}", table=table),
+    ]
 
 
 def _figure(shown: Sequence[tuple[str, View, pd.DataFrame]]) -> Figure:
@@ -82,7 +84,7 @@ def _figure(shown: Sequence[tuple[str, View, pd.DataFrame]]) -> Figure:
             error = curve["sd"] / each.repeats**0.5
             band = curve["value"] - error, curve["value"] + error
             axes.fill_between(curve["size"], *band, color=look["color"], alpha=0.15, linewidth=0)
-        log_if_wide(axes, own["size"].unique().tolist())
+        log_if_geometric(axes, own["size"].unique().tolist())
         axes.set(title=style.shorten(dataset), xlabel="Training rows")
         axes.set_ylabel(style.drawable(each.metric.title))
         axes.grid()

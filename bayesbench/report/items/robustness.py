@@ -1,20 +1,19 @@
 """Each learner's score against the values of a varied key. Values are never pooled."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from bayesbench.config.report import Robustness
 from bayesbench.config.vary import Point
 from bayesbench.report.across import Across, by_setting
-from bayesbench.report.lines import Panel, draw_lines, log_if_wide
+from bayesbench.report.lines import Panel, draw_lines
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.style import paged
 from bayesbench.report.view import View, varied
-from bayesbench.report.wording import count, in_sentence, sentence_case
+from bayesbench.report.wording import count, in_sentence, key_text, sentence_case
 from bayesbench.stats.ranks import mean_ranks
 
 
@@ -34,20 +33,16 @@ def _of_key(item: Robustness, key: str, points: list[tuple[Point, View]]) -> lis
     if not across.learners:
         return []
     metric, title = in_sentence(view.metric.title), view.metric.title
-    word = key.split(".", 1)[-1].replace(".params.", ".")
+    word, stem = key_text(key), key.split(".", 1)[-1].replace(".params.", ".")
     is_numeric = all(type(point.value) in (int, float) for point, _ in points)
     places: dict[Any, str] = {p.value if is_numeric else p.text: p.text for p, _ in points}
     lines = {name: {x: (text, name) for x, text in places.items()} for name in across.learners}
 
-    def draw(panels: Sequence[Panel]) -> Figure:
-        figure = draw_lines(lines, word, panels)
-        for axes in figure.axes if is_numeric else ():
-            log_if_wide(axes, sorted(places))
-        return figure
-
+    is_name = key.startswith(("learners.", "datasets."))
+    draw = partial(draw_lines, lines, word if is_name else sentence_case(word))
     full = " The scores are those at full size." * view.is_curve
     output = ReportOutput(
-        f"robustness-{word}-{view.metric.name}",
+        f"robustness-{stem}-{view.metric.name}",
         f"Robustness to {word}: {metric}",
         f"{sentence_case(metric)} against {word}, on each dataset.{full}",
     )
@@ -71,7 +66,8 @@ def _of_key(item: Robustness, key: str, points: list[tuple[Point, View]]) -> lis
     outputs = [replace(output, caption=caption + bold, table=table)]
     if len(panels) > 1:
         mean = Panel(f"Mean of {count(len(across.counted), 'dataset')}", title, across.means)
-        outputs.append(replace(output, part="mean", caption=caption, figure=draw([mean])))
+        drawn = replace(output, part="mean", caption=caption, figure=draw([mean]))
+        outputs.append(replace(drawn, outcome=across.leaders()))
     if len(across.counted) > 1 and len(across.learners) > 1:
         caption = f"Mean ranks in {metric} within each value of {word}, over {scope}"
         table = by_setting(ranks, data, 2, True)

@@ -12,12 +12,14 @@ def scatter(view: View, item: Scatter) -> ReportOutput | None:
     if not rivals:
         return None
     values = view.values()
-    figure, panels = style.new_panels(len(rivals), widest=4, aspect=0.95)
+    names = {name: style.shorten(name, 16) for name in (focus, *rivals)}
+    widest = 5 if style.longest_line(names.values()) <= 16 else 4
+    figure, panels = style.new_panels(len(rivals), widest, aspect=0.95)
     for axes, rival in zip(panels, rivals, strict=True):
         x, y = (focus, rival) if item.axis == "x" else (rival, focus)
         axes.plot(values[x], values[y], "o", color=style.look(0)["color"], fillstyle="none")
         style.add_diagonal(axes)
-        axes.set(xlabel=style.shorten(x, 22), ylabel=style.shorten(y, 22))
+        axes.set(xlabel=names[x], ylabel=names[y])
     metric = view.metric.title
     side = "below" if view.metric.lower_is_better == (item.axis == "y") else "above"
     caption = (

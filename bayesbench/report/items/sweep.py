@@ -65,19 +65,24 @@ def _mean(view: View, series: _Series) -> tuple[Panel, str] | None:
 
 def _series(view: View, parameter: str) -> _Series:
     """Group the learners that differ only in the parameter, and key each group by its value."""
-    groups: dict[tuple[str, str], dict[Any, str]] = defaultdict(dict)
-    for learner in view.results.facts.learners:
-        others = dict(learner.params)
-        if learner.name in view.learners and parameter in others:
-            setting = others.pop(parameter)
-            setting = setting if type(setting) in (int, float) else str(setting)
-            rest = ", ".join(f"{key}={value}" for key, value in others.items())
-            key = learner.learner.rpartition(":")[2], rest
-            if setting in groups.get(key, {}):  # the same but for its preprocessing
-                key = learner.group, rest
-            groups[key][setting] = learner.name
-    kinds = [kind for kind, _ in groups]
-    return {
-        f"{kind}({rest})" if kinds.count(kind) > 1 and rest else kind: points
-        for (kind, rest), points in groups.items()
-    }
+    facts = view.results.facts
+    learners = [e for e in facts.learners if e.name in view.learners and parameter in e.params]
+    values = defaultdict(set)
+    for learner in learners:
+        values[learner.group].add(str(learner.params[parameter]))
+    groups: dict[tuple[str, frozenset[str]], dict[Any, str]] = defaultdict(dict)
+    for learner in learners:
+        setting = learner.params[parameter]
+        setting = setting if type(setting) in (int, float) else str(setting)
+        rest = frozenset(f"{k}={value}" for k, value in learner.params.items() if k != parameter)
+        # Learners that are listed one by one have a name each, so their curve takes their class's.
+        is_grid = len(values[learner.group]) > 1
+        name = learner.group if is_grid else learner.learner.rpartition(":")[2]
+        if setting in groups.get((name, rest), {}):  # the same but for its preprocessing
+            name = learner.group if learner.group != name else learner.name
+        groups[name, rest][setting] = learner.name
+    series = {}
+    for (name, rest), points in groups.items():
+        own = sorted(rest - frozenset.intersection(*(r for other, r in groups if other == name)))
+        series[f"{name}({', '.join(own)})" if own else name] = points
+    return series

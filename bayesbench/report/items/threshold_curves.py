@@ -152,8 +152,8 @@ def _figure(kind: _Kind, learners: list[str], panels: Sequence[_Panel]) -> Figur
             marked = 10 + 100 * series // len(learners), 100  # staggered, so that all show
             [lines[learner]] = axes.plot(x, y, markevery=marked, **style.look(series))
         axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03), xlabel=kind.x, ylabel=kind.y)
-        label = "each class" if panel.positive is None else style.shorten(panel.positive, 12)
-        axes.set_title(f"{style.shorten(panel.dataset, 20)} ({label})")
+        label = "each class" if panel.positive is None else panel.positive
+        axes.set_title(style.shorten(f"{panel.dataset} ({label})"))
         axes.grid()
     shown = [name for name in learners if name in lines]
     style.add_legend(figure, [lines[name] for name in shown], shown)

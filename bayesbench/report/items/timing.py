@@ -32,7 +32,8 @@ def timing(view: View, item: Timing) -> ReportOutput | None:
         }
     unit = "microseconds per example" if item.per_example else "seconds per split"
     learners, groups = next(iter(panels.values())).axes
-    height = 0.75 + len(learners) * (0.06 + 0.12 * len(groups))
+    names = [style.shorten(name, 24) for name in learners]
+    height = 0.75 + len(learners) * (0.06 + 0.12 * max(len(groups), style.most_lines(names)))
     figure = style.new_figure(style.PAGE if item.subsets else style.COLUMN, height)
     everything = np.concatenate([means.to_numpy().ravel() for means in panels.values()])
     thickness = 0.8 / len(groups)
@@ -51,7 +52,7 @@ def timing(view: View, item: Timing) -> ReportOutput | None:
             )
             for series, group in enumerate(groups)
         ]
-        axes.set_yticks(range(len(learners)), [style.shorten(name, 24) for name in learners])
+        axes.set_yticks(range(len(learners)), names)
         axes.set(title=title, xlabel=f"CPU {unit}", ylim=(len(learners) - 0.5, -0.5))
         style.log_axis(axes, everything[~np.isnan(everything)])
         axes.grid(axis="x")

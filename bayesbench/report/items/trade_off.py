@@ -27,8 +27,10 @@ def trade_off(view: View, item: TradeOff) -> ReportOutput | None:
     losses = means if view.metric.lower_is_better else -means
     front = [seconds.index[place] for place in pareto_front(seconds.to_numpy(), losses.to_numpy())]
 
-    is_small = len(learners) <= 10
-    figure = style.new_figure(*((style.COLUMN, 2.7) if is_small else (4.7, 5.4)))
+    is_small = len(learners) <= 14
+    figure = style.new_figure(
+        *((style.COLUMN, 2.7 if len(learners) > 11 else 2.2) if is_small else (4.7, 5.4))
+    )
     axes = figure.subplots()
     colour = style.look(0)["color"]
     axes.plot(seconds, means, "o", color=colour, fillstyle="none")
@@ -41,9 +43,9 @@ def trade_off(view: View, item: TradeOff) -> ReportOutput | None:
     metric = in_sentence(view.metric.title)
     caption = (
         f"Mean {metric} against mean time to fit and predict, over "
-        f"{count(len(values), 'dataset')}. The line and the filled points are the Pareto front: no "
-        "other learner is as fast and as good as one of those, and better in either. From the "
-        f"fastest to the best, it holds {listing(front)}."
+        f"{count(len(values), 'dataset')}. The line and the filled points are the Pareto front. "
+        f"The front holds {listing(front)}, from the fastest to the best: no other learner is as "
+        "fast and as good as one of those, and better in either."
     ) + search_note(view, learners)
     if lacking := [name for name in view.learners if name not in learners]:
         caption += f" Left out for missing scores or times: {listing(lacking)}."

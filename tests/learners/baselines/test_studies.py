@@ -39,13 +39,10 @@ def test_the_named_ones_scale_once_and_the_paragraph_says_how(tmp_path):
     assert max(loss["SVM"], loss["kNN"]) < 0.1 < loss["SVC"]
     text = (tmp_path / "section.tex").read_text("utf-8")
     for words in (
-        "For SVM and kNN, nominal columns were one-hot encoded and numeric columns were standard",
-        "For CART, nominal columns were one-hot encoded and numeric columns were unscaled; a "
-        "missing number was left to the learner",
-        "For GaussianNB, nominal, numeric and missing values were taken as they were.",
-        "For Ours, nominal columns were one-hot encoded and numeric columns were scaled by the",
-        "For Off and Raw, nominal columns were one-hot encoded and numeric columns were unscaled",
-        "The input of SVC was not scaled beforehand.",
+        "Numeric attributes are standardized for SVM and kNN;",
+        "left to the learner for GaussianNB;",
+        "not scaled further for Scaled, Theirs and Ours; and otherwise left unscaled.",
+        "Ours (SVM; min-max scaling, fitted on the training rows)",
         r"SVM~\bbcite{bb-cortes1995}",
     ):
         assert words in text
