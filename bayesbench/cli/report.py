@@ -10,7 +10,15 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument(
+    "folders", metavar="DIR...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Write one LaTeX section for all these studies and their variants to this folder.",
+)
 @click.option(
     "--config",
     type=click.Path(path_type=Path),
@@ -28,14 +36,30 @@ if TYPE_CHECKING:
     is_flag=True,
     help="Write nothing; exit 1 if a file is out of date or, with --config, a score.",
 )
-def report(folder: Path, config: Path | None, page: str | None, check: bool) -> None:
-    """Rebuild the tables and figures of a results folder, or a paper's verdict, without fitting."""
+def report(
+    folders: tuple[Path, ...], out: Path | None, config: Path | None, page: str | None, check: bool
+) -> None:
+    """Rebuild the tables and figures of a results folder, or a paper's verdict, without fitting.
+
+    With --out, make one section of a paper from one or more folders.
+    """
+    if len(folders) > 1 and not out:
+        raise click.UsageError("Several folders make one section. Name its folder with --out DIR.")
+    if out and config:
+        raise click.UsageError(
+            "--config changes one folder's report, so it does not go with --out. Apply it first, "
+            "with `bayesbench report DIR --config FILE`."
+        )
     from bayesbench.cli.run import show_results
-    from bayesbench.papers.rebuild import rebuild
+    from bayesbench.papers.rebuild import join, rebuild
     from bayesbench.support.console import message_console
 
     chosen = None if page is None else _read_page(page)
-    done = rebuild(folder, config, chosen, check, message_console())
+    folder = out or folders[0]
+    if out:
+        done = join(folders, out, chosen, check, message_console())
+    else:
+        done = rebuild(folder, config, chosen, check, message_console())
     if stale := [*done.stale_scores, *done.stale_files]:
         for each in stale:
             click.echo(f"Out of date: {each}", err=True)
@@ -47,6 +71,8 @@ def report(folder: Path, config: Path | None, page: str | None, check: bool) -> 
         raise SystemExit(1)
     if check:
         click.echo(f"The report in {folder} is up to date.")
+    elif done.section:
+        click.echo(f"Section: {done.section}")
     elif done.verdict:
         click.echo(f"{' '.join(done.verdict.headlines())}\nVerdict: {folder / 'verdict.html'}")
     else:

@@ -1,5 +1,6 @@
 """Rebuilds or checks the report of a results folder, or a paper's verdict, without fitting."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,10 +24,32 @@ if TYPE_CHECKING:
 class Rebuilt:
     """The results in a folder, a paper's verdict, and what a check found to be out of date."""
 
-    results: Results  # of a paper, its first study
+    results: Results  # of a paper or of several folders, the first study
     verdict: "Verdict | None"
     stale_scores: list[str] = field(default_factory=list)  # sentences
     stale_files: list[Path] = field(default_factory=list)  # looked for if no score is stale
+    section: Path | None = None  # that was written for several studies
+
+
+def join(
+    folders: Sequence[Path], out: Path, page: Page | None, check: bool, console: Console
+) -> Rebuilt:
+    """Write or check one section for the studies of these folders, in the folder `out`."""
+    from bayesbench.report.joint import JointSection  # which imports matplotlib
+
+    joint = JointSection.of(folders, out, page)
+    if kept := _users_items(joint.studies):
+        console.print(
+            f"Note: this runs no code that a results folder names, so what {kept} made is taken "
+            "as it is, where its folder has it."
+        )
+    if check:
+        return Rebuilt(joint.studies[0], None, stale_files=joint.stale_files())
+    return Rebuilt(joint.studies[0], None, section=joint.write(console.print))
+
+
+def _users_items(studies: list[Results]) -> str:
+    return ", ".join({item.kind: None for each in studies for item in items_of(each) if item.call})
 
 
 def rebuild(
@@ -50,11 +73,9 @@ def rebuild(
     if page:
         for study in studies:
             adopt_page(study, page)
-    if not origins and (
-        kept := {item.kind: None for study in studies for item in items_of(study) if item.call}
-    ):
+    if not origins and (kept := _users_items(studies)):
         console.print(
-            f"Note: this runs no code that a results folder names, so what {', '.join(kept)} made "
+            f"Note: this runs no code that a results folder names, so what {kept} made "
             "is kept as it is, where the folder has it. To rebuild that too, "
             + ("run `bayesbench replicate`." if verdict else "pass the study's `--config`.")
         )
