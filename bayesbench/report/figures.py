@@ -144,7 +144,7 @@ def _shrink_long_words(figure: Figure) -> None:
     if texts:
         figure.draw_without_rendering()
     for axes, text, side in texts:
-        if (share := axes.bbox.size[side] / text.get_window_extent().size[side]) < 1:
+        if (share := 0.95 * axes.bbox.size[side] / text.get_window_extent().size[side]) < 1:
             text.set_fontsize(float(text.get_fontsize()) * share)
 
 

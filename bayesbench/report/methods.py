@@ -86,16 +86,17 @@ class _Learner(NamedTuple):
 
 def methods(studies: Sequence[Study], citations: Citations) -> list[str]:
     """Return the paragraph in LaTeX, a sentence to a line."""
-    first, *others = studies
+    first = studies[0]
     if "kind" in first.results.facts.protocol:  # or else they are scores that `compare` has read
         lines = _Paragraph(studies, citations).set_up()
     else:
         lines = _scores_from_elsewhere(first.results.facts)
     lines += _tests(studies, citations)
-    shared = _remarks(first)
+    remarks = [_remarks(study) for study in studies]
+    shared = [each for each in remarks[0] if all(each in own for own in remarks)]
     lines += map(latex_prose, shared)
-    for study in others:
-        own = (within_sentence(each) for each in _remarks(study) if each not in shared)
+    for study, found in zip(studies, remarks, strict=True):
+        own = (within_sentence(each) for each in found if each not in shared)
         lines += (f"In {study.mention}, {latex_prose(each)}" for each in own)
     return lines
 
@@ -217,7 +218,9 @@ class _Paragraph:
         text = latex_prose(usual)
         text += self._citations.cite("fayyad1993") if facts.preprocess["method"] == "mdl" else ""
         exceptions: dict[str, list[str]] = {}
-        for name, entry in entries_of(facts).items():
+        suites = (entry for entry in facts.config["datasets"] if "openml_suite" in entry)
+        entries = entries_of(facts) | {f"the suite {e['openml_suite']}": e for e in suites}
+        for name, entry in entries.items():
             if entry.get("preprocess") and (own := _own_steps(facts, entry)) != usual:
                 exceptions.setdefault(own, []).append(name)
         for own, names in exceptions.items():

@@ -158,7 +158,7 @@ def test_the_report_of_a_search(tmp_path):
     assert scores(results)["rows", "Edge", "zero_one_loss"] == pytest.approx(1 - highest, abs=0.004)
     assert way_text(tuning).endswith("20 trials of random search, starting from the defaults")
     section = (results.folder / "section.tex").read_text("utf-8")
-    assert "Edge (x in {[}0, 1])" in section and "Plain (x in" not in section
+    assert "Edge (x in {[}0, 1] and shape" in section and "Plain (x in" not in section
     output = output_of(results, "table", {"kind": "tuning"}, True)
     table = output.table.data.set_index(["learner", "parameter"])
     assert table.loc["Edge", "x"].tolist()[:4] == ["[0, 1]", str(highest), 1, 20]

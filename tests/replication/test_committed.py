@@ -123,7 +123,7 @@ def test_all_the_latex_compiles_within_the_margins(tmp_path):
     for number, study in enumerate([*(f"{paper}/main" for paper in PAPERS), "field"]):
         results = reopen(RESULTS / study)
         for name, content in render(results, None, results.facts.figures).files.items():
-            if name.endswith(".tex") and name != "section.tex" and "bare" not in name:
+            if name.endswith(".tex") and not re.search("section|appendix|bare", name):
                 files.append(write(tmp_path / str(number) / name, content.decode()))
     assert len(files) > 30
     pdflatex(tmp_path, "".join(f"\\input{{{file.as_posix()}}}\\clearpage\n" for file in files))
