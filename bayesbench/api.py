@@ -175,18 +175,34 @@ def challenge(
 
 
 def rebuild_report(
-    folder: PathName,
+    folder: PathName | Sequence[PathName],
     *,
+    out: PathName | None = None,
     config: PathName | None = None,
     page: str | dict[str, Any] | None = None,
     check: bool = False,
     quiet: bool = False,
 ) -> "Rebuilt":
-    """Rebuild a folder's tables and figures without fitting, as `bayesbench report` does."""
-    from bayesbench.papers.rebuild import rebuild
+    """Rebuild a folder's tables and figures without fitting, as `bayesbench report` does.
 
+    With `out`, write there one section of a paper, for one folder or a list of them.
+    """
+    from bayesbench.papers.rebuild import join, rebuild
+
+    given = [folder] if isinstance(folder, str | PathLike) else folder
+    folders = [Path(each).expanduser() for each in given]
+    if not folders or (len(folders) > 1 and not out):
+        raise BayesbenchError("rebuild_report: give one folder, or several and `out`.")
+    if out and config:
+        raise BayesbenchError(
+            "rebuild_report: `config` changes one folder's report. Apply it first, without `out`."
+        )
     chosen = None if page is None else validate(Page, page, Origin("page"))
-    done = rebuild(Path(folder).expanduser(), _path(config), chosen, check, message_console(quiet))
+    console = message_console(quiet)
+    if out:
+        done = join(folders, Path(out).expanduser(), chosen, check, console)
+    else:
+        done = rebuild(folders[0], _path(config), chosen, check, console)
     done.results = Results._of(done.results)
     return done
 

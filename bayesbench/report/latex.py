@@ -124,7 +124,7 @@ def _note(output: ReportOutput, layout: TableLayout, part: Part) -> list[str]:
         return []
     line = output.page.text_width if layout.spans else output.page.column_width
     wanted = max(part.width, NOTE_LINE)
-    width = r"\linewidth" if wanted > 0.9 * line or layout.is_longtable else f"{wanted:.0f}pt"
+    width = r"\linewidth" if wanted > line - 1 or layout.is_longtable else f"{wanted:.0f}pt"
     size = rf"\fontsize{{{NOTE_TYPE.size}}}{{{NOTE_TYPE.leading}}}\selectfont"
     text = size + r"\raggedright\hyphenpenalty=10000 " + latex_prose(output.small_print)
     return [rf"\par\smallskip\noindent\parbox{{{width}}}{{{text}\par}}\par"]

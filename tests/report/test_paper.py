@@ -141,6 +141,7 @@ def test_the_defaults_that_the_paragraph_assumes_are_the_learners():
             assert {k: defaults[k].default for k in keys} == {k: assumed[k] for k in keys}
 
 
+@pytest.mark.slow
 def test_a_study_and_its_variants_make_one_section(folder, tmp_path):
     before = {file: file.read_bytes() for file in folder.rglob("*.*")}
     out = tmp_path / "section"
@@ -169,7 +170,9 @@ def test_a_study_and_its_variants_make_one_section(folder, tmp_path):
     assert r"\bbdefine{zero_one_loss/data/TAN}" in numbers
     assert r"\bbdefine{zero_one_loss/data/M}" not in numbers
 
-    assert bayesbench("report", folder, "--out", out, "--check").exit_code == 0
+    assert api.rebuild_report([folder], out=out, check=True).stale_files == []
+    with pytest.raises(BayesbenchError, match="several and `out`"):
+        api.rebuild_report([folder, folder / "plain"])
     (out / "section.tex").write_text(edited := text + "My paragraph.\n")
     assert bayesbench("report", folder, "--out", out, "--check").exit_code == 1
     done = bayesbench("report", folder / "plain", "--out", out)
@@ -269,6 +272,7 @@ def test_names_stay_whole(tmp_path):
     assert latex_prose(names[2]) == names[2]
 
 
+@pytest.mark.slow
 def test_no_name_runs_off_its_figure(tmp_path):
     names = [f"HistGradientBoostingClassifier{n}" for n in range(5)]
     results = made_up(tmp_path, [{"kind": "effect_size"}], learners=names)
