@@ -199,7 +199,7 @@ def _show(output: "ReportOutput", form: str) -> None:
         escape = {"tex": latex_text, "md": markdown_text}.get(form, str)
         click.echo(escape(f"{output.title}: {output.caption}") + "\n")
     elif form == "tex":
-        click.echo(to_latex(output, table))
+        click.echo(to_latex(output.noted(), table))
     elif form == "md":
         click.echo(f"## {markdown_text(output.title)}\n\n{to_markdown(output, table)}")
     else:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
-from textwrap import shorten
 from typing import Any
 
 import pandas as pd
@@ -47,7 +46,7 @@ def _output(
     frame = pd.DataFrame(list(rows if data is None else data), columns=["what", "first", "second"])
     table = FormattedTable(
         _HEADER,
-        [[Entry(shorten(text, 70, placeholder=" …")) for text in row] for row in rows],
+        [[*map(Entry, row)] for row in rows],
         frame,
         3,
     )

@@ -32,7 +32,6 @@ def render(results: Results, origin: Origin | None, known: Mapping[str, str]) ->
     from bayesbench.report import formats, latex, style
     from bayesbench.report.contents import build_outputs
     from bayesbench.report.figures import figure_files, read_files
-    from bayesbench.report.finding import finding
     from bayesbench.report.formats import render_page
     from bayesbench.report.item_list import items_of
     from bayesbench.report.latex import numbers_tex
@@ -69,8 +68,7 @@ def render(results: Results, origin: Origin | None, known: Mapping[str, str]) ->
     texts = *section_and_references(results, shown, tables), appendix(shown, tables)
     for name, text in zip(TEXTS, texts, strict=True):
         files[free_name(results.folder / name, SIGNATURE)] = text.encode()
-    findings = [text for text in (finding(results, items), *(e.finding for e in shown)) if text]
-    files["report.html"] = render_page(results, findings, shown, files).encode()
+    files["report.html"] = render_page(results, shown, files).encode()
     return report
 
 

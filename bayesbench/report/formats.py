@@ -40,9 +40,7 @@ def _pieces(name: str) -> list[str]:
     return re.split(r"(?<=[_(,:=/+])(?=\w)|(?<=[a-z]{2})(?=[A-Z][a-z])", name)
 
 
-def render_page(
-    results: Results, findings: list[str], outputs: list[ReportOutput], files: Mapping[str, bytes]
-) -> str:
+def render_page(results: Results, outputs: list[ReportOutput], files: Mapping[str, bytes]) -> str:
     manifest = results.facts
     config = manifest.config
     overriding = [
@@ -56,7 +54,7 @@ def render_page(
         config=config,
         headline=found,
         standings=found and standings(found),
-        findings=findings[1:] if found else findings,  # the first is the headline's
+        findings=[output.finding for output in outputs if output.finding],
         outputs=outputs,
         files=files,
         last_anchor=distinct(anchors, range(len(anchors)))[-1],

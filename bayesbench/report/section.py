@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from bayesbench.report.citations import Citations, key_of, library
+from bayesbench.report.citations import Citations
 from bayesbench.report.finding import finding
 from bayesbench.report.latex import figure_to_latex, label_of, room_for
 from bayesbench.report.latex_text import latex_prose
@@ -11,8 +11,6 @@ from bayesbench.report.methods import Study, methods
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.wording import listing, sentence_case, within_sentence
 from bayesbench.storage.results import Results
-
-__all__ = ["SIGNATURE", "appendix", "key_of", "library", "section_and_references"]
 
 SIGNATURE = "% Written by bayesbench, which overwrites this file."
 _MACROS = [

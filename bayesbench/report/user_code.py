@@ -12,7 +12,7 @@ from typing import Any
 
 from bayesbench.config.report import Item
 from bayesbench.config.study import Config
-from bayesbench.errors import BayesbenchError, suggest
+from bayesbench.errors import BayesbenchError, check_each, suggest
 from bayesbench.support.documents import Origin
 from bayesbench.usercode.loading import Module
 from bayesbench.usercode.reference import Reference, locate
@@ -57,12 +57,15 @@ class UserCode:
         names = [argument.name for argument in arguments[1:]]
         own = [name for name in names if name not in OFFERED]
         takes_any = any(argument.kind is argument.VAR_KEYWORD for argument in arguments)
-        for key in self.params:
+
+        def check(key: str) -> None:
             if key in OFFERED:
                 raise self.error(f"bayesbench passes '{key}' itself. Rename it.", "params", key)
             if key not in own and not takes_any:
                 message = f"{self.target} has no parameter '{key}'. {suggest(key, own)}"
                 raise self.error(message, "params", key)
+
+        check_each(check, self.params)
         wanted = [name for name in names if name in OFFERED]
         try:
             signature.bind(None, **dict.fromkeys(wanted), **self.params)

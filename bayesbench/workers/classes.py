@@ -91,7 +91,7 @@ def restated(
         return None
 
     def refusal(key: str, label: Any) -> ValueError:
-        known = ", ".join(classes[i] for i in list(called)[:10]) + ", ..." * (len(called) > 10)
+        known = ", ".join(classes[i] for i in called)
         return ValueError(f"{key} names the class {label!r}. Name one of these rows': {known}")
 
     changed: dict[str, Any] = {}

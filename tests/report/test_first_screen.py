@@ -74,7 +74,7 @@ def test_a_note_follows_its_table_as_text(tmp_path):
     table = FormattedTable(["Learner"], [[Entry("A")]], pd.DataFrame())
     output = ReportOutput("t", "Title", "A caption.", table, note="The <method>.")
     assert to_markdown(output, table).endswith("| A |\n\nA caption.\n\nThe \\<method\\>.\n")
-    page = render_page(results_of(tmp_path, [], rmse=RMSE), [], [output], {"tables/t.tex": b""})
+    page = render_page(results_of(tmp_path, [], rmse=RMSE), [output], {"tables/t.tex": b""})
     assert BeautifulSoup(page, "html.parser").table.find_next("p").text == "The <method>."
 
 

@@ -14,10 +14,11 @@ from bayesbench.errors import BayesbenchError
 from bayesbench.learners.registry import SPECS
 from bayesbench.report import style
 from bayesbench.report.build import render
+from bayesbench.report.citations import key_of, library
 from bayesbench.report.contents import build_outputs
 from bayesbench.report.figures import fitted_pdf, plan_fit
 from bayesbench.report.item_list import items_of
-from bayesbench.report.section import key_of, library, section_and_references
+from bayesbench.report.section import section_and_references
 from tests.programs import needs_latex, pdflatex
 from tests.report.made_up import results_of, texts_of
 from tests.studies import SMALL, bayesbench, run
@@ -145,7 +146,7 @@ def test_the_page_is_set_afterwards_and_the_paragraph_follows_the_run(tmp_path):
     out = tmp_path / "out"
     first = run(config, out)
     texts = {name: (out / name).read_text() for name in ("section.tex", "references.bib")}
-    assert cited(texts) == {"duda1973", "nadeau2003"}
+    assert cited(texts) == {"duda1973", "fayyad1993", "nadeau2003"}
     for words in ("2 datasets", "M (NB; m = 5, 50)", "cross-validation", "2 have no score"):
         assert words in texts["section.tex"]
 
