@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bayesbench.artifact.differences import compare_scores, edited_learners, other_edits
+from bayesbench.artifact.places import store_folder
 from bayesbench.artifact.requirements import installed_version
 from bayesbench.errors import BayesbenchError
 from bayesbench.experiment.runner import scored
@@ -45,7 +46,7 @@ class AsRun:
         self._study, self._working = study, working
         self._code = next(iter(plans.values())).code
         self._stamps: dict[Reference, set[tuple[str, str]]] = defaultdict(set)
-        with open_store(_store_folder(study.folder), to_write=False) as store:
+        with open_store(store_folder(study.folder), to_write=False) as store:
             for results, plan in plans.items():
                 self._check(results, plan, store)
                 self._note_jobs(plan, store)
@@ -180,9 +181,3 @@ class AsRun:
             yield from (Path(os.path.normpath(folder / name)) for folder in self._working)
         else:
             yield inputs.path_of(name, used.folder)
-
-
-def _store_folder(folder: Path) -> Path:
-    """Return where the store is: a variant and a partial run share that of their study."""
-    places = [folder, *folder.resolve().parents][:3]
-    return next((place for place in places if (place / STORE).is_file()), folder)

@@ -19,11 +19,11 @@ from bayesbench.artifact.archive import (
 )
 from bayesbench.artifact.as_run import AsRun
 from bayesbench.artifact.layout import Layout, imported_by
+from bayesbench.artifact.places import Places, places_of
 from bayesbench.artifact.privacy import check_no_path, without_free_text
 from bayesbench.artifact.recorded import (
     check_no_objects,
     config_of,
-    find_home,
     import_folders,
     plan_again,
     study_folders,
@@ -60,7 +60,15 @@ def pack(
     studies = {each.resolve(): each for folder in folders for each in study_folders(folder)}
     with Downloader(console, True) as downloader:
         for folder in studies.values():
-            artifact.add(reopen(folder), configs, downloader)
+            study = reopen(folder)
+            _check_can_be_packed(study)
+            places = places_of(study, configs)
+            artifact.add(study, places, downloader)
+            if places.is_guess:
+                console.print(
+                    f"Note: {folder} does not lead to its config, so its files are taken from "
+                    f"{places.home}. If that is wrong, name the config with --config."
+                )
     files = artifact.finished()
     write_atomically(out, zipped(files))
     for note in artifact.notes:
@@ -83,13 +91,13 @@ class _Artifact:
     imported: set[str] = field(default_factory=set)  # the installed modules that ran
     notes: dict[str, None] = field(default_factory=dict)
 
-    def add(self, study: Results, configs: Sequence[Path], downloader: Downloader) -> None:
-        _check_can_be_packed(study)
-        name, home = self._free_name(study), find_home(study, configs)
+    def add(self, study: Results, places: Places, downloader: Downloader) -> None:
+        name, home = self._free_name(study), places.home
         layout = Layout(home, [each.facts.config for each in with_variants(study)])
         with surroundings(Path.cwd(), import_folders(study, home)):
             plans = _planned(study, home, downloader)
-            as_run = AsRun(study, plans, [Path.cwd(), home, *study.folder.resolve().parents])
+            working = [places.working, Path.cwd(), home, *study.folder.resolve().parents]
+            as_run = AsRun(study, plans, working)
             for used in as_run.used.values():
                 layout.add_code(used)
                 self.imported.update(versions_of(imported_by(used)))

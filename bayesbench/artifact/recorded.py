@@ -3,7 +3,6 @@
 import os
 import re
 import sys
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import chdir, contextmanager, suppress
 from dataclasses import replace
@@ -22,13 +21,11 @@ from bayesbench.planning.planner import Planner
 from bayesbench.planning.selection import Selection, requests_of
 from bayesbench.storage.manifest import MANIFEST, Manifest
 from bayesbench.storage.results import Results, is_paper_folder, with_variants
-from bayesbench.storage.store import open_store
-from bayesbench.support.documents import Origin, Unquoted, read_document
+from bayesbench.support.documents import Origin, Unquoted
 from bayesbench.usercode.reference import OBJECT, home_of, is_users
 
 FILE_TARGET = re.compile(r"\s*(.+\.py)\s*:\s*([\w.]+)\s*")
 _IN_MEMORY = re.compile(rf"{OBJECT}:.*|<\w+ in memory, .*>")
-_LEVELS = 4  # of folders above the results, in which their config is looked for
 _FOLDER_VARIABLES = ("BAYESBENCH_DATA_DIR", "BAYESBENCH_CACHE_DIR")
 
 
@@ -65,21 +62,23 @@ def data_paths(entry: dict[str, Any]) -> list[str]:
 def keys_of(facts: Manifest) -> dict[str, Any]:
     """Return the keys of a config that computes these results itself."""
     keys = {key: value for key, value in facts.config.items() if key not in ("reuse", "extends")}
-    return _with_typed_keys(keys)
 
+    def typed(part: Any, place: list[str | int], is_setting: bool) -> Any:
+        """Undo what JSON does to a parameter such as `class_weight: {0: 1, 1: 5}`."""
+        if isinstance(part, list):
+            return [typed(each, [*place, index], is_setting) for index, each in enumerate(part)]
+        if not isinstance(part, dict):
+            return part
+        found = {}
+        for key, value in part.items():
+            is_text = not is_setting or [*place, key] in facts.quoted_keys
+            holds_settings = is_setting or key in ("params", "grid", "tune") or ".params." in key
+            found[key if is_text else Unquoted(key).guess()] = typed(
+                value, [*place, key], holds_settings
+            )
+        return found
 
-def _with_typed_keys(part: Any, is_setting: bool = False) -> Any:
-    """Undo what JSON does to a parameter such as `class_weight: {0: 1, 1: 5}`."""
-    if isinstance(part, list):
-        return [_with_typed_keys(each, is_setting) for each in part]
-    if not isinstance(part, dict):
-        return part
-    return {
-        Unquoted(key).guess() if is_setting else key: _with_typed_keys(
-            value, is_setting or key in ("params", "grid", "tune") or ".params." in key
-        )
-        for key, value in part.items()
-    }
+    return typed(keys, [], False)
 
 
 def config_of(results: Results, home: Path, label: str = "") -> Config:
@@ -157,54 +156,6 @@ def _check_data(facts: Manifest, plan: Plan) -> None:
             )
     if faults:
         raise Unavailable("\n".join(faults))
-
-
-def find_home(study: Results, configs: Sequence[Path]) -> Path:
-    """Return the folder from which the study's paths lead. A manifest does not record it."""
-    name = str(study.facts.config["name"])
-    if given := [file for file in configs if _is_config_of(file, name)] or configs:
-        read_document(given[0])  # which refuses one that is not there
-        return given[0].resolve().parent
-    folder, here = study.folder.resolve(), Path.cwd()
-    if not (paths := _relative_paths(study)):
-        return here
-    with open_store(folder, to_write=False) as store:
-        if store.config_file and (file := folder / store.config_file).is_file():
-            return file.resolve().parent
-
-    def has_files(place: Path) -> bool:
-        return any(os.path.isfile(place / path) for path in paths)  # noqa: PTH113, it never raises
-
-    shared = {Path(tempfile.gettempdir()).resolve(), *Path.home().parents}  # others write there
-    above = [folder, *folder.parents][: _LEVELS + 1]
-    near = [
-        place for place in dict.fromkeys([here, *above]) if place == here or place not in shared
-    ]
-    for depth in ("", "*/", "*/*/"):
-        for place in near:
-            for file in sorted(place.glob(f"{depth}*.y*ml")):
-                if has_files(file.parent) and _is_config_of(file, name):
-                    return file.parent
-    return next(filter(has_files, near), here)  # of a dict, whose paths are from where Python ran
-
-
-def _is_config_of(file: Path, name: str) -> bool:
-    with suppress(BayesbenchError):
-        if isinstance(given := read_document(file)[0], dict):
-            return f"{name}: ".startswith(f"{given.get('name') or file.stem}: ")
-    return False
-
-
-def _relative_paths(study: Results) -> set[Path]:
-    paths = set()
-    for config in (each.facts.config for each in with_variants(study)):
-        paths |= {path for entry in config["datasets"] for path in data_paths(entry)}
-        for text in texts_in(config):
-            if target := FILE_TARGET.fullmatch(text):
-                paths.add(target[1])
-            elif (target := re.fullmatch(r"(\w+)[\w.]*:[\w.]+", text)) and not home_of(target[1]):
-                paths |= {f"{target[1]}.py", f"{target[1]}/__init__.py"}
-    return {Path(path) for path in paths if not Path(path).expanduser().is_absolute()}
 
 
 def import_folders(study: Results, home: Path) -> list[Path]:

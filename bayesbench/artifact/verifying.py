@@ -11,9 +11,9 @@ from pathlib import Path
 
 from bayesbench.artifact.archive import INDEX, MODULES, RESULTS, STUDIES, read_index, root_of, unzip
 from bayesbench.artifact.differences import TOLERANCE, compare_scores, edited_learners, other_edits
+from bayesbench.artifact.places import places_of
 from bayesbench.artifact.recorded import (
     check_no_objects,
-    find_home,
     import_folders,
     plan_again,
     study_folders,
@@ -141,12 +141,12 @@ class Verifier:
             for name, digest in results.facts.data_files.items():
                 if (file := results.folder / name).is_file() and not has_digest(file, digest):
                     self._found.differences.append(f"{file} has been edited")
-        home = find_home(study, self.configs)
+        home, working, _ = places_of(study, self.configs)
         self._say(
             f"This runs the code that {folder} names, from {home}, with your rights. Ctrl-C "
-            "stops it."
+            f"stops it. The study is the one in {MANIFEST}, whatever its config says by now."
         )
-        around = partial(surroundings, Path.cwd(), import_folders(study, home))
+        around = partial(surroundings, working, import_folders(study, home))
         return _Study(str(folder), study, home, around, False)
 
     def _rerun(self, studies: list[_Study], scratch: Path) -> None:

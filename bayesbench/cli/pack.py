@@ -10,7 +10,7 @@ config_option = click.option(
     multiple=True,
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help="A study's config, if it is not found near its results.",
+    help="A study's config, if it or the results have moved since the run.",
 )
 
 

@@ -3,6 +3,7 @@
 import os
 import platform
 from collections import defaultdict
+from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,7 @@ from bayesbench.storage.manifest import (
     MetricFacts,
     TuningFacts,
 )
+from bayesbench.support.documents import Unquoted
 from bayesbench.workers.executor import Failed
 from bayesbench.workers.job import Task
 
@@ -38,7 +40,7 @@ def describe(plan: Plan, failures: list[Failed], variants: list[str]) -> Manifes
     config |= {"name": study.name, "seed": study.seed}
     config["protocol"] = plan.protocol.model_dump(exclude_none=True)
     records = _failures(plan, failures)
-    return Manifest(
+    manifest = Manifest(
         format_version=FORMAT_VERSION,
         config=config,
         preprocess=preparation_of(study.preprocess).key(),
@@ -52,6 +54,22 @@ def describe(plan: Plan, failures: list[Failed], variants: list[str]) -> Manifes
         worker=plan.code.worker_digest,
         revision=revisions.SCORING,
     )
+    as_typed = study.model_dump(exclude_defaults=True, exclude={"variants", "out"})
+    if quoted := list(_quoted_keys(as_typed | {"protocol": config["protocol"]}, [])):
+        manifest.quoted_keys = quoted
+    return manifest
+
+
+def _quoted_keys(part: Any, place: list[str | int]) -> Iterator[list[str | int]]:
+    """Yield the place of each key that is text, but reads as a number, a flag or null."""
+    if isinstance(part, list | tuple):
+        for index, each in enumerate(part):
+            yield from _quoted_keys(each, [*place, index])
+    elif isinstance(part, dict):
+        for key, each in part.items():
+            if isinstance(key, str) and Unquoted(key).guess() != key:
+                yield [*place, key]
+            yield from _quoted_keys(each, [*place, str(key)])
 
 
 def environment(workers: int) -> dict[str, Any]:

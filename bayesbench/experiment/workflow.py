@@ -94,7 +94,16 @@ class PlannedStudy:
             if scratch:
                 main = self.plans[0]
                 return publish_scores(main, store, scratch, failures, {}, workers, self._say)
-            return publish_study(self.all_plans, store, folder, failures, workers, self._say)
+            results = publish_study(self.all_plans, store, folder, failures, workers, self._say)
+            self._note_places(store, folder)
+            return results
+
+    def _note_places(self, store: Store, folder: Path) -> None:
+        """Record from where the study's paths lead, so that `pack` and `verify` need not guess."""
+        with suppress(ValueError):  # one is on another drive, or its path is not text
+            places = [_path_to(each, self.out) for each in (self._config.origin.folder, Path())]
+            for plan in self.plans:
+                store.note_places(_path_to(folder / plan.variant, self.out), *places)
 
     def describe(self, schedule: Schedule) -> str:
         counts = f"{len(schedule.costs):,} jobs to run, {schedule.n_stored:,} already stored"
@@ -149,7 +158,11 @@ def claim_folder(config: Config, folder: Path, store: Store) -> None:
             f"replace. Give {file} a `name` of its own, or choose a folder with `--out`."
         )
     with suppress(ValueError):  # it is on another drive, or its path is not text
-        store.config_file = Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
+        store.config_file = _path_to(file, folder)
+
+
+def _path_to(path: Path, start: Path) -> str:
+    return Path(os.path.relpath(path.resolve(), start.resolve())).as_posix()
 
 
 def unnamed_neighbours(folder: Path) -> list[Path]:

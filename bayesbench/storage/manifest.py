@@ -110,6 +110,8 @@ class UserOutput(_Facts):
 class Manifest(_Facts):
     format_version: int
     config: dict[str, Any]  # resolved, and as plain as in a config file
+    # The places in `config` of keys such as "0" that were text. JSON makes text of a number too.
+    quoted_keys: list[list[str | int]] = []
     preprocess: dict[str, Any]
     datasets: list[DatasetFacts]
     learners: list[LearnerFacts]

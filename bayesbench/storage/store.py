@@ -163,6 +163,22 @@ class Store:
         self._db.execute("INSERT INTO config VALUES (?)", [file])
         self.commit()
 
+    def places(self, part: str) -> tuple[str, str] | None:
+        """Return the config's folder and the working folder of the run that last wrote `part`.
+
+        All three are paths from the store's folder. No manifest has them, since that is shared.
+        """
+        if not self._db.execute("PRAGMA table_info(places)").fetchall():
+            return None
+        return self._db.execute(
+            "SELECT home, working FROM places WHERE part = ?", [part]
+        ).fetchone()
+
+    def note_places(self, part: str, home: str, working: str) -> None:
+        self._db.execute("CREATE TABLE IF NOT EXISTS places (part TEXT PRIMARY KEY, home, working)")
+        self._db.execute("INSERT OR REPLACE INTO places VALUES (?, ?, ?)", [part, home, working])
+        self.commit()
+
     def commit(self) -> None:
         self._db.commit()
 

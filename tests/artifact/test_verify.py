@@ -14,7 +14,8 @@ import bayesbench as package
 from bayesbench.artifact import archive
 from bayesbench.artifact.differences import compare_scores
 from bayesbench.artifact.verifying import Verified
-from tests.artifact.projects import ROWS, edit, holding, project, reseal, unpacked
+from bayesbench.config.study import load_config
+from tests.artifact.projects import HELPER, ROWS, STUDY, edit, holding, project, reseal, unpacked
 from tests.studies import bayesbench, run, write
 
 OWN_DATA = """
@@ -208,3 +209,43 @@ def test_a_results_folder_is_run_again_whatever_its_store_holds(tmp_path, in_pro
     edit(tmp_path / "work/helper.py", "** 2", "** 2 * 1")
     [said] = package.verify(folder, sample=True).differences
     assert said.endswith("the code of Nearest (mine.py:Nearest) has changed")
+
+
+@pytest.mark.slow
+def test_a_folder_leads_to_its_own_config_and_never_silently_to_another(tmp_path, in_process):
+    study = STUDY.replace("report: []", "report: []\n    name: study")
+    config = project(tmp_path / "far/down/deep-below/work", study)
+    folder = run(config, tmp_path / "results/study").folder
+    write(project(tmp_path / "other").with_name("helper.py"), HELPER + "# The other one.\n")
+    config.write_text("name: renamed\nlearners: [TAN]\n")
+    done = bayesbench("pack", folder, "--out", "a.zip")
+    assert done.exit_code == 0 and "Note" not in done.output, done.output
+    assert not holding(tmp_path / "a.zip", "The other one", "deep-below")
+    assert "below" not in (folder / "manifest.json").read_text()
+    done = bayesbench("verify", folder)
+    assert done.exit_code == 0 and "whatever its config says" in " ".join(done.output.split())
+
+    (folder / "store.sqlite").unlink()
+    done = bayesbench("pack", folder, "--out", "a.zip")
+    assert f"taken from {tmp_path / 'other'}." in " ".join(done.output.split())
+    project(tmp_path / "third")
+    for command in (["pack", "--out", "b.zip"], ["verify"]):
+        done = bayesbench(*command, folder)
+        assert done.exit_code == 2 and "may have run from" in " ".join(done.output.split())
+
+
+@pytest.mark.slow
+def test_a_key_of_params_keeps_its_type(tmp_path, in_process):
+    learner = """
+        from mine import Nearest
+
+        class Picky(Nearest):
+            def __init__(self, table):
+                assert list(table) == ["0", 1, "true"], table
+        """
+    write(tmp_path / "work/picky.py", learner)
+    entry = """{name: P, learner: 'picky.py:Picky', params: {table: {"0": a, 1: b, "true": c}}}"""
+    file = packed(tmp_path, study=STUDY.replace("mine.py:Nearest, NB", entry))
+    assert package.verify(file).differences == []
+    config = load_config(unpacked(file, tmp_path / "a") / "studies/study/study.yaml")
+    assert list(config.learners[0].params["table"]) == ["0", 1, "true"]
