@@ -1,13 +1,14 @@
 """Means over datasets at several settings, such as training sizes, all from the same datasets."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from bayesbench.report.output import Entry, FormattedTable
+from bayesbench.metrics.table import is_rate
+from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.view import View
-from bayesbench.report.wording import count, fixed, listing, versions_note
+from bayesbench.report.wording import count, fixed, in_sentence, listing, versions_note
 from bayesbench.stats.versions import averaged
 
 _MOST_NAMED = 6  # datasets that a caption names as left out
@@ -49,18 +50,24 @@ class Across:
             text = f"only the {text} with every score at every {setting}, so without {named}"
         return f"{text}.{versions_note(self.view)}"
 
-    def leaders(self) -> str:
-        """Return a sentence on who has the best mean at the first and last settings."""
-        settings = list(self.values.columns.unique(0))
+    def with_leaders(self, output: ReportOutput, where: Callable[[str], str]) -> ReportOutput:
+        """Give an output its sentence on the best means. `where` puts a setting into words."""
+        plain, in_percent = self._leaders(where, False), self._leaders(where, True)
+        return replace(output, outcome=plain, outcome_in_percent=in_percent)
+
+    def _leaders(self, where: Callable[[str], str], in_percent: bool) -> str:
+        settings, metric = list(self.values.columns.unique(0)), self.view.metric
         means = self.means.round(12)
         if len(self.learners) < 2 or len(settings) < 2 or means.isna().any():
             return ""
         clauses = []
         for setting in (settings[0], settings[-1]):
             at = means[setting]
-            best = at.min() if self.view.metric.lower_is_better else at.max()
-            clauses.append(f"{fixed(best, 4)} at {setting} ({listing(list(at.index[at == best]))})")
-        return f"The best mean is {listing(clauses)}."
+            best = at.min() if metric.lower_is_better else at.max()
+            is_percent = in_percent and is_rate(metric.name)
+            value = f"{fixed(100 * best, 2)}%" if is_percent else fixed(best, 4)
+            clauses.append(f"{value} ({listing(list(at.index[at == best]))}) {where(setting)}")
+        return f"The best mean {in_sentence(metric.title)} is {', and '.join(clauses)}."
 
     def long_form(self, setting: str, **further: pd.Series) -> pd.DataFrame:
         """Return a row for each setting and learner, with its mean and any further columns."""

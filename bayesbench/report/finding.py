@@ -169,7 +169,7 @@ def headline(results: Results, items: list[Item]) -> Headline | None:
     games = found.win + found.draw + found.loss
     ranked_on, counted_on = _datasets(ranked, len(values)), _datasets(counted, games)
     chosen = " chosen" * (len(ranked.learners) < len(results.facts.learners))
-    others = ", the best of the others" * (len(ranks) > 2)
+    role = "the best of the others at" if len(ranks) > 2 else "at"
     pairs = len(ranks) - 1 if learner in ranks.index else comb(len(ranks), 2)
     tests, are_corrected = _shown_tests(items, [ranked, counted], focus, rival)
     if not are_corrected:
@@ -177,9 +177,10 @@ def headline(results: Results, items: list[Item]) -> Headline | None:
     notes = [note(view) for note in (_subset_note, versions_note) for view in (ranked, counted)]
     text = (
         f"Of {len(ranks)}{chosen} learners, {focus} {standing(ranks, focus)} in {title} over "
-        f"{ranked_on}: {ranks[focus]:.2f}. Against {rival}{others} ({ranks[rival]:.2f}), it wins "
-        f"on {found.win}, draws on {found.draw} and loses on "
-        f"{found.loss}{f', counted on {counted_on}' * (counted_on != ranked_on)}, where a draw is "
+        f"{ranked_on}, at {ranks[focus]:.2f}. Against {rival}, {role} {ranks[rival]:.2f}, it has "
+        f"{count(found.win, 'win')}, {count(found.draw, 'draw')} and {found.loss:,} "
+        f"{'loss' if found.loss == 1 else 'losses'}"
+        f"{f', counted on {counted_on}' * (counted_on != ranked_on)}, where a draw is "
         f"{rule.describe()}. {verdict(tests, focus, rival, games)}"
     )
     notes.append(direction_note(ranked))

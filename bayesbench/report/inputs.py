@@ -86,7 +86,7 @@ def input_sentences(manifests: Sequence[Manifest], citations: Citations) -> Iter
                 study = latex_prose(manifest.config["name"])
                 sentences.append(rf"In \emph{{{study}}}, {subject} are {words}.")
     if sentences:
-        yield "Each learner's input is prepared last, from the training rows alone."
+        yield "A last step, fitted on the training rows alone, prepares each learner's input."
         yield from sentences
     if unknown := {n: None for each in inputs for n, own in each.items() if _UNKNOWN in own}:
         yield f"% State how the input of {latex_prose(listing(list(unknown)))} was prepared."

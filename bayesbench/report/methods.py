@@ -1,4 +1,4 @@
-"""The paragraph on how one study was run, or on what several share and how each differs."""
+"""The text on how one study was run, or on what several share and how each differs."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -8,6 +8,8 @@ from bayesbench.config.preprocess import Preprocess, preparation_of
 from bayesbench.config.report import Item
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import DECOMPOSITION
+from bayesbench.protocols.learning_curve import LearningCurve
+from bayesbench.protocols.table import read_protocol
 from bayesbench.report.citations import Citations
 from bayesbench.report.inputs import input_sentences
 from bayesbench.report.latex import label_of
@@ -22,6 +24,7 @@ from bayesbench.report.wording import (
     listing,
     metric_notes,
     own_leaks,
+    percent,
     protocol_text,
     steps_text,
     versions_note,
@@ -85,23 +88,34 @@ class _Learner(NamedTuple):
 
 
 def methods(studies: Sequence[Study], citations: Citations) -> list[str]:
-    """Return the paragraph in LaTeX, a sentence to a line."""
-    first = studies[0]
-    if "kind" in first.results.facts.protocol:  # or else they are scores that `compare` has read
-        lines = _Paragraph(studies, citations).set_up()
+    """Return the methods in LaTeX, a sentence to a line. Of several studies, they have headings."""
+    facts = studies[0].results.facts
+    if "kind" in facts.protocol:  # or else they are scores that `compare` has read
+        parts = _Methods(studies, citations).parts()
     else:
-        lines = _scores_from_elsewhere(first.results.facts)
-    lines += _tests(studies, citations)
+        parts = {"Set-up": _scores_from_elsewhere(facts)}
+    parts["Analysis"] = [*_tests(studies, citations), *_all_remarks(studies)]
+    if len(studies) == 1:
+        return [line for lines in parts.values() for line in lines]
+    headed = (["", run_in_heading(name), *lines] for name, lines in parts.items() if lines)
+    return [line for lines in headed for line in lines][1:]
+
+
+def run_in_heading(text: str) -> str:
+    return rf"\emph{{{latex_prose(text)}.}}"
+
+
+def _all_remarks(studies: Sequence[Study]) -> list[str]:
     remarks = [_remarks(study) for study in studies]
     shared = [each for each in remarks[0] if all(each in own for own in remarks)]
-    lines += map(latex_prose, shared)
+    lines = list(map(latex_prose, shared))
     for study, found in zip(studies, remarks, strict=True):
         own = (within_sentence(each) for each in found if each not in shared)
         lines += (f"In {study.mention}, {latex_prose(each)}" for each in own)
     return lines
 
 
-class _Paragraph:
+class _Methods:
     """Describes the first study in full, and each other one by what differs."""
 
     def __init__(self, studies: Sequence[Study], citations: Citations) -> None:
@@ -109,17 +123,14 @@ class _Paragraph:
         self._known: dict[str, _Learner] = {}  # what a bare name means: its first description
         self._cited: set[str] = set()
 
-    def set_up(self) -> list[str]:
+    def parts(self) -> dict[str, list[str]]:
+        """Return the sentences by their topic."""
         first, *others = self._studies
-        lines = list(self._in_full(first))
-        if others:
-            lines.insert(
-                0,
-                f"We report {len(self._studies)} studies. Each is set up like the first, "
-                f"{first.mention}, except where we say otherwise.",
-            )
-        for study in others:
-            lines += self._by_difference(study)
+        opening = f"We report {len(self._studies)} studies. The study {first.mention} uses"
+        set_up = list(self._in_full(first, opening if others else "We use"))
+        further = [line for study in others for line in self._by_difference(study)]
+        if further:
+            further.insert(0, f"These are set up like {first.mention}, except as follows.")
         manifests = [study.results.facts for study in self._studies]
         manifests += [
             study.results.variants[point.variant].facts
@@ -127,29 +138,29 @@ class _Paragraph:
             for point in varied(study.results)
             if point.variant in study.results.variants
         ]
-        lines += input_sentences(manifests, self._citations)
-        lines += _libraries(manifests, self._citations)
+        set_up += _libraries(manifests, self._citations)
         if any(set(DECOMPOSITION) & set(each.metric_names) for each in manifests):
             cited = self._citations.cite("kohavi1996bias")
-            lines.append(f"Bias and variance are Kohavi and Wolpert's{cited}.")
-        return lines
+            set_up.append(f"Bias and variance are Kohavi and Wolpert's{cited}.")
+        inputs = list(input_sentences(manifests, self._citations))
+        return {"Set-up": set_up, "Further studies": further, "The learners' input": inputs}
 
-    def _in_full(self, study: Study) -> Iterator[str]:
+    def _in_full(self, study: Study, opening: str) -> Iterator[str]:
         facts = study.results.facts
-        yield f"We use {_datasets(study)}."
+        yield f"{opening} {_datasets(study)}."
         learners = _learners(facts)
         names, tuning = self._introduce(learners)
         yield f"The learner{' is' if len(learners) == 1 else 's are'} {names}."
-        yield from tuning
-        protocol, seed = latex_prose(protocol_text(facts)), facts.config["seed"]
+        protocol, seed = latex_prose(_protocol(facts)), facts.config["seed"]
         if len(facts.learners) > 1:
             yield f"All are evaluated on the same splits of {protocol}, with the seed {seed}."
         else:
             yield f"It is evaluated by {protocol}, with the seed {seed}."
+        yield from tuning
         if (steps := self._preparation(facts)) != _NO_STEPS:
             yield f"The data is prepared as follows: {steps}."
         if changes := _varied(study.results):
-            yield f"{'The first study' if len(self._studies) > 1 else 'The study'} {changes}."
+            yield f"The study {changes}."
 
     def _by_difference(self, study: Study) -> Iterator[str]:
         """Yield how a variant differs from its study, or a study from the first."""
@@ -166,8 +177,8 @@ class _Paragraph:
         if set(learners := _learners(facts)) != set(_learners(usual)):
             names, tuning = self._introduce(learners)
             clauses.append(f"{'compares' if len(facts.learners) > 1 else 'runs'} {names}")
-        if protocol_text(facts) != protocol_text(usual):
-            clauses.append(f"is evaluated by {latex_prose(protocol_text(facts))}")
+        if _protocol(facts) != _protocol(usual):
+            clauses.append(f"is evaluated by {latex_prose(_protocol(facts))}")
         if facts.config["seed"] != usual.config["seed"]:
             clauses.append(f"has the seed {facts.config['seed']}")
         if (steps := self._preparation(facts)) != self._preparation(usual):
@@ -181,7 +192,7 @@ class _Paragraph:
             subject += f" is like {model.mention}" + ", but" * bool(clauses)
         elif not clauses:
             clauses = ["has the same set-up"]
-        yield f"{subject} {'; it '.join(clauses)}".strip() + "."
+        yield f"{subject} {'. It '.join(clauses)}".strip() + "."
         yield from tuning
 
     def _introduce(self, learners: list[_Learner]) -> tuple[str, list[str]]:
@@ -238,6 +249,17 @@ def _scores_from_elsewhere(manifest: Manifest) -> list[str]:
         ),
         "% The scores were computed elsewhere. State their protocol and cite their learners.",
     ]
+
+
+def _protocol(manifest: Manifest) -> str:
+    """Return the protocol in words, with a learning curve's sizes, which a caption leaves out."""
+    text, protocol = protocol_text(manifest), read_protocol(manifest.protocol)
+    if not isinstance(protocol, LearningCurve):
+        return text
+    sizes = [percent(size) if protocol.has_shares else f"{size:,}" for size in protocol.sizes]
+    tested = count(protocol.test_size, "row") if protocol.test_size else "a third of the rows"
+    trained = listing(sizes) + " of the remaining" * protocol.has_shares
+    return f"{text} (testing on {tested}, and training on {trained} rows)"
 
 
 def _datasets(study: Study) -> str:

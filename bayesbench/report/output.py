@@ -74,6 +74,7 @@ class ReportOutput:
     fit: FigureFit | None = None
     note: str = ""  # the method and the small print, which the caption leaves out
     outcome: str = ""  # what it shows, in a sentence for a paper's text
+    outcome_in_percent: str = ""  # the same for a paper whose tables are in percent, if it differs
     place: Literal["section", "appendix", ""] = "section"  # in a paper; its files are there anyway
 
     @property

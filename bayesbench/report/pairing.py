@@ -51,10 +51,14 @@ class Pairing:
         return -1 if self.view.metric.lower_is_better else 1
 
     @cached_property
+    def _leads(self) -> pd.Series:
+        """The learner's wins less its losses against each rival, as a share of the datasets."""
+        return np.sign(self.better * self.differences).mean()
+
+    @cached_property
     def strongest(self) -> list[str]:
         """The few rivals that are shown in detail: first the one that wins most often."""
-        leads = np.sign(self.better * self.differences).mean()
-        return list(leads.sort_values(kind="stable").index[:_MOST_DETAILED])
+        return list(self._leads.sort_values(kind="stable").index[:_MOST_DETAILED])
 
     @property
     def detailed(self) -> list[str]:
@@ -112,9 +116,15 @@ class Pairing:
             return Estimate(found.value, *test.interval(level))
         return found
 
-    def against(self, rival: str) -> str:
-        """Return the opening words of a finding: the learner, the rival and the datasets."""
-        role = f", the one of {self.n_rivals} rivals with the best record against it,"
-        role *= self.n_rivals > 1
-        datasets = count(int(self.differences[rival].count()), "dataset")
-        return f"{self.learner} against {rival}{role} on {datasets}"
+    def opening(self, rival: str) -> str:
+        """Return a finding's first words: why it is about this rival, and on how many datasets."""
+        datasets = f"On {count(int(self.differences[rival].count()), 'dataset')},"
+        if self.n_rivals == 1:
+            return datasets
+        tied = [
+            name for name in self._leads.index[self._leads == self._leads[rival]] if name != rival
+        ]
+        return (
+            f"The strongest of the {self.n_rivals} rivals, by wins and losses against "
+            f"{self.learner}, is {rival}{f', tied with {listing(tied)}' * bool(tied)}. {datasets}"
+        )

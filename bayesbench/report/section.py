@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from bayesbench.config.report import ScoreTable
 from bayesbench.report.citations import Citations
 from bayesbench.report.finding import finding
 from bayesbench.report.latex import figure_to_latex, label_of, room_for
 from bayesbench.report.latex_text import latex_prose
-from bayesbench.report.methods import Study, methods
+from bayesbench.report.methods import Study, methods, run_in_heading
 from bayesbench.report.output import ReportOutput
 from bayesbench.report.wording import listing, sentence_case, within_sentence
 from bayesbench.storage.results import Results
@@ -47,14 +49,14 @@ def section_and_references(
     studies, citations = [Study(results, outputs), *others], Citations()
     lines = [_unhyphenated(studies), *methods(studies, citations), ""]
     shown = [output for study in studies for output in study.outputs if output.place == "section"]
-    shown = _in_order(shown, tables)
+    shown = _in_order(_in_the_tables_unit(shown), tables)
     for study in studies:
         names = {output.name for output in study.outputs}
         own = [output for output in shown if output.name in names]
         text = [*_pointers(own, "The results are in"), *_finding(study), *_discussions(own)]
         text += _pointer_to_appendix(study.outputs, bool(own))
         if others and own:
-            text.insert(0, rf"\emph{{{latex_prose(sentence_case(study.name))}.}}")
+            text.insert(0, run_in_heading(sentence_case(study.name)))
         lines += [*text, ""]
     section = _framed(lines, shown, tables)
     return section, "\n\n".join([SIGNATURE, *citations.entries()]) + "\n"
@@ -62,10 +64,17 @@ def section_and_references(
 
 def appendix(outputs: list[ReportOutput], tables: dict[str, str]) -> str:
     """Return the floats that are kept out of the section. Without any, it prints nothing."""
-    shown = [output for output in outputs if output.place == "appendix"]
+    shown = [output for output in _in_the_tables_unit(outputs) if output.place == "appendix"]
     if not shown:
         return f"{SIGNATURE}\n% This report has nothing for an appendix.\n"
     return _framed([*_discussions(shown), ""], shown, tables)
+
+
+def _in_the_tables_unit(outputs: list[ReportOutput]) -> list[ReportOutput]:
+    """Have the text give rates in percent if a table does."""
+    if not any(isinstance(each.item, ScoreTable) and each.item.percent for each in outputs):
+        return outputs
+    return [replace(each, outcome=each.outcome_in_percent or each.outcome) for each in outputs]
 
 
 def _in_order(outputs: list[ReportOutput], tables: dict[str, str]) -> list[ReportOutput]:

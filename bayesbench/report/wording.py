@@ -16,7 +16,8 @@ from bayesbench.report.view import View
 from bayesbench.storage.manifest import Manifest
 
 _OPENING_WORDS = {"A", "Against", "Each", "For", "From", "Generated", "Left", "No", "Of", "On"}
-_OPENING_WORDS |= {"The", "There", "These", "Versions"}
+_OPENING_WORDS |= {"Every", "The", "There", "These", "Versions"}
+_ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"
 
 
 def count(number: int, noun: str) -> str:
@@ -46,9 +47,19 @@ def percent(share: float) -> str:
 def standing(ranks: pd.Series, learner: str) -> str:
     """Return the learner's place in words that cannot be read as its place on every dataset."""
     place, is_shared = int(ranks.rank(method="min")[learner]), (ranks == ranks[learner]).sum() > 1
-    if place == 1:
-        return f"{'shares' if is_shared else 'has'} the best mean rank"
-    return f"{'shares' if is_shared else 'takes'} place {place} by mean rank"
+    which = "best" if place == 1 else f"{ordinal(place)}-best"
+    return f"{'shares' if is_shared else 'has'} the {which} mean rank"
+
+
+def ordinal(number: int) -> str:
+    """
+    >>> [ordinal(number) for number in (2, 9, 11, 21, 42, 113)]
+    ['second', 'ninth', '11th', '21st', '42nd', '113th']
+    """
+    if number <= len(_ORDINALS):
+        return _ORDINALS[number - 1]
+    is_teen = number // 10 % 10 == 1
+    return f"{number}{'th' if is_teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
 
 def listing(names: list[str]) -> str:

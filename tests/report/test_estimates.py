@@ -49,13 +49,15 @@ def test_the_leaderboard_shares_places_and_marks_the_learner(tmp_path):
     assert "Mine shares the best mean rank" in board.finding and "seconds" not in data
 
 
-@pytest.mark.parametrize(("kind", "words"), [("bayesian", "it is"), ("effect_size", "favours")])
+@pytest.mark.parametrize(
+    ("kind", "words"), [("bayesian", "At 0.95, Mine is"), ("effect_size", "favours")]
+)
 def test_the_direction_of_the_metric_decides_who_is_better(tmp_path, kind, words):
     results, keys = of_errors(tmp_path), {"kind": kind, "learners": ["Poor", "Mine"]}
     lower = outputs(results, **keys)[0].caption
     results.facts.metrics[0].lower_is_better = False
     higher = outputs(results, **keys)[0].caption
-    ends = ("better", "worse") if kind == "bayesian" else ("Mine", "Poor")
+    ends = ("better than Poor", "worse than Poor") if kind == "bayesian" else ("Mine", "Poor")
     assert f"{words} {ends[0]}." in lower and f"{words} {ends[1]}." in higher
 
 

@@ -21,9 +21,9 @@ DISTINCT = {"subset": {"name": "distinct", "without": ["copy"]}}
 @pytest.mark.parametrize(
     ("keys", "record", "words"),
     [
-        ({}, "2/0/1", "Of 3 learners, A has the best mean rank in RMSE over 3 datasets: 1.33."),
-        (DISTINCT, "1/0/1", "over 2 of the 3 datasets (distinct): 1.50"),
-        ({"datasets": ["e"]}, "0/0/1", "over 1 of the 3 datasets:"),
+        ({}, "2/0/1", "Of 3 learners, A has the best mean rank in RMSE over 3 datasets, at 1.33."),
+        (DISTINCT, "1/0/1", "over 2 of the 3 datasets (distinct), at 1.50"),
+        ({"datasets": ["e"]}, "0/0/1", "over 1 of the 3 datasets, at"),
         ({"learners": ["A", "C"]}, "3/0/0", "Of 2 chosen learners, A has the best"),
         ({"metric": "other"}, "1/0/2", "in other over"),
         ({"draw": "absolute:0.05"}, "2/1/0", "0.05"),
@@ -32,7 +32,7 @@ DISTINCT = {"subset": {"name": "distinct", "without": ["copy"]}}
 def test_the_finding_counts_as_its_table_does(tmp_path, keys, record, words):
     texts = texts_of(results_of(tmp_path, [RECORDS | keys], rmse=RMSE, other=OTHER))
     assert f"| {record} |" in texts["tables/records.md"] and words in headline_of(texts)
-    assert "wins on {}, draws on {} and loses on {},".format(*record[::2]) in headline_of(texts)
+    assert re.search("{} wins?, {} draws? and {} loss".format(*record[::2]), headline_of(texts))
 
 
 def test_the_notes_follow_the_finding_and_stay_on_the_first_screen(tmp_path):
@@ -53,14 +53,14 @@ def test_the_notes_follow_the_finding_and_stay_on_the_first_screen(tmp_path):
 )
 def test_the_draw_rule_is_that_of_the_records_in_the_same_metric(tmp_path, report):
     texts = texts_of(results_of(tmp_path, report, rmse=RMSE, other=OTHER))
-    assert "wins on 2, draws on 1 and loses on 0" in headline_of(texts)
+    assert "2 wins, 1 draw and 0 losses" in headline_of(texts)
 
 
 def test_ranks_and_records_each_follow_their_own_table(tmp_path):
     texts = texts_of(results_of(tmp_path, [RECORDS, {"kind": "friedman"} | DISTINCT], rmse=RMSE))
     assert "| A | 1.50 |" in texts["tables/friedman-rmse-distinct.md"]
-    assert "(distinct): 1.50" in headline_of(texts)
-    assert "wins on 2, draws on 0 and loses on 1, counted on 3 datasets" in headline_of(texts)
+    assert "(distinct), at 1.50" in headline_of(texts)
+    assert "2 wins, 0 draws and 1 loss, counted on 3 datasets" in headline_of(texts)
 
 
 def test_missing_scores_are_left_out_as_in_the_tables(tmp_path):

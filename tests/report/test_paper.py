@@ -17,6 +17,7 @@ from bayesbench.config.study import load_config
 from bayesbench.errors import BayesbenchError
 from bayesbench.learners.registry import SPECS
 from bayesbench.report import latex, style
+from bayesbench.report.across import Across
 from bayesbench.report.citations import Citations
 from bayesbench.report.contents import build_outputs
 from bayesbench.report.figures import fitted_pdf
@@ -27,6 +28,7 @@ from bayesbench.report.methods import Study, methods
 from bayesbench.report.placing import placed
 from bayesbench.report.reopen import reopen
 from bayesbench.report.section import appendix, section_and_references
+from bayesbench.report.view import View
 from tests.programs import needs_latex, pdflatex
 from tests.reference import needs_reference
 from tests.report.made_up import results_of
@@ -150,12 +152,12 @@ def test_a_study_and_its_variants_make_one_section(folder, tmp_path):
     text = (out / "section.tex").read_text()
     for words in (
         "We report 3 studies.",
-        r"\emph{study: plain} is like \emph{study}, but runs M (NB; not tuned); it has the seed 2.",
+        r"\emph{study: plain} is like \emph{study}, but runs M (NB; not tuned). It has the seed 2.",
         "compares Mine (KDB; k = 1, 2; m = 0.5, 5, 50)",
-        "it has these steps: missing values imputed, fitted on the training rows.",
+        "It has these steps: missing values imputed, fitted on the training rows.",
     ):
         assert words in text
-    assert text.count("We use 1 dataset") == text.count("2-fold stratified") == 1
+    assert text.count("uses 1 dataset") == text.count("2-fold stratified") == 1
     keys = re.findall(r"@\w+\{(.*),", (out / "references.bib").read_text())
     assert len(keys) == len(set(keys)) > 3
     tables = "".join(file.read_text() for file in sorted(out.glob("tables/*.tex")))
@@ -232,6 +234,25 @@ def test_the_five_studies_of_the_example_fill_at_most_four_pages(tmp_path):
         r"newlabel\{(.*?)\}\{\{.*?\}\{(\d+)\}", (tmp_path / "paper.aux").read_text()
     )
     assert len(labels) == 11 and labels[-1][0] == "end"  # in the order of printing
+
+
+def test_curves_that_differ_only_in_their_sizes_are_told_apart(folder):
+    first, second = reopen(folder), reopen(folder)
+    first.facts.config["protocol"] = {"kind": "learning_curve", "sizes": [0.5, 1.0]}
+    second.facts.config["protocol"] = {"kind": "learning_curve", "sizes": [4, 8], "test_size": 9}
+    text = paragraph(first, second)
+    assert r"a third of the rows, and training on 50\% and 100\% of the remaining rows" in text
+    assert "(testing on 9 rows, and training on 4 and 8 rows)" in text
+
+
+@pytest.mark.parametrize(("percent", "words"), [(False, "is 0.2000 (A)"), (True, r"20.00\% (A)")])
+def test_the_text_gives_a_rate_in_the_unit_of_the_tables(tmp_path, percent, words):
+    scores = {"d": {"A": 0.1, "B": 0.2}, "e": {"A": 0.3, "B": 0.4}}
+    results = results_of(tmp_path, [{"kind": "table", "percent": percent}], zero_one_loss=scores)
+    [table] = outputs_of(results).values()
+    view = View(results, table.item)
+    across = Across.of(view, {"0": view.values(), "1": view.values()})
+    assert words in section_and_references(results, [across.with_leaders(table, str)], {})[0]
 
 
 def test_a_sweep_has_the_learners_name_and_a_log_axis(folder):

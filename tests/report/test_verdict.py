@@ -71,7 +71,7 @@ def ten_wins_of_twelve():
 )
 def test_a_record_that_is_significant_only_alone_is_no_finding(tmp_path, report, words):
     text = headline(study_of(tmp_path, REPORTS[report], ten_wins_of_twelve()))
-    assert "wins on 10, draws on 0 and loses on 2" in text
+    assert "10 wins, 0 draws and 2 losses" in text
     assert "not significant" in text and words in text
 
 
@@ -105,11 +105,15 @@ def test_other_findings_allow_for_the_rivals_and_give_no_second_verdict(tmp_path
         outputs(results, kind=kind, learner="L0")[0]
         for kind in ("effect_size", "bayesian", "leaderboard")
     )
-    rival = int(effect.finding.split()[2].strip("L,"))
+    rival = int(effect.finding.partition(", is L")[2][0])
     _, low, high = mean_estimate(errors[:, 0] - errors[:, rival], 0.99)
     assert f"among 5 rivals: {low:.4f} to {high:.4f}" in effect.finding
-    assert "needs 0.99 in place of 0.95" in bayesian.finding
-    for output, words in ((effect, "favours"), (bayesian, "it is better."), (board, "bootstrap")):
+    assert "0.99 rather than 0.95" in bayesian.finding
+    for output, words in (
+        (effect, "favours"),
+        (bayesian, "At 0.99, L0 is better than"),
+        (board, "bootstrap"),
+    ):
         assert words in output.caption and words not in output.finding
     [firm] = outputs(results, kind="sensitivity", pair=["L0", "L1"])
     assert "significant" in firm.caption and not firm.finding

@@ -51,7 +51,7 @@ def _outcome(data: pd.DataFrame, learner: str) -> str:
     forms = {"better": data["form"][data["low"] > 0], "worse": data["form"][data["high"] < 0]}
     clear = [f"{word} than {listing(list(each))}" for word, each in forms.items() if len(each)]
     if not clear:
-        return "No part has a gain or a loss whose interval excludes zero."
+        return "Every interval includes zero, so no part is shown to help or to harm."
     return f"The intervals show {learner} to be {', and '.join(clear)}."
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from bayesbench.config.report import DEFAULT_ROPE, Bayesian
+from bayesbench.metrics.table import is_rate
 from bayesbench.report import style
 from bayesbench.report.output import Entry, FormattedTable, ReportOutput
 from bayesbench.report.pairing import FEW_DATASETS, Pairing
@@ -19,6 +20,9 @@ from bayesbench.stats.versions import by_majority
 
 _SURE = 0.95
 _OUTCOMES = ("better", "practically equal", "worse")
+_RELATIONS = dict(
+    zip(_OUTCOMES, ("better than", "practically equal to", "worse than"), strict=True)
+)
 _UNDECIDED = "undecided"
 _HEADER = ["P(better)", "P(equal)", "P(worse)"]
 _COLUMNS = ["p_better", "p_equal", "p_worse"]
@@ -61,14 +65,13 @@ def _over_datasets(pairing: Pairing, rope: float, chances: dict[str, Chances]) -
         for (rival, found), n in zip(chances.items(), sizes, strict=True)
     ]
     rival = pairing.strongest[0]
-    statement = _statement(pairing, rope, chances[rival], "signed-rank test")
-    finding = f"{pairing.against(rival)}: {statement}{_allowance(pairing)}"
-    conclusion = f" {_conclusion(chances[rival], sure)}"
+    statement = _statement(pairing, rival, rope, chances[rival], "signed-rank test")
+    finding = f"{pairing.opening(rival)} {statement}{_allowance(pairing)}"
+    conclusion = f" {_conclusion(pairing, rival, chances[rival], sure)}"
     if sizes[rival] < FEW_DATASETS:
         finding, conclusion = f"{finding} So few datasets carry no conclusion.", ""
     if len(chances) > 1 and sizes.min() >= FEW_DATASETS:
-        tally = _tally((_decision(found, sure) for found in chances.values()), "against")
-        conclusion += f" Of its {len(chances)} rivals, it is {tally}."
+        conclusion += _overall(pairing, [_decision(found, sure) for found in chances.values()])
     caption = (
         f"The Bayesian signed-rank test of {pairing.learner} against each rival on "
         f"{scope_text(view, versions_once=True)}. Each figure is the probability, from "
@@ -109,15 +112,14 @@ def _per_dataset(pairing: Pairing, rope: float, is_alone: bool = False) -> Repor
     if is_alone:
         [(dataset, found)] = own.items()
         finding = (
-            f"{pairing.learner} against {rival} on {dataset}: "
-            f"{_statement(pairing, rope, found, 'correlated t-test')}{_allowance(pairing)} "
-            f"{_conclusion(found, sure)}"
+            f"On {dataset}, {_statement(pairing, rival, rope, found, 'correlated t-test')}"
+            f"{_allowance(pairing)} {_conclusion(pairing, rival, found, sure)}"
         )
     else:
         decisions = pd.Series({name: _decision(found, sure) for name, found in own.items()})
         decisions = by_majority(decisions, pairing.view.counted_as, _UNDECIDED)
         finding = (
-            f"Against {rival}, it is {_tally(decisions, 'on')} of "
+            f"Against {rival}, it is {_tally(decisions)} of "
             f"{count(len(decisions), 'dataset')}.{versions_note(pairing.view, 'this tally')}"
         )
     caption = (
@@ -182,27 +184,48 @@ def _decision(chances: Chances, sure: float) -> str:
 
 def _allowance(pairing: Pairing) -> str:
     return (
-        f" Among {pairing.n_rivals} rivals one may stand out by chance, so an outcome needs "
-        f"{pairing.corrected(_SURE):.4g} in place of {_SURE}."
+        f" Since one of {pairing.n_rivals} rivals may stand out by chance, a decision requires a "
+        f"probability of {pairing.corrected(_SURE):.4g} rather than {_SURE}."
     ) * (pairing.n_rivals > 1)
 
 
-def _statement(pairing: Pairing, rope: float, chances: Chances, test: str) -> str:
+def _statement(pairing: Pairing, rival: str, rope: float, chances: Chances, test: str) -> str:
     better, equal, worse = map(_text, chances)
+    metric, points = pairing.view.metric, f"{100 * rope:g}"
+    # A table beside this sentence may be in percent.
+    margin = f"{rope:g}" + f" ({points} percentage point{'s' * (points != '1')})" * is_rate(
+        metric.name
+    )
     return (
-        f"the Bayesian {test} gives a probability of {better} that it is better in "
-        f"{in_sentence(pairing.view.metric.title)} by more than {rope:g}, {equal} that the two are "
-        f"practically equal, and {worse} that it is worse."
+        f"the Bayesian {test} gives a probability of {better} that {pairing.learner} is better "
+        f"than {rival} in {in_sentence(metric.title)} by more than {margin}, {equal} that the two "
+        f"are practically equal, and {worse} that it is worse."
     )
 
 
-def _conclusion(chances: Chances, sure: float) -> str:
+def _conclusion(pairing: Pairing, rival: str, chances: Chances, sure: float) -> str:
     if (decision := _decision(chances, sure)) == _UNDECIDED:
-        return f"No outcome reaches {sure:.4g}."
-    return f"At {sure:.4g}, it is {decision}."
+        return f"None of the three reaches {sure:.4g}, so the comparison is undecided."
+    return f"At {sure:.4g}, {pairing.learner} is {_RELATIONS[decision]} {rival}."
 
 
-def _tally(decisions: Iterable[str], preposition: str) -> str:
+def _overall(pairing: Pairing, decisions: list[str]) -> str:
+    """Return a sentence to append, on the decisions against all the rivals."""
+    counts = Counter(decisions)
+    decided = [f"{words} {counts[kind]}" for kind, words in _RELATIONS.items() if counts[kind]]
+    if not decided:
+        return f" No comparison with any of the {len(decisions)} rivals is decided."
+    if len(counts) == 1:
+        return f" The decision is the same against all {len(decisions)} rivals."
+    left = counts[_UNDECIDED]
+    rest = f"; the other {'comparison is' if left == 1 else f'{left} comparisons are'} undecided"
+    return (
+        f" In all, {pairing.learner} is {listing(decided)} of the {len(decisions)} rivals"
+        f"{rest * bool(left)}."
+    )
+
+
+def _tally(decisions: Iterable[str]) -> str:
     counts = Counter(decisions)
     kinds = [kind for kind in (*_OUTCOMES, _UNDECIDED) if counts[kind]]
-    return listing([f"{kind} {preposition} {counts[kind]}" for kind in kinds])
+    return listing([f"{kind} on {counts[kind]}" for kind in kinds])

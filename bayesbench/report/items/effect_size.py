@@ -89,8 +89,9 @@ def _finding(pairing: Pairing, level: float, decimals: int) -> tuple[str, str]:
         interval += f", widened for the choice among {pairing.n_rivals} rivals:"
     gaps = pairing.differences[rival].dropna().to_numpy()
     mean, median = pairing.mean(rival, corrected), median_estimate(gaps, corrected)
-    opening = f"{pairing.against(rival)}: the"
-    subject = f"difference in {in_sentence(pairing.view.metric.title)} is"
+    opening = f"{pairing.opening(rival)} the"
+    metric = in_sentence(pairing.view.metric.title)
+    subject = f"difference in {metric}, {pairing.learner} minus {rival}, is"
     if len(gaps) == 1:
         return f"{opening} {subject} {stated(mean)}.", ""
     finding = f"{opening} mean {subject} {stated(mean)}, and the median {stated(median)}."

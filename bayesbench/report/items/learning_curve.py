@@ -68,8 +68,10 @@ def _mean(view: View, output: ReportOutput, suffix: str) -> list[ReportOutput]:
     )
     table = by_setting(across.means, data, 4, None)
     output = replace(output, caption=caption)
+    drawn = replace(output, part=f"mean{suffix}", figure=figure)
+    of_all = " of the" * protocol.has_shares
     return [
-        replace(output, part=f"mean{suffix}", figure=figure, outcome=across.leaders()),
+        across.with_leaders(drawn, lambda size: f"with {size}{of_all} training rows"),
         replace(output, part=f"table{suffix}", table=table),
     ]
 

@@ -67,7 +67,7 @@ def _of_key(item: Robustness, key: str, points: list[tuple[Point, View]]) -> lis
     if len(panels) > 1:
         mean = Panel(f"Mean of {count(len(across.counted), 'dataset')}", title, across.means)
         drawn = replace(output, part="mean", caption=caption, figure=draw([mean]))
-        outputs.append(replace(drawn, outcome=across.leaders()))
+        outputs.append(across.with_leaders(drawn, lambda value: f"when {word} is {value}"))
     if len(across.counted) > 1 and len(across.learners) > 1:
         caption = f"Mean ranks in {metric} within each value of {word}, over {scope}"
         table = by_setting(ranks, data, 2, True)

@@ -41,11 +41,14 @@ def trade_off(view: View, item: TradeOff) -> ReportOutput | None:
     axes.margins(y=0.08)
     _label(axes, {name: (seconds[name], means[name]) for name in seconds.index})
     metric = in_sentence(view.metric.title)
+    order, them = ", from the fastest to the best", "one of these"
+    if len(front) == 1:
+        order, them = " alone", "it"
     caption = (
         f"Mean {metric} against mean time to fit and predict, over "
         f"{count(len(values), 'dataset')}. The line and the filled points are the Pareto front. "
-        f"The front holds {listing(front)}, from the fastest to the best: no other learner is as "
-        "fast and as good as one of those, and better in either."
+        f"The Pareto front consists of {listing(front)}{order}. No other learner beats {them} in "
+        f"{metric} or in time without being worse in the other."
     ) + search_note(view, learners)
     if lacking := [name for name in view.learners if name not in learners]:
         caption += f" Left out for missing scores or times: {listing(lacking)}."
