@@ -175,6 +175,8 @@ class Store:
         ).fetchone()
 
     def note_places(self, part: str, home: str, working: str) -> None:
+        if self.places(part) == (home, working):  # a run with nothing to do writes nothing
+            return
         self._db.execute("CREATE TABLE IF NOT EXISTS places (part TEXT PRIMARY KEY, home, working)")
         self._db.execute("INSERT OR REPLACE INTO places VALUES (?, ?, ?)", [part, home, working])
         self.commit()

@@ -123,6 +123,7 @@ def test_an_edit_rebuilds_the_report_and_runs_no_job(copy):
         ("{kind: mine.py:LIMIT}", "not a function"),
         ("{kind: mine.py:hardest, params: {tpo: 1}}", "Did you mean 'top'"),
         ("{kind: mine.py:bars, params: {metric: rmse}}", "passes 'metric' itself"),
+        ("{kind: mine.py:bars, params: {aaa: 1, zzz: 2}}", "no parameter 'zzz'"),
         ("{kind: mine.py:needs}", r"mine.py, line 24\) cannot be called.*'level'"),
         ("{kind: broken.py:any}", "broken.py, line 2, fails on import: ZeroDivisionError"),
         ("{kind: unparsed.py:any}", r"SyntaxError.*unparsed.py, line 1"),
