@@ -15,7 +15,7 @@ names:
   bank-marketing: [bank-full]
   banknote: [banknote authentication, banknotes]
   blood-transfusion: [blood, transfusion, blood transfusion service center]
-  breast-cancer: [breast cancer ljubljana]
+  breast-cancer: [breast cancer ljubljana, b.cancer]
   breast-w: [bcw, breast cancer-w, wisconsin, breast cancer (wi), wi breast cancer]
   cardiotocography: [cardiotocography-3, cardiotocography-3clases, cardiotocography task 2, fetal health]
   census-income: [census-income kdd]
@@ -35,8 +35,8 @@ names:
   flags: [flag, flags-religion]
   glass: [glass-id]
   haberman: [haberman survival, haberman's survival]
-  heart-c: [cleve, heart disease-c]
-  heart-h: [hungarian, heart hungarian]
+  heart-c: [cleve, cleveland-14, heart disease-c]
+  heart-h: [hungarian, hungarian-14, heart hungarian]
   heart-statlog: [statlog heart]
   hepatitis: [hepatitis prognosis]
   hill-valley: [hill, hill valley-noise, hill-valley-with-noise]
@@ -45,13 +45,13 @@ names:
   ilpd: [indian liver, ilpd indian-liver, indian liver patient]
   ionosphere: [ion, iono, ionosph]
   iris: [iris plant, iris plants]
-  kr-vs-kp: [chess king-rook-vs-king-pawn, king-rook-vs-king-pawn]
+  kr-vs-kp: [kr-kp, chess king-rook-vs-king-pawn, king-rook-vs-king-pawn]
   krkopt: [kropt, krk, kr-vs-k, chess krvk, chess (king-rook vs. king)]
   labor: [labor negotiations]
   libras: [movement_libras, libras movement, libras_move, movement]
   liver-disorders: [bupa, liver, liver disorders bupa]
   lymph: [lympho, lymphography, lyn]
-  magic: [magic gamma telescope]
+  magic: [magic gamma telescope, magicgt]
   mammographic: [mammographic mass, mammographic masses, mammo, mass]
   mfeat-morphological: [mfeat-mor, mfeat-morph]
   mofn-3-7-10: [mofn]
@@ -65,7 +65,7 @@ names:
   optdigits: [optical digits]
   ozone-8hr: [ozone, ozone-level-8hr, eighthr, ozone level detection, ozone-eighthr]
   parkinsons: [parkinson, parkinsons disease]
-  postoperative: [postoperative patient]
+  postoperative: [post, postoperative patient]
   primary-tumor: [ptn, tumor]
   promoters: [promoter, promoter gene sequences]
   qsar-biodeg: [biodeg, qsar, qsar biodegradation]
@@ -87,7 +87,7 @@ names:
   threeof9: [3of9]
   tic-tac-toe: [tic-tac, ttt, tic-tac-toe endgame]
   vertebral-column: [column_3c, vertebral-3, vertebral-column-3clases, vertebral column task 2]
-  vote: [congressional voting, congressional voting records, house votes, votes84, votes, voting]
+  vote: [congressional voting, congressional voting records, house votes, cvr, votes84, votes, voting]
   wall-following: [wall-robot-navigation, wall robot, robot navigation, sensor_readings_24]
   waveform-21: [waveform-v1, waveform1, waveform (version 1)]
   wdbc: [breast cancer wisconsin diagnostic]
@@ -95,8 +95,8 @@ names:
   wine-quality-white: [white wine, wine-white]
   wpbc: [breast cancer-wisconsin-prog, breast-cancer-wisc-prog, wisconsin prognostic, breast cancer wisconsin (prognostic)]
 
-# Names that several datasets bear. A row with one is skipped, unless its printed size or the stated
-# study leaves one of them.
+# Names that several datasets bear. A row with one is checked only if its printed size, the stated
+# study or its scores leave one of them.
 shared:
   abalone: [abalone, abalone-rings, abalone-3]
   bank: [bank-marketing, bank-additional]
@@ -106,6 +106,8 @@ shared:
   cleveland: [heart-c, cleveland-5]
   credit: [credit-a, credit-g, australian]
   ctg: [cardiotocography, cardiotocography-10]
+  flare: [solar-flare, solar-flare-c]
+  flare c: [solar-flare, solar-flare-c]
   hayes: [hayes-roth, hayes-roth-132]
   hayes-roth: [hayes-roth, hayes-roth-132]
   heart cleveland: [heart-c, cleveland-5]
@@ -114,19 +116,24 @@ shared:
   led: [led7, led7-3200, led24]
   led display: [led7, led7-3200, led24]
   led7: [led7, led7-3200]
+  led7digit: [led7, led7-3200]
+  molecular: [promoters, splice]
+  molecular biology: [promoters, splice]
   monks: [monks-1, monks-2, monks-3]
   monks problems: [monks-1, monks-2, monks-3]
   musk: [musk-1, musk-2]
   phoneme: [nettalk-phoneme, phoneme-elena]
   phonemes: [nettalk-phoneme, phoneme-elena]
   solar flare: [solar-flare, solar-flare-c]
+  solar flare c: [solar-flare, solar-flare-c]
   thyroid: [thyroid, new-thyroid, ann-thyroid, hypothyroid, hypothyroid-3163]
   vertebral: [vertebral-column, vertebral-column-2]
   wave: [waveform, waveform-21, waveform-5000]
   waveform: [waveform, waveform-21, waveform-5000]
   wine quality: [wine-quality-red, wine-quality-white]
 
-# Shared names that usually mean the first. The others are tried if the row's scores stand out.
+# Shared names that usually mean the first. If the row's scores stand out, the others are tried, and
+# if none fits, the row is not checked.
 usual:
   australian: [australian, credit-a]
   bank marketing: [bank-marketing, bank-additional]
@@ -137,6 +144,7 @@ usual:
   heart: [heart-statlog, heart-c]
   hypothyroid: [hypothyroid, hypothyroid-3163]
   soybean: [soybean, soybean-small]
+  splice: [splice]  # LIBSVM and Raetsch have one of two classes
   vertebra-column: [vertebral-column, vertebral-column-2]
   vertebral column: [vertebral-column, vertebral-column-2]
   wisconsin breast cancer: [breast-w, wdbc]

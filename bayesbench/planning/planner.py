@@ -1,12 +1,13 @@
 """Turns a config into plans. Nothing of ours here imports scikit-learn or numba."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from bayesbench.config.learners import ConfiguredLearner
 from bayesbench.config.metrics import MetricEntry, tuning_metric
+from bayesbench.config.preprocess import preparation_of
 from bayesbench.config.study import Config
 from bayesbench.data.catalog import is_altered, marked
 from bayesbench.data.dataset import Dataset
@@ -22,7 +23,7 @@ from bayesbench.planning.metrics import plan_metric, scoring_of, stored_name, un
 from bayesbench.planning.plan import Plan, PlannedDataset, PlannedResult
 from bayesbench.planning.reuse import Reused, Source, sources_of
 from bayesbench.planning.selection import Selection, is_named, requests_of
-from bayesbench.planning.steps import dataset_after_steps, steps_of_jobs
+from bayesbench.planning.steps import Prepared, dataset_after_steps, steps_of_jobs
 from bayesbench.planning.trials import search_of
 from bayesbench.preprocess.missing import columns_with_missing
 from bayesbench.support.documents import Place
@@ -68,6 +69,7 @@ class Planner:
         self._selection, self._downloader = selection, downloader
         self._code = StudyCode()
         self._datasets: dict[str, tuple[Dataset, bool]] = {}
+        self._changed: dict[Hashable, Prepared] = {}
         self._tasks: dict[str, Task] = {}
 
     def plan(self, variant: str, config: Config, requests: list[Request]) -> Plan:
@@ -116,9 +118,7 @@ class Planner:
             if selection.is_too_large(len(dataset)):
                 continue
             with _at(config, ("datasets", request.position)):
-                dataset, has_missing, rows = dataset_after_steps(
-                    config, request, dataset, has_missing
-                )
+                dataset, has_missing, rows = self._prepared(config, request, dataset, has_missing)
             with _at(config, ("protocol",)):
                 splits = plan.protocol.resample(dataset, config.study.seed, config.origin.folder)
             yield PlannedDataset(request, dataset, splits, has_missing, rows)
@@ -133,6 +133,16 @@ class Planner:
                 dataset = replace(dataset, name=marked(dataset.name))
             self._datasets[key] = dataset, bool(columns_with_missing(dataset.table).any())
         return self._datasets[key]
+
+    def _prepared(
+        self, config: Config, request: Request, dataset: Dataset, has_missing: bool
+    ) -> Prepared:
+        """Return the dataset after the steps that change it, which SMOTE makes worth keeping."""
+        steps = preparation_of(config.study.preprocess, request.entry.preprocess).of_dataset
+        key = id(dataset), steps, config.study.seed  # `_datasets` keeps the id alive
+        if key not in self._changed:
+            self._changed[key] = dataset_after_steps(config, request, dataset, has_missing)
+        return self._changed[key]
 
     def _find(self, plan: Plan, place: Place, target: str) -> Reference:
         with _at(plan.config, place):

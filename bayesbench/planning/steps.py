@@ -23,10 +23,12 @@ from bayesbench.preprocess.whole import changed
 from bayesbench.usercode.instances import fitted_part
 from bayesbench.usercode.snapshot import versions_of
 
+Prepared = tuple[Dataset, bool, np.ndarray | None]
+
 
 def dataset_after_steps(
     config: Config, request: Request, dataset: Dataset, has_missing: bool
-) -> tuple[Dataset, bool, np.ndarray | None]:
+) -> Prepared:
     """Return the dataset that is split, whether it misses a value, and its rows' numbers."""
     study, entry = config.study, request.entry
     if not (steps := preparation_of(study.preprocess, entry.preprocess).of_dataset):

@@ -1,5 +1,6 @@
 """Diagnoses planted tables, and counts how often the search is right."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,15 +13,27 @@ import bayesbench
 from bayesbench.config.study import load_config
 from bayesbench.data.dataset import Dataset
 from bayesbench.experiment.runner import Runner
-from bayesbench.papers.diagnosis.choices import Candidate
-from bayesbench.papers.diagnosis.scope import scope_of
-from bayesbench.papers.diagnosis.search import GoodnessOfFit, Outcome, Search
+from bayesbench.papers.diagnosis.choices import DEFAULTS, Candidate, split
+from bayesbench.papers.diagnosis.diagnosis import diagnose
+from bayesbench.papers.diagnosis.stated import stated_in
 from bayesbench.papers.diagnosis.subject import subject_of
 from bayesbench.papers.diagnosis.table import PrintedTable
 from bayesbench.planning.selection import Selection
 from bayesbench.support.paths import cache_dir
 from bayesbench.workers.executor import RunOptions
-from scripts.calibrate.planted import OURS, OUTSIDE, WEKA, Plant, draw, print_tables, study_of
+from scripts.calibrate import by_scikit_learn
+from scripts.calibrate.planted import (
+    GAUSSIAN,
+    LEAKY,
+    OURS,
+    OUTSIDE,
+    SCIKIT_LEARN,
+    WEKA,
+    Plant,
+    draw,
+    print_tables,
+    study_of,
+)
 from scripts.calibrate.quick_trials import METRIC, QuickTrials
 
 DATASETS = [
@@ -48,61 +61,75 @@ DATASETS = [
     "zoo",
 ]
 SERIES = "fresh"  # seeds the tables; tune the search on another, and report on a new one
-TABLES = {OURS: 32, WEKA: 8} | dict.fromkeys(OUTSIDE, 2)
+TABLES = {OURS: 32, WEKA: 8, LEAKY: 4, GAUSSIAN: 2} | dict.fromkeys(OUTSIDE, 2)
+BY_SCIKIT_LEARN = 21
 _CHECKED = 3  # protocols that are also run as real jobs
+_PRINTERS = {OURS: OURS, LEAKY: OURS, WEKA: WEKA, GAUSSIAN: WEKA, SCIKIT_LEARN: SCIKIT_LEARN}
+_OF_TABLES = {
+    False: ("missing", "smoothing", "folds", "stratified"),
+    True: ("shuffle", "kind", "resample"),
+}
+_OF_COLUMNS = ("learner", "k", "scale", "encode")
 
 
 @dataclass(frozen=True)
 class Finding:
-    plant: Plant
-    outcome: Outcome
-    fits: bool
+    kind: str
+    truth: Candidate
+    start: Candidate
+    best: Candidate
+    identified: set[str]
+    fits: dict[str, bool]  # by column
 
 
 @contextmanager
-def open_trials(datasets: list[Dataset]) -> Iterator[QuickTrials]:
-    folder = cache_dir() / "calibration" / "diagnoses"
-    with Runner(RunOptions(1), quiet=True) as runner, runner.storing_in(folder):
-        yield QuickTrials(runner, datasets)
+def open_trials(name: str) -> Iterator[QuickTrials]:
+    with (
+        Runner(RunOptions(1), quiet=True) as runner,
+        runner.storing_in(cache_dir() / "calibration" / name),
+    ):
+        yield QuickTrials(runner)
 
 
-def diagnose(
-    plant: Plant, printed: pd.Series, datasets: list[Dataset], trials: QuickTrials
-) -> Finding:
+def finding_of(plant: Plant, printed: pd.Series, trials: QuickTrials) -> Finding:
+    """Diagnose a table whose rows have the catalog's own names."""
     cells = printed.rename("value").reset_index().assign(sd=float("nan"))
-    config = load_config(study_of(plant.stated, plant.repeats, datasets)) if plant.stated else None
-    subject = subject_of(PrintedTable("planted", cells, METRIC), config, None, {}, Selection())
-    scope = scope_of(subject, trials, None)
-    steps = pd.Series({name: 1 / len(dataset) for name, dataset in scope.loaded.items()})
-    fit = GoodnessOfFit(subject.cells["value"], subject.repeats, steps)
-    outcome = Search(subject, trials, fit, scope.halves, scope.searched, scope.options).run()
-    return Finding(plant, outcome, fit.is_good(outcome.measured[outcome.best]))
-
-
-def _is_leak(candidate: Candidate) -> bool:
-    return (candidate.discretizer, candidate.fit_on) == ("mdl", "all")
+    names = {name: name for name in cells["dataset"]}
+    stated = None
+    if plant.stated:
+        config = load_config({"learners": ["NB"]} | plant.stated | {"datasets": [*names]})
+        stated = stated_in(config, {"datasets", "learners"} - (plant.stated.keys() & {"learners"}))
+    subject = subject_of(PrintedTable("planted", cells, METRIC), stated, None, names, Selection())
+    found = diagnose(subject, trials, Selection())
+    truth = subject.space.candidate(DEFAULTS | plant.truth)
+    fits = {title: each.fit.fits for title, each in found.columns.items()}
+    print(".", end="", file=sys.stderr, flush=True)
+    return Finding(plant.kind, truth, subject.space.start, found.best, found.identified, fits)
 
 
 def marks(finding: Finding) -> Iterator[tuple[str, bool]]:
-    """Each question that a table bears on, with its answer. What does not fit is not right."""
-    truth, best, fits = finding.plant.truth, finding.outcome.best, finding.fits
-    wrong = best.differences(truth)
-    has_discretizer = fits and "discretizer" not in wrong
-    yield "A protocol fits", fits
-    yield "The discretizer is right", has_discretizer
-    if truth.bins:
-        yield "The bins are right too", has_discretizer and "bins" not in wrong
-        yield "`fit_on` is right, without MDL", fits and "fit_on" not in wrong
-    if _is_leak(truth):
-        yield "A leak is found", fits and _is_leak(best)
-    else:
-        yield "No leak is found where there is none", not (fits and _is_leak(best))
-    for choice in ("missing", "smoothing", "folds", "stratified"):
-        yield f"`{choice}` is right", fits and choice not in wrong
-    identified = finding.outcome.identified if fits else set()
-    yield "The discretizer is `identified`", "discretizer" in identified
-    for choice in identified:
-        yield "An `identified` choice is wrong", choice in wrong
+    """Yield each question that a table bears on, and its answer. What does not fit is not right."""
+    truth, best, fits = finding.truth, finding.best, any(finding.fits.values())
+    right = {choice for choice in best if fits and best[choice] == truth.get(choice)}
+    for each in finding.fits.values():
+        yield "A column fits", each
+    for choice in finding.identified:
+        yield "An `identified` choice is wrong", choice not in right
+        if best[choice] != finding.start.get(choice):
+            yield "An `identified` departure is wrong", choice not in right
+    question = "A leak is found" if truth.is_leaky else "A sound table is given a leak"
+    yield question, fits and best.is_leaky
+    if "discretizer" in truth:
+        yield "The discretizer is right", "discretizer" in right
+        yield "The discretizer is `identified`", "discretizer" in finding.identified
+    if "bins" in truth:
+        yield "The bins are right too", {"discretizer", "bins"} <= right
+        yield "`fit_on` is right, without MDL", "fit_on" in right
+    for choice in truth:
+        column, name = split(choice)
+        asked = _OF_COLUMNS if column else _OF_TABLES[finding.kind == SCIKIT_LEARN]
+        if name in asked and (not column or finding.kind == SCIKIT_LEARN):
+            yield f"`{name}` is right", choice in right
 
 
 def share(answers: list[bool]) -> str:
@@ -115,31 +142,56 @@ def share(answers: list[bool]) -> str:
 
 
 def within_the_search(findings: list[Finding]) -> list[list[str]]:
-    answers: dict[str, dict[str, list[bool]]] = defaultdict(lambda: {OURS: [], WEKA: []})
-    for finding in (each for each in findings if each.plant.kind not in OUTSIDE):
+    printers = list(dict.fromkeys(_PRINTERS.values()))
+    answers: dict[str, dict[str, list[bool]]] = defaultdict(lambda: {each: [] for each in printers})
+    for finding in (each for each in findings if each.kind not in OUTSIDE):
         for question, answer in marks(finding):
-            answers[question][finding.plant.kind].append(answer)
+            answers[question][_PRINTERS[finding.kind]].append(answer)
     rows = [
-        [question, share(own[OURS] + own[WEKA]), share(own[WEKA])]
+        [
+            question,
+            share([answer for each in own.values() for answer in each]),
+            *(f"{sum(each)} of {len(each)}" * bool(each) for each in own.values()),
+        ]
         for question, own in answers.items()
     ]
-    return [["", "All tables", "Those printed by Weka"], *sorted(rows, reverse=True)]
+    return [["", "All tables", *printers], *sorted(rows)]
 
 
 def outside_the_search(findings: list[Finding]) -> list[list[str]]:
-    groups = {kind: [kind] for kind in OUTSIDE} | {"All": OUTSIDE}
     rows = [
-        [title, share([not each.fits for each in findings if each.plant.kind in kinds])]
-        for title, kinds in groups.items()
+        [
+            kind,
+            share(
+                [not fits for each in findings if each.kind == kind for fits in each.fits.values()]
+            ),
+        ]
+        for kind in OUTSIDE
     ]
-    return [["Protocol", "Nothing fits"], *rows]
+    return [["Protocol", "Columns that nothing fits"], *rows]
+
+
+def _datasets() -> list[Dataset]:
+    return [bayesbench.load_dataset(name, drop_absent_classes=False) for name in DATASETS]
+
+
+def of_counting_learners(series: str, tables: dict[str, int]) -> Iterator[Finding]:
+    datasets = _datasets()
+    plants = [draw(series, kind, number) for kind, n in tables.items() for number in range(n)]
+    with open_trials("counting") as trials:
+        for plant in plants[:_CHECKED]:
+            trials.check(study_of(plant.truth, 2, datasets))
+        for plant, printed in print_tables(plants, datasets, trials).items():
+            yield finding_of(plant, printed, trials)
+
+
+def of_baselines(series: str, n_tables: int) -> Iterator[Finding]:
+    datasets = [each for each in _datasets() if each.name not in by_scikit_learn.LEFT_OUT]
+    with open_trials("baselines") as trials:
+        for number in range(n_tables):
+            plant = by_scikit_learn.draw(series, number)
+            yield finding_of(plant, by_scikit_learn.print_table(plant, datasets), trials)
 
 
 def diagnose_all() -> list[Finding]:
-    datasets = [bayesbench.load_dataset(name, drop_absent_classes=False) for name in DATASETS]
-    plants = [draw(SERIES, kind, number) for kind, n in TABLES.items() for number in range(n)]
-    with open_trials(datasets) as trials:
-        for plant in plants[:_CHECKED]:
-            trials.check(study_of(plant.truth, 2, datasets))
-        tables = print_tables(plants, datasets, trials)
-        return [diagnose(plant, printed, datasets, trials) for plant, printed in tables.items()]
+    return [*of_counting_learners(SERIES, TABLES), *of_baselines(SERIES, BY_SCIKIT_LEARN)]

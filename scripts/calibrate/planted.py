@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,26 +15,36 @@ import pandas as pd
 
 from bayesbench.data.dataset import Dataset
 from bayesbench.data.table import Schema, Table
-from bayesbench.papers.diagnosis.choices import OPTIONS, Candidate
-from bayesbench.papers.diagnosis.subject import as_in_weka
-from bayesbench.papers.diagnosis.trials import CELL
-from bayesbench.protocols.splits import TEST, TRAIN
+from bayesbench.papers.diagnosis.choices import Space
+from bayesbench.papers.diagnosis.columns import Column
+from bayesbench.papers.diagnosis.subject import CELL, as_in_weka
+from bayesbench.preprocess.cuts import METHODS
 from bayesbench.support.seeds import frozen_stream
 from scripts.calibrate.quick_trials import LEARNERS, METRIC, QuickTrials
 from scripts.weka_outputs.datasets import as_arff
 
-OURS, WEKA = "Ours", "Weka"
-SMALL_TRAINING, NOISE = "A 20% training set", "15% label noise"
-DROPPED, GAUSSIAN = "Half the attributes dropped", "Gaussian NB, by Weka"
-OUTSIDE = [SMALL_TRAINING, NOISE, DROPPED, GAUSSIAN]
+OURS, WEKA, SCIKIT_LEARN = "Ours", "Weka", "scikit-learn"
+LEAKY, GAUSSIAN = "Ours, with a leak", "Gaussian NB, by Weka"
+NOISE, DROPPED = "15% label noise", "Half the attributes dropped"
+OUTSIDE = [NOISE, DROPPED]
 
+_OPTIONS: dict[str, tuple[Any, ...]] = {
+    "discretizer": tuple(METHODS),
+    "bins": (2, 3, 4, 5, 7, 10, 15, 20),
+    "fit_on": ("train", "all"),
+    "missing": ("keep", "impute", "category"),
+    "smoothing": ("m", "laplace"),
+    "folds": (2, 3, 5, 10),
+    "stratified": (True, False),
+}
 # Weka's folds are stratified, both its learners use Laplace's estimate and skip missing values,
 # and 3.6 has no filter that makes those a value.
-_WEKA_OPTIONS = OPTIONS | {
+_WEKA_OPTIONS = _OPTIONS | {
     "missing": ("keep", "impute"),
     "smoothing": ("laplace",),
     "stratified": (True,),
 }
+_SPACE = Space({name: Column((name,)) for name in LEARNERS}, [METRIC])
 _CLASSIFIERS = {"NB": "classifiers.bayes.NaiveBayes", "AODE": "classifiers.bayes.AODE"}
 _IMPUTE = "filters.unsupervised.attribute.ReplaceMissingValues"
 _DISCRETIZE = {
@@ -43,11 +54,11 @@ _DISCRETIZE = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plant:
     kind: str
-    truth: Candidate
-    stated: Candidate | None
+    truth: dict[str, Any]  # by the names of findings.csv; any other choice is at its default
+    stated: dict[str, Any] | None  # a config without datasets
     repeats: int
     decimals: int
     seed: int
@@ -58,33 +69,28 @@ class Plant:
 
 
 def draw(series: str, kind: str, number: int) -> Plant:
-    """Every second one states a protocol, with the wrong discretizer and one more wrong choice."""
+    """Draw a table of NB and AODE. Every second states a wrong discretizer and one more fault."""
     stream = frozen_stream("planted table", series, kind, number)
 
     def pick(values: Any) -> Any:
         return values[stream.randint(len(values))]
 
     def other(choice: str) -> dict[str, Any]:
-        return {choice: pick([each for each in OPTIONS[choice] if each != getattr(truth, choice)])}
+        return {choice: pick([each for each in _OPTIONS[choice] if each != truth[choice]])}
 
-    options = _WEKA_OPTIONS if kind in (WEKA, GAUSSIAN) else OPTIONS
-    truth = Candidate().changed(**{choice: pick(values) for choice, values in options.items()})
-    wrong = other("discretizer") | other(pick([*OPTIONS][2:])) | {"bins": pick(OPTIONS["bins"])}
-    stated = truth.changed(**wrong) if number % 2 else None
-    seed = stream.randint(2, 2**31)  # the search's is 1
-    return Plant(kind, truth, stated, stream.randint(1, 11), pick((3, 4)), seed)
+    options = _WEKA_OPTIONS if kind in (WEKA, GAUSSIAN) else _OPTIONS
+    truth = {choice: pick(values) for choice, values in options.items()}
+    truth |= {"discretizer": "mdl", "fit_on": "all"} if kind == LEAKY else {}
+    wrong = other("discretizer") | other(pick([*_OPTIONS][2:])) | {"bins": pick(_OPTIONS["bins"])}
+    seed, repeats = stream.randint(2, 2**31), stream.randint(1, 11)  # the search's seed is 1
+    stated = study_of(truth | wrong, repeats, []) if number % 2 else None
+    truth |= {"NB: learner": "GaussianNB"} if kind == GAUSSIAN else {}
+    return Plant(kind, truth, stated, repeats, pick((3, 4)), seed)
 
 
-def study_of(candidate: Candidate, repeats: int, datasets: list[Dataset]) -> dict[str, Any]:
-    params = {"smoothing": candidate.smoothing}
-    protocol = {"repeats": repeats, "folds": candidate.folds, "stratified": candidate.stratified}
-    return {
-        "datasets": [as_in_weka(dataset.name) for dataset in datasets],
-        "preprocess": candidate.preprocess(),
-        "protocol": protocol,
-        "learners": [{"learner": name, "name": name, "params": params} for name in LEARNERS],
-        "metrics": [METRIC],
-    }
+def study_of(choices: dict[str, Any], repeats: int, datasets: list[Dataset]) -> dict[str, Any]:
+    entries = [as_in_weka(dataset.name) for dataset in datasets]
+    return _SPACE.study(_SPACE.candidate(choices), entries, LEARNERS, repeats)
 
 
 def print_tables(
@@ -93,15 +99,13 @@ def print_tables(
     tables = _by_weka([plant for plant in plants if plant.is_wekas], datasets)
     for plant in (each for each in plants if not each.is_wekas):
         study = study_of(plant.truth, plant.repeats, datasets) | {"seed": plant.seed}
-        tables[plant] = trials.cells(study, [_altered(each, plant) for each in datasets])["mean"]
+        cells = trials.cells(study, partial(_altered, plant=plant))
+        tables[plant] = pd.Series({cell: each[0] for cell, each in cells.items()}).rename_axis(CELL)
     return {plant: tables[plant].round(plant.decimals) for plant in plants}
 
 
 def _altered(dataset: Dataset, plant: Plant) -> Dataset:
     stream, n_rows = frozen_stream(plant.seed, dataset.name), len(dataset)
-    if plant.kind == SMALL_TRAINING:
-        orders = np.array([[stream.permutation(n_rows)] for _ in range(plant.repeats)])
-        return replace(dataset, own_splits=np.where(orders < 0.2 * n_rows, TRAIN, TEST))
     if plant.kind == NOISE:
         others = (dataset.class_codes + stream.randint(1, len(dataset.classes), n_rows)) % len(
             dataset.classes
@@ -154,8 +158,8 @@ def _plain(dataset: Dataset) -> pd.DataFrame:
 
 def _request(plant: Plant, file: Path, learner: str) -> str:
     truth = plant.truth
-    filters = [_IMPUTE] if truth.missing == "impute" else []
+    filters = [_IMPUTE] if truth["missing"] == "impute" else []
     if (plant.kind, learner) != (GAUSSIAN, "NB"):  # given numbers, NaiveBayes fits Gaussians
-        filters.append(_DISCRETIZE[truth.discretizer].format(bins=truth.bins))
-    fields = file, _CLASSIFIERS[learner], truth.folds, plant.repeats, plant.seed, truth.fit_on
+        filters.append(_DISCRETIZE[truth["discretizer"]].format(bins=truth["bins"]))
+    fields = file, _CLASSIFIERS[learner], truth["folds"], plant.repeats, plant.seed, truth["fit_on"]
     return "\t".join(map(str, [*fields, *filters]))

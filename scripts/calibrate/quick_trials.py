@@ -5,21 +5,17 @@ the product splits and prepares the rows, and one kernel scores both learners wi
 `QuickTrials.check` holds the result to that of real jobs.
 """
 
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
 import numba
 import numpy as np
-import pandas as pd
 
-from bayesbench.config.preprocess import Preprocess, preparation_of
 from bayesbench.counts._rows import first_best
 from bayesbench.data.dataset import Dataset
 from bayesbench.experiment.runner import Runner
-from bayesbench.papers.diagnosis.trials import CELL, Key, Trials
-from bayesbench.preprocess.missing import columns_with_missing
-from bayesbench.protocols.table import read_protocol
+from bayesbench.papers.diagnosis.trials import Cells, Study, Trials
+from bayesbench.planning.plan import PlannedResult
 from bayesbench.support.documents import Origin
 from bayesbench.workers.fold import Fold, FoldMaker
 
@@ -80,50 +76,51 @@ def _hits(fold: Fold) -> np.ndarray:
 
 
 class QuickTrials(Trials):
-    """For studies of NB and AODE, in accuracy, on these datasets."""
+    """Scores studies of NB and AODE with the kernel, and any other with real jobs."""
 
-    def __init__(self, runner: Runner, datasets: list[Dataset]) -> None:
+    def __init__(self, runner: Runner) -> None:
         super().__init__(runner, Origin("diagnose"))
-        self._datasets = {dataset.name: dataset for dataset in datasets}
         self._folds: dict[tuple[Any, ...], list[tuple[np.ndarray, int]]] = {}
-        self._measured: dict[str, pd.DataFrame] = {}
 
-    def measure(self, what: str, studies: Mapping[Key, dict[str, Any]]) -> dict[Key, pd.DataFrame]:
-        for study in studies.values():
-            if repr(study) not in self._measured:
-                datasets = [self._datasets[entry["dataset"]] for entry in study["datasets"]]
-                self._measured[repr(study)] = self.cells(study, datasets)
-        return {key: self._measured[repr(study)] for key, study in studies.items()}
+    def score(self, studies: list[Study]) -> list[Cells]:
+        others = iter(super().score([study for study in studies if not _is_quick(study)]))
+        return [self.cells(study) if _is_quick(study) else next(others) for study in studies]
 
-    def check(self, study: dict[str, Any]) -> None:
-        quick, real = self.measure("", {0: study})[0], super().measure("", {0: study})[0]
-        pd.testing.assert_frame_equal(quick, real.loc[quick.index, quick.columns], atol=1e-12)
+    def check(self, study: Study) -> None:
+        """Refuse the kernel if real jobs give other scores."""
+        quick, [real] = self.cells(study), super().score([study])
+        np.testing.assert_allclose([*quick.values()], [real[cell] for cell in quick], atol=1e-12)
 
-    def cells(self, study: dict[str, Any], datasets: list[Dataset]) -> pd.DataFrame:
-        """As `measure` gives them, but on the given datasets, and without `sd`."""
-        rows, repeats = {}, study["protocol"]["repeats"]
-        for dataset in datasets:
-            hits, sizes = map(np.array, zip(*self._scored_folds(study, dataset), strict=True))
-            for entry in study["learners"]:
-                smoothing = SMOOTHINGS.index(entry.get("params", {}).get("smoothing", "m"))
-                own = hits[:, smoothing, LEARNERS.index(entry["learner"])]
-                means = (own / sizes).reshape(repeats, -1).mean(axis=1)
-                spread = means.std(ddof=1) if repeats > 1 else np.nan
-                rows[dataset.name, entry["name"], METRIC] = own.sum() / sizes.sum(), spread, repeats
-        index = pd.MultiIndex.from_tuples(rows, names=CELL)
-        return pd.DataFrame([*rows.values()], index, ["mean", "spread", "repeats"], dtype=float)
+    def cells(self, study: Study, alter: Callable[[Dataset], Dataset] | None = None) -> Cells:
+        """Return the study's cells, on its datasets as `alter` changes them."""
+        rows = {}
+        for result in (result for plan in self.possible(study) for result in plan.results):
+            dataset = alter(result.planned.dataset) if alter else result.planned.dataset
+            hits, sizes = map(np.array, zip(*self._scored_folds(result, dataset), strict=True))
+            smoothing = SMOOTHINGS.index(result.learner.params.get("smoothing", "m"))
+            own = hits[:, smoothing, LEARNERS.index(result.learner.entry.learner)]
+            rates, repeats = own / sizes, study["protocol"]["repeats"]
+            spread = rates.reshape(repeats, -1).mean(axis=1).std(ddof=1) if repeats > 1 else np.nan
+            values = own.sum() / sizes.sum(), rates.std(ddof=1), spread, repeats, len(dataset)
+            rows[*result.names, METRIC] = list(values)
+        return rows
 
     def _scored_folds(
-        self, study: dict[str, Any], dataset: Dataset
+        self, result: PlannedResult, dataset: Dataset
     ) -> list[tuple[np.ndarray, int]]:
-        """The hits and the test rows of each split."""
-        table = dataset.table
-        steps = preparation_of(Preprocess(**study["preprocess"])).effective(
-            len(table.schema.numeric) > 0, bool(columns_with_missing(table).any())
-        )
-        plan = read_protocol(study["protocol"]).resample(dataset, study.get("seed", 1), Path())
+        """Return the hits and the number of test rows of each split."""
+        plan, steps = result.planned.resampling, result.task.preparation
         done = self._folds.setdefault((dataset.fingerprint, steps, plan.settings), [])
         if waiting := plan.splits[len(done) :]:
-            folds = map(FoldMaker(dataset, plan.settings, steps).fold, waiting)
+            folds = map(FoldMaker(dataset, plan.settings, steps, plan.given).fold, waiting)
             done += [(_hits(fold), len(fold.y_test)) for fold in folds]
         return done[: len(plan.splits)]
+
+
+def _is_quick(study: Study) -> bool:
+    return "discretize" in study["preprocess"] and all(
+        entry["learner"] in LEARNERS
+        and "tune" not in entry
+        and entry.get("params", {}).keys() <= {"smoothing"}
+        for entry in study["learners"]
+    )

@@ -68,15 +68,13 @@ def test_a_worker_is_kept_for_the_same_code_of_a_user_and_no_other(tmp_path, sta
 
 @pytest.mark.slow
 def test_all_rounds_of_a_diagnosis_start_their_worker_once(tmp_path, started, monkeypatch, capsys):
-    for module in ("diagnosis", "search", "readings"):  # so that it is quick
-        monkeypatch.setattr(f"bayesbench.papers.diagnosis.{module}.repeats_for", lambda *_: 2)
-    options = {choice: values[:1] for choice, values in OPTIONS.items()} | {"folds": (2, 10)}
-    monkeypatch.setattr("bayesbench.papers.diagnosis.scope.OPTIONS", options)
+    for choice, values in OPTIONS.items():  # so that it is quick
+        monkeypatch.setitem(OPTIONS, choice, (10, 2) if choice == "folds" else values[:1])
     table = "dataset,Mine,AODE\ntic-tac-toe,0.70,0.73\nbalance-scale,0.91,0.89\n"
     file, keys = write(tmp_path / "t.csv", table), {"metric": "accuracy", "map": {"Mine": "NB"}}
     found = bayesbench.diagnose(file, out=tmp_path / "out", jobs=1, **keys)
     said = capsys.readouterr().err
-    assert len(started) == 1 and "Mine = NB" in said and "Running the other learners" in said
+    assert len(started) == 1 and "Mine = NB" in said and "Confirming" in said
     assert found.paragraphs[-1].startswith("The search ran") and not found.failures
     assert list(found.findings) == list(pd.read_csv(found.folder / "findings.csv"))
     with pytest.raises(bayesbench.BayesbenchError, match="`max_rows`"):

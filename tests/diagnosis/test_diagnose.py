@@ -8,24 +8,14 @@ import pandas as pd
 import pytest
 import yaml
 
-from bayesbench import load_dataset
-from bayesbench.comparison.roles import Overrides
-from bayesbench.comparison.vocabulary import bare
-from bayesbench.data.catalog import catalog
-from bayesbench.errors import BayesbenchError
-from bayesbench.papers.diagnosis.diagnosis import _without_misfit, leak_of
-from bayesbench.papers.diagnosis.names import match_dataset, match_learner
-from bayesbench.papers.diagnosis.readings import readings_of
-from bayesbench.papers.diagnosis.scope import SearchBudget
-from bayesbench.papers.diagnosis.search import GoodnessOfFit
-from bayesbench.papers.diagnosis.sources import read_subject
-from bayesbench.papers.diagnosis.table import check_arithmetic
-from bayesbench.papers.diagnosis.trials import CELL
-from bayesbench.planning.selection import Selection
-from bayesbench.support.paths import shipped
+from bayesbench import diagnose
+from tests.diagnosis.tables import made_up_scores, small_files
 from tests.reference import needs_reference
 from tests.studies import InProcess, bayesbench, run, scores, write
 
+NAMES = [f"d{number:02}" for number in range(16)]
+# Neighbours lie far apart, so that a row with another's scores stands out.
+LEVELS = dict(zip(NAMES, 0.3 + 0.04 * (7 * np.arange(16) % 16), strict=True))
 PAGE = (Path(__file__).parents[2] / "docs" / "diagnose.md").read_text("utf-8")
 
 
@@ -34,12 +24,6 @@ def here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("bayesbench.experiment.runner.Pool", lambda *_: InProcess())
     return tmp_path
-
-
-def subject(folder, text, metric="accuracy", config=None, mapped=None):
-    table = str(write(folder / "t.csv", text))
-    config = config and write(folder / "stated.yaml", config)
-    return read_subject(table, Overrides(metric), config, mapped or {}, Selection())
 
 
 def printed(folder, study):
@@ -95,162 +79,109 @@ def test_a_sample_is_found_and_a_table_of_another_metric_fits_nothing(here):
     assert set(pd.read_csv("out/findings.csv").status) == {"undetermined"}
 
 
-@pytest.mark.parametrize(
-    ("shifts", "searched"), [((0, 0.1), ["NB", "AODE"]), ((0.1, 0.2), None)], ids=["one", "both"]
-)
-def test_a_learner_that_alone_fits_nothing_gives_way(shifts, searched):
-    names, learners = list("abcdef"), ["NB", "TAN", "AODE"]
-    index = pd.MultiIndex.from_product([names, learners, ["accuracy"]], names=CELL)
-    measured = pd.DataFrame({"mean": 0.7001, "spread": 0.01, "repeats": 10}, index)
-    fit = GoodnessOfFit(measured["mean"] + np.tile([*shifts, 0], 6), 10, pd.Series(0.001, names))
-    scope = SearchBudget({}, (names[:3], names[3:]), learners[:2], learners, {}, [], [])
-    other = _without_misfit(scope, fit, measured)
-    assert (other and other.searched) == searched
-
-
-@pytest.mark.parametrize(
-    ("theirs", "ours"),
-    [
-        ("Pima Indians Diabetes", "diabetes"),
-        ("Breast Cancer (Wisconsin)", "breast-w"),
-        ("breast_cancer", "breast-cancer"),
-        ("Iris Classification", "iris"),
-        ("anneal.ORIG", "anneal-orig"),
-        ("Chess krvk", "krkopt"),
-        ("Breast cancer (WI)", "breast-w"),
-        ("heart hungarian", "heart-h"),
-        ("Chess openings", None),
-        ("Thyroid dataset", None),
-    ],
-)
-def test_a_datasets_name(theirs, ours):
-    assert match_dataset(theirs) == ours
-
-
-def test_a_learners_name():
-    theirs = ["Naive Bayes", "A1DE", "trees.J48", "weka.classifiers.bayes.AODE", "NB-Tree", "NB*"]
-    assert [match_learner(name) for name in theirs] == ["NB", "AODE", "C4.5", "AODE", "BT", None]
-    assert match_learner("TAN boosted") is None
-
-
-def test_names_sizes_and_per_cent_are_settled_and_said(tmp_path):
-    text = (
-        "data,rows,NB,Ours\nHypo,3163,95.5,96\nOdd,150,90,91\nIris plants,150,94,95\nIris,150,93,94"
+def usual(name, learner, study):
+    """Made-up accuracies. kNN loses without scaling, and unshuffled folds cost a few datasets."""
+    is_unscaled = learner.get("params", {}).get("scale") == "none"
+    is_sorted = not study["protocol"].get("shuffle", True) and name[-1] in "01234"
+    return (
+        LEVELS[name] + {"OneR": -0.1}.get(learner["name"], 0) - 0.05 * is_unscaled - 0.1 * is_sorted
     )
-    found = subject(tmp_path, text, mapped={"Ours": "KDB", "Odd": "sklearn-iris"})
-    assert list(found.matches["datasets"].values()) == [
-        "hypothyroid-3163",
-        "sklearn-iris",
-        None,
-        "iris",
-    ]
-    assert found.cells.value["iris", "KDB", "accuracy"] == 0.94
-    assert "Its accuracy is taken to be in per cent." in found.notes
 
 
-def test_first_words_alone_are_no_match(tmp_path):
-    text = "data,NB,AODE\nPima,74,75\nGlass Identification,70,71\n"
-    text += "Wine Quality Red,55,56\nHeart Failure,80,81\nIris plus noise,90,91"
-    found = subject(tmp_path, text, mapped={"Iris plus noise": "iris"}).matches["datasets"]
-    assert list(found.values()) == ["diabetes", "glass", "wine-quality-red", None, "iris"]
+def diagnosed(folder, columns, **keys):
+    pd.DataFrame(columns).round(3).rename_axis("dataset").to_csv(folder / "t.csv")
+    config = write(folder / "s.yaml", small_files(folder, NAMES))
+    return diagnose("t.csv", metric="accuracy", config=config, out="out", quiet=True, **keys)
 
 
-def test_each_listed_name_stands_once_and_for_datasets_of_the_catalog():
-    facts = yaml.safe_load((shipped("datasets") / "names.yaml").read_bytes())
-    plain = [bare(name) for each in facts["names"].values() for name in each]
-    listed = [*plain, *map(bare, [*facts["shared"], *facts["usual"]])]
-    assert len(listed) == len(set(listed)) and not set(plain) & set(map(bare, catalog()))
-    groups = facts["names"], *facts["shared"].values(), *facts["usual"].values()
-    assert {name for group in groups for name in group} <= set(catalog())
+def column(learner, **protocol):
+    return pd.Series({name: usual(name, learner, {"protocol": protocol}) for name in NAMES})
 
 
-def test_a_shared_name_is_skipped_with_its_candidates(tmp_path):
-    names = ["Abalone", "Cleveland", "Thyroid", "Breast", "Waveform", "Phoneme", "Hypo"]
-    rows = "".join(f"{name},80,81\n" for name in [*names, "Australian", "Crx", "Credit Approval"])
-    found = subject(tmp_path, f"data,NB,AODE\n{rows}")
-    assert list(found.matches["datasets"].values()) == [*[None] * 7, "australian", "credit-a", None]
-    said = " ".join(found.notes)
-    assert "since it may be heart-c or cleveland-5. `--map Cleveland=NAME`" in said
-    assert "Credit Approval is skipped, since Crx is credit-a too" in said
-    with pytest.raises(BayesbenchError, match="nettalk-phoneme or phoneme-elena"):
-        subject(tmp_path, "data,NB,AODE\nPhoneme,70,71\nMusk,80,81")
-
-
-def test_a_size_settles_a_shared_name_only_if_one_candidate_has_it(tmp_path):
-    rows = "Thyroid,215,95,96\nSoybean,47,99,98\nWaveform,5000,80,81\nPhoneme,99,70,71"
-    found = subject(tmp_path, f"data,rows,NB,AODE\n{rows}")
-    assert list(found.matches["datasets"].values()) == ["new-thyroid", "soybean-small", None, None]
-    assert "it may be waveform-21 or waveform-5000." in " ".join(found.notes)
-
-
-def test_the_stated_study_settles_a_shared_name_unless_another_row_has_that_dataset(tmp_path):
-    text = "data,NB,AODE\nThyroid,95,96\nChess,87,91\nCleveland,83,82\nHypothyroid Garavan,98,99"
-    found = subject(tmp_path, text, config="datasets: [kr-vs-kp, heart-c-2, hypothyroid]")
-    assert list(found.datasets) == ["kr-vs-kp", "heart-c-2", "hypothyroid"]
-    assert found.matches["datasets"]["Thyroid"] is None
-
-
-def test_the_rivals_of_a_usual_meaning_are_named_and_tried(tmp_path):
-    found = subject(tmp_path, "data,NB,AODE\nSoybean,99,98\nIris,94,95")
-    assert "Soybean is taken as soybean. It may be soybean-small" in " ".join(found.notes)
-    readings = readings_of(found, "soybean", load_dataset("sklearn-iris"))
-    assert [r.best for r in readings if r.choice == "version"] == ["soybean-small"]
-
-
-def test_another_version_is_set_against_the_one_that_a_name_stands_for(tmp_path):
-    stated = "datasets: [{dataset: splice-with-id, name: splice}]"
-    found = subject(tmp_path, "data,NB,AODE\nSplice,95,96\nIris,94,95", config=stated)
-    readings = readings_of(found, "splice", load_dataset("sklearn-iris"))
-    assert [(r.stated, r.best, r.words) for r in readings if r.choice == "version"] == [
-        ("splice-with-id", "splice", "the version splice in place of splice-with-id")
-    ]
-
-
-@pytest.mark.parametrize(
-    ("keys", "words"),
-    [
-        ({"mapped": {"BN": "NB"}}, "the table has no name 'BN'"),
-        ({"mapped": {"NB": "AOED"}}, "Did you mean 'AODE'"),
-        ({"config": "protocol: {shuffle: false}"}, "shuffled folds only"),
-        ({"metric": "speed"}, "cannot compute 'speed'"),
-        ({"config": "protocol: {kind: learning_curve, sizes: 9}"}, "line 1: protocol: diagnose"),
-    ],
-)
-def test_what_cannot_be_diagnosed_is_refused(tmp_path, keys, words):
-    with pytest.raises(BayesbenchError, match=words):
-        subject(tmp_path, "data,NB,TAN\niris,0.9,0.9\nwine,0.9,0.8", **keys)
-
-
-def test_a_table_is_checked_against_itself(tmp_path):
-    rows = "iris,0.900,0.800,0.905\nwine,0.700,0.800,0.600\nzoo,0.500,0.503,0.400\n"
-    summary = "Mean,0.700,0.711,0.635\nW/D/L,,1/1/1,2/1/0\n"
-    found = check_arithmetic(subject(tmp_path, f"data,NB,TAN,KDB\n{rows}{summary}").table)
-    assert found == [
-        "The cells rebuild 2 of 2 records if a draw is a difference of at most 0.005, and no other "
-        "rule rebuilds more.",
-        "2 of 3 printed means follow from the cells.",
-        "TAN's mean is printed as 0.711; its cells give 0.701.",
-    ]
-
-
-def test_a_papers_misprints_and_its_decomposition_are_found():
-    found = check_arithmetic(read_subject("ande", Overrides(), None, {}, Selection()).table)
-    assert "A2DE against NB in rmse is printed as 15/0/47, but its cells give 45/0/17." in found
-    assert found[-1].startswith("Bias and variance add up to the error in 5")
-
-
-def test_a_leak_is_measured_with_the_conclusions_that_it_changes():
-    index = pd.MultiIndex.from_product(
-        [range(8), ["A", "B"], ["zero_one_loss"]], names=["dataset", "learner", "metric"]
+def test_each_column_is_judged_apart_and_bad_rows_have_no_say(here, monkeypatch):
+    made_up_scores(monkeypatch, usual)
+    table = pd.DataFrame(
+        {
+            "OneR": column({"name": "OneR"}, shuffle=False),
+            "3-NN": column({"name": "3-NN", "params": {"scale": "none"}}, shuffle=False),
+            "LDA": column({"name": "LDA"}, shuffle=False) + 0.06,
+            "=Ours<x": column({"name": "Ours"}),
+        }
     )
-    sound = pd.DataFrame({"mean": [0.2, 0.21, 0.21, 0.2] * 4}, index)
-    leak = leak_of(sound.assign(mean=sound["mean"] - [0.03, 0] * 8), sound, "zero_one_loss")
-    assert (leak.gains["A"].mean, leak.gains["B"].mean) == pytest.approx((0.03, 0))
-    assert [tuple(map(str, change)) for change in leak.changed] == [("A", "B", "8/0/0", "4/0/4")]
+    table.loc[["d05", "d06"]] = table.loc[["d06", "d05"]].to_numpy()
+    table.loc["d08"] += 0.2
+    found = diagnosed(here, table)
+    assert [*found.columns.values()] == ["fits", "fits", "nothing fits", "not checked"]
+    said = " ".join(found.paragraphs)
+    assert "The rows d05 and d06 seem to be swapped" in said and "what stands out: d08." in said
+    assert re.search(r"3-NN: The numbers fit kNN with unscaled input.*? looks weak", said)
+    assert re.search(r"LDA: Nothing fits.*may not be theirs.*best of them by 0\.0[56]", said)
+    assert "Choosing shrinkage on the test rows would give" in said
+
+    findings = pd.read_csv("out/findings.csv", index_col="choice")
+    assert findings.loc["shuffle"].tolist() == ["true", "false", "identified"]
+    assert findings.loc["3-NN: scale"].tolist() == ["standard", "none", "identified"]
+    assert findings.status["3-NN: encode"] == "undetermined"
+    cells = pd.read_csv("out/cells.csv")
+    assert ",".join(cells) == "row,column,dataset,learner,published,ours,verdict"
+    verdicts = cells.pivot(index="row", columns="column", values="verdict")
+    assert list(verdicts.index[verdicts["3-NN"] == "differs"]) == ["d05", "d06", "d08"]
+    assert set(verdicts.filter(like="Ours").squeeze()) == {"not checked"}
+    assert "<x" not in Path("out/diagnosis.html").read_text("utf-8")
+    best = yaml.safe_load(Path("out/best.yaml").read_bytes())
+    assert best["protocol"]["shuffle"] is False
+    assert best["learners"][1]["params"] == {"k": 3, "scale": "none"}
 
 
-def test_a_table_needs_no_direction_and_may_not_be_given_the_wrong_one(tmp_path):
-    text = "dataset,learner,error,merit\nsklearn-iris,NB,0.05,3.5\nsklearn-iris,AODE,0.06,2.5\n"
-    assert subject(tmp_path, text, metric=None).table.metric == "zero_one_loss"
-    done = bayesbench("diagnose", tmp_path / "t.csv", "--higher-is-better", "--dry-run")
-    assert done.exit_code == 2 and "does not hold for zero_one_loss" in done.stderr
+@pytest.mark.slow
+def test_names_that_are_out_of_step_with_the_scores_are_said_to_be(here, monkeypatch):
+    made_up_scores(monkeypatch, usual)
+    table = pd.DataFrame({name: column({"name": name}) for name in ("OneR", "LDA")})
+    table.iloc[8:] = np.roll(table.iloc[8:], -1, axis=0)
+    found = diagnosed(here, table)
+    assert "out of step with the scores: those of d08 fit d09," in " ".join(found.paragraphs)
+    assert set(found.columns.values()) == {"fits"}
+    assert (found.cells["verdict"] == "differs").sum() == 16
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rows", ["all", "train"])
+def test_resampling_is_a_leak_only_if_it_comes_before_the_split(here, monkeypatch, rows):
+    def accuracy(name, learner, study):
+        step = study["preprocess"].get("resample", {})
+        gain = {"all": 0.06, "train": -0.04}.get(step.get("fit_on"), 0)
+        return usual(name, learner, study) + gain * (step.get("method") != "under")
+
+    made_up_scores(monkeypatch, accuracy)
+    study = {"protocol": {}, "preprocess": {"resample": {"method": "smote", "fit_on": rows}}}
+    found = diagnosed(
+        here, {t: {n: accuracy(n, {"name": t}, study) for n in NAMES} for t in ("OneR", "LDA")}
+    )
+    findings, said = found.findings.set_index("choice"), " ".join(found.paragraphs)
+    assert findings.loc["fit_on", ["best", "status"]].tolist() == [rows, "identified"]
+    assert findings.status["resample"] == "undetermined" and "resampling, in place of" in said
+    assert ("flatters the learners' mean accuracy by 0.100" in said) == (rows == "all")
+
+
+@needs_reference
+@pytest.mark.slow
+def test_scores_settle_a_shared_name_only_if_they_tell_its_datasets_apart(here, monkeypatch):
+    levels = {"iris": 0.95, "wine": 0.9, "glass": 0.6, "sonar": 0.7, "zoo": 0.85, "vehicle": 0.45}
+    levels |= {"ecoli": 0.8, "vote": 0.92, "heart-c": 0.83, "cleveland-5": 0.56}
+    levels |= {"hayes-roth": 0.8, "hayes-roth-132": 0.805, "splice": 0.95}
+    made_up_scores(monkeypatch, lambda name, *_: levels.get(name, 0.5))
+    rows = {name: levels[name] for name in [*levels][:8]}
+    rows |= {"Cleveland": 0.56, "Hayes-Roth": 0.8, "Splice": 0.7, "Iris plants": 0.5}
+    pd.DataFrame({"OneR": rows}).mul(100).rename_axis("dataset").to_csv("t.csv")
+    found = diagnose("t.csv", metric="accuracy", out="out", quiet=True)
+    cells = found.cells.set_index("row")[8:]
+    assert cells["dataset"].tolist() == ["cleveland-5", "", "", "iris"]
+    assert cells["verdict"].tolist() == ["reproduced", "not checked", "not checked", "differs"]
+    assert cells["published"].tolist() == [56, 80, 70, 50]
+    assert "For Cleveland, the dataset cleveland-5" in Path("out/paper/paper.yaml").read_text(
+        "utf-8"
+    )
+
+    diagnose("t.csv", metric="accuracy", out="out", quiet=True, max_rows=220)
+    best = yaml.safe_load(Path("out/best.yaml").read_bytes())
+    assert len(best["datasets"]) == 5 and "vehicle" not in best["datasets"]

@@ -1,154 +1,237 @@
-"""Diagnoses a table: the protocol, then single datasets, then the cost of a leak."""
+"""Diagnoses a table: its protocol, then its rows, then each column."""
 
-from dataclasses import dataclass, field, replace
-from itertools import combinations
+from dataclasses import dataclass, field
 
 import pandas as pd
 
-from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
-from bayesbench.metrics.table import METRICS
-from bayesbench.papers.diagnosis.choices import Candidate
+from bayesbench.experiment.progress import duration
+from bayesbench.metrics.table import is_rate
+from bayesbench.papers.diagnosis.choices import Candidate, split
+from bayesbench.papers.diagnosis.columns import Entry
+from bayesbench.papers.diagnosis.fit import ColumnFit, only, without
+from bayesbench.papers.diagnosis.protocol import Found, ProtocolSearch
 from bayesbench.papers.diagnosis.readings import DatasetFinding, DatasetSearch
-from bayesbench.papers.diagnosis.scope import SearchBudget
-from bayesbench.papers.diagnosis.search import FINAL_SPLITS, GoodnessOfFit, Outcome, Search
-from bayesbench.papers.diagnosis.subject import Entry, MatchedTable
-from bayesbench.papers.diagnosis.trials import Trials, repeats_for
-from bayesbench.papers.replication.conclusions import Gap, sign_of_record
-from bayesbench.preprocess.preparation import NO_CUTS
-from bayesbench.stats.records import Record, Scores, record
+from bayesbench.papers.diagnosis.rows import rows_out_of_step, settle_names, swapped_rows
+from bayesbench.papers.diagnosis.scope import CLIMB, FINAL, GLANCE, Scope
+from bayesbench.papers.diagnosis.soundness import Excess, Leak, Means, excess_of, leak_of, means_of
+from bayesbench.papers.diagnosis.subject import MatchedTable
+from bayesbench.papers.diagnosis.trials import Trials
+from bayesbench.planning.selection import Selection
 
-_LEARNERS_PER_READING = 4
+_WORTH_A_SEARCH = 1.25  # times as many datasets as the first search had
+# For the estimate of time: the work in units of a first round and of a run on all datasets, what a
+# job takes beside its learner, and what a column takes outside its jobs.
+_SEARCH_ROUNDS, _WHOLE_RUNS, _JOB_SECONDS, _COLUMN_SECONDS = 1.5, 3.0, 0.002, 10.0
+
+
+@dataclass
+class RowFindings:
+    """What is amiss with single rows, by the names of their datasets."""
+
+    out_of_step: dict[str, str] = field(default_factory=dict)  # whose scores each one has
+    moved: list[str] = field(default_factory=list)  # all that are far off, in such a table
+    swapped: list[tuple[str, str]] = field(default_factory=list)
+    readings: list[DatasetFinding] = field(default_factory=list)
+    refused: dict[str, str] = field(default_factory=dict)  # a row, and the dataset that it is not
+
+    @property
+    def misplaced(self) -> list[str]:
+        return [*self.moved, *(name for pair in self.swapped for name in pair)]
+
+    @property
+    def entries(self) -> dict[str, Entry]:
+        """The datasets that have an identified reading."""
+        return {f.dataset: f.reading.entry for f in self.readings if f.reading and f.is_identified}
+
+    @property
+    def samples(self) -> list[str]:
+        """The datasets whose scores are of a sample, which cannot be ours."""
+        return [
+            f.dataset
+            for f in self.readings
+            if f.is_identified and f.reading and f.reading.is_sample
+        ]
 
 
 @dataclass(frozen=True)
-class Leak:
-    gains: dict[str, Gap]  # for each learner, in the mean over the datasets
-    largest: tuple[str, str, float]  # the dataset, the learner and the gain
-    changed: list[tuple[str, str, Record, Record]]  # two learners; their record with it and without
-    n_pairs: int
-
-
-def leak_of(leaky: pd.DataFrame, sound: pd.DataFrame, metric: str) -> Leak:
-    """Compare two runs on the same folds, in their scores and in the verdicts of sign tests."""
-    lower = METRICS[metric].lower_is_better
-    before, after = (run["mean"].xs(metric, level="metric").unstack() for run in (leaky, sound))
-    gains = (after - before) if lower else (before - after)
-    by_cell = gains.stack().dropna()
-    pairs = list(combinations(before.columns, 2))
-
-    rule, changed = DrawRule.parse(DEFAULT_DRAW), []
-    for a, b in pairs:
-        first, second = (record(Scores(run, lower), a, b, rule) for run in (before, after))
-        if sign_of_record(first, "two") != sign_of_record(second, "two"):
-            changed.append((a, b, first, second))
-    means = {
-        str(name): Gap.of(own.dropna().to_numpy()) for name, own in gains.items() if own.count()
-    }
-    return Leak(means, (*by_cell.idxmax(), by_cell.max()), changed, len(pairs))
+class ColumnFinding:
+    fit: ColumnFit
+    as_stated: ColumnFit
+    with_defaults: Means | None  # the same learner's, under the table's protocol
+    excess: Excess | None
 
 
 @dataclass(frozen=True)
 class Diagnosis:
-    subject: MatchedTable
-    scope: SearchBudget
-    fit: GoodnessOfFit
-    outcome: Outcome
-    fits: bool  # whether even the best protocol does
-    # Every affordable cell: under the stated protocol, and under the best with its readings.
+    scope: Scope
+    found: Found
+    rows: RowFindings
+    columns: dict[str, ColumnFinding]  # in their printed order; one that is too slow is not here
     as_stated: pd.DataFrame
-    as_best: pd.DataFrame
-    datasets: list[DatasetFinding] = field(default_factory=list)
-    leak: Leak | None = None
+    as_best: pd.DataFrame  # with each dataset as it fits
+    variants: dict[str, pd.DataFrame]
+    leak: Leak | None
+    is_mirrored: bool  # whether the table looks like one less its metric
+    failures: list[str]
+
+    @property
+    def subject(self) -> MatchedTable:
+        return self.scope.subject
 
     @property
     def best(self) -> Candidate:
-        return self.outcome.best
+        return self.found.best
+
+    @property
+    def fitting(self) -> list[str]:
+        return [title for title, each in self.columns.items() if each.fit.fits]
 
     @property
     def identified(self) -> set[str]:
-        return self.outcome.identified if self.fits else set()
+        """The choices that were confirmed, by columns that fit."""
+        return self._of_fitting(self.found.identified)
 
     @property
-    def entries(self) -> dict[str, Entry]:
-        """Return every dataset, under its identified reading if it has one."""
-        return self.subject.datasets | _identified_entries(self.datasets)
+    def present(self) -> set[str]:
+        """The steps that are clearly there, although their method may be undetermined."""
+        return self._of_fitting(self.found.present)
 
-
-def diagnose(subject: MatchedTable, scope: SearchBudget, trials: Trials) -> Diagnosis:
-    steps = pd.Series({name: 1 / len(dataset) for name, dataset in scope.loaded.items()})
-    fit = GoodnessOfFit(subject.cells["value"], subject.repeats, steps)
-
-    def measure(
-        what: str, candidates: list[Candidate], entries: dict[str, Entry]
-    ) -> dict[Candidate, pd.DataFrame]:
-        datasets = [entries[name] for name in scope.loaded]
-        studies = {
-            each: subject.study(
-                each, datasets, scope.learners, repeats_for(FINAL_SPLITS, each.folds)
-            )
-            for each in candidates
+    def _of_fitting(self, choices: set[str]) -> set[str]:
+        has_protocol = any(title in self.fitting for title in self.found.voters)
+        return {
+            c for c in choices if (split(c)[0] in self.fitting if split(c)[0] else has_protocol)
         }
-        return trials.measure(what, studies)
-
-    def search(learners: list[str]) -> tuple[Outcome, pd.DataFrame, pd.DataFrame]:
-        outcome = Search(subject, trials, fit, scope.halves, learners, scope.options).run()
-        both = [subject.stated, outcome.best]
-        whole = measure("Running the other learners and datasets.", both, subject.datasets)
-        return outcome, whole[subject.stated], whole[outcome.best]
-
-    outcome, as_stated, as_best = search(scope.searched)
-    if not fit.is_good(outcome.measured[outcome.best]) and (
-        other := _without_misfit(scope, fit, as_best)
-    ):
-        scope = other
-        outcome, as_stated, as_best = search(scope.searched)
-    best = outcome.best
-    if not fit.is_good(outcome.measured[best]):
-        return Diagnosis(subject, scope, fit, outcome, False, as_stated, as_best)
-
-    cheap = as_best[as_best.index.isin(scope.learners[:_LEARNERS_PER_READING], level="learner")]
-    datasets = DatasetSearch(subject, trials, fit, cheap).run(best, scope.loaded, scope.searched[0])
-    entries, leak = subject.datasets | _identified_entries(datasets), None
-    if best.fit_on == "all" and (best.discretizer != NO_CUTS or best.missing == "impute"):
-        sound = best.changed(fit_on="train")
-        runs = measure("Running it without the test rows in preprocessing.", [best, sound], entries)
-        as_best, leak = runs[best], leak_of(runs[best], runs[sound], subject.table.metric)
-    elif entries != subject.datasets:
-        as_best = measure("Running the datasets as they fit.", [best], entries)[best]
-    for finding in datasets:
-        if (
-            finding.is_identified and finding.reading and finding.reading.is_sample
-        ):  # another sample has other scores
-            as_best = as_best.drop(finding.dataset, level="dataset")
-    return Diagnosis(subject, scope, fit, outcome, True, as_stated, as_best, datasets, leak)
 
 
-def _without_misfit(
-    scope: SearchBudget, fit: GoodnessOfFit, measured: pd.DataFrame
-) -> SearchBudget | None:
-    """Replace the one searched learner that does not fit by the next cheapest, or return None.
+def diagnose(subject: MatchedTable, trials: Trials, selection: Selection) -> Diagnosis:
+    scope, rows = Scope(subject, trials, selection), RowFindings()
+    start = scope.space.start
+    what = "Running the stated study." if subject.stated else "Running our defaults."
+    first = scope.run(what, [start], scope.affordable(start), CLIMB)[start]
+    if _is_mirrored(scope, first):
+        return _concluded(scope, Found(start), rows, is_mirrored=True)
+    rows.out_of_step, rows.moved = rows_out_of_step(scope, first)
+    search = ProtocolSearch(scope, rows.moved)
+    trials.runner.console.print(f"The search takes about {duration(_seconds(scope, search))}.")
+    found = search.run()
 
-    If ours is not the paper's, no protocol can fit. Only the datasets that choose have a say.
-    """
-    spare = scope.learners[len(scope.searched) :]
-    choosing = measured[measured.index.isin(scope.halves[0], level="dataset")]
-    cells = {
-        name: choosing[choosing.index.isin([name], level="learner")] for name in scope.searched
-    }
-    misfit = max(cells, key=lambda name: fit.median_distance(cells[name]))
-    kept = [name for name in scope.searched if name != misfit]
-    if not spare or not all(fit.is_good(cells[name]) for name in kept):
-        return None
-    note = f"Nothing fitted with {misfit} in the search, so {spare[0]} took its place."
-    return replace(
-        scope,
-        searched=[*kept, spare[0]],
-        learners=[*kept, *spare, misfit],
-        notes=[*scope.notes, note],
+    measured = _run(scope, found.best)
+    rows.swapped = [] if rows.moved else swapped_rows(scope, measured)
+    kept = without(measured, rows.misplaced)
+    if not rows.moved and (settled := settle_names(scope, found.best, kept)):
+        before, scope = scope, scope.with_rows(settled)
+        sure = before.loaded.keys() & scope.loaded.keys()
+        if len(sure) * _WORTH_A_SEARCH <= len(scope.loaded):
+            found = ProtocolSearch(scope, rows.misplaced).run()
+        kept = without(_run(scope, found.best), rows.misplaced)
+    rows.readings = DatasetSearch(scope, found.best, kept).run() if len(kept) else []
+    if refused := _refused_names(scope, found.best, rows):
+        rows.refused = refused
+        rows.readings = [each for each in rows.readings if each.dataset not in refused.values()]
+        scope = scope.with_rows(dict.fromkeys(refused))
+    return _concluded(scope, found, rows)
+
+
+def _run(
+    scope: Scope, candidate: Candidate, entries: dict[str, Entry] | None = None
+) -> pd.DataFrame:
+    rows = scope.affordable(candidate)
+    return scope.run("Running all datasets.", [candidate], rows, FINAL, entries)[candidate]
+
+
+def _is_mirrored(scope: Scope, measured: pd.DataFrame) -> bool:
+    metric = scope.subject.table.metric
+    measured = only(measured, "metric", [metric])
+    gaps, mirrored = (
+        scope.fit.gaps(each).abs().median()
+        for each in (measured, measured.assign(mean=1 - measured["mean"]))
     )
+    return is_rate(metric) and 2 * mirrored < gaps
 
 
-def _identified_entries(findings: list[DatasetFinding]) -> dict[str, Entry]:
-    return {
-        each.dataset: each.reading.entry for each in findings if each.reading and each.is_identified
+def _seconds(scope: Scope, search: ProtocolSearch) -> float:
+    """Estimate the time of the rest, if none of it is stored, by the pace of the first run."""
+    start, total = scope.space.start, 0.0
+    for column, names in scope.affordable(start).items():
+        took = scope.trials.seconds(scope.studies(start, {column: names}, CLIMB))
+        expected = sum(scope.cost(start, column, name) for name in names)
+        pace = (took + _JOB_SECONDS * len(names)) / expected if names else 1.0
+        whole = sum(scope.seconds(start, column, name, FINAL) for name in names)
+        total += pace * (_SEARCH_ROUNDS * search.seconds(column) + _WHOLE_RUNS * whole)
+    return total / scope.trials.runner.options.workers + _COLUMN_SECONDS * len(scope.columns)
+
+
+def _refused_names(scope: Scope, best: Candidate, rows: RowFindings) -> dict[str, str]:
+    """Return the rows whose name only usually means a dataset, and whose scores are far from it."""
+    kept = without(_run(scope, best, rows.entries), [*rows.misplaced, *rows.samples])
+    fits = {t: scope.fit.judge(only(kept, "learner", [t])) for t in kept.index.unique("learner")}
+    subject = scope.subject
+    owners = {subject.datasets[name]: name for name in standing_out(fits, kept)}
+    return {row: name for row, name in owners.items() if not subject.rows[row].is_sure}
+
+
+def standing_out(fits: dict[str, ColumnFit], measured: pd.DataFrame) -> list[str]:
+    """Return the datasets that stand out in most of their columns."""
+    columns = measured.index.to_frame(index=False).groupby("dataset")["learner"].nunique()
+    far = pd.Series([name for fit in fits.values() for name in fit.left_out]).value_counts()
+    return [str(name) for name, times in far.items() if 2 * times > columns[name]]
+
+
+def _concluded(
+    scope: Scope, found: Found, rows: RowFindings, is_mirrored: bool = False
+) -> Diagnosis:
+    space, best, entries = scope.space, found.best, rows.entries
+    as_best = _run(scope, best, entries)
+    # Our defaults are no claim of the paper's, so the first run of them will do.
+    stated = [space.start, *scope.subject.variants.values()]
+    effort = FINAL if scope.subject.stated or best == space.start else CLIMB
+    runs = scope.run("Running the stated study.", stated, scope.affordable(space.start), effort)
+    left_out = [*rows.misplaced, *rows.samples]
+    judged = without(as_best, left_out)
+    fits = {t: scope.fit.judge(only(judged, "learner", [t])) for t in space.columns}
+    fits = {title: fit for title, fit in fits.items() if fit.cells}
+    left_out += standing_out(fits, judged)
+    compared = {
+        title: [name for name in names if name not in left_out]
+        for title, names in scope.affordable(best, fits).items()
     }
+
+    has_protocol = any(fits[title].fits for title in found.voters if title in fits)
+    defaults = space.sound(best if has_protocol else space.start, best)
+    usual = scope.run("Running each learner's defaults.", [defaults], compared, GLANCE, entries)
+    columns = {}
+    for title, fit in fits.items():
+        is_ahead = best.is_leaky or (fit.lean > 0 and not (fit.fits and fit.is_level))
+        tried = found.tried.get(title, {})
+        columns[title] = ColumnFinding(
+            fit,
+            scope.fit.judge(without(only(runs[space.start], "learner", [title]), rows.misplaced)),
+            None if is_mirrored else means_of(scope, only(usual[defaults], "learner", [title])),
+            excess_of(scope, title, best, tried, compared[title], entries)
+            if is_ahead and not is_mirrored
+            else None,
+        )
+
+    leak = None
+    if has_protocol and best.get("fit_on") == "all":
+        sound = space.changed(best, {"fit_on": "train"})
+        both = scope.run("Running it without the leak.", [best, sound], compared, GLANCE, entries)
+        leak = leak_of(both[best], both[sound], scope.subject.table.metric)
+    studies = [
+        *scope.studies(best, scope.affordable(best), FINAL, entries),
+        *scope.studies(space.start, scope.affordable(space.start), effort),
+    ]
+    failures = [each.reason for each in dict.fromkeys(scope.trials.failures(studies))]
+    variants = {name: runs[each] for name, each in scope.subject.variants.items()}
+    return Diagnosis(
+        scope,
+        found,
+        rows,
+        columns,
+        runs[space.start],
+        as_best,
+        variants,
+        leak,
+        is_mirrored,
+        failures,
+    )

@@ -4,125 +4,266 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from bayesbench.metrics.table import METRICS, is_rate
-from bayesbench.papers.diagnosis.choices import OPTIONS
-from bayesbench.papers.diagnosis.diagnosis import Diagnosis
-from bayesbench.papers.diagnosis.search import NORMAL_MEDIAN
+from bayesbench.metrics.table import METRICS
+from bayesbench.papers.diagnosis.cells import NOT_CHECKED
+from bayesbench.papers.diagnosis.choices import HOLDOUT, OPTIONS, own
+from bayesbench.papers.diagnosis.diagnosis import ColumnFinding, Diagnosis, standing_out
+from bayesbench.papers.diagnosis.fit import ColumnFit, without
+from bayesbench.papers.diagnosis.phrases import phrases, topic
+from bayesbench.papers.diagnosis.soundness import Means
+from bayesbench.preprocess.preparation import NO_CUTS
 from bayesbench.report.wording import count, in_sentence, listing
 
 IDENTIFIED, UNDETERMINED = "identified", "undetermined"
-_TOPICS = {
-    "discretizer": "the discretizer",
-    "bins": "the number of bins",
-    "fit_on": "which rows the preprocessing saw",
-    "missing": "missing values",
-    "smoothing": "the smoothing",
-    "folds": "the number of folds",
-    "stratified": "stratification",
-}
+FITS, NOTHING_FITS = "fits", "nothing fits"
+_TAKEN_FOR_GRANTED = ("shuffle", "resample", "select", "kind")  # unless the numbers say otherwise
 
 
 def findings_table(diagnosis: Diagnosis) -> pd.DataFrame:
     """Return each choice's stated value (if a study was given), best value and status."""
-    subject, rows = diagnosis.subject, []
-    for choice in OPTIONS:
-        stated, best = (getattr(each, choice) for each in (subject.stated, diagnosis.best))
-        values = [_value(stated if subject.config else None), _value(best)]
-        rows.append(
-            [choice, *values, IDENTIFIED if choice in diagnosis.identified else UNDETERMINED]
-        )
-    for each in diagnosis.datasets:
+    subject, best, known = diagnosis.subject, diagnosis.best, diagnosis.identified
+    stated = {"discretizer": NO_CUTS, **subject.space.start} if subject.stated else {}
+    options = subject.space.options(best)
+    choices = [
+        own(title, name)
+        for title in diagnosis.columns
+        for name in best.of(title)
+        if len(options[own(title, name)]) > 1
+    ]
+    rows = [
+        [
+            choice,
+            _value(stated.get(choice)),
+            _value({"discretizer": NO_CUTS, **best}.get(choice)),
+            IDENTIFIED if choice in known else UNDETERMINED,
+        ]
+        for choice in (*OPTIONS, *choices)
+    ]
+    for row in (row for row in subject.rows if row in subject.fitted_rows):
+        if name := subject.rows[row].usual:
+            rows.append([f"{row}: dataset", "", name, IDENTIFIED])
+    for each in diagnosis.rows.readings:
         if reading := each.reading:
             status = IDENTIFIED if each.is_identified else UNDETERMINED
             rows.append([f"{each.dataset}: {reading.choice}", reading.stated, reading.best, status])
     return pd.DataFrame(rows, columns=["choice", "stated", "best", "status"])
 
 
+def column_lines(diagnosis: Diagnosis) -> dict[str, tuple[str, str]]:
+    """Return the verdict and the line of each printed column."""
+    subject, lines = diagnosis.subject, {}
+    for title in subject.table.cells["learner"].unique():
+        if (found := diagnosis.columns.get(title)) and not diagnosis.is_mirrored:
+            verdict = FITS if found.fit.fits else NOTHING_FITS
+            lines[title] = verdict, " ".join(_column(diagnosis, title, found))
+        else:
+            why = (
+                "the metric is in doubt"
+                if found
+                else "it is slow here, unless `--learners` names it"
+            )
+            lines[title] = NOT_CHECKED, f"Not checked, since {subject.unchecked.get(title, why)}."
+    return lines
+
+
 def finding(diagnosis: Diagnosis) -> list[str]:
-    if not diagnosis.fits:
-        return [" ".join(_nothing_fits(diagnosis)), *_variants(diagnosis)]
-    parts = _protocol(diagnosis), _datasets(diagnosis), _leak(diagnosis), _variants(diagnosis)
-    return [text for sentences in parts if (text := " ".join(sentences))]
+    """Return the paragraphs on the table as a whole."""
+    if diagnosis.is_mirrored:
+        title = in_sentence(METRICS[diagnosis.subject.table.metric].title)
+        return [f"Nothing fits. The table looks like one less the {title}: check --metric."]
+    parts = _protocol, _rows, _datasets, _leak, _variants
+    return [text for part in parts if (text := " ".join(part(diagnosis)))]
 
 
 def not_tried(diagnosis: Diagnosis) -> list[str]:
-    scope = diagnosis.scope
-    search = (
-        f"The search ran {count(diagnosis.outcome.n_tried, 'protocol')} with "
-        f"{listing(scope.searched)}. It chose on {count(len(scope.halves[0]), 'dataset')} and "
-        f"confirmed on {len(scope.halves[1])} others. It tried no other combination, no other "
-        "parameter of a learner, and no protocol but cross-validation."
+    scope, found = diagnosis.scope, diagnosis.found
+    n_choosing = len(found.searched & scope.choosing)
+    n_tried = len({each for tried in found.tried.values() for each in tried})
+    lines = [
+        f"The search ran {count(n_tried, 'reading')}, and {listing(found.voters)} chose the "
+        f"protocol. It chose on {count(n_choosing, 'dataset')} and confirmed on "
+        f"{len(found.searched) - n_choosing} others. It tried no other combination, and no split "
+        "that comes with a dataset."
+    ] * bool(found.voters)
+    lines += [f"{name} could not be had: {why}" for name, why in scope.unavailable.items()]
+    names = diagnosis.subject.datasets
+    if large := [n for n in names if n not in scope.loaded and n not in scope.unavailable]:
+        lines.append(
+            f"Datasets of over {scope.limit:,} rows: {listing(large)}. `--max-rows` moves that."
+        )
+    for title, run in scope.affordable(diagnosis.best, diagnosis.columns).items():
+        if slow := [name for name in scope.datasets_of(title) if name not in run]:
+            lines.append(f"{title} is slow on {listing(slow)}. `--learners` runs it there too.")
+    return lines
+
+
+def size_notes(diagnosis: Diagnosis) -> list[str]:
+    loaded = diagnosis.scope.loaded
+    return [
+        f"The table gives {name} {rows:,} rows, and ours has {len(loaded[name]):,}."
+        for name, rows in diagnosis.subject.sizes.items()
+        if name in loaded and rows != len(loaded[name])
+    ]
+
+
+def score_text(diagnosis: Diagnosis, value: float) -> str:
+    """Return a mean or a gap on the table's own scale."""
+    scale = diagnosis.subject.table.scale
+    return f"{value / scale:z.{3 if scale == 1 else 1}f}"
+
+
+def _column(diagnosis: Diagnosis, title: str, found: ColumnFinding) -> Iterator[str]:
+    best, fit, space = diagnosis.best, found.fit, diagnosis.subject.space
+    options, learner = space.options(best), own(title, "learner")
+    choices = [own(title, name) for name in best.of(title) if name != "learner"]
+    departures = [choice for choice in choices if best[choice] != options[choice][0]]
+    name = best[learner]
+    if len(options[learner]) > 1 and name == "NB":
+        name = "NB on bins"
+    cells = f"{fit.reproduced} of {count(fit.cells, 'cell')}"
+    if fit.fits:
+        vague = diagnosis.present - diagnosis.identified
+        shown = {c for c in diagnosis.identified if c in departures or _is_input(c)} | vague
+        known = [choice for choice in choices if choice in shown]
+        guessed = [choice for choice in departures if choice not in known]
+        details = [f" with {listing(phrases(best, known, vague))}"] * bool(known)
+        details += [f", perhaps with {listing(phrases(best, guessed))}"] * bool(guessed)
+        yield f"The numbers fit {name}{''.join(details)}, which reproduces {cells}."
+    else:
+        details = [f" with {listing(phrases(best, departures))}"] * bool(departures)
+        yield f"Nothing fits. Our closest reading, {name}{''.join(details)}, reproduces {cells}."
+        if not fit.is_level:
+            side = "better" if fit.lean > 0 else "worse"
+            gap = score_text(diagnosis, abs(fit.lean))
+            yield f"The printed scores are {side} by {gap} in the median."
+        yield "Our learner may not be theirs."
+    if far := [name for name in fit.left_out if name not in _standouts(diagnosis)]:
+        yield f"It is far off on {_printed_names(diagnosis, far)}."
+    if means := found.with_defaults:
+        verdict = ", so this baseline looks weak" if means.sign < 0 else ""
+        yield (
+            f"Its mean over {count(means.datasets, 'dataset')} is "
+            f"{score_text(diagnosis, means.printed)}, and with sound defaults it is "
+            f"{score_text(diagnosis, means.ours)}{verdict}."
+        )
+    if excess := found.excess:
+        lead = score_text(diagnosis, excess.sound.lead.mean)
+        yield f"It beats every sound reading that we tried, and the best of them by {lead}."
+        if excess.on_test_rows:
+            yield _on_test_rows(diagnosis, list(excess.grid), excess.on_test_rows)
+
+
+def _is_input(choice: str) -> bool:
+    return choice.endswith((": scale", ": encode", ": k"))
+
+
+def _on_test_rows(diagnosis: Diagnosis, params: list[str], means: Means) -> str:
+    return (
+        f"Choosing {listing(params)} on the test rows would give "
+        f"{score_text(diagnosis, means.ours)} on {count(means.datasets, 'dataset')}, where the "
+        f"table has {score_text(diagnosis, means.printed)}."
     )
-    return [search, *scope.untried]
-
-
-def cells_text(diagnosis: Diagnosis, measured: pd.DataFrame) -> str:
-    reproduced = diagnosis.fit.reproduced(measured)
-    return f"{reproduced.sum():,} of {count(len(reproduced), 'cell')}"
 
 
 def _protocol(diagnosis: Diagnosis) -> Iterator[str]:
-    subject, best, known = diagnosis.subject, diagnosis.best, diagnosis.identified
-    moved = best.differences(subject.stated)
-    if subject.config and not known.intersection(moved):
-        is_good = diagnosis.fit.is_good(diagnosis.outcome.measured[subject.stated])
+    subject, best, start = diagnosis.subject, diagnosis.best, diagnosis.subject.space.start
+    if not diagnosis.fitting:
+        yield "No protocol that we tried fits any column that we can run."
+        return
+    table, vague = list(best.of("")), diagnosis.present - diagnosis.identified
+    sure = diagnosis.identified | vague
+    options = subject.space.options(best)
+    moved = [choice for choice in table if best[choice] != options[choice][0]]
+    known = [
+        choice
+        for choice in table
+        if choice in sure and (choice in moved or choice not in _TAKEN_FOR_GRANTED)
+    ]
+    changes = [choice for choice in moved if choice in known]
+    if subject.stated and changes:
+        shown = changes + ["bins"] * ("discretizer" in changes and "bins" in known)
+        stated = listing(phrases(start, shown)) or "what is stated"
+        yield f"The numbers fit {listing(phrases(best, shown, vague))}, in place of {stated}."
+        known = [choice for choice in known if choice not in shown]
+    elif subject.stated:
+        is_good = not moved or all(diagnosis.columns[t].as_stated.fits for t in diagnosis.fitting)
         yield (
             "The numbers fit the stated protocol."
             if is_good
-            else ("The numbers do not fit the stated protocol, but they do not show what differs.")
+            else "The numbers do not fit the stated protocol, but they do not show what differs."
         )
-    elif subject.config:
-        changes = [choice for choice in moved if choice in known]
-        shown = changes + ["bins"] * ("discretizer" in changes and "bins" in known)
-        stated = listing(subject.stated.describe(shown)) or subject.stated.words("discretizer")
-        yield f"The numbers fit {listing(best.describe(shown))}, in place of {stated}."
-        known = known - set(shown)
     if known:
-        opening = "They confirm" if subject.config else "The numbers fit"
-        yield f"{opening} {listing(best.describe([*known]))}."
-    elif not subject.config:
+        opening = "They confirm" if subject.stated else "The numbers fit"
+        yield f"{opening} {listing(phrases(best, known, vague))}."
+    elif not subject.stated:
         yield "The numbers fit several protocols, and single out none."
-    compared = "the stated one" if subject.config else "our defaults"
-    yield f"The best protocol reproduces {cells_text(diagnosis, diagnosis.as_best)}" + (
-        f", and {compared} {cells_text(diagnosis, diagnosis.as_stated)}." if moved else "."
+    if guessed := [choice for choice in moved if choice not in sure]:
+        yield f"They suggest {listing(phrases(best, guessed))}, which is not confirmed."
+    if best["kind"] == HOLDOUT and not subject.repeats:
+        yield f"The gaps are judged as those of {count(diagnosis.scope.holdouts, 'holdout')}."
+    columns = diagnosis.columns.values()
+    yield f"The best reading reproduces {_cells([c.fit for c in columns])}" + (
+        f", and {'the stated one' if subject.stated else 'our defaults'} "
+        f"{_cells([c.as_stated for c in columns])}."
+        if best != start
+        else "."
     )
-    open_choices = [
-        c for c in OPTIONS if c not in diagnosis.identified and getattr(best, c) is not None
-    ]
-    if open_choices:
-        yield f"Undetermined: {listing([_TOPICS[choice] for choice in open_choices])}."
+    unknown = [c for c in table if c not in {*sure, *guessed, "kind"}]
+    if unknown:
+        yield f"Undetermined: {listing([topic(choice) for choice in unknown])}."
 
 
-def _nothing_fits(diagnosis: Diagnosis) -> Iterator[str]:
-    measured, metric = diagnosis.outcome.measured[diagnosis.best], diagnosis.subject.table.metric
-    yield (
-        f"Nothing fits. The closest of {count(diagnosis.outcome.n_tried, 'protocol')} reproduces "
-        f"{cells_text(diagnosis, measured)} of {listing(diagnosis.scope.searched)}, and its gaps "
-        f"are {diagnosis.fit.median_distance(measured) / NORMAL_MEDIAN:.1f} times those of chance."
-    )
-    gaps = diagnosis.fit.gaps(measured).xs(metric, level="metric")
-    mirrored = diagnosis.fit.gaps(measured.assign(mean=1 - measured["mean"])).xs(
-        metric, level="metric"
-    )
-    if is_rate(metric) and mirrored.abs().median() < gaps.abs().median():
-        title = in_sentence(METRICS[metric].title)
-        yield f"The table looks like one less the {title}: check --metric."
-    else:
-        yield "The learners, the data or the protocol may differ in a way that we did not try."
+def _cells(fits: list[ColumnFit]) -> str:
+    cells = sum(fit.cells for fit in fits)
+    return f"{sum(fit.reproduced for fit in fits):,} of {count(cells, 'cell')}"
+
+
+def _printed_names(diagnosis: Diagnosis, datasets: list[str]) -> str:
+    return listing([row for name, row in diagnosis.subject.datasets.items() if name in datasets])
+
+
+def _standouts(diagnosis: Diagnosis) -> list[str]:
+    fits = {title: each.fit for title, each in diagnosis.columns.items()}
+    return standing_out(fits, without(diagnosis.as_best, diagnosis.rows.misplaced))
+
+
+def _rows(diagnosis: Diagnosis) -> Iterator[str]:
+    subject, rows = diagnosis.subject, diagnosis.rows
+    printed = subject.datasets
+    if rows.out_of_step:
+        pairs = [f"{printed[a]} fit {b}" for a, b in rows.out_of_step.items()]
+        yield f"The names seem to be out of step with the scores: those of {listing(pairs)}."
+        yield f"The fit leaves out {_printed_names(diagnosis, rows.moved)}."
+    for a, b in rows.swapped:
+        yield f"The rows {printed[a]} and {printed[b]} seem to be swapped."
+    if rows.swapped:
+        yield "The fit leaves them out."
+    fitted = [f"{name} for {row}" for name, row in printed.items() if row in subject.fitted_rows]
+    if fitted:
+        yield f"The numbers fit {listing(fitted)}. The scores chose that, so it is fitted."
+    for row, name in rows.refused.items():
+        yield f"{row} is far from {name}, and may be another dataset, so it is not checked."
 
 
 def _datasets(diagnosis: Diagnosis) -> Iterator[str]:
     by_words: dict[tuple[str, bool], list[str]] = {}
-    for each in diagnosis.datasets:
-        key = (each.reading.words if each.reading else "", each.is_identified)
-        by_words.setdefault(key, []).append(each.dataset)
+    odd = _standouts(diagnosis)
+    for each in diagnosis.rows.readings:
+        if each.reading and (each.is_identified or each.dataset in odd):
+            by_words.setdefault((each.reading.words, each.is_identified), []).append(each.dataset)
     for (words, is_identified), names in sorted(by_words.items(), key=lambda item: not item[0][1]):
+        rows = _printed_names(diagnosis, names)
         if is_identified:
-            yield f"On {listing(names)} the numbers fit {words}."
-        elif words:
-            yield f"On {listing(names)} they suggest {words}, which is not confirmed."
-    if odd := by_words.get(("", False)):
-        yield f"No reading that we tried explains {listing(odd)}."
+            yield f"On {rows} the numbers fit {words}."
+        else:
+            yield f"On {rows} they suggest {words}, which is not confirmed."
+    if diagnosis.rows.samples:
+        yield "Our sample would not be theirs, so such a row is not checked."
+    if odd:
+        yield (
+            f"The fit leaves out what stands out: {_printed_names(diagnosis, odd)}. Our data may "
+            "not be theirs."
+        )
 
 
 def _leak(diagnosis: Diagnosis) -> Iterator[str]:
@@ -130,13 +271,13 @@ def _leak(diagnosis: Diagnosis) -> Iterator[str]:
         return
     metric = in_sentence(METRICS[diagnosis.subject.table.metric].title)
     means = sorted(gap.mean for gap in leak.gains.values())
-    span = " to ".join(dict.fromkeys(f"{mean:z.4f}" for mean in (means[0], means[-1])))
+    span = " to ".join(dict.fromkeys(score_text(diagnosis, mean) for mean in (means[0], means[-1])))
     if any(gap.sign("one") > 0 for gap in leak.gains.values()):
         dataset, learner, most = leak.largest
         flatters = "flatters" if "fit_on" in diagnosis.identified else "would flatter"
         yield (
             f"Preprocessing on all rows {flatters} the learners' mean {metric} by {span}, and "
-            f"that of {learner} on {dataset} by {most:z.4f}."
+            f"that of {learner} on {dataset} by {score_text(diagnosis, most)}."
         )
     else:
         yield f"Preprocessing on all rows flatters no learner's mean {metric} clearly ({span})."
@@ -150,11 +291,12 @@ def _leak(diagnosis: Diagnosis) -> Iterator[str]:
 
 
 def _variants(diagnosis: Diagnosis) -> Iterator[str]:
-    learners = listing(diagnosis.scope.searched)
-    for name, candidate in diagnosis.subject.variants.items():
-        cells = cells_text(diagnosis, diagnosis.outcome.measured[candidate])
-        yield f"The variant {name} reproduces {cells} of {learners}."
+    for name, measured in diagnosis.variants.items():
+        close = diagnosis.scope.fit.reproduced(without(measured, diagnosis.rows.misplaced))
+        yield f"The variant {name} reproduces {close.sum():,} of {count(len(close), 'cell')}."
 
 
 def _value(value: object) -> str:
-    return "" if value is None else str(value).lower()
+    if isinstance(value, float):
+        return f"{value:.3g}"
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)

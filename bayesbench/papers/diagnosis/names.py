@@ -1,28 +1,22 @@
-"""Matches a table's names to the catalog's datasets and to our learners."""
+"""Matches the names of a table's rows to the catalog's datasets."""
 
 import re
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from functools import cache
 from typing import Any, NamedTuple
 
 import yaml
 
 from bayesbench.data.catalog import catalog
-from bayesbench.learners.registry import SPECS
 from bayesbench.support.paths import shipped
 from bayesbench.support.text import bare
 
 # Last words that never tell one dataset from another.
 _FILLERS = "classification|identification|recognition|evaluation|database|dataset|data|domain"
-_LEARNERS = {
-    "NB": ["naive bayes", "naïve bayes", "nbc", "a0de"],
-    "AODE": ["a1de"],
-    "C4.5": ["j48"],
-    "BT": ["nbtree"],
-    "Boosting": ["adaboost", "adaboostm1"],
-    "RandomForest": ["rf"],
-    "LazyTree": ["lazydt"],
-}
+_CLASSES = re.compile(r"(?i)\((\d+) ?(?:cl\.?|class|classes)\)")
+_SAMPLE = re.compile(r"(?i)\((?:sub)?sampled?\)")
+_ALIKE = 0.85  # difflib's ratio for one slip in a word of seven letters
 
 
 class Meanings(NamedTuple):
@@ -30,6 +24,11 @@ class Meanings(NamedTuple):
 
     candidates: tuple[str, ...] = ()
     usual: str | None = None  # the one to take without evidence, if there is such a one
+    is_sure: bool = False  # whether no other dataset, in the catalog or outside it, bears the name
+
+    @classmethod
+    def only(cls, dataset: str) -> "Meanings":
+        return cls((dataset,), dataset, True)
 
 
 def meanings_of(name: str, preferred: Iterable[str] = ()) -> Meanings:
@@ -37,28 +36,15 @@ def meanings_of(name: str, preferred: Iterable[str] = ()) -> Meanings:
 
     First words are no match: Wine Quality is not wine.
     """
-    known = _dataset_names() | {bare(each): Meanings((each,), each) for each in preferred}
-    without_fillers = re.sub(f"({_FILLERS})+$", "", bare(name))
-    return known.get(bare(name)) or known.get(without_fillers) or Meanings()
-
-
-def match_dataset(name: str, preferred: Iterable[str] = ()) -> str | None:
-    """Return the dataset that a name means, or None if the name alone does not say."""
-    return meanings_of(name, preferred).usual
-
-
-def match_learner(name: str, preferred: Iterable[str] = ()) -> str | None:
-    """Return our learner of that whole name, since a further word usually means another one.
-
-    A baseline matches only if it is `preferred`: "SVM" does not say which program or kernel ran.
-    """
-    own = [each for each, spec in SPECS.items() if not spec.is_baseline]
-    known = {bare(other): ours for ours, others in _LEARNERS.items() for other in others}
-    known |= {bare(each): each for each in (*own, *preferred)}
-    wekas = re.fullmatch(r"(?:weka\.classifiers\.)?[a-z]+\.(\w+)", name)
-    if name not in known.values() and re.search(r"[*+']", name):  # NB* is not NB
-        return None
-    return known.get(bare(wekas[1] if wekas else name))
+    known = _dataset_names() | {bare(each): Meanings.only(each) for each in preferred}
+    if bare(name) in known:
+        return known[bare(name)]
+    plain = bare(_SAMPLE.sub("", _CLASSES.sub("", name)))
+    without_fillers = re.sub(f"({_FILLERS})+$", "", plain)
+    found = known.get(plain) or known.get(without_fillers) or _misspelt(plain)
+    if classes := _CLASSES.search(name):
+        return _with_classes(found, int(classes[1]))
+    return found
 
 
 def versions_of(name: str) -> list[str]:
@@ -75,6 +61,41 @@ def versions_of(name: str) -> list[str]:
     return [other for other in (*files, *merged) if other != name]
 
 
+def _misspelt(name: str) -> Meanings:
+    """Return the datasets of a name that this one shortens or misspells. Scores must confirm one.
+
+    A further letter or another digit makes another dataset, as in glass2 and twonorm-n.
+    """
+    digits = re.findall(r"\d+", name)
+    others = [
+        each
+        for each in _dataset_names()
+        if not name.startswith(each) and re.findall(r"\d+", each) == digits
+    ]
+    close = get_close_matches(name, others, cutoff=_ALIKE)
+    close += [each for each in others if len(name) >= 4 and each.startswith(name)]
+    candidates = (n for each in close for n in _dataset_names()[each].candidates)
+    return Meanings(tuple(dict.fromkeys(candidates)))
+
+
+def _with_classes(meanings: Meanings, n_classes: int) -> Meanings:
+    """Keep the candidates that have so many classes, with or without those that no row has."""
+
+    def has_them(name: str) -> bool:
+        if name not in catalog():
+            return True
+        listing = catalog()[name]
+        return listing.classes == n_classes or (
+            listing.classes < n_classes and listing.declares_absent_classes
+        )
+
+    versions = versions_of(meanings.usual) if meanings.usual else []
+    left = [*filter(has_them, meanings.candidates)] or [*filter(has_them, versions)]
+    if len(left) == 1 and (meanings.usual or len(meanings.candidates) > 1):
+        return Meanings.only(left[0])
+    return Meanings(tuple(left), meanings.usual if meanings.usual in left else None)
+
+
 @cache
 def _facts() -> Mapping[str, Any]:
     return yaml.safe_load((shipped("datasets") / "names.yaml").read_bytes())
@@ -85,6 +106,6 @@ def _dataset_names() -> dict[str, Meanings]:
     facts = _facts()
     plain = {other: ours for ours, each in facts["names"].items() for other in each}
     plain |= {name: name for name in catalog()}
-    found = {bare(name): Meanings((ours,), ours) for name, ours in plain.items()}
+    found = {bare(name): Meanings.only(ours) for name, ours in plain.items()}
     found |= {bare(name): Meanings(tuple(each), each[0]) for name, each in facts["usual"].items()}
     return found | {bare(name): Meanings(tuple(each)) for name, each in facts["shared"].items()}

@@ -1,7 +1,7 @@
 """Other readings of a dataset that stands out: its id, its codes, its version, or a sample."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,28 +9,25 @@ import pandas as pd
 from bayesbench.data.catalog import catalog
 from bayesbench.data.dataset import Dataset
 from bayesbench.papers.diagnosis.choices import Candidate
+from bayesbench.papers.diagnosis.columns import Entry
+from bayesbench.papers.diagnosis.fit import NORMAL_MEDIAN, log_density, only
 from bayesbench.papers.diagnosis.names import versions_of
-from bayesbench.papers.diagnosis.search import (
-    CONFIRMED,
-    NORMAL_MEDIAN,
-    SEARCH_SPLITS,
-    GoodnessOfFit,
-    log_density,
-)
-from bayesbench.papers.diagnosis.subject import Entry, MatchedTable, as_in_weka
-from bayesbench.papers.diagnosis.trials import CELL, Trials, repeats_for
+from bayesbench.papers.diagnosis.scope import CLIMB, Scope
+from bayesbench.papers.diagnosis.search import CONFIRMED
+from bayesbench.papers.diagnosis.subject import CELL, MatchedTable, as_in_weka
 from bayesbench.report.wording import count
 
 SHARES = (0.1, 0.2, 0.3, 0.5)
 _SAMPLES = 4  # of each share, since the paper's sample is not ours
 _FEWEST_ROWS = 1000  # of a dataset that anyone would sample
 _MOST_CODES = 30
+_MOST_COLUMNS, _SLOWEST = 4, 0.15  # that try a reading; the estimated seconds of such a job
 _ONE_DATASET = 3.0  # the log-likelihood that a reading must gain in all
 _FAR = 3.0  # deviations
 _SD_NOISE = 0.15  # the least by which the logarithm of a printed deviation strays
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class DatasetVariant:
     choice: str  # ids, integers, sample or version
     stated: str
@@ -51,61 +48,72 @@ class DatasetFinding:
 
 
 class DatasetSearch:
-    """A search for odd datasets' variants, from all datasets `measured` by the best protocol."""
+    """A search for odd datasets' variants, from the cells `measured` by the best candidate."""
 
-    def __init__(
-        self, subject: MatchedTable, trials: Trials, fit: GoodnessOfFit, measured: pd.DataFrame
-    ) -> None:
-        self._subject, self._trials, self._fit, self._measured = subject, trials, fit, measured
-        self._learners = list(measured.index.unique("learner"))
+    def __init__(self, scope: Scope, best: Candidate, measured: pd.DataFrame) -> None:
+        self._scope, self._subject, self._fit, self._best = scope, scope.subject, scope.fit, best
+        self._measured = measured = only(measured, "learner", scope.columns[:_MOST_COLUMNS])
         # A paper's deviations may be over folds or over repeats, so only their pattern is used.
         ratios = self._sd_ratios(measured).groupby(["learner", "metric"])
         self._usual_ratio = ratios.median()
         strays = (self._sd_ratios(measured) - ratios.transform("median")).abs()
         self._sd_noise = max(_SD_NOISE, 1.5 * strays.median()) if len(strays) else _SD_NOISE
-        gaps = (fit.gaps(measured) / fit.deviations(measured)).abs().groupby(["learner", "metric"])
-        self._stretch = (gaps.median() / NORMAL_MEDIAN).clip(
-            lower=1
-        )  # for a learner that fits less well
+        distances = (self._fit.gaps(measured) / self._fit.deviations(measured)).abs()
+        typical = distances.groupby(["learner", "metric"]).median() / NORMAL_MEDIAN
+        self._stretch = typical.clip(lower=1)  # for a learner that fits less well
 
-    def run(self, best: Candidate, loaded: dict[str, Dataset], first: str) -> list[DatasetFinding]:
-        subject, repeats = self._subject, repeats_for(SEARCH_SPLITS, best.folds)
+    def run(self) -> list[DatasetFinding]:
+        """Return a finding for each dataset that stands out."""
+        scope, best, studies = self._scope, self._best, {}
         readings = {
-            name: list(readings_of(subject, name, loaded[name]))
-            for name in self._standouts(loaded, first)
+            name: list(readings_of(self._subject, name, scope.loaded[name], scope.limit))
+            for name in self._standouts()
         }
-        studies = {
-            (name, number, seed): subject.study(
-                best, [reading.entry | ({"seed": seed} if seed else {})], self._learners, repeats
-            )
-            for name, own in readings.items()
-            for number, reading in enumerate(own)
-            for seed in (range(1, _SAMPLES + 1) if reading.is_sample else [0])
-        }
-        what = f"Trying other readings of {count(len(readings), 'dataset')}."
-        found = self._trials.measure(what, studies)
+        for name, variants in readings.items():
+            rows = {column: [name] for column in self._columns_of(name)}
+            for number, variant in enumerate(variants):
+                for seed in range(1, _SAMPLES + 1) if variant.is_sample else [0]:
+                    entry = variant.entry | ({"seed": seed} if seed else {})
+                    studies[name, number, seed] = (
+                        best,
+                        scope.studies(best, rows, CLIMB, {name: entry}),
+                    )
+        found = scope.measure(
+            f"Trying other readings of {count(len(readings), 'dataset')}.", studies
+        )
         findings = []
-        for name, own in readings.items():
-            samples = (
-                [found[key] for key in found if key[:2] == (name, n)] for n in range(len(own))
-            )
-            findings.append(self._judge(name, first, own, [_pooled(each) for each in samples]))
-        return findings
+        for name, variants in readings.items():
+            runs = {
+                variant: _pooled([found[key] for key in found if key[:2] == (name, number)])
+                for number, variant in enumerate(variants)
+            }
+            runs = {variant: cells for variant, cells in runs.items() if len(cells)}
+            findings.append(self._judge(name, self._columns_of(name)[0], [*runs], [*runs.values()]))
+        return _with_marked_samples(findings, self._subject.marked)
 
-    def _standouts(self, loaded: dict[str, Dataset], first: str) -> list[str]:
-        """List datasets where the first or most learners are far off, or the size differs."""
+    def _columns_of(self, name: str) -> list[str]:
+        """Return the cheapest column that has this dataset, and any other that is quick on it."""
+        run = set(self._measured.loc[name].index.unique("learner"))
+        first, *others = (column for column in self._scope.columns if column in run)
+        return [first, *(c for c in others if self._scope.cost(self._best, c, name) <= _SLOWEST)]
+
+    def _standouts(self) -> list[str]:
+        """List the datasets where the first or most columns are far off, or the size differs."""
         distances = self._distances(self._measured).abs()
         close = self._fit.reproduced(self._measured).reindex(distances.index.droplevel("kind"))
         is_value = distances.index.isin(["value"], level="kind")
         distances = distances.mask(is_value & close.fillna(False).to_numpy(bool), 0.0)
-        of_first = distances[is_value & distances.index.isin([first], level="learner")]
+        of_first = distances[
+            is_value & distances.index.isin(self._scope.columns[:1], level="learner")
+        ]
         typical = distances.groupby(["dataset", "kind"]).median()
         far = {name for each in (of_first, typical) for name, *_ in each.index[each > _FAR]}
-        sizes = self._subject.sizes
+        far |= self._subject.marked
+        sizes, run = self._subject.sizes, self._measured.index.unique("dataset")
         return [
-            n
-            for n, dataset in loaded.items()
-            if n in far or sizes.get(n, len(dataset)) != len(dataset)
+            name
+            for name, dataset in self._scope.loaded.items()
+            if name in run and (name in far or sizes.get(name, len(dataset)) != len(dataset))
         ]
 
     def _judge(
@@ -114,7 +122,7 @@ class DatasetSearch:
         """Pick the best variant. The first learner must choose it, and other cells confirm it."""
         if not readings:
             return DatasetFinding(name, None)
-        plain = self._measured.loc[[name]]
+        plain = only(self._measured.loc[[name]], "learner", self._columns_of(name))
         gains = pd.concat([self._log_likelihoods(cells, plain) for cells in measured], axis=1)
         gains = gains.sub(self._log_likelihoods(plain, plain), axis=0).dropna(how="all").fillna(0)
         gains.columns = range(len(readings))
@@ -171,8 +179,10 @@ class DatasetSearch:
         return np.log(ratios[(ratios > 0) & np.isfinite(ratios)])
 
 
-def readings_of(subject: MatchedTable, name: str, dataset: Dataset) -> Iterator[DatasetVariant]:
-    entry = subject.datasets[name] | {"name": name}
+def readings_of(
+    subject: MatchedTable, name: str, dataset: Dataset, limit: int
+) -> Iterator[DatasetVariant]:
+    entry = subject.entry(name) | {"name": name}
     listing = catalog().get(entry.get("dataset", ""))
     if (
         listing
@@ -189,8 +199,7 @@ def readings_of(subject: MatchedTable, name: str, dataset: Dataset) -> Iterator[
             "integers", "numeric", "nominal", "integer codes read as nominal", entry | nominal
         )
     own = entry.get("dataset", "")
-    rivals = [other for other in subject.rivals.get(name, ()) if other not in (name, own)]
-    for other in dict.fromkeys([*versions_of(own), *rivals]):
+    for other in (each for each in versions_of(own) if catalog()[each].rows <= limit):
         words = f"the version {other}" + (f" in place of {own}" if own != name else "")
         yield DatasetVariant("version", own, other, words, {"name": name} | as_in_weka(other))
     if 1 < (rows := subject.sizes.get(name, 0)) < len(dataset):
@@ -207,9 +216,17 @@ def readings_of(subject: MatchedTable, name: str, dataset: Dataset) -> Iterator[
             yield DatasetVariant("sample", "all rows", str(share), words, entry | {"sample": share})
 
 
+def _with_marked_samples(findings: list[DatasetFinding], marked: set[str]) -> list[DatasetFinding]:
+    """Take a marked row's likely sample as identified, if two with a mark are clearly samples."""
+    samples = [f for f in findings if f.dataset in marked and f.reading and f.reading.is_sample]
+    if sum(each.is_identified for each in samples) < 2:
+        return findings
+    return [replace(each, is_identified=True) if each in samples else each for each in findings]
+
+
 def _pooled(samples: list[pd.DataFrame]) -> pd.DataFrame:
     """Average the samples, and add as `between` the deviation that a new sample would add."""
-    cells = pd.concat(samples).groupby(CELL)
+    cells = pd.concat(samples).groupby(level=CELL)
     between = cells["mean"].std().fillna(0) * (1 + 1 / len(samples)) ** 0.5
     return cells.mean().assign(between=between)
 

@@ -1,267 +1,244 @@
-"""Chooses the protocol that fits best on half of the datasets, and confirms it on the rest."""
+"""Chooses the candidate that fits best on half of the datasets, and confirms it on the rest."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import product
+from itertools import combinations
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from bayesbench.metrics.table import is_rate
-from bayesbench.papers.diagnosis.choices import OPTIONS, Candidate
-from bayesbench.papers.diagnosis.subject import MatchedTable
-from bayesbench.papers.diagnosis.trials import Trials, repeats_for
-from bayesbench.papers.replication.cells import printed_unit, tolerance
-from bayesbench.preprocess.preparation import takes_bins
-from bayesbench.report.wording import count
-from bayesbench.stats.prediction import Interval
+from bayesbench.papers.diagnosis.choices import HOLDOUT, SPLITS, Candidate, Move, split
+from bayesbench.papers.diagnosis.moves import (
+    DEPARTURE,
+    at_other_folds,
+    first_moves,
+    is_shared,
+    moves,
+    price,
+)
+from bayesbench.papers.diagnosis.scope import CLIMB, CONFIRM, Effort, Rows, Scope
+from bayesbench.report.wording import count, listing
 
-_SLACK = 0.001  # of a rate: what two sound programs for one learner differ by
-_TAILS = 4  # Student's degrees of freedom, so that one odd dataset cannot decide a choice
-NORMAL_MEDIAN = 0.674  # of the absolute value of a standard normal
-_FAILED = 5.0  # deviations, for a cell that a candidate could not score
-SHARE_THAT_FITS = 0.8  # of the cells, at the least
-MEDIAN_THAT_FITS = 1.25  # deviations, at the most
-_LEAN_THAT_FITS = 0.8  # the same median with its sign, at the most
-SEARCH_SPLITS, FINAL_SPLITS = 20, 40  # of each dataset, for one candidate
-_ROUNDS = 5
-_FEW_AND_MANY = 5, 15  # bins
+_ROUNDS, _CONFIRMATIONS = 5, 3
+_TIGHT = 0.85  # of the gaps that a single run of the paper would leave
+_OFF = {"scale": "none", "resample": "none", "select": "all"}
+_PAIRED = 5  # moves of a column
+_RIVALS = 3  # of each choice, that are run on the confirming half
 # In units of log-likelihood.
-_DEPARTURE = 1.5  # what it must gain to depart from the stated protocol in one more choice
 CONFIRMED = 2.0  # by how much a choice must beat each rival on the rows that did not choose it
 IN_ALL = 5.0  # the same margin, on all the rows
+_LOST, _LOST_IF_SLOW = 8.0, 3.0  # a move that loses this much is not tried again
 _STEADY = 2.0  # standard errors over the datasets, for a lead that the luck of the folds could give
 
-
-class GoodnessOfFit:
-    """A measure of how well our cells fit those `printed` from a protocol of so many `repeats`."""
-
-    def __init__(self, printed: pd.Series, repeats: int, step: pd.Series) -> None:
-        """Take the printed cells and, as `step`, what one test row does to each dataset's rate."""
-        self.printed, self._repeats = printed, repeats
-        metrics = printed.index.get_level_values("metric")
-        self._rounding = printed.groupby("metric").transform(lambda own: printed_unit(own, 2) / 2)
-        self._is_rate = pd.Series(metrics.map(is_rate).astype(bool), printed.index)
-        self._step = self._is_rate * printed.index.get_level_values("dataset").map(step)
-
-    def gaps(self, measured: pd.DataFrame) -> pd.Series:
-        """Return the printed values less ours, for the cells that both have."""
-        return (self.printed - measured["mean"]).dropna()
-
-    def by_chance(self, measured: pd.DataFrame) -> pd.Series:
-        """Return each gap's deviation if the protocol is the paper's, as the verdicts have it."""
-        ours = measured["repeats"]
-        spread = np.maximum(measured["spread"], self._step / ours**0.5)
-        return (spread * (1 / self._repeats + 1 / ours) ** 0.5).dropna()
-
-    def deviations(self, measured: pd.DataFrame) -> pd.Series:
-        """Return each gap's deviation from chance, rounding and the slack between programs."""
-        slack = self._is_rate * _SLACK
-        return ((self.by_chance(measured) ** 2 + self._rounding**2 / 3 + slack**2) ** 0.5).dropna()
-
-    def allowed(self, measured: pd.DataFrame) -> pd.Series:
-        """Return the largest gap at which `replicate` would call each cell reproduced."""
-        cells = measured.assign(
-            printed=self.printed, chance=self.by_chance(measured), rounding=self._rounding
-        )
-        cells = cells.dropna(subset=["printed", "chance"])
-        tolerances = [
-            tolerance(c.Index[2], c.printed, Interval(0.0, c.chance, c.repeats - 1, c.rounding))
-            for c in cells.itertuples()
-        ]
-        return pd.Series(tolerances, cells.index, dtype=float)
-
-    def reproduced(self, measured: pd.DataFrame) -> pd.Series:
-        allowed = self.allowed(measured)
-        return self.gaps(measured).reindex(allowed.index).abs() <= allowed
-
-    def median_distance(self, measured: pd.DataFrame) -> float:
-        """Return the median gap in deviations: 0.67 if protocol and learners are the paper's."""
-        return float((self.gaps(measured) / self.deviations(measured)).abs().median())
-
-    def is_good(self, measured: pd.DataFrame) -> bool:
-        is_close = self.median_distance(measured) <= MEDIAN_THAT_FITS
-        lean = (self.gaps(measured) / self.deviations(measured)).median()
-        is_level = abs(lean) <= _LEAN_THAT_FITS
-        return is_close and is_level and self.reproduced(measured).mean() >= SHARE_THAT_FITS
-
-    def scale(self, best: pd.DataFrame, alike: Iterable[pd.DataFrame] = ()) -> pd.Series:
-        """Return one deviation per cell for all candidates, so that a noisy one gains nothing.
-
-        `alike` sharpens the estimate of the spread. It is then stretched to the gaps that the
-        best candidate leaves, which allows for an unknown number of repeats and for misfit.
-        """
-        squares = pd.concat([each["spread"] ** 2 for each in (best, *alike)], axis=1)
-        deviations = self.deviations(best.assign(spread=squares.mean(axis=1) ** 0.5))
-        typical = (self.gaps(best) / deviations).abs().median() / NORMAL_MEDIAN
-        return deviations * max(typical, 0.6)
-
-    def log_likelihoods(self, means: pd.DataFrame, scale: pd.Series) -> pd.DataFrame:
-        """Return the log-likelihood of each dataset under each candidate's column of `means`.
-
-        A dataset's cells share rows and folds, so k of them count as the root of k.
-        """
-        gaps = means.rsub(self.printed, axis=0).reindex(scale.index)
-        cells = log_density(gaps.div(scale, axis=0).fillna(_FAILED)).groupby("dataset")
-        return cells.sum().div(cells.size() ** 0.5, axis=0)
-
-
-def log_density(distances: pd.Series | pd.DataFrame) -> pd.Series | pd.DataFrame:
-    return -(_TAILS + 1) / 2 * np.log1p(distances**2 / _TAILS)
+Filter = Callable[[Candidate, Move], bool]  # of the moves from a candidate
+Measured = dict[Candidate, pd.DataFrame]
+Likelihoods = dict[Candidate, pd.Series]  # by dataset
 
 
 @dataclass(frozen=True)
 class Outcome:
     best: Candidate
     identified: set[str]
-    measured: dict[Candidate, pd.DataFrame]  # the finalists, on both halves
-    n_tried: int
+    present: set[str]  # steps that are clearly there, whichever their method
+    cells: pd.DataFrame  # of the best, on both halves
+    tried: Measured  # on the half that chooses
 
 
 class Search:
-    def __init__(
-        self,
-        subject: MatchedTable,
-        trials: Trials,
-        fit: GoodnessOfFit,
-        halves: tuple[list[str], list[str]],
-        learners: list[str],
-        options: dict[str, tuple[Any, ...]],
-    ) -> None:
-        self._subject, self._trials, self._fit = subject, trials, fit
-        self._choosing, self._confirming = halves
-        self._learners, self._options = learners, options
-        self._tried: dict[Candidate, pd.DataFrame] = {}
+    """A search that the columns of `rows` decide. The `given` candidates are always tried."""
 
-    def run(self) -> Outcome:
-        chosen, scores = self._climb()
-        given = [self._subject.stated, *self._subject.variants.values()]
-        finalists = [chosen, *self._rivals(chosen, scores), *given]
-        everywhere = self._choosing + self._confirming
-        measured = self._measure(
-            "Confirming on the other datasets", finalists, everywhere, FINAL_SPLITS
-        )
-        best, likelihoods = self._best(measured, chosen)
-        if best != chosen:  # the choices that it keeps must face its own rivals too
-            rivals = [each for each in self._rivals(best, scores) if each not in measured]
-            measured |= self._measure("Confirming again", rivals, everywhere, FINAL_SPLITS)
-            likelihoods = self._best(measured, best)[1]
-        kept = [choice for choice in OPTIONS if choice not in best.differences(chosen)]
-        identified = {c for c in kept if self._beats_all_rivals(best, c, likelihoods)}
-        if "discretizer" not in identified:  # these two mean nothing without it
-            identified -= {"bins", "fit_on"}
-        return Outcome(best, identified, measured, len(self._tried.keys() | measured.keys()))
+    def __init__(self, scope: Scope, rows: Rows, given: list[Candidate], is_thorough: bool) -> None:
+        self._scope, self._space, self._rows, self._given = scope, scope.space, rows, given
+        self._lost = _LOST if is_thorough else _LOST_IF_SLOW
+        self._halves = [
+            {t: [n for n in names if (n in scope.choosing) == first] for t, names in rows.items()}
+            for first in (True, False)
+        ]
+        self._chosen = given[0]
+        self._is_free: Filter = lambda *_: False
+        self._tried: Measured = {}
+        self._scores: dict[Candidate, float] = {}
+        self._gains: dict[str, float] = {}  # of each move, when it was last tried
 
-    def _climb(self) -> tuple[Candidate, pd.Series]:
-        """Vary one choice at a time until none helps. Return the best candidate and all scores."""
-        best, waiting = self._subject.stated, list(self._starts())
-        for number in range(1, _ROUNDS + 1):
+    def climb(self, is_free: Filter, further: Iterable[Move] = ()) -> None:
+        """Vary one choice at a time, by the moves that `is_free` allows, until none helps."""
+        space, best, self._is_free = self._space, self._chosen, is_free
+        steps = [*self._hopeful(first_moves(space, best)), *further]
+        waiting = [*self._given, *self._after(best, steps)]
+        for number in range(_ROUNDS):
             if not (new := [each for each in waiting if each not in self._tried]):
                 break
-            self._tried |= self._measure(f"Round {number}", new, self._choosing, SEARCH_SPLITS)
-            centre = best
-            best, likelihoods = self._best(self._tried, best)
-            scores = likelihoods.sum()
+            self._tried |= self._measure("Choosing", new, self._halves[:1], CLIMB)
+            centre, (best, likelihoods) = best, self._best(self._tried, best, is_final=False)
+            self._scores = {each: own.sum() for each, own in likelihoods.items()}
             # Changes that each helped may help together, which saves a round.
-            gains = {
-                n: scores[n] - scores[centre]
-                for n in centre.neighbours(self._options)
-                if n in scores
-            }
-            helpful = sorted((n for n in gains if gains[n] > _DEPARTURE), key=gains.__getitem__)
-            merged = {c: getattr(n, c) for n in helpful for c in n.differences(centre)}
-            merged |= {c: getattr(best, c) for c in best.differences(centre)}
-            waiting = [*self._steps(best), centre.changed(**merged)]
-            waiting += self._other_discretizers(best, scores)
-            if number == 1:
-                waiting += self._at_other_folds(best)
-        return best, scores
+            merged = {c: v for move in self._helpful(centre) for c, v in move.items()}
+            merged |= {choice: best[choice] for choice in best.differences(centre)}
+            self._forget_gains(centre, best)
+            self._helpful(best)
+            steps = [*self._hopeful(moves(space, best)), *self._other_forms(best)]
+            steps += at_other_folds(space, best) if number == 0 and self._lost == _LOST else ()
+            waiting = [*self._after(best, steps), *self._after(centre, [merged])]
+        self._chosen = best
 
-    def _starts(self) -> Iterator[Candidate]:
-        """Yield the first candidates, with every form of the discretizer, which matters most."""
-        stated = self._subject.stated
-        yield from (stated, *self._subject.variants.values(), *stated.neighbours(self._options))
-        yield from self._all_discretizers(stated)
+    def climb_in_pairs(self) -> None:
+        """Try a column's most promising moves two at a time, since one alone may gain nothing."""
+        steps = [move for move in moves(self._space, self._chosen) if repr(move) in self._gains]
+        ranked = sorted(steps, key=lambda move: -self._gains[repr(move)])
+        pairs = []
+        for column in self._rows:
+            best = [move for move in ranked if split(next(iter(move)))[0] == column][:_PAIRED]
+            pairs += [a | b for a, b in combinations(best, 2) if a.keys() != b.keys()]
+        self.climb(self._is_free, pairs)
 
-    def _steps(self, around: Candidate) -> Iterator[Candidate]:
-        """Yield the neighbours, without leaps in the bins, which the first round has surveyed."""
-        for each in around.neighbours(self._options):
-            if not (each.bins and around.bins) or 0.5 <= each.bins / around.bins <= 2:
-                yield each
-
-    def _at_other_folds(self, around: Candidate) -> Iterator[Candidate]:
-        """Yield cuts and estimates at distant folds, as poor ones can pass for fewer rows."""
-        far = max(self._options["folds"], key=lambda folds: abs(1 / folds - 1 / around.folds))
-        smoothings = self._options.get("smoothing", [around.smoothing])
-        for method, bins, each in product(self._options["discretizer"], _FEW_AND_MANY, smoothings):
-            yield around.changed(discretizer=method, bins=bins, smoothing=each, folds=far)
-
-    def _all_discretizers(self, around: Candidate) -> Iterator[Candidate]:
-        for method in self._options["discretizer"]:
-            choice = "bins" if takes_bins(method) else "fit_on"
-            for value in self._options[choice]:
-                yield around.changed(discretizer=method, **{choice: value})
-
-    def _other_discretizers(self, around: Candidate, scores: pd.Series) -> Iterator[Candidate]:
-        """Yield `around` with each other discretizer, in the form in which that has done best."""
-        ranked: list[Candidate] = list(scores.sort_values(ascending=False).index)
-        for method in (each for each in self._options["discretizer"] if each != around.discretizer):
-            for form in [each for each in ranked if each.discretizer == method][:1]:
-                yield around.changed(discretizer=method, bins=form.bins, fit_on=form.fit_on)
-
-    def _rivals(self, chosen: Candidate, scores: pd.Series) -> Iterator[Candidate]:
-        """Yield each other value of each choice, and the closest rivals in bins and discretizer."""
-        ranked: list[Candidate] = list(scores.sort_values(ascending=False).index)
-        near = [each for each in ranked if each in set(chosen.neighbours(self._options))]
-        other_bins = [each for each in near if each.differences(chosen) == ["bins"]]
-        yield from other_bins[:3]
-        yield from self._other_discretizers(chosen, scores)
-        yield from (
-            n
-            for n in chosen.neighbours(self._options)
-            if not {"bins", "discretizer"} & set(n.differences(chosen))
+    def confirm(self) -> Outcome:
+        """Set what the first half chose against its rivals, on both halves."""
+        best = chosen = self._chosen
+        finalists: Measured = {}
+        # More repeats of ours help only if the paper's own scores scatter less than ours do.
+        is_tight = self._scope.fit.stretches(self._tried[best]).median() < _TIGHT
+        effort = CONFIRM if is_tight or self._scope.repeats(best) > 2 else CLIMB
+        for _ in range(_CONFIRMATIONS):  # the choices that a new best keeps must face its rivals
+            rivals = [best, *self._rivals(best), *self._given]
+            finalists |= self._measure("Confirming", rivals, self._halves, effort)
+            centre, (best, likelihoods) = best, self._best(finalists, best, is_final=True)
+            if best == centre:
+                break
+            self._forget_gains(centre, best)
+        # Only a value that the first half chose can be confirmed by the second.
+        beaten = {
+            choice: self._beaten_values(best, choice, likelihoods)
+            for choice in best
+            if chosen.get(choice) == best[choice]
+        }
+        identified = {choice for choice, each in beaten.items() if each and all(each.values())}
+        # Which scaler or sampler it is seldom shows, but that there is one does.
+        present = {
+            choice for choice, each in beaten.items() if each.get(_OFF.get(split(choice)[1]))
+        }
+        return Outcome(
+            best, _meaningful(best, identified, present), present, finalists[best], self._tried
         )
 
+    def _forget_gains(self, before: Candidate, after: Candidate) -> None:
+        """Give the columns' moves a new chance on other rows, as they may have lost by the old."""
+        if is_shared(dict.fromkeys(after.differences(before))):
+            for move in moves(self._space, after):
+                if split(next(iter(move)))[0]:
+                    self._gains.pop(repr(move), None)
+
+    def _hopeful(self, steps: Iterable[Move]) -> list[Move]:
+        return [move for move in steps if self._gains.get(repr(move), 0) > -self._lost]
+
+    def _after(self, centre: Candidate, steps: Iterable[Move]) -> list[Candidate]:
+        return [self._space.changed(centre, move) for move in steps if self._is_free(centre, move)]
+
+    def _helpful(self, centre: Candidate) -> list[Move]:
+        """Note what each tried move gains. Return those that help, the best last."""
+        helpful = []
+        for move in moves(self._space, centre):
+            if (
+                centre in self._scores
+                and (other := self._space.changed(centre, move)) in self._scores
+            ):
+                gain = self._gains[repr(move)] = self._scores[other] - self._scores[centre]
+                if gain > DEPARTURE:
+                    helpful.append(move)
+        return sorted(helpful, key=lambda move: self._gains[repr(move)])
+
+    def _other_forms(self, around: Candidate) -> Iterator[Move]:
+        """Yield a move to each other discretizer and learner, in the form that has done best."""
+        ranked = sorted(self._scores, key=self._scores.__getitem__, reverse=True)
+        for choice, values in self._space.options(around).items():
+            column, name = split(choice)
+            for value in values if name in ("discretizer", "learner") else ():
+                form = next((each for each in ranked if each.get(choice) == value), None)
+                if form and value != around[choice]:
+                    yield {
+                        c: v
+                        for c, v in form.items()
+                        if c not in around
+                        or (split(c)[0] == column if column else c in (choice, "bins", "fit_on"))
+                    }
+
+    def _rivals(self, best: Candidate) -> list[Candidate]:
+        """Return the closest rival in each choice, and any further ones that are close."""
+        by_choice: dict[str, list[Move]] = {}
+        for move in moves(self._space, best):
+            by_choice.setdefault(next(iter(move)), []).append(move)
+        steps = list(self._other_forms(best))
+        for choice, each in by_choice.items():
+            if split(choice)[1] not in ("discretizer", "learner"):
+                closest, *others = sorted(each, key=lambda move: -self._gains.get(repr(move), 0))
+                close = self._hopeful(others)
+                off = [move for move in others if move[choice] == _OFF.get(split(choice)[1])]
+                steps += [*[closest, *close][:_RIVALS], *off]
+        return self._after(best, steps)
+
     def _measure(
-        self, stage: str, candidates: Iterable[Candidate], names: list[str], splits: int
-    ) -> dict[Candidate, pd.DataFrame]:
-        subject, datasets = self._subject, [self._subject.datasets[name] for name in names]
+        self,
+        stage: str,
+        candidates: list[Candidate],
+        halves: list[dict[str, list[str]]],
+        effort: Effort,
+    ) -> Measured:
+        scope = self._scope
         studies = {
-            each: subject.study(each, datasets, self._learners, repeats_for(splits, each.folds))
+            each: (each, [study for half in halves for study in scope.studies(each, half, effort)])
             for each in candidates
         }
-        what = f"{stage}: {count(len(studies), 'protocol')} on {count(len(names), 'dataset')}."
-        return self._trials.measure(what, studies)
+        n_datasets = len({name for half in halves for names in half.values() for name in names})
+        what = f"{count(len(studies), 'reading')} on {count(n_datasets, 'dataset')}"
+        return scope.measure(f"{listing([*self._rows])}. {stage}: {what}.", studies)
 
     def _best(
-        self, measured: dict[Candidate, pd.DataFrame], guess: Candidate
-    ) -> tuple[Candidate, pd.DataFrame]:
+        self, measured: Measured, guess: Candidate, is_final: bool
+    ) -> tuple[Candidate, Likelihoods]:
         """Return the best candidate, and the log-likelihood of each dataset under each one."""
-        means = pd.DataFrame({each: cells["mean"] for each, cells in measured.items()})
-        prices = pd.Series({each: _DEPARTURE * self._departures(each) for each in measured})
-        for _ in range(3):  # the scale depends on the best, and the best on the scale
-            alike = (cells for each, cells in measured.items() if each.folds == guess.folds)
-            likelihoods = self._fit.log_likelihoods(means, self._fit.scale(measured[guess], alike))
-            best = (likelihoods.sum() - prices).idxmax()
-            if best == guess:
+        fit, frames = self._scope.fit, [*measured.values()]
+        scored = pd.concat([each["mean"] for each in frames]).index.unique()
+        cells = scored.intersection(fit.printed.index)
+        for _ in range(3):  # the scale depends on the closest candidate, and that on the scale
+            alike = [own for each, own in measured.items() if _splits(each) == _splits(guess)]
+            table = fit.log_likelihoods(frames, cells, fit.scale(measured[guess], alike))
+            likelihoods = {each: table[number] for number, each in enumerate(measured)}
+            totals = dict(zip(measured, table.sum(), strict=True))
+            if totals[closest := max(totals, key=totals.__getitem__)] <= totals[guess]:
                 break
-            guess = best
-        return best, likelihoods
+            guess = closest
+        prices = {each: price(self._space, each, is_final) for each in measured}
+        return max(totals, key=lambda each: totals[each] - prices[each]), likelihoods
 
-    def _departures(self, candidate: Candidate) -> int:
-        """Count the changed choices. Bins go with their discretizer, unless their number is odd."""
-        changed = set(candidate.differences(self._subject.stated))
-        is_unusual = candidate.bins not in (None, *self._options["bins"])
-        return (len(changed - {"bins"}) or len(changed)) + is_unusual
+    def _beaten_values(
+        self, best: Candidate, choice: str, likelihoods: Likelihoods
+    ) -> dict[Any, bool]:
+        """Return, for each other value of a choice, whether the best beats all rivals with it."""
+        by_value: dict[Any, list[pd.Series]] = {}
+        for each, own in likelihoods.items():
+            if each.get(choice, best[choice]) != best[choice]:
+                by_value.setdefault(each[choice], []).append(own)
+        return {v: self._beats(best, choice, rivals, likelihoods) for v, rivals in by_value.items()}
 
-    def _beats_all_rivals(self, best: Candidate, choice: str, likelihoods: pd.DataFrame) -> bool:
-        value = getattr(best, choice)
-        rivals = [each for each in likelihoods if getattr(each, choice) not in (value, None)]
-        if value is None or not rivals:
+    def _beats(
+        self, best: Candidate, choice: str, rivals: list[pd.Series], likelihoods: Likelihoods
+    ) -> bool:
+        leads = pd.concat(rivals, axis=1, ignore_index=True).rsub(likelihoods[best], axis=0)
+        is_luck = choice in ("folds", "test_size", "stratified")
+        if is_luck and (leads.mean() < _STEADY * leads.sem()).any():
             return False
-        leads = likelihoods[rivals].rsub(likelihoods[best], axis=0)
-        if choice in ("folds", "stratified") and (leads.mean() < _STEADY * leads.sem()).any():
-            return False
-        confirming = leads[leads.index.isin(self._confirming)]
+        confirming = leads[~leads.index.isin(self._scope.choosing)]
         return bool((confirming.sum() >= CONFIRMED).all() and (leads.sum() >= IN_ALL).all())
+
+
+def _splits(candidate: Mapping[str, object]) -> tuple[object, ...]:
+    return tuple(candidate.get(choice) for choice in SPLITS[:3])
+
+
+def _meaningful(best: Candidate, identified: set[str], present: set[str]) -> set[str]:
+    """Drop the choices that mean nothing without another, or that the scores cannot show."""
+    if "discretizer" not in identified:
+        identified = (
+            identified - {"bins"} - (set() if {"resample", "select"} & present else {"fit_on"})
+        )
+    # Folds have the means of holdouts that train on as many rows.
+    return identified if best["kind"] == HOLDOUT else identified - {"kind"}

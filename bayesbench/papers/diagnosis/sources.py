@@ -7,12 +7,16 @@ from pathlib import Path
 from bayesbench.comparison.reading import Reading, read_table
 from bayesbench.comparison.roles import Overrides
 from bayesbench.config.paper import MAIN
-from bayesbench.config.study import Config, config_from
+from bayesbench.config.study import config_from
+from bayesbench.data.catalog import catalog
 from bayesbench.data.scores import without_unit
 from bayesbench.errors import BayesbenchError, check_known, suggest
+from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.directions import lower_is_better
 from bayesbench.metrics.table import METRICS, is_rate
-from bayesbench.papers.diagnosis.names import match_dataset, match_learner
+from bayesbench.papers.diagnosis.columns import column_of
+from bayesbench.papers.diagnosis.names import meanings_of
+from bayesbench.papers.diagnosis.stated import Stated, stated_in
 from bayesbench.papers.diagnosis.subject import MatchedTable, is_searchable, subject_of
 from bayesbench.papers.diagnosis.table import PrintedRecord, PrintedTable, of_paper
 from bayesbench.papers.replication.paper import SPEC, load_paper, shipped_papers
@@ -26,6 +30,7 @@ _METRIC_NAMES |= dict.fromkeys(
     ("error", "errorrate", "01loss", "percentincorrect"), "zero_one_loss"
 )
 _METRIC_NAMES |= dict.fromkeys(("acc", "percentcorrect"), "accuracy")
+_ANY = {"datasets": "iris", "learners": "NB"}
 
 
 def read_subject(
@@ -54,7 +59,8 @@ def read_subject(
         table = of_paper(paper, metric)
         if not config:
             study = paper.spec.as_stated.study if paper.spec.as_stated else MAIN
-            stated, repeats = paper.configs[study], repeats or paper.printed_repeats(study)
+            stated = stated_in(paper.configs[study])
+            repeats = repeats or paper.printed_repeats(study)
     else:
         raise BayesbenchError(
             f"there is no file or paper '{source}'. {suggest(source, shipped_papers())}"
@@ -70,21 +76,25 @@ def read_subject(
     return subject_of(table, stated, repeats, mapped, selection)
 
 
-def _stated(path: Path, table: PrintedTable, mapped: Mapping[str, str]) -> Config:
+def _stated(path: Path, table: PrintedTable, mapped: Mapping[str, str]) -> Stated:
     """Read the stated study, which may leave its datasets and its learners to the table."""
     given, origin = read_document(path)
-    if (
-        isinstance(given, dict)
-        and "extends" not in given
-        and not {"datasets", "learners"} <= given.keys()
-    ):
-        datasets, learners = (
-            [mapped.get(name) or match(name) for name in table.cells[what].unique()]
-            for what, match in (("dataset", match_dataset), ("learner", match_learner))
-        )
-        lists = {"datasets": datasets, "learners": learners}
-        given = {key: [*dict.fromkeys(filter(None, own))] for key, own in lists.items()} | given
-    return config_from(given, origin)
+    if not isinstance(given, dict) or "extends" in given:
+        return stated_in(config_from(given, origin))
+    rows, titles = (table.cells[what].unique() for what in ("dataset", "learner"))
+    columns = {title: column_of(title) for title in titles}
+    lists: dict[str, list[str | None]] = {
+        "datasets": [mapped.get(row) or meanings_of(row).usual for row in rows],
+        "learners": [mapped.get(t) or (c.learners[0] if c else None) for t, c in columns.items()],
+    }
+    # A name that a flag gives, or a learner whose library is absent, is refused elsewhere.
+    known = {*catalog(), *(name for name, spec in SPECS.items() if not spec.library)}
+    stand_ins = {
+        key: [name for name in dict.fromkeys(names) if name in known] or [_ANY[key]]
+        for key, names in lists.items()
+        if key not in given
+    }
+    return stated_in(config_from(stand_ins | given, origin), stand_ins)
 
 
 def _metric(name: str, source: object) -> str:
@@ -130,8 +140,9 @@ def _of_reading(reading: Reading, path: Path, asked: str | None) -> PrintedTable
     records = [
         r._replace(metric=str(ours[r.metric])) for r in _records(reading) if ours.get(r.metric)
     ]
+    shown = next((scales[name] for name in ours if ours[name] == metric), 1.0)
     return PrintedTable(
-        path.name, cells.reset_index(), metric, reading.sizes, means, records, notes
+        path.name, cells.reset_index(), metric, reading.sizes, means, records, notes, shown
     )
 
 

@@ -1,95 +1,133 @@
 """A table in our names, with the study that its paper states."""
 
-import shlex
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
-from bayesbench.config.preprocess import preparation_of
-from bayesbench.config.study import Config
 from bayesbench.data.catalog import catalog
-from bayesbench.data.load import default_name
 from bayesbench.errors import BayesbenchError, check_known
 from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import METRICS
-from bayesbench.papers.diagnosis.choices import Candidate
-from bayesbench.papers.diagnosis.names import Meanings, match_learner, meanings_of, versions_of
+from bayesbench.papers.diagnosis.choices import Candidate, Space
+from bayesbench.papers.diagnosis.columns import Column, Entry, column_of
+from bayesbench.papers.diagnosis.names import Meanings, meanings_of, versions_of
+from bayesbench.papers.diagnosis.stated import Stated
 from bayesbench.papers.diagnosis.table import PrintedTable
-from bayesbench.papers.replication.cells import names_in
+from bayesbench.papers.replication.cells import names_in, printed_unit
 from bayesbench.planning.selection import Selection
-from bayesbench.preprocess.preparation import NO_CUTS, PLAIN_KEY
 from bayesbench.support.documents import Origin
 from bayesbench.support.text import bare
 
-Entry = dict[str, Any]  # of a config's `datasets` or `learners`
+CELL = ["dataset", "learner", "metric"]  # a learner has the title of its column
 
 
 @dataclass(frozen=True)
 class MatchedTable:
     table: PrintedTable
-    cells: pd.DataFrame  # `value` and `sd`, by our dataset, learner and metric
-    datasets: dict[str, Entry]
-    learners: dict[str, Entry]
-    matches: dict[str, dict[str, str | None]]  # "datasets" and "learners": theirs to ours
-    sizes: dict[str, int]  # the printed rows of each of our datasets
-    stated: Candidate
-    repeats: int  # of the paper's protocol
-    config: Config | None  # the study as stated, if one was given
-    variants: dict[str, Candidate] = field(default_factory=dict)  # of that config
-    rivals: dict[str, tuple[str, ...]] = field(default_factory=dict)  # all that a row may be
-    doubts: list[str] = field(default_factory=list)  # about the rows' names
+    rows: dict[str, Meanings]  # by their printed names; those that --datasets leaves out are not
+    space: Space
+    unchecked: dict[str, str]  # why each other column is not run
+    repeats: int | None = None  # of the paper's protocol, if they are known
+    stated: Stated | None = None
+    fitted_rows: frozenset[str] = field(default=frozenset())  # whose datasets the scores chose
+
+    @cached_property
+    def datasets(self) -> dict[str, str]:
+        """The row of each dataset. Of two rows with one dataset, the fit counts only one."""
+        matched = {row: each.usual for row, each in self.rows.items() if each.usual}
+        surest = sorted(matched, key=lambda n: (n in self.fitted_rows, bare(n) != bare(matched[n])))
+        owners = {matched[row]: row for row in reversed(surest)}
+        return {name: row for row, name in matched.items() if owners[name] == row}
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        """The printed `value`, `sd` and `unit` of the cells that we can run."""
+        return self.cells_as({row: name for name, row in self.datasets.items()})
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        sizes = self.table.sizes
+        return {name: sizes[row] for name, row in self.datasets.items() if row in sizes}
+
+    @property
+    def marked(self) -> set[str]:
+        """The datasets whose rows have a footnote's mark, which often stands for a sample."""
+        return {name for name, row in self.datasets.items() if re.search(r"(?i)[*†‡]|sample", row)}
+
+    @property
+    def origin(self) -> Origin:
+        """The origin of the search's studies, whose paths are those of the stated one."""
+        return Origin("diagnose", self.stated.folder) if self.stated else Origin("diagnose")
+
+    @property
+    def variants(self) -> dict[str, Candidate]:
+        variants = self.stated.variants if self.stated else {}
+        return {name: self.space.candidate(values) for name, values in variants.items()}
 
     @property
     def notes(self) -> list[str]:
-        """Return what was assumed in reading the table."""
-        notes = [*self.table.notes, *self.doubts]
-        if not self.config and self.repeats == 1:
+        """What was assumed in reading the table."""
+        notes = [*self.table.notes, *self.doubts()]
+        if not self.repeats:
             notes.append(
-                "The table is taken to be from one cross-validation, which allows the widest gaps. "
+                "A cross-validation is taken to have run once, which allows it the widest gaps. "
                 "`--repeats` or `--config` says otherwise."
             )
         return notes
 
-    @property
-    def origin(self) -> Origin:
-        """Return the origin of the search's studies, whose paths are those of the stated one."""
-        return Origin("diagnose", self.config.origin.folder) if self.config else Origin("diagnose")
+    def cells_as(self, datasets: Mapping[str, str]) -> pd.DataFrame:
+        """Return the cells of these rows, each under the name of the dataset that it is given."""
+        cells = self._printed[self._printed["dataset"].isin(datasets)]
+        return cells.assign(dataset=cells["dataset"].map(datasets)).set_index(CELL).sort_index()
 
-    def study(
-        self, candidate: Candidate, datasets: list[Entry], learners: list[str], repeats: int
-    ) -> dict[str, Any]:
-        return {
-            "datasets": datasets,
-            "preprocess": candidate.preprocess(),
-            "protocol": {
-                "repeats": repeats,
-                "folds": candidate.folds,
-                "stratified": candidate.stratified,
-            },
-            "learners": [self._smoothed(self.learners[name], candidate) for name in learners],
-            "metrics": self.metrics,
-        }
+    def entry(self, dataset: str) -> Entry:
+        return (self.stated.datasets if self.stated else {}).get(dataset) or as_in_weka(dataset)
 
-    @property
-    def metrics(self) -> list[str]:
-        return list(dict.fromkeys([self.table.metric, *self.cells.index.unique("metric")]))
+    def with_rows(self, chosen: Mapping[str, str | None]) -> "MatchedTable":
+        """Return the table with the datasets that the scores chose for some rows, or refused."""
+        rows = {row: self.rows[row]._replace(usual=name) for row, name in chosen.items()}
+        return replace(self, rows=self.rows | rows, fitted_rows=self.fitted_rows | set(chosen))
 
-    def _smoothed(self, entry: Entry, candidate: Candidate) -> Entry:
-        if candidate.smoothing == self.stated.smoothing or not takes(entry, "smoothing"):
-            return entry
-        return entry | {"params": entry.get("params", {}) | {"smoothing": candidate.smoothing}}
+    @cached_property
+    def _printed(self) -> pd.DataFrame:
+        cells = self.table.cells.dropna(subset=["value"])
+        unit = cells.groupby("metric")["value"].transform(printed_unit, 2)
+        # Some tables print one row with fewer decimals, which a few distinct values give away.
+        by_row = cells.groupby(["metric", "dataset"])["value"]
+        of_row = by_row.transform(printed_unit, 2).where(by_row.transform("nunique") >= 3)
+        cells = cells.assign(unit=of_row.fillna(unit))
+        is_run = cells["learner"].isin(self.space.columns)
+        return cells[is_run & cells["metric"].isin(self.space.metrics)]
+
+    def doubts(self) -> Iterator[str]:
+        """Yield what is uncertain about the datasets of the rows."""
+        assumed, unsettled = [], []
+        for row, (candidates, usual, _) in self.rows.items():
+            rivals = " or ".join(name for name in candidates if name != usual)
+            if usual and self.datasets[usual] != row:
+                yield f"{row} and {self.datasets[usual]} are both {usual}, which counts once."
+            elif rivals and row not in self.fitted_rows:
+                if usual:
+                    assumed.append(f"{row} is taken as {usual}, and not {rivals}")
+                else:
+                    unsettled.append(f"{row} may be {rivals}")
+        if assumed:
+            yield f"Unless its scores say otherwise, {'; '.join(assumed)}."
+        if unsettled:
+            yield (
+                f"{'; '.join(unsettled)}. Such a row is checked only if its scores settle that, or "
+                "`--map THEIRS=OURS` does."
+            )
 
 
 def as_in_weka(dataset: str) -> Entry:
     """Return the entry of a catalog dataset that keeps the declared classes which no row has."""
     has_some = dataset in catalog() and catalog()[dataset].declares_absent_classes
     return {"dataset": dataset} | ({"drop_absent_classes": False} if has_some else {})
-
-
-def takes(learner: Entry, param: str) -> bool:
-    return learner["learner"] in SPECS and param in SPECS[learner["learner"]].params
 
 
 def is_searchable(metric: str) -> bool:
@@ -100,107 +138,52 @@ def is_searchable(metric: str) -> bool:
 
 def subject_of(
     table: PrintedTable,
-    config: Config | None,
+    stated: Stated | None,
     repeats: int | None,
     mapped: Mapping[str, str],
     selection: Selection,
 ) -> MatchedTable:
-    theirs = {what: list(table.cells[what].unique()) for what in ("dataset", "learner")}
-    check_known(mapped, theirs["dataset"] + theirs["learner"], "--map: the table has no name")
-    stated_datasets, stated_learners = _entries(config) if config else ({}, {})
-    meanings = _match_datasets(theirs["dataset"], stated_datasets, mapped, table.sizes)
-    datasets = _once({name: each.usual for name, each in meanings.items()}, mapped)
-    doubts = _doubts(meanings, datasets)
-    learners = _match_learners(theirs["learner"], stated_learners, mapped)
-    cells = table.cells.assign(
-        dataset=table.cells["dataset"].map(_chosen(datasets, selection.datasets, "dataset")),
-        learner=table.cells["learner"].map(_chosen(learners, selection.learners, "learner")),
-    ).dropna(subset=["dataset", "learner", "value"])
-    cells = cells[cells["metric"].map(is_searchable).astype(bool)]
-    if cells.empty:
-        lacking, names = ("learner", learners) if any(datasets.values()) else ("dataset", datasets)
+    row_names, titles = (list(table.cells[what].unique()) for what in ("dataset", "learner"))
+    check_known(mapped, row_names + titles, "--map: the table has no name")
+    rows = _match_rows(row_names, stated.datasets if stated else {}, mapped, table.sizes)
+    chosen = _chosen(
+        {n: each.candidates for n, each in rows.items()}, selection.datasets, "dataset"
+    )
+    rows = {name: rows[name] for name in chosen}
+    columns, unchecked = _match_columns(titles, stated.learners if stated else {}, mapped)
+    wanted = _chosen(
+        {n: each.learners for n, each in columns.items()}, selection.learners, "learner"
+    )
+    unchecked |= {title: "`--learners` leaves it out" for title in columns if title not in wanted}
+    metrics = [*filter(is_searchable, dict.fromkeys([table.metric, *table.cells["metric"]]))]
+    choices: tuple[Any, ...] = (stated.choices, stated.kept) if stated else ()
+    space = Space({title: columns[title] for title in wanted}, metrics, *choices)
+    subject = MatchedTable(
+        table, rows, space, unchecked, repeats or (stated and stated.repeats) or None, stated
+    )
+    if not subject.datasets or not space.columns:
+        lacking, names = ("learner", titles) if subject.datasets else ("dataset", row_names)
+        doubts = list(subject.doubts()) if lacking == "dataset" else []
+        reasons = [f"{title}: {why}." for title, why in unchecked.items() if why != _NOT_OURS]
         raise BayesbenchError(
-            f"{table.title}: no {lacking} could be matched among {', '.join(list(names)[:8])}. "
-            + " ".join(["Settle one with --map THEIRS=OURS.", *doubts * (lacking == "dataset")])
+            f"{table.title}: no {lacking} could be matched among {', '.join(names)}. "
+            + " ".join(["Settle one with --map THEIRS=OURS.", *reasons, *doubts])
         )
-    own_datasets = {n: stated_datasets.get(n) or as_in_weka(n) for n in cells["dataset"].unique()}
-    own_learners = {n: stated_learners.get(n, {"learner": n}) for n in cells["learner"].unique()}
-    own_learners = {name: entry | {"name": name} for name, entry in own_learners.items()}
-    return MatchedTable(
-        table,
-        cells.set_index(["dataset", "learner", "metric"]).sort_index(),
-        own_datasets,
-        own_learners,
-        {"datasets": datasets, "learners": learners},
-        {
-            ours: table.sizes[name]
-            for name, ours in datasets.items()
-            if ours and name in table.sizes
-        },
-        candidate_of(config) if config else Candidate(),
-        repeats or (config.study.protocol.repeats if config else 1),
-        config,
-        {name: candidate_of(variant) for name, variant in config.variants.items()}
-        if config
-        else {},
-        {ours: meanings[name].candidates for name, ours in datasets.items() if ours},
-        doubts,
-    )
+    return subject
 
 
-def candidate_of(config: Config) -> Candidate:
-    protocol, steps = config.study.protocol, preparation_of(config.study.preprocess)
-    cut, key = steps.cut, steps.key()
-    has_other_step = key.keys() - PLAIN_KEY or steps.of_dataset
-    if not (folds := getattr(protocol, "folds", None)) or cut.is_users or has_other_step:
-        raise config.origin.error(
-            ("protocol",) if not folds else ("preprocess",),
-            "diagnose searches cross-validations with our own discretizers, one `fit_on`, and no "
-            "other step than `missing: impute` or `category`. State one of those.",
-        )
-    if not getattr(protocol, "shuffle", True):
-        raise config.origin.error(
-            ("protocol",), "diagnose searches shuffled folds only. Remove `shuffle`."
-        )
-    entries = [{"learner": each.entry.learner} for each in config.learners]
-    own_cuts = cut.method == NO_CUTS and all(takes(entry, "discretize") for entry in entries)
-    smoothing = next(
-        (c.params["smoothing"] for c in config.learners if "smoothing" in c.params), "m"
-    )
-    # Left alone, such learners cut by MDL on their training rows.
-    method, fit_on = ("mdl", "train") if own_cuts else (cut.method, cut.fit_on)
-    stratified = getattr(protocol, "stratified", True)
-    return Candidate(
-        method, cut.bins, fit_on, key["missing"], smoothing, folds, stratified
-    ).changed()
-
-
-def _entries(config: Config) -> tuple[dict[str, Entry], dict[str, Entry]]:
-    datasets = {}
-    for entry in config.study.datasets:
-        if name := entry.name or entry.dataset or (entry.path and default_name(entry)):
-            datasets[name] = entry.model_dump(exclude_defaults=True)
-    learners = {}
-    for each in config.learners:
-        keys = each.entry.model_dump(exclude_defaults=True, exclude={"grid", "skip", "params"})
-        learners[each.name] = keys | ({"params": each.params} if each.params else {})
-    return datasets, learners
-
-
-def _match_datasets(
-    theirs: list[str],
+def _match_rows(
+    names: list[str],
     stated: Mapping[str, Entry],
     mapped: Mapping[str, str],
     sizes: Mapping[str, int],
 ) -> dict[str, Meanings]:
     """Return what each row may mean, once --map, the stated study and its size are heard."""
-    named = [mapped[name] for name in theirs if name in mapped]
+    named = [mapped[name] for name in names if name in mapped]
     check_known(named, [*stated, *catalog()], "--map: there is no dataset")
     found = {
-        name: Meanings((mapped[name],), mapped[name])
-        if name in mapped
-        else meanings_of(name, stated)
-        for name in theirs
+        name: Meanings.only(mapped[name]) if name in mapped else meanings_of(name, stated)
+        for name in names
     }
     # A stated dataset that has its own row says nothing of what another row means.
     claimed = set(names_in([m.usual for m in found.values() if m.usual], stated).values())
@@ -215,59 +198,51 @@ def _match_datasets(
 
 def _narrowed(meanings: Meanings, stated: list[str], size: int | None) -> Meanings:
     """Keep the candidates that the stated study has, or else those of the printed size."""
-    candidates, usual = meanings
+    candidates, usual, _ = meanings
     if usual in stated:
         return meanings
     if usual:
         candidates = (*candidates, *versions_of(usual))
     in_study = [n for n in dict.fromkeys(names_in(candidates, stated).values()) if n in stated]
-    of_size = [n for n in dict.fromkeys(candidates) if catalog()[n].rows == size]
+    of_size = [n for n in dict.fromkeys(candidates) if n in catalog() and catalog()[n].rows == size]
     left = [n for n in in_study if n in of_size] or in_study or of_size
     if len(left) == 1:
-        return Meanings((left[0],), left[0])
+        return Meanings.only(left[0])
     if left and usual not in left:
         return Meanings(tuple(left))
-    return Meanings(tuple(n for n in meanings.candidates if n in left or not left), usual)
+    return meanings._replace(
+        candidates=tuple(n for n in meanings.candidates if n in left or not left)
+    )
 
 
-def _doubts(meanings: Mapping[str, Meanings], matched: Mapping[str, str | None]) -> list[str]:
-    """Say why each row with a known name is skipped, or may be another dataset."""
-    owners = {ours: name for name, ours in matched.items()}
-    doubts = []
-    for name, (candidates, usual) in meanings.items():
-        rivals = " or ".join(n for n in candidates if n != usual)
-        cure = f"`--map {shlex.quote(f'{name}=NAME')}`"
-        if usual and not matched[name]:
-            doubts.append(
-                f"{name} is skipped, since {owners[usual]} is {usual} too, and a dataset counts "
-                f"once. If it is another, {cure} says which."
-            )
-        elif usual and rivals:
-            doubts.append(
-                f"{name} is taken as {usual}. It may be {rivals}, which the search tries if the "
-                "row stands out."
-            )
-        elif rivals:
-            doubts.append(f"{name} is skipped, since it may be {rivals}. {cure} says which.")
-    return doubts
+_NOT_OURS = "we have no learner of that name"
 
 
-def _match_learners(
-    theirs: list[str], stated: Mapping[str, Entry], mapped: Mapping[str, str]
-) -> dict[str, str | None]:
-    named = [mapped[name] for name in theirs if name in mapped and ":" not in mapped[name]]
+def _match_columns(
+    titles: list[str], stated: Mapping[str, Entry], mapped: Mapping[str, str]
+) -> tuple[dict[str, Column], dict[str, str]]:
+    """Return the columns that we can run, and for each other one the reason."""
+    named = [mapped[name] for name in titles if name in mapped and ":" not in mapped[name]]
     check_known(named, [*stated, *SPECS], "--map: there is no learner")
-    return _once({name: mapped.get(name) or match_learner(name, stated) for name in theirs}, mapped)
+    columns, unchecked = {}, {}
+    for title in titles:
+        if ours := mapped.get(title):
+            entry = stated.get(ours)
+            columns[title] = Column((entry["learner"] if entry else ours,), {}, entry)
+        elif column := column_of(title, stated):
+            try:
+                if (spec := SPECS.get(column.learners[0])) and spec.library:
+                    spec.require_library()
+                columns[title] = column
+            except BayesbenchError as error:
+                unchecked[title] = str(error).rstrip(".")
+        else:
+            unchecked[title] = _NOT_OURS
+    return columns, unchecked
 
 
-def _once(found: dict[str, str | None], mapped: Mapping[str, str]) -> dict[str, str | None]:
-    """Give each match to one name: that of --map, or else the one that is spelt alike."""
-    surest = sorted(found, key=lambda n: (n not in mapped, bare(n) != bare(found[n] or "")))
-    owners = {found[name]: name for name in reversed(surest)}
-    return {name: ours if owners[ours] == name else None for name, ours in found.items()}
-
-
-def _chosen(matches: Mapping[str, str | None], names: Any, what: str) -> dict[str, str | None]:
-    ours = [name for name in matches.values() if name]
+def _chosen(matches: Mapping[str, tuple[str, ...]], names: Any, what: str) -> list[str]:
+    """Return the printed names that a flag selects, by those names or by ours."""
+    ours = [name for each in matches.values() for name in each]
     check_known(names, [*ours, *matches], f"--{what}s: the table has no {what}")
-    return {theirs: n for theirs, n in matches.items() if not names or {theirs, n} & set(names)}
+    return [theirs for theirs, each in matches.items() if not names or {theirs, *each} & set(names)]

@@ -38,6 +38,7 @@ class PrintedTable:
     means: dict[tuple[str, str], float] = field(default_factory=dict)  # by learner and metric
     records: list[PrintedRecord] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # how it was read
+    scale: float = 1.0  # of its metric as printed: 0.01 for per cent
 
 
 def of_paper(paper: Paper, metric: str) -> PrintedTable:

@@ -5,7 +5,6 @@ import sys
 import pytest
 
 from bayesbench.errors import BayesbenchError
-from bayesbench.papers.diagnosis.names import match_learner
 from bayesbench.planning import reuse
 from bayesbench.usercode import snapshot
 from tests.studies import bayesbench, run, scores, write
@@ -68,9 +67,3 @@ def test_an_absent_library_is_named(tmp_path, monkeypatch, name):
     with pytest.raises(BayesbenchError, match=cure):
         run(WINE | {"learners": ["NB", name]}, tmp_path)
     assert cure in bayesbench("learners").stdout
-
-
-def test_a_tables_column_matches_a_baseline_only_if_the_study_states_it():
-    theirs = ["SVM", "kNN", "functions.Logistic", "AdaBoost"]
-    assert [match_learner(name) for name in theirs] == [None, None, None, "Boosting"]
-    assert match_learner("svm", ["SVM"]) == "SVM"
