@@ -137,12 +137,14 @@ class ProtocolSearch:
             search.climb(lambda c, move: is_free(c, move) and not is_shared(move))
         search.climb(lambda c, move: is_free(c, move) and is_usual(c, move, is_thorough))
         outcome = search.confirm()
-        if self._fitting(outcome, columns) == columns:
-            return outcome
-        search.climb_in_pairs()
-        if columns == self._scope.columns[:_VOTERS]:
+        if self._fitting(outcome, columns) != columns:
+            search.climb_in_pairs()
+            outcome = search.confirm()
+        if self._fitting(outcome, columns) != columns == self._scope.columns[:_VOTERS]:
             search.climb(is_free)
-        return search.confirm()
+            # A rare step that only comes closer is more likely to mask another learner.
+            return max(outcome, search.confirm(), key=lambda o: len(self._fitting(o, columns)))
+        return outcome
 
     def _fitting(self, outcome: Outcome, columns: list[str]) -> list[str]:
         judge = self._scope.fit.judge
