@@ -37,7 +37,9 @@ class ProtocolSearch:
         self._scope, self._space, self._left_out = scope, scope.space, left_out
         self._start, self._pinned = scope.space.start, set[str]()
         rows = {name: len(dataset) for name, dataset in scope.loaded.items()}
-        if share := single_holdout(without(scope.subject.cells, left_out), rows):
+        share = single_holdout(without(scope.subject.cells, left_out), rows)
+        # Two holdouts of a fifth count as many test rows as one of two fifths.
+        if share and not (self._start["kind"] == HOLDOUT and scope.repeats(self._start) > 1):
             self._start = self._space.changed(self._start, {"kind": HOLDOUT, "test_size": share})
             self._pinned, scope.holdouts = {"kind", "test_size"}, 1
 
@@ -74,8 +76,6 @@ class ProtocolSearch:
                     return found
                 closest = closest if closest.voters else found
                 groups.sort(key=lambda group: group != fitting)
-        closest.identified.clear()
-        closest.present = {choice for choice in closest.present if split(choice)[0]}
         return closest
 
     def _try_holdouts(self, found: Found) -> None:
@@ -113,10 +113,8 @@ class ProtocolSearch:
             found.tried.setdefault(column, {}).update(outcome.tried)
             if outcome.best == tuned:  # its other choices were made without tuning
                 found.identified = {c for c in found.identified if split(c)[0] != column}
-                found.best, found.identified = (
-                    tuned,
-                    found.identified | outcome.identified & {choice},
-                )
+                found.identified |= outcome.identified & {choice}
+                found.present, found.best = found.present & tuned.keys(), tuned
 
     def _judged(self, candidate: Candidate, columns: list[str]) -> dict[str, ColumnFit]:
         scope = self._scope
@@ -189,8 +187,11 @@ class ProtocolSearch:
     def _adopt(self, found: Found, columns: list[str], outcome: Outcome | None) -> None:
         if outcome:
             found.best = outcome.best
-            found.present = found.present & outcome.best.keys() | outcome.present
+            found.present &= outcome.best.keys()
+            found.identified &= outcome.best.keys()
+            if self._fitting(outcome, columns) == columns:
+                found.present |= outcome.present
+                found.identified |= outcome.identified
             found.searched |= set(outcome.cells.index.unique("dataset"))
-            found.identified = found.identified & outcome.best.keys() | outcome.identified
             for column in columns:
                 found.tried[column] = dict(outcome.tried)
