@@ -40,7 +40,9 @@ def test_a_datasets_name(theirs, ours):
 def test_a_slip_or_a_short_form_is_only_a_candidate():
     assert meanings_of("Ionoshpere")[:2] == (("ionosphere",), None)
     assert meanings_of("Derm")[:2] == (("dermatology",), None)
-    assert not any(meanings_of(name).candidates for name in ("glass2", "twonorm-n", "monks4"))
+    assert not any(
+        meanings_of(name).candidates for name in ("glass2", "twonorm-n", "monks4", "mammography")
+    )
 
 
 @pytest.mark.parametrize(

@@ -125,7 +125,11 @@ def _column(diagnosis: Diagnosis, title: str, found: ColumnFinding) -> Iterator[
         vague = diagnosis.present - diagnosis.identified
         shown = {c for c in diagnosis.identified if c in departures or _is_input(c)} | vague
         known = [choice for choice in choices if choice in shown]
-        guessed = [choice for choice in departures if choice not in known]
+        # The input of a learner that scales matters so much that it is said even if it is ours.
+        told = [
+            c for c in choices if c in departures or (_is_input(c) and "scale" in best.of(title))
+        ]
+        guessed = [choice for choice in told if choice not in known]
         details = [f" with {listing(phrases(best, known, vague))}"] * bool(known)
         details += [f", perhaps with {listing(phrases(best, guessed))}"] * bool(guessed)
         yield f"The numbers fit {name}{''.join(details)}, which reproduces {cells}."

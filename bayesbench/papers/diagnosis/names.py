@@ -16,7 +16,7 @@ from bayesbench.support.text import bare
 _FILLERS = "classification|identification|recognition|evaluation|database|dataset|data|domain"
 _CLASSES = re.compile(r"(?i)\((\d+) ?(?:cl\.?|class|classes)\)")
 _SAMPLE = re.compile(r"(?i)\((?:sub)?sampled?\)")
-_ALIKE = 0.85  # difflib's ratio for one slip in a word of seven letters
+_ALIKE = 0.85  # difflib's ratio; in a short word, only a dropped letter passes
 
 
 class Meanings(NamedTuple):
@@ -72,7 +72,8 @@ def _misspelt(name: str) -> Meanings:
         for each in _dataset_names()
         if not name.startswith(each) and re.findall(r"\d+", each) == digits
     ]
-    close = get_close_matches(name, others, cutoff=_ALIKE)
+    one_slip = (len(name) - 1.01) / max(len(name), 1)  # the ratio that a changed letter leaves
+    close = get_close_matches(name, others, cutoff=max(one_slip, _ALIKE))
     close += [each for each in others if len(name) >= 4 and each.startswith(name)]
     candidates = (n for each in close for n in _dataset_names()[each].candidates)
     return Meanings(tuple(dict.fromkeys(candidates)))
