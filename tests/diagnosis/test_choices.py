@@ -1,4 +1,5 @@
 import inspect
+import json
 
 import pytest
 
@@ -57,7 +58,34 @@ def test_a_stated_scaling_is_where_a_column_starts_and_can_be_undone(tmp_path):
     unscaled = study(space, {"kNN: scale": "none"})["learners"][2]
     assert unscaled["params"] == {"scale": "none"}
     assert unscaled["preprocess"]["scale"] == "none"
-    assert space.sound(space.start, space.start)["kNN: scale"] == "standard"
+    assert space.contradictions(space.changed(space.start, {"kNN: k": 1})) == []
+    assert space.contradictions(space.changed(space.start, {"kNN: scale": "none"})) == [
+        "kNN: scale"
+    ]
+
+
+def test_what_is_stated_runs_as_stated_and_sound_defaults_take_none_of_it(tmp_path):
+    learners = [{"learner": "SVM", "params": {"kernel": "linear", "scale": "none"}}]
+    learners += [{"learner": "Logistic", "params": {"scale": "none"}}]
+    steps = {"encode": "codes", "resample": {"method": "over", "fit_on": "all"}}
+    config = json.dumps({"learners": learners, "preprocess": steps})
+    space = subject(tmp_path, "data,SVM,LR\niris,0.9,0.9\nwine,0.9,0.8", config=config).space
+    assert [each["params"] for each in study(space, {})["learners"]] == [
+        e["params"] for e in learners
+    ]
+    sound = space.study(space.sound(space.start, space.start), ["iris"], space.columns, 2)
+    assert not any(each["params"] for each in sound["learners"])
+    assert sound["preprocess"] == {
+        "missing": "keep",
+        "resample": {"method": "over", "fit_on": "train"},
+    }
+
+
+def test_a_variant_that_changes_more_than_the_protocol_is_not_scored(tmp_path):
+    config = "variants: {five: {protocol: {folds: 5}}, scaled: {preprocess: {scale: minmax}}}"
+    found = subject(tmp_path, TABLE, config=config)
+    assert {name: each["folds"] for name, each in found.variants.items()} == {"five": 5}
+    assert "The variant scaled changes more than the protocol" in " ".join(found.notes)
 
 
 @pytest.mark.parametrize(

@@ -37,11 +37,11 @@ def test_a_datasets_name(theirs, ours):
     assert meanings_of(theirs).usual == ours
 
 
-def test_a_slip_or_a_short_form_is_only_a_candidate():
+def test_a_slip_is_only_a_candidate():
     assert meanings_of("Ionoshpere")[:2] == (("ionosphere",), None)
-    assert meanings_of("Derm")[:2] == (("dermatology",), None)
     assert not any(
-        meanings_of(name).candidates for name in ("glass2", "twonorm-n", "monks4", "mammography")
+        meanings_of(name).candidates
+        for name in ("glass2", "twonorm-n", "monks4", "mammography", "Image")
     )
 
 

@@ -33,6 +33,8 @@ OPTIONS: Options = {
 }
 DEFAULTS = {choice: values[0] for choice, values in OPTIONS.items()}
 SPLITS = ("kind", "folds", "test_size", "stratified", "shuffle")
+_STEPS = ("resample", "select")
+_AS_SHIPPED = "defaults"  # marks a candidate whose learners take nothing from the stated study
 _LIBRARY_ITERATIONS = 100  # scikit-learn's, which unscaled input uses up
 
 
@@ -84,7 +86,7 @@ def split(choice: str) -> tuple[str, str]:
 
 
 def _has_steps(values: Mapping[str, Any]) -> bool:
-    return any(values[step] != DEFAULTS[step] for step in ("resample", "select"))
+    return any(values[step] != DEFAULTS[step] for step in _STEPS)
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,9 @@ class Space:
             learner = wanted.get(own(title, "learner"), column.learners[0])
             options = self._own_options(column, learner)
             chosen = {name: wanted.get(own(title, name), each[0]) for name, each in options.items()}
-            values |= {own(title, n): value for n, value in _effective(column, chosen).items()}
+            values |= {
+                own(title, n): value for n, value in _effective(column, chosen, options).items()
+            }
         table = {c: wanted.get(c, self.stated.get(c, usual)) for c, usual in DEFAULTS.items()}
         is_cut = any(self.is_discretized(values, title) for title in self.columns)
         learners = [values[own(title, "learner")] for title in self.columns]
@@ -142,17 +146,24 @@ class Space:
         return {choice: options[choice] for choice in candidate}
 
     def sound(self, protocol: Candidate, readings: Candidate) -> Candidate:
-        """Return the learners of `readings` with our defaults, on the splits of `protocol`."""
-        values = DEFAULTS | {choice: protocol[choice] for choice in SPLITS if choice in protocol}
-        if protocol["missing"] == "drop":
-            values["missing"] = "drop"
+        """Return the learners of `readings` with our defaults, under `protocol` less any leak."""
+        values = {choice: protocol[choice] for choice in (*SPLITS, *_STEPS) if choice in protocol}
+        values["missing"] = "drop" if protocol["missing"] == "drop" else "keep"
+        learners = {own(t, "learner"): readings[own(t, "learner")] for t in self.columns}
+        return Candidate(values | learners | {_AS_SHIPPED: True})
+
+    def contradictions(self, candidate: Candidate) -> list[str]:
+        """Return the columns' own choices in which the candidate is against the stated study."""
+        found = []
         for title, column in self.columns.items():
-            learner = readings[own(title, "learner")]
-            given = column.entry(learner).get("params", {})
-            usual = {n: each[0] for n, each in CHOICES.get(learner, {}).items() if n not in given}
-            usual |= {"learner": learner, "discretize": False}
-            values |= {own(title, name): value for name, value in usual.items()}
-        return self.candidate(values)
+            entry = column.stated or {}
+            given = {*self.kept, *entry.get("preprocess", ()), *entry.get("params", ())}
+            given |= {"learner"} if entry else set()
+            found += [own(title, name) for name in given]
+            # A paper that discretizes may still leave the numbers to its trees.
+            found += [own(title, "learner")] * ("discretizer" in self.stated)
+        start = self.start
+        return [c for c in candidate.differences(start) if c in found and c in start]
 
     def is_discretized(self, values: Mapping[str, Any], title: str) -> bool:
         """Return whether the column's learner gets the bins of the table's discretizer."""
@@ -164,20 +175,19 @@ class Space:
     def study(
         self, candidate: Candidate, datasets: list[Entry], titles: Iterable[str], repeats: int
     ) -> dict[str, Any]:
-        is_cut = {title: self.is_discretized(candidate, title) for title in titles}
-        steps = {**self.kept, **_steps(candidate, any(is_cut.values()))}
         protocol = {choice: candidate[choice] for choice in SPLITS if choice in candidate}
         protocol["repeats"] = repeats if candidate.get("shuffle", True) else 1
-        return {
-            "datasets": datasets,
-            "preprocess": steps,
-            "protocol": protocol,
-            "learners": [
-                self._learner(candidate, title, "discretize" in steps and not is_cut[title])
-                for title in is_cut
-            ],
-            "metrics": self.metrics,
-        }
+        study = {"datasets": datasets, "protocol": protocol, "metrics": self.metrics}
+        if _AS_SHIPPED in candidate:
+            learners = [
+                self.columns[t].plain(candidate[own(t, "learner")]) | {"name": t} for t in titles
+            ]
+            return study | {"preprocess": _steps(candidate, False), "learners": learners}
+        is_cut = {title: self.is_discretized(candidate, title) for title in titles}
+        steps = {**self.kept, **_steps(candidate, any(is_cut.values()))}
+        skips = {title: "discretize" in steps and not is_cut[title] for title in is_cut}
+        learners = [self._learner(candidate, title, skips[title]) for title in is_cut]
+        return study | {"preprocess": steps, "learners": learners}
 
     def _own_options(self, column: Column, learner: str) -> Options:
         entry = column.entry(learner)
@@ -217,13 +227,13 @@ class Space:
         smoothing = candidate.get("smoothing")
         if takes(learner, "smoothing") and smoothing != self.stated.get("smoothing", "m"):
             params["smoothing"] = smoothing
-        if learner == "Logistic" and params.get("scale") == "none":
+        if learner == "Logistic" and _is_searched_unscaled(chosen, options):
             params.setdefault("max_iter", _LIBRARY_ITERATIONS)
         if chosen.get("tune"):
             grid = column.grid(learner)
             entry = entry | {"tune": grid, "tune_folds": TUNE_FOLDS}
             params = {name: value for name, value in params.items() if name not in grid}
-        whole = {"name": title} | entry | {"name": title, "params": params, "preprocess": steps}
+        whole = entry | {"name": title, "params": params, "preprocess": steps}
         return {key: value for key, value in whole.items() if value != {}}
 
 
@@ -232,20 +242,24 @@ def method_of(section: Any) -> Any:
     return section.get("method") if isinstance(section, dict) else section
 
 
-def _effective(column: Column, chosen: dict[str, Any]) -> dict[str, Any]:
+def _effective(column: Column, chosen: dict[str, Any], options: Options) -> dict[str, Any]:
     """Drop a column's choices that others leave without effect, or would make run for minutes."""
     learner, idle = chosen["learner"], set()
     if chosen.get("tune"):
         idle |= {*column.grid(learner), "kernel"}
     elif chosen.get("kernel") == "linear":
         idle |= {"C", "gamma"}
-    if idle and chosen.get("scale") == "none":
+    if idle and _is_searched_unscaled(chosen, options):
         chosen = chosen | {"scale": "standard"}
     if chosen.get("reading") == "weka":
         idle.add("encode")
     if chosen.get("discretize"):
         idle.add("scale")
     return {name: value for name, value in chosen.items() if name not in idle}
+
+
+def _is_searched_unscaled(chosen: Mapping[str, Any], options: Options) -> bool:
+    return chosen.get("scale") == "none" and options["scale"][0] != "none"
 
 
 def _steps(candidate: Candidate, is_cut: bool) -> dict[str, Any]:

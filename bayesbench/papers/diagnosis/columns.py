@@ -10,6 +10,7 @@ from bayesbench.support.text import bare
 
 Entry = dict[str, Any]  # of a config's `datasets` or `learners`
 
+_SIGN = re.compile(r"[*+'#†‡]|-$")  # NB* is not NB
 # Words of a title that name a metric, a program or an author, or say that the learner is plain.
 _FILLERS = re.compile(
     "acc|accuracy|err|error|rate|auc|f1|test|mean|avg|weka|sklearn|skl|scikit|learn|breiman|"
@@ -101,6 +102,14 @@ class Column:
             return self.stated
         return {"learner": learner} | ({"params": dict(self.fixed)} if self.fixed else {})
 
+    def plain(self, learner: str) -> Entry:
+        """Return the learner's entry with our defaults. A user's own has only what is stated."""
+        if learner not in SPECS:
+            return self.entry(learner)
+        # AnDE's `n` says which learner it is, as a title's parameters do.
+        params = {k: v for k, v in self.entry(learner).get("params", {}).items() if k == "n"}
+        return {"learner": learner, "params": params | dict(self.fixed)}
+
     def grid(self, learner: str) -> dict[str, list[Any]]:
         grid = {} if "tune" in self.entry(learner) else GRIDS.get(learner, {})
         return {name: values for name, values in grid.items() if name not in self.fixed}
@@ -117,7 +126,7 @@ def column_of(title: str, stated: Mapping[str, Entry] | None = None) -> Column |
     """
     stated, read = stated or {}, _read(title)
     named = [name for name in stated if name == title]
-    if not named and not re.search(r"[*+']", title):
+    if not named and not _SIGN.search(title):
         named = [name for name in stated if bare(name) == bare(title)]
     if not named and read:
         named = [
@@ -137,7 +146,7 @@ def column_of(title: str, stated: Mapping[str, Entry] | None = None) -> Column |
 
 
 def _read(title: str) -> Column | None:
-    if re.search(r"[*+']", title):  # NB* is not NB
+    if _SIGN.search(title):
         return None
     if wekas := re.fullmatch(r"(?:weka\.classifiers\.)?[a-z]{4,}\.(\w+)", title):
         title = wekas[1]

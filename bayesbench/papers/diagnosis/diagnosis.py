@@ -1,6 +1,6 @@
 """Diagnoses a table: its protocol, then its rows, then each column."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
@@ -21,7 +21,7 @@ from bayesbench.planning.selection import Selection
 _WORTH_A_SEARCH = 1.25  # times as many datasets as the first search had
 # For the estimate of time: the work in units of a first round and of a run on all datasets, what a
 # job takes beside its learner, and what a column takes outside its jobs.
-_SEARCH_ROUNDS, _WHOLE_RUNS, _JOB_SECONDS, _COLUMN_SECONDS = 1.5, 3.0, 0.002, 10.0
+_SEARCH_ROUNDS, _WHOLE_RUNS, _JOB_SECONDS, _OWN_SECONDS = 1.5, 3.0, 0.002, 10.0
 
 
 @dataclass
@@ -96,10 +96,16 @@ class Diagnosis:
         """The steps that are clearly there, although their method may be undetermined."""
         return self._of_fitting(self.found.present)
 
+    @property
+    def has_protocol(self) -> bool:
+        """Whether a column that chose the protocol fits it."""
+        return any(title in self.fitting for title in self.found.voters)
+
     def _of_fitting(self, choices: set[str]) -> set[str]:
-        has_protocol = any(title in self.fitting for title in self.found.voters)
         return {
-            c for c in choices if (split(c)[0] in self.fitting if split(c)[0] else has_protocol)
+            c
+            for c in choices
+            if (split(c)[0] in self.fitting if split(c)[0] else self.has_protocol)
         }
 
 
@@ -125,6 +131,8 @@ def diagnose(subject: MatchedTable, trials: Trials, selection: Selection) -> Dia
             found = ProtocolSearch(scope, rows.misplaced).run()
         kept = without(_run(scope, found.best), rows.misplaced)
     rows.readings = DatasetSearch(scope, found.best, kept).run() if len(kept) else []
+    if not any(fit.fits for fit in _fits(scope, _kept(scope, found.best, rows)).values()):
+        rows.readings = [replace(each, is_identified=False) for each in rows.readings]
     if refused := _refused_names(scope, found.best, rows):
         rows.refused = refused
         rows.readings = [each for each in rows.readings if each.dataset not in refused.values()]
@@ -158,15 +166,25 @@ def _seconds(scope: Scope, search: ProtocolSearch) -> float:
         pace = (took + _JOB_SECONDS * len(names)) / expected if names else 1.0
         whole = sum(scope.seconds(start, column, name, FINAL) for name in names)
         total += pace * (_SEARCH_ROUNDS * search.seconds(column) + _WHOLE_RUNS * whole)
-    return total / scope.trials.runner.options.workers + _COLUMN_SECONDS * len(scope.columns)
+    return total / scope.trials.runner.options.workers + _OWN_SECONDS * len(scope.columns)
+
+
+def _kept(scope: Scope, best: Candidate, rows: RowFindings) -> pd.DataFrame:
+    """Return the best candidate's cells, without the rows that cannot be compared."""
+    return without(_run(scope, best, rows.entries), [*rows.misplaced, *rows.samples])
+
+
+def _fits(scope: Scope, measured: pd.DataFrame) -> dict[str, ColumnFit]:
+    """Judge each column that has a cell."""
+    fits = {t: scope.fit.judge(only(measured, "learner", [t])) for t in scope.space.columns}
+    return {title: fit for title, fit in fits.items() if fit.cells}
 
 
 def _refused_names(scope: Scope, best: Candidate, rows: RowFindings) -> dict[str, str]:
     """Return the rows whose name only usually means a dataset, and whose scores are far from it."""
-    kept = without(_run(scope, best, rows.entries), [*rows.misplaced, *rows.samples])
-    fits = {t: scope.fit.judge(only(kept, "learner", [t])) for t in kept.index.unique("learner")}
+    kept = _kept(scope, best, rows)
     subject = scope.subject
-    owners = {subject.datasets[name]: name for name in standing_out(fits, kept)}
+    owners = {subject.datasets[name]: name for name in standing_out(_fits(scope, kept), kept)}
     return {row: name for row, name in owners.items() if not subject.rows[row].is_sure}
 
 
@@ -186,11 +204,9 @@ def _concluded(
     stated = [space.start, *scope.subject.variants.values()]
     effort = FINAL if scope.subject.stated or best == space.start else CLIMB
     runs = scope.run("Running the stated study.", stated, scope.affordable(space.start), effort)
-    left_out = [*rows.misplaced, *rows.samples]
-    judged = without(as_best, left_out)
-    fits = {t: scope.fit.judge(only(judged, "learner", [t])) for t in space.columns}
-    fits = {title: fit for title, fit in fits.items() if fit.cells}
-    left_out += standing_out(fits, judged)
+    judged = _kept(scope, best, rows)
+    fits = _fits(scope, judged)
+    left_out = [*rows.misplaced, *rows.samples, *standing_out(fits, judged)]
     compared = {
         title: [name for name in names if name not in left_out]
         for title, names in scope.affordable(best, fits).items()
@@ -201,7 +217,7 @@ def _concluded(
     usual = scope.run("Running each learner's defaults.", [defaults], compared, GLANCE, entries)
     columns = {}
     for title, fit in fits.items():
-        is_ahead = best.is_leaky or (fit.lean > 0 and not (fit.fits and fit.is_level))
+        is_ahead = best.is_leaky or (fit.lean > 0 and not fit.fits)
         tried = found.tried.get(title, {})
         columns[title] = ColumnFinding(
             fit,
@@ -213,7 +229,8 @@ def _concluded(
         )
 
     leak = None
-    if has_protocol and best.get("fit_on") == "all":
+    is_compared = any(each.with_defaults for each in columns.values())
+    if has_protocol and is_compared and best.get("fit_on") == "all":
         sound = space.changed(best, {"fit_on": "train"})
         both = scope.run("Running it without the leak.", [best, sound], compared, GLANCE, entries)
         leak = leak_of(both[best], both[sound], scope.subject.table.metric)

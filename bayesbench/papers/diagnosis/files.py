@@ -98,6 +98,7 @@ def _table(header: list[str], rows: list[list[str]]) -> FormattedTable:
 def _gaps(diagnosis: Diagnosis) -> Figure:
     """Plot printed less ours, with a row per dataset and a mark per learner, by protocol."""
     fit, metric = diagnosis.scope.fit, diagnosis.subject.table.metric
+    scale = diagnosis.subject.table.scale
     # Rows that have another's scores would flatten all the other gaps.
     names = [name for name in diagnosis.scope.loaded if name not in diagnosis.rows.misplaced]
     figure = style.new_figure(style.PAGE, 0.9 + 0.115 * len(names))
@@ -105,8 +106,8 @@ def _gaps(diagnosis: Diagnosis) -> Figure:
     runs, marks = (diagnosis.as_stated, diagnosis.as_best), {}
     for axes, title, whole in zip(panels, _titles(diagnosis), runs, strict=True):
         run = only(whole, "metric", [metric])
-        gaps = fit.gaps(run).droplevel("metric").unstack().reindex(names)
-        chance = fit.allowed(run).groupby("dataset").median().reindex(names)
+        gaps = fit.gaps(run).droplevel("metric").unstack().reindex(names) / scale
+        chance = fit.allowed(run).groupby("dataset").median().reindex(names) / scale
         rows = np.arange(len(names))
         marks["within chance"] = axes.barh(
             rows, 2 * chance.fillna(0), 0.9, -chance.fillna(0), color="#dcebf5"

@@ -6,7 +6,7 @@ import pandas as pd
 
 from bayesbench.metrics.table import METRICS
 from bayesbench.papers.diagnosis.cells import NOT_CHECKED
-from bayesbench.papers.diagnosis.choices import HOLDOUT, OPTIONS, own
+from bayesbench.papers.diagnosis.choices import HOLDOUT, OPTIONS, own, split
 from bayesbench.papers.diagnosis.diagnosis import ColumnFinding, Diagnosis, standing_out
 from bayesbench.papers.diagnosis.fit import ColumnFit, without
 from bayesbench.papers.diagnosis.phrases import phrases, topic
@@ -57,12 +57,7 @@ def column_lines(diagnosis: Diagnosis) -> dict[str, tuple[str, str]]:
             verdict = FITS if found.fit.fits else NOTHING_FITS
             lines[title] = verdict, " ".join(_column(diagnosis, title, found))
         else:
-            why = (
-                "the metric is in doubt"
-                if found
-                else "it is slow here, unless `--learners` names it"
-            )
-            lines[title] = NOT_CHECKED, f"Not checked, since {subject.unchecked.get(title, why)}."
+            lines[title] = NOT_CHECKED, f"Not checked, since {_why_not(diagnosis, title)}."
     return lines
 
 
@@ -112,6 +107,18 @@ def score_text(diagnosis: Diagnosis, value: float) -> str:
     return f"{value / scale:z.{3 if scale == 1 else 1}f}"
 
 
+def _why_not(diagnosis: Diagnosis, title: str) -> str:
+    scope = diagnosis.scope
+    if title in diagnosis.subject.unchecked:
+        return diagnosis.subject.unchecked[title]
+    if diagnosis.is_mirrored:
+        return "the metric is in doubt"
+    if scope.datasets_of(title) and not scope.affordable(diagnosis.best, [title])[title]:
+        return "it is slow here, unless `--learners` names it"
+    refusal = scope.trials.refusals.get(title, "").rstrip(".")
+    return f"we have no score of it on these datasets{': ' * bool(refusal)}{refusal}"
+
+
 def _column(diagnosis: Diagnosis, title: str, found: ColumnFinding) -> Iterator[str]:
     best, fit, space = diagnosis.best, found.fit, diagnosis.subject.space
     options, learner = space.options(best), own(title, "learner")
@@ -121,6 +128,8 @@ def _column(diagnosis: Diagnosis, title: str, found: ColumnFinding) -> Iterator[
     if len(options[learner]) > 1 and name == "NB":
         name = "NB on bins"
     cells = f"{fit.reproduced} of {count(fit.cells, 'cell')}"
+    if len(space.metrics) > 1:
+        cells += f" in {count(len(space.metrics), 'metric')}"
     if fit.fits:
         vague = diagnosis.present - diagnosis.identified
         shown = {c for c in diagnosis.identified if c in departures or _is_input(c)} | vague
@@ -136,7 +145,7 @@ def _column(diagnosis: Diagnosis, title: str, found: ColumnFinding) -> Iterator[
     else:
         details = [f" with {listing(phrases(best, departures))}"] * bool(departures)
         yield f"Nothing fits. Our closest reading, {name}{''.join(details)}, reproduces {cells}."
-        if not fit.is_level:
+        if not fit.is_level and pd.notna(fit.lean):
             side = "better" if fit.lean > 0 else "worse"
             gap = score_text(diagnosis, abs(fit.lean))
             yield f"The printed scores are {side} by {gap} in the median."
@@ -144,7 +153,7 @@ def _column(diagnosis: Diagnosis, title: str, found: ColumnFinding) -> Iterator[
     if far := [name for name in fit.left_out if name not in _standouts(diagnosis)]:
         yield f"It is far off on {_printed_names(diagnosis, far)}."
     if means := found.with_defaults:
-        verdict = ", so this baseline looks weak" if means.sign < 0 else ""
+        verdict = ", so this baseline looks weak" * (means.sign < 0 and diagnosis.has_protocol)
         yield (
             f"Its mean over {count(means.datasets, 'dataset')} is "
             f"{score_text(diagnosis, means.printed)}, and with sound defaults it is "
@@ -190,12 +199,7 @@ def _protocol(diagnosis: Diagnosis) -> Iterator[str]:
         yield f"The numbers fit {listing(phrases(best, shown, vague))}, in place of {stated}."
         known = [choice for choice in known if choice not in shown]
     elif subject.stated:
-        is_good = not moved or all(diagnosis.columns[t].as_stated.fits for t in diagnosis.fitting)
-        yield (
-            "The numbers fit the stated protocol."
-            if is_good
-            else "The numbers do not fit the stated protocol, but they do not show what differs."
-        )
+        yield _against_stated(diagnosis, bool(moved))
     if known:
         opening = "They confirm" if subject.stated else "The numbers fit"
         yield f"{opening} {listing(phrases(best, known, vague))}."
@@ -215,6 +219,19 @@ def _protocol(diagnosis: Diagnosis) -> Iterator[str]:
     unknown = [c for c in table if c not in {*sure, *guessed, "kind"}]
     if unknown:
         yield f"Undetermined: {listing([topic(choice) for choice in unknown])}."
+
+
+def _against_stated(diagnosis: Diagnosis, has_moved: bool) -> str:
+    """Judge the stated protocol, where no choice of the whole table is clearly another."""
+    against = diagnosis.subject.space.contradictions(diagnosis.best)
+    against = [choice for choice in against if split(choice)[0] in diagnosis.fitting]
+    if sure := [c for c in against if c in diagnosis.identified | diagnosis.present]:
+        titles = listing(list(dict.fromkeys(split(choice)[0] for choice in sure)))
+        return f"For {titles}, the numbers fit another reading than the stated one."
+    as_stated = all(diagnosis.columns[title].as_stated.fits for title in diagnosis.fitting)
+    if as_stated or not (has_moved or against):
+        return "The numbers fit the stated protocol."
+    return "The numbers neither confirm the stated protocol, nor show clearly what differs."
 
 
 def _cells(fits: list[ColumnFit]) -> str:

@@ -30,7 +30,7 @@ class ColumnFit:
     reproduced: int
     cells: int
     left_out: list[str]  # the datasets that stand out, and that have no say in `fits`
-    lean: float  # the median by which the printed cells are better than ours
+    lean: float  # the median by which the printed cells are better than ours, in the main metric
     is_level: bool  # whether chance explains that
 
 
@@ -71,9 +71,10 @@ def log_density(distances: pd.Series | pd.DataFrame) -> pd.Series | pd.DataFrame
 class GoodnessOfFit:
     """Compares printed cells with measured ones, which also hold the `papers_repeats`."""
 
-    def __init__(self, printed: pd.DataFrame) -> None:
+    def __init__(self, printed: pd.DataFrame, metric: str | None = None) -> None:
+        """Take the printed cells and, if they have several, the table's main metric."""
         metrics = [metric for _, _, metric in printed.index]
-        self.printed = printed["value"]
+        self.printed, self._metric = printed["value"], metric or next(iter(metrics), "")
         self._facts = printed[["value"]].assign(
             rounding=printed["unit"] / 2,
             is_rate=[float(is_rate(metric)) for metric in metrics],
@@ -136,7 +137,7 @@ class GoodnessOfFit:
             is_close[is_kept].mean() >= _SHARE_THAT_FITS and is_close.mean() >= _LEAST_SHARE
         )
         fits = is_level and is_near and is_mostly_close
-        lean = float(leads[is_kept].median())
+        lean = float(leads[is_kept & leads.index.isin([self._metric], level="metric")].median())
         return ColumnFit(
             bool(fits), int(is_close.sum()), len(leads), left_out, lean, bool(is_level)
         )

@@ -62,7 +62,7 @@ def versions_of(name: str) -> list[str]:
 
 
 def _misspelt(name: str) -> Meanings:
-    """Return the datasets of a name that this one shortens or misspells. Scores must confirm one.
+    """Return the datasets of a name that this one misspells. Scores must confirm one.
 
     A further letter or another digit makes another dataset, as in glass2 and twonorm-n.
     """
@@ -74,7 +74,6 @@ def _misspelt(name: str) -> Meanings:
     ]
     one_slip = (len(name) - 1.01) / max(len(name), 1)  # the ratio that a changed letter leaves
     close = get_close_matches(name, others, cutoff=max(one_slip, _ALIKE))
-    close += [each for each in others if len(name) >= 4 and each.startswith(name)]
     candidates = (n for each in close for n in _dataset_names()[each].candidates)
     return Meanings(tuple(dict.fromkeys(candidates)))
 

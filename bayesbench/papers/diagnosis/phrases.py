@@ -44,7 +44,7 @@ _PHRASES: dict[tuple[str, Any], str] = {
     ("scale", "standard"): "standardized input",
     ("scale", "minmax"): "input scaled from 0 to 1",
     ("encode", "none"): "nominal attributes as they are",
-    ("encode", "one_hot"): "one-hot input",
+    ("encode", "one_hot"): "one-hot encoding",
     ("encode", "codes"): "labels as integer codes",
     ("discretize", True): "discretized input",
     ("discretize", False): "numbers as they are",

@@ -51,7 +51,7 @@ class ProtocolSearch:
         self._try_holdouts(found)
         for column in self._scope.columns:
             self._try_tuning(found, column)
-        found.identified |= self._pinned
+        found.identified |= self._pinned & {"kind"}  # two holdouts of half the size would do too
         return found
 
     def seconds(self, column: str) -> float:
@@ -102,7 +102,7 @@ class ProtocolSearch:
         if choice not in found.best:
             return
         fit = self._judged(found.best, [column])[column]
-        if fit.lean <= 0 or (fit.fits and fit.is_level):
+        if fit.lean <= 0 or fit.fits:
             return
         tuned = self._space.changed(found.best, {choice: True})
         names = [n for n in scope.affordable(tuned, [column])[column] if n not in self._left_out]
@@ -138,7 +138,7 @@ class ProtocolSearch:
         if self._fitting(outcome, columns) != columns:
             search.climb_in_pairs()
             outcome = search.confirm()
-        if self._fitting(outcome, columns) != columns == self._scope.columns[:_VOTERS]:
+        if columns == self._scope.columns[:_VOTERS] and self._fitting(outcome, columns) != columns:
             search.climb(is_free)
             # A rare step that only comes closer is more likely to mask another learner.
             return max(outcome, search.confirm(), key=lambda o: len(self._fitting(o, columns)))

@@ -6,14 +6,14 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from bayesbench.data.catalog import catalog
 from bayesbench.papers.diagnosis.choices import Candidate
-from bayesbench.papers.diagnosis.fit import GoodnessOfFit, log_density
+from bayesbench.papers.diagnosis.fit import GoodnessOfFit, log_density, only
 from bayesbench.papers.diagnosis.scope import GLANCE, Scope
 from bayesbench.report.wording import count
 
 # Datasets differ by far more than copies and programs do, so no deviation here is smaller.
 _LEAST_DEVIATION = 0.01
+_MOST_STRETCH = 3.0  # of the deviations of a column that fits badly
 _NEAR, _FAR = 3.0, 4.0  # deviations
 _CLEAR = 3.0  # the log-likelihood by which a row's dataset must beat each other one
 _MOST_COLUMNS, _SLOWEST = 3, 0.1  # that a candidate runs with; the estimated seconds of such a job
@@ -35,15 +35,17 @@ def settle_names(scope: Scope, best: Candidate, measured: pd.DataFrame) -> dict[
         for row, each in subject.rows.items()
         if each.candidates and (not each.usual or (each.usual in far and each.candidates[1:]))
     }
+    fitting = [t for t in scope.columns if scope.fit.judge(only(measured, "learner", [t])).fits]
+    if not fitting:  # then only a rival that is far further off can speak for a dataset
+        open_rows = {row: names for row, names in open_rows.items() if names[1:]}
     entries = {name: subject.entry(name) for names in open_rows.values() for name in names}
-    for name in entries.keys() & catalog().keys():
-        if catalog()[name].rows > scope.limit:
-            entries[name] = entries[name] | {"sample": min(_GLANCED_ROWS, scope.limit)}
+    glance = {"sample": min(_GLANCED_ROWS, scope.limit)}
+    entries |= {name: each | glance for name, each in entries.items() if scope.is_too_large(each)}
     loaded = scope.load(entries)
     studies = {}
     for row, names in open_rows.items():
         if set(names) <= loaded.keys():  # or a rival that we lack may be the one
-            first, *others = scope.columns[:_MOST_COLUMNS]
+            first, *others = (fitting or scope.columns)[:_MOST_COLUMNS]
             quick = [t for t in others if max(scope.cost(best, t, n) for n in names) <= _SLOWEST]
             for name in names:
                 rows = {column: [name] for column in (first, *quick)}
@@ -125,7 +127,7 @@ def _apart(
 
 
 def _stretch(scope: Scope, measured: pd.DataFrame) -> pd.Series:
-    return scope.fit.stretches(measured).groupby("learner").first().clip(lower=1)
+    return scope.fit.stretches(measured).groupby("learner").first().clip(1, _MOST_STRETCH)
 
 
 def _deviations(fit: GoodnessOfFit, measured: pd.DataFrame, stretch: pd.Series) -> pd.Series:

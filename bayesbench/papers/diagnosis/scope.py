@@ -46,7 +46,7 @@ class Scope:
 
     def __init__(self, subject: MatchedTable, trials: Trials, selection: Selection) -> None:
         self.subject, self.space, self.trials = subject, subject.space, trials
-        self.fit, self.selection = GoodnessOfFit(subject.cells), selection
+        self.fit, self.selection = GoodnessOfFit(subject.cells, subject.table.metric), selection
         self.limit = selection.max_rows or MAX_ROWS
         self.holdouts = SEVERAL_HOLDOUTS  # the paper's repeats, if it does not state them
         self.unavailable: dict[str, str] = {}
@@ -80,7 +80,7 @@ class Scope:
         wanted = [
             entry | {"name": name}
             for name, entry in entries.items()
-            if "sample" in entry or name not in catalog() or catalog()[name].rows <= self.limit
+            if "sample" in entry or not self.is_too_large(entry)
         ]
         if not wanted:
             return {}
@@ -91,6 +91,10 @@ class Scope:
         loaded = {p.request.name: p.dataset for p in found if len(p.dataset) <= self.limit}
         self._known |= loaded
         return loaded
+
+    def is_too_large(self, entry: Entry) -> bool:
+        """Return whether the catalog says so, which spares the download."""
+        return entry.get("dataset") in catalog() and catalog()[entry["dataset"]].rows > self.limit
 
     def cost(self, candidate: Candidate, column: str, name: str) -> float:
         """Estimate the CPU seconds of one job."""
@@ -106,7 +110,7 @@ class Scope:
         seconds += 5e-4 + 1e-7 * n_train * len(schema.numeric)  # preparing the fold
         if candidate["resample"] == "smote" and len(schema.numeric) < len(schema.names):
             # The neighbours of nominal rows are found from all pairs, once or in each split.
-            seconds += 1e-7 * n_train**2 * (1 if candidate["fit_on"] == "train" else 0.1)
+            seconds += 1e-7 * n_train**2 * (0.1 if candidate.get("fit_on") == "all" else 1)
         grid = (
             self.space.columns[column].grid(learner) if candidate.get(own(column, "tune")) else {}
         )

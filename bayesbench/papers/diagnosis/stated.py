@@ -23,7 +23,7 @@ class Stated:
     repeats: int
     datasets: dict[str, Entry]
     learners: dict[str, Entry]
-    variants: dict[str, dict[str, Any]]
+    variants: dict[str, dict[str, Any] | None]  # None if it changes more than the choices
     folder: Path
 
 
@@ -36,16 +36,32 @@ def stated_in(config: Config, left_to_table: Collection[str] = ()) -> Stated:
     for each in () if "learners" in left_to_table else config.learners:
         keys = each.entry.model_dump(exclude_defaults=True, exclude={"grid", "skip", "params"})
         learners[each.name] = keys | ({"params": each.params} if each.params else {})
-    steps = config.study.preprocess.stated() if config.study.preprocess else {}
     return Stated(
         _choices(config),
-        {name: steps[name] for name in _KEPT if name in steps},
+        _kept(config),
         config.study.protocol.repeats,
         datasets,
         learners,
-        {name: DEFAULTS | _choices(variant) for name, variant in config.variants.items()},
+        {
+            name: DEFAULTS | _choices(variant) if _rest(variant) == _rest(config) else None
+            for name, variant in config.variants.items()
+        },
         config.origin.folder,
     )
+
+
+def _kept(config: Config) -> dict[str, Any]:
+    steps = config.study.preprocess.stated() if config.study.preprocess else {}
+    return {name: steps[name] for name in _KEPT if name in steps}
+
+
+def _rest(config: Config) -> tuple[object, ...]:
+    """Return what a config states beside the choices of the whole table."""
+    learners = [
+        (each.entry.learner, each.entry.preprocess, {**each.params, "smoothing": None})
+        for each in config.learners
+    ]
+    return _kept(config), config.study.datasets, learners
 
 
 def _choices(config: Config) -> dict[str, Any]:

@@ -66,12 +66,17 @@ class MatchedTable:
     @property
     def variants(self) -> dict[str, Candidate]:
         variants = self.stated.variants if self.stated else {}
-        return {name: self.space.candidate(values) for name, values in variants.items()}
+        return {name: self.space.candidate(values) for name, values in variants.items() if values}
 
     @property
     def notes(self) -> list[str]:
         """What was assumed in reading the table."""
         notes = [*self.table.notes, *self.doubts()]
+        for name, values in self.stated.variants.items() if self.stated else ():
+            if not values:
+                notes.append(
+                    f"The variant {name} changes more than the protocol, and is not scored."
+                )
         if not self.repeats:
             notes.append(
                 "A cross-validation is taken to have run once, which allows it the widest gaps. "

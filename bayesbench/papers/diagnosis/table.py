@@ -122,7 +122,9 @@ def _means(table: PrintedTable, wide: dict[str, pd.DataFrame]) -> Iterator[str]:
     off = [key for key in means if abs(means[key] - found[key]) > (unit + _unit(wide[key[1]])) / 2]
     yield f"{len(means) - len(off)} of {count(len(means), 'printed mean')} follow from the cells."
     for key in off:
-        yield f"{key[0]}'s mean is printed as {means[key]:.4g}; its cells give {found[key]:.4g}."
+        scale = table.scale if key[1] == table.metric else 1
+        printed, ours = means[key] / scale, found[key] / scale
+        yield f"{key[0]}'s mean is printed as {printed:.4g}; its cells give {ours:.4g}."
 
 
 def _unit(values: pd.DataFrame) -> float:

@@ -33,6 +33,7 @@ class Trials:
         self.runner, self._origin, self._rerun = runner, origin, rerun
         self._planner = Planner(Selection(), runner.downloader)
         self._cells: dict[str, Cells] = {}
+        self.refusals: dict[str, str] = {}  # why a learner's last study could not be planned
         self._failures: dict[str, list[Failed]] = {}
 
     def plan(self, study: Study) -> Plan:
@@ -80,7 +81,8 @@ class Trials:
         """Plan the study without the datasets that refuse it, as when no row is complete."""
         try:
             return [self.plan(study)]
-        except BayesbenchError:
+        except BayesbenchError as error:
+            self.refusals[study["learners"][0]["name"]] = str(error)
             if len(datasets := study["datasets"]) == 1:
                 return []
         halves = datasets[: len(datasets) // 2], datasets[len(datasets) // 2 :]
