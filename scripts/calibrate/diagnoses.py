@@ -60,7 +60,8 @@ DATASETS = [
     "wine",
     "zoo",
 ]
-SERIES = "fresh"  # seeds the tables; tune the search on another, and report on a new one
+# These seed the tables. Tune the search on other series, and report on a new one.
+SERIES, BASELINES_SERIES = "fresh", "second"
 TABLES = {OURS: 32, WEKA: 8, LEAKY: 4, GAUSSIAN: 2} | dict.fromkeys(OUTSIDE, 2)
 BY_SCIKIT_LEARN = 21
 _CHECKED = 3  # protocols that are also run as real jobs
@@ -194,4 +195,4 @@ def of_baselines(series: str, n_tables: int) -> Iterator[Finding]:
 
 
 def diagnose_all() -> list[Finding]:
-    return [*of_counting_learners(SERIES, TABLES), *of_baselines(SERIES, BY_SCIKIT_LEARN)]
+    return [*of_counting_learners(SERIES, TABLES), *of_baselines(BASELINES_SERIES, BY_SCIKIT_LEARN)]

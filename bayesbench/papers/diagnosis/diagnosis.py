@@ -123,6 +123,8 @@ def diagnose(subject: MatchedTable, trials: Trials, selection: Selection) -> Dia
 
     measured = _run(scope, found.best)
     rows.swapped = [] if rows.moved else swapped_rows(scope, measured)
+    if not _any_fits(scope, without(measured, rows.misplaced)):
+        rows.swapped = []  # among many rows that are far off, two fit each other's by chance
     kept = without(measured, rows.misplaced)
     if not rows.moved and (settled := settle_names(scope, found.best, kept)):
         before, scope = scope, scope.with_rows(settled)
@@ -131,7 +133,7 @@ def diagnose(subject: MatchedTable, trials: Trials, selection: Selection) -> Dia
             found = ProtocolSearch(scope, rows.misplaced).run()
         kept = without(_run(scope, found.best), rows.misplaced)
     rows.readings = DatasetSearch(scope, found.best, kept).run() if len(kept) else []
-    if not any(fit.fits for fit in _fits(scope, _kept(scope, found.best, rows)).values()):
+    if not _any_fits(scope, _kept(scope, found.best, rows)):
         rows.readings = [replace(each, is_identified=False) for each in rows.readings]
     if refused := _refused_names(scope, found.best, rows):
         rows.refused = refused
@@ -178,6 +180,10 @@ def _fits(scope: Scope, measured: pd.DataFrame) -> dict[str, ColumnFit]:
     """Judge each column that has a cell."""
     fits = {t: scope.fit.judge(only(measured, "learner", [t])) for t in scope.space.columns}
     return {title: fit for title, fit in fits.items() if fit.cells}
+
+
+def _any_fits(scope: Scope, measured: pd.DataFrame) -> bool:
+    return any(fit.fits for fit in _fits(scope, measured).values())
 
 
 def _refused_names(scope: Scope, best: Candidate, rows: RowFindings) -> dict[str, str]:

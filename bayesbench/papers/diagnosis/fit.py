@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bayesbench.metrics.table import METRICS, is_rate
-from bayesbench.papers.replication.cells import tolerance
+from bayesbench.papers.replication.cells import RATE_FLOOR, tolerance
 from bayesbench.stats.prediction import Interval
 
 NORMAL_MEDIAN = 0.674  # of the absolute value of a standard normal
@@ -132,6 +132,7 @@ class GoodnessOfFit:
         # The medians of a short column stray further. These are 2.5 of their standard errors.
         error = 2.5 / (len(far) - len(left_out)) ** 0.5
         is_level = abs(distances.median()) <= max(_LEAN_THAT_FITS, 1.25 * error)
+        is_level |= abs(leads[is_kept].median()) < RATE_FLOOR
         is_near = distances.abs().median() <= max(_MEDIAN_THAT_FITS, NORMAL_MEDIAN + 0.79 * error)
         is_mostly_close = (
             is_close[is_kept].mean() >= _SHARE_THAT_FITS and is_close.mean() >= _LEAST_SHARE

@@ -25,7 +25,7 @@ class Found:
     voters: list[str] = field(default_factory=list)  # the columns that chose the protocol
     identified: set[str] = field(default_factory=set)
     present: set[str] = field(default_factory=set)  # steps that are there, whichever their method
-    # What each column was run as, with its cells on the datasets that choose.
+    # What each column was run as.
     tried: dict[str, dict[Candidate, pd.DataFrame]] = field(default_factory=dict)
     searched: set[str] = field(default_factory=set)  # datasets
 
@@ -136,7 +136,7 @@ class ProtocolSearch:
         search.climb(lambda c, move: is_free(c, move) and is_usual(c, move, is_thorough))
         outcome = search.confirm()
         if self._fitting(outcome, columns) != columns:
-            search.climb_in_pairs()
+            search.climb_on_all(outcome.best)
             outcome = search.confirm()
         if columns == self._scope.columns[:_VOTERS] and self._fitting(outcome, columns) != columns:
             search.climb(is_free)
@@ -145,8 +145,7 @@ class ProtocolSearch:
         return outcome
 
     def _fitting(self, outcome: Outcome, columns: list[str]) -> list[str]:
-        judge = self._scope.fit.judge
-        return [title for title in columns if judge(only(outcome.cells, "learner", [title])).fits]
+        return [title for title, fit in self._judged(outcome.best, columns).items() if fit.fits]
 
     def _are_quick(self, columns: list[str]) -> bool:
         """Return whether the cheapest column counts on bins, which takes a millisecond."""

@@ -36,8 +36,8 @@ def settle_names(scope: Scope, best: Candidate, measured: pd.DataFrame) -> dict[
         if each.candidates and (not each.usual or (each.usual in far and each.candidates[1:]))
     }
     fitting = [t for t in scope.columns if scope.fit.judge(only(measured, "learner", [t])).fits]
-    if not fitting:  # then only a rival that is far further off can speak for a dataset
-        open_rows = {row: names for row, names in open_rows.items() if names[1:]}
+    if not fitting:  # then our scores on any of the datasets say little about theirs
+        return {}
     entries = {name: subject.entry(name) for names in open_rows.values() for name in names}
     glance = {"sample": min(_GLANCED_ROWS, scope.limit)}
     entries |= {name: each | glance for name, each in entries.items() if scope.is_too_large(each)}
@@ -45,7 +45,7 @@ def settle_names(scope: Scope, best: Candidate, measured: pd.DataFrame) -> dict[
     studies = {}
     for row, names in open_rows.items():
         if set(names) <= loaded.keys():  # or a rival that we lack may be the one
-            first, *others = (fitting or scope.columns)[:_MOST_COLUMNS]
+            first, *others = fitting[:_MOST_COLUMNS]
             quick = [t for t in others if max(scope.cost(best, t, n) for n in names) <= _SLOWEST]
             for name in names:
                 rows = {column: [name] for column in (first, *quick)}
@@ -53,12 +53,10 @@ def settle_names(scope: Scope, best: Candidate, measured: pd.DataFrame) -> dict[
     found = scope.measure(f"Trying the datasets of {count(len(open_rows), 'name')}.", studies)
     settled = {}
     for row in dict.fromkeys(row for row, _ in found):
-        by_name = {
-            name: _distances(
-                GoodnessOfFit(subject.cells_as({row: name})), found[row, name], stretch
-            )
-            for name in open_rows[row]
-        }
+        by_name = {}
+        for name in open_rows[row]:
+            fit, cells = GoodnessOfFit(subject.cells_as({row: name})), found[row, name]
+            by_name[name] = fit.gaps(cells).abs(), _deviations(fit, cells, stretch)
         if (closest := _clearly_closest(by_name)) and closest != subject.rows[row].usual:
             settled[row] = closest
     return settled
@@ -136,14 +134,16 @@ def _deviations(fit: GoodnessOfFit, measured: pd.DataFrame, stretch: pd.Series) 
     return np.hypot(deviations * factors.to_numpy(), _LEAST_DEVIATION)
 
 
-def _distances(fit: GoodnessOfFit, measured: pd.DataFrame, stretch: pd.Series) -> pd.Series:
-    return (fit.gaps(measured) / _deviations(fit, measured, stretch)).abs().dropna()
-
-
-def _clearly_closest(distances: dict[str, pd.Series]) -> str | None:
-    if any(each.empty for each in distances.values()):
+def _clearly_closest(by_name: dict[str, tuple[pd.Series, pd.Series]]) -> str | None:
+    """Return the dataset that is near, and far likelier than the others, by gaps and deviations."""
+    if any(gaps.empty for gaps, _ in by_name.values()):
         return None
-    scores = {n: log_density(each).sum() / len(each) ** 0.5 for n, each in distances.items()}
+    # A small dataset's scores scatter widely, and must not win by that alone.
+    scores = {
+        name: (log_density(gaps / widths) - np.log(widths)).sum() / len(gaps) ** 0.5
+        for name, (gaps, widths) in by_name.items()
+    }
     closest, *others = sorted(scores, key=scores.__getitem__, reverse=True)
+    gaps, widths = by_name[closest]
     is_clear = all(scores[closest] - scores[other] >= _CLEAR for other in others)
-    return closest if is_clear and distances[closest].median() <= _NEAR else None
+    return closest if is_clear and (gaps / widths).median() <= _NEAR else None

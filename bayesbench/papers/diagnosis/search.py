@@ -41,7 +41,7 @@ class Outcome:
     identified: set[str]
     present: set[str]  # steps that are clearly there, whichever their method
     cells: pd.DataFrame  # of the best, on both halves
-    tried: Measured  # on the half that chooses
+    tried: Measured  # by the climb
 
 
 class Search:
@@ -54,7 +54,8 @@ class Search:
             {t: [n for n in names if (n in scope.choosing) == first] for t, names in rows.items()}
             for first in (True, False)
         ]
-        self._chosen = given[0]
+        self._climbing = self._halves[:1]
+        self._best_so_far = self._chosen = given[0]  # by any climb, and by the first half alone
         self._is_free: Filter = lambda *_: False
         self._tried: Measured = {}
         self._scores: dict[Candidate, float] = {}
@@ -62,13 +63,13 @@ class Search:
 
     def climb(self, is_free: Filter, further: Iterable[Move] = ()) -> None:
         """Vary one choice at a time, by the moves that `is_free` allows, until none helps."""
-        space, best, self._is_free = self._space, self._chosen, is_free
+        space, best, self._is_free = self._space, self._best_so_far, is_free
         steps = [*self._hopeful(first_moves(space, best)), *further]
-        waiting = [*self._given, *self._after(best, steps)]
+        waiting = [*self._given, best, *self._after(best, steps)]
         for number in range(_ROUNDS):
             if not (new := [each for each in waiting if each not in self._tried]):
                 break
-            self._tried |= self._measure("Choosing", new, self._halves[:1], CLIMB)
+            self._tried |= self._measure("Choosing", new, self._climbing, CLIMB)
             centre, (best, likelihoods) = best, self._best(self._tried, best, is_final=False)
             self._scores = {each: own.sum() for each, own in likelihoods.items()}
             # Changes that each helped may help together, which saves a round.
@@ -79,21 +80,28 @@ class Search:
             steps = [*self._hopeful(moves(space, best)), *self._other_forms(best)]
             steps += at_other_folds(space, best) if number == 0 and self._lost == _LOST else ()
             waiting = [*self._after(best, steps), *self._after(centre, [merged])]
-        self._chosen = best
+        self._best_so_far = best
+        if len(self._climbing) == 1:
+            self._chosen = best
 
-    def climb_in_pairs(self) -> None:
-        """Try a column's most promising moves two at a time, since one alone may gain nothing."""
-        steps = [move for move in moves(self._space, self._chosen) if repr(move) in self._gains]
+    def climb_on_all(self, start: Candidate) -> None:
+        """Climb again on both halves, where the first was too little to go by.
+
+        A column's most promising moves are also tried in pairs, as one alone may gain nothing.
+        """
+        steps = [move for move in moves(self._space, start) if repr(move) in self._gains]
         ranked = sorted(steps, key=lambda move: -self._gains[repr(move)])
         pairs = []
         for column in self._rows:
             best = [move for move in ranked if split(next(iter(move)))[0] == column][:_PAIRED]
             pairs += [a | b for a, b in combinations(best, 2) if a.keys() != b.keys()]
+        self._climbing, self._tried, self._best_so_far = self._halves, {}, start
+        self._gains = {move: gain for move, gain in self._gains.items() if gain < -_LOST}
         self.climb(self._is_free, pairs)
 
     def confirm(self) -> Outcome:
-        """Set what the first half chose against its rivals, on both halves."""
-        best = chosen = self._chosen
+        """Set the climb's candidate against its rivals, on both halves."""
+        best = self._best_so_far
         finalists: Measured = {}
         # More repeats of ours help only if the paper's own scores scatter less than ours do.
         is_tight = self._scope.fit.stretches(self._tried[best]).median() < _TIGHT
@@ -105,12 +113,7 @@ class Search:
             if best == centre:
                 break
             self._forget_gains(centre, best)
-        # Only a value that the first half chose can be confirmed by the second.
-        beaten = {
-            choice: self._beaten_values(best, choice, likelihoods)
-            for choice in best
-            if chosen.get(choice) == best[choice]
-        }
+        beaten = {choice: self._beaten_values(best, choice, likelihoods) for choice in best}
         identified = {choice for choice, each in beaten.items() if each and all(each.values())}
         # Which scaler or sampler it is seldom shows, but that there is one does.
         present = {
@@ -226,8 +229,12 @@ class Search:
         is_luck = choice in ("folds", "test_size", "stratified")
         if is_luck and (leads.mean() < _STEADY * leads.sem()).any():
             return False
-        confirming = leads[~leads.index.isin(self._scope.choosing)]
-        return bool((confirming.sum() >= CONFIRMED).all() and (leads.sum() >= IN_ALL).all())
+        is_first = leads.index.isin(self._scope.choosing)
+        first, second = (leads[half].sum().min() for half in (is_first, ~is_first))
+        if self._chosen.get(choice) == best[choice]:
+            return bool(second >= CONFIRMED and leads.sum().min() >= IN_ALL)
+        # The second half helped to choose this value, and so cannot confirm it alone.
+        return bool(min(first, second) >= CONFIRMED and leads.sum().min() >= 2 * IN_ALL)
 
 
 def _splits(candidate: Mapping[str, object]) -> tuple[object, ...]:
