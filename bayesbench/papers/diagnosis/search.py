@@ -115,6 +115,10 @@ class Search:
             self._forget_gains(centre, best)
         beaten = {choice: self._beaten_values(best, choice, likelihoods) for choice in best}
         identified = {choice for choice, each in beaten.items() if each and all(each.values())}
+        # A learner's parameters say nothing while another learner may be the one.
+        doubtful = {split(c)[0] for c in beaten if split(c)[1] == "learner" and beaten[c]}
+        doubtful -= {split(c)[0] for c in identified if split(c)[1] == "learner"}
+        identified = {choice for choice in identified if split(choice)[0] not in doubtful}
         # Which scaler or sampler it is seldom shows, but that there is one does.
         present = {
             choice for choice, each in beaten.items() if each.get(_OFF.get(split(choice)[1]))

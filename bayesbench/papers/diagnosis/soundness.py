@@ -14,7 +14,7 @@ from bayesbench.papers.diagnosis.scope import GLANCE, Scope
 from bayesbench.papers.replication.conclusions import Gap, sign_of_record
 from bayesbench.stats.records import Record, Scores, record
 
-_LEAST_LEAD = 0.005  # in a mean of scores; programs for one learner differ by less
+_LEAST_LEAD = 0.01  # in a mean of scores; programs for one learner differ by nearly that
 _FEWEST = 3  # datasets
 
 
