@@ -175,19 +175,26 @@ class Space:
     def study(
         self, candidate: Candidate, datasets: list[Entry], titles: Iterable[str], repeats: int
     ) -> dict[str, Any]:
-        protocol = {choice: candidate[choice] for choice in SPLITS if choice in candidate}
-        protocol["repeats"] = repeats if candidate.get("shuffle", True) else 1
-        study = {"datasets": datasets, "protocol": protocol, "metrics": self.metrics}
         if _AS_SHIPPED in candidate:
+            steps = _steps(candidate, is_cut=False)
             learners = [
                 self.columns[t].plain(candidate[own(t, "learner")]) | {"name": t} for t in titles
             ]
-            return study | {"preprocess": _steps(candidate, False), "learners": learners}
-        is_cut = {title: self.is_discretized(candidate, title) for title in titles}
-        steps = {**self.kept, **_steps(candidate, any(is_cut.values()))}
-        skips = {title: "discretize" in steps and not is_cut[title] for title in is_cut}
-        learners = [self._learner(candidate, title, skips[title]) for title in is_cut]
-        return study | {"preprocess": steps, "learners": learners}
+        else:
+            is_cut = {title: self.is_discretized(candidate, title) for title in titles}
+            steps = {**self.kept, **_steps(candidate, any(is_cut.values()))}
+            learners = [
+                self._learner(candidate, t, "discretize" in steps and not is_cut[t]) for t in is_cut
+            ]
+        protocol = {choice: candidate[choice] for choice in SPLITS if choice in candidate}
+        protocol["repeats"] = repeats if candidate.get("shuffle", True) else 1
+        return {
+            "datasets": datasets,
+            "preprocess": steps,
+            "protocol": protocol,
+            "learners": learners,
+            "metrics": self.metrics,
+        }
 
     def _own_options(self, column: Column, learner: str) -> Options:
         entry = column.entry(learner)

@@ -130,6 +130,8 @@ def _column(diagnosis: Diagnosis, title: str, found: ColumnFinding) -> Iterator[
     cells = f"{fit.reproduced} of {count(fit.cells, 'cell')}"
     if len(space.metrics) > 1:
         cells += f" in {count(len(space.metrics), 'metric')}"
+    if misplaced := diagnosis.rows.misplaced:
+        cells += f", not counting {len(misplaced)} rows that seem misplaced"
     if fit.fits:
         vague = diagnosis.present - diagnosis.identified
         shown = {c for c in diagnosis.identified if c in departures or _is_input(c)} | vague
