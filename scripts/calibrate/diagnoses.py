@@ -61,7 +61,7 @@ DATASETS = [
     "zoo",
 ]
 # These seed the tables. Tune the search on other series, and report on a new one.
-SERIES, BASELINES_SERIES = "fresh", "second"
+SERIES, BASELINES_SERIES = "fresh", "third"
 TABLES = {OURS: 32, WEKA: 8, LEAKY: 4, GAUSSIAN: 2} | dict.fromkeys(OUTSIDE, 2)
 BY_SCIKIT_LEARN = 21
 _CHECKED = 3  # protocols that are also run as real jobs

@@ -40,7 +40,10 @@ def moves(space: Space, around: Candidate) -> Iterator[Move]:
             small = [size for size in sizes if _SMALL_TRAINING <= size < 1]
             yield from ({"kind": HOLDOUT, "test_size": size} for size in small)
         elif choice == "shuffle" and around[choice]:
-            yield from ({"shuffle": False, "stratified": each} for each in (True, False))
+            # Unshuffled scores hang on the number of folds, so the usual numbers are tried along.
+            for folds in dict.fromkeys([around["folds"], 5, 10]):
+                yield {"shuffle": False, "stratified": True, "folds": folds}
+            yield {"shuffle": False, "stratified": False}
         elif choice in ("resample", "select") and around[choice] == DEFAULTS[choice]:
             yield from ({choice: value, "fit_on": "all"} for value in others)
             yield {choice: _QUICKEST[choice], "fit_on": "train"}

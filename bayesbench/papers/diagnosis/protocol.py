@@ -135,10 +135,11 @@ class ProtocolSearch:
             search.climb(lambda c, move: is_free(c, move) and not is_shared(move))
         search.climb(lambda c, move: is_free(c, move) and is_usual(c, move, is_thorough))
         outcome = search.confirm()
-        if self._fitting(outcome, columns) != columns:
+        # One column that fits has found the protocol, and the other gets a search of its own.
+        if not self._fitting(outcome, columns):
             search.climb_on_all(outcome.best)
             outcome = search.confirm()
-        if columns == self._scope.columns[:_VOTERS] and self._fitting(outcome, columns) != columns:
+        if columns == self._scope.columns[:_VOTERS] and not self._fitting(outcome, columns):
             search.climb(is_free)
             # A rare step that only comes closer is more likely to mask another learner.
             return max(outcome, search.confirm(), key=lambda o: len(self._fitting(o, columns)))
