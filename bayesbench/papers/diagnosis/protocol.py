@@ -15,6 +15,7 @@ from bayesbench.papers.diagnosis.scope import CLIMB, FINAL, Scope
 from bayesbench.papers.diagnosis.search import Outcome, Search
 
 _VOTERS, _MOST_VOTERS = 2, 3
+_WIDER = "a column does not fit yet. Its wider search may take three times as long as the first."
 
 
 @dataclass
@@ -137,6 +138,7 @@ class ProtocolSearch:
         outcome = search.confirm()
         # One column that fits has found the protocol, and the other gets a search of its own.
         if not self._fitting(outcome, columns):
+            self._scope.trials.runner.note(_WIDER)
             search.climb_on_all(outcome.best)
             outcome = search.confirm()
         if columns == self._scope.columns[:_VOTERS] and not self._fitting(outcome, columns):
