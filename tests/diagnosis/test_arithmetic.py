@@ -49,8 +49,10 @@ def test_whole_test_rows_give_a_single_holdout_away(tested, share):
     cells = pd.DataFrame(
         {"value": (rng.binomial(sizes, 0.8) / sizes).round(4), "unit": 1e-4}, INDEX
     )
-    assert single_holdout(cells, rows) == share
-    assert single_holdout(cells.round(2).assign(unit=0.01), rows) is None
+    # A quarter of the datasets had more rows before the incomplete ones were dropped.
+    either = {name: {n, n + 17 * (name < "d05")} for name, n in rows.items()}
+    assert single_holdout(cells, either) == share
+    assert single_holdout(cells.round(2).assign(unit=0.01), either) is None
 
 
 def test_a_table_is_checked_against_itself(tmp_path):

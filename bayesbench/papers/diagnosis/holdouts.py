@@ -11,8 +11,11 @@ _SHARE_THAT_PASSES = 0.9  # of the telling cells; the others may be misprints or
 _CHANCE = 1e-6  # that so many pass without that holdout
 
 
-def single_holdout(cells: pd.DataFrame, rows: Mapping[str, int]) -> float | None:
-    """Return the test share whose whole rows give nearly all the printed values, if one does."""
+def single_holdout(cells: pd.DataFrame, rows: Mapping[str, set[int]]) -> float | None:
+    """Return the test share whose whole rows give nearly all the printed values, if one does.
+
+    `rows` has the sizes that each dataset may have had, as with and without incomplete rows.
+    """
     telling = {
         (cell.Index[0], cell.value): cell.unit
         for cell in cells.itertuples()
@@ -24,13 +27,13 @@ def single_holdout(cells: pd.DataFrame, rows: Mapping[str, int]) -> float | None
 
 
 def _log_chance(
-    cells: Mapping[tuple[str, float], float], rows: Mapping[str, int], share: float
+    cells: Mapping[tuple[str, float], float], rows: Mapping[str, set[int]], share: float
 ) -> float:
     passes, total = [], 0.0
     for (dataset, value), unit in cells.items():
-        sizes = {round_(share * rows[dataset]) for round_ in (math.floor, math.ceil)} - {0}
+        sizes = {to(share * n) for n in rows[dataset] for to in (math.floor, math.ceil)} - {0}
         # A cross-validation counts all rows, and one in so many of its values passes too.
-        chance = max(sum(sizes) * unit, share)
+        chance = max(sum(sizes) * unit, share * len(rows[dataset]))
         if sizes and chance <= 0.5:
             passes.append(any(abs(value - round(value * n) / n) <= unit / 2 + 1e-12 for n in sizes))
             total += math.log(chance) if passes[-1] else 0

@@ -37,7 +37,7 @@ class ProtocolSearch:
     def __init__(self, scope: Scope, left_out: Collection[str] = ()) -> None:
         self._scope, self._space, self._left_out = scope, scope.space, left_out
         self._start, self._pinned = scope.space.start, set[str]()
-        rows = {name: len(dataset) for name, dataset in scope.loaded.items()}
+        rows = {name: {len(each), len(each.X.dropna())} for name, each in scope.loaded.items()}
         share = single_holdout(without(scope.subject.cells, left_out), rows)
         # Two holdouts of a fifth count as many test rows as one of two fifths.
         if share and not (self._start["kind"] == HOLDOUT and scope.repeats(self._start) > 1):
