@@ -118,7 +118,7 @@ def test_a_crowded_challenge_leads_with_the_leaderboard_and_the_challenger(tmp_p
     config = write(tmp_path / "a.yaml", as_yaml(SMALL | {"report": items}))
     run(config, tmp_path / "out")
     done = bayesbench("run", config, "--out", tmp_path / "out")
-    assert done.stdout.startswith("Leaderboard") and "* AODE" in done.stdout
+    assert done.stdout.startswith("Leaderboard") and "AODE *" in done.stdout
     table = pd.read_csv(tmp_path / "out/tables/zero_one_loss.csv")
     assert list(table) == ["dataset", "AODE", "NB"]
 

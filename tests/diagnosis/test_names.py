@@ -29,6 +29,8 @@ from tests.diagnosis.tables import datasets_of, subject
         ("Glass (3 classes)", "glass-3"),
         ("Cleveland (2 cl.)", "heart-c"),
         ("splice (2 cl.)", None),
+        ("vehicle(4)", "vehicle"),
+        ("vehicle(2)", None),
         ("Chess openings", None),
         ("Thyroid dataset", None),
     ],

@@ -14,7 +14,9 @@ from bayesbench.support.text import bare
 
 # Last words that never tell one dataset from another.
 _FILLERS = "classification|identification|recognition|evaluation|database|dataset|data|domain"
-_CLASSES = re.compile(r"(?i)\((\d+) ?(?:cl\.?|class|classes)\)")
+_CLASSES = re.compile(
+    r"(?i)\((\d+) ?(?:cl\.?|class|classes)\)|(?<=\w)\((\d+)\)"
+)  # or as in iris(3)
 _SAMPLE = re.compile(r"(?i)\((?:sub)?sampled?\)")
 _ALIKE = 0.85  # difflib's ratio; in a short word, only a dropped letter passes
 
@@ -43,7 +45,7 @@ def meanings_of(name: str, preferred: Iterable[str] = ()) -> Meanings:
     without_fillers = re.sub(f"({_FILLERS})+$", "", plain)
     found = known.get(plain) or known.get(without_fillers) or _misspelt(plain)
     if classes := _CLASSES.search(name):
-        return _with_classes(found, int(classes[1]))
+        return _with_classes(found, int(classes[1] or classes[2]))
     return found
 
 
