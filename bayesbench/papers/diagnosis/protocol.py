@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import partial
+from statistics import fmean
 
 import pandas as pd
 
@@ -15,6 +16,7 @@ from bayesbench.papers.diagnosis.scope import CLIMB, FINAL, Scope
 from bayesbench.papers.diagnosis.search import Outcome, Search
 
 _VOTERS, _MOST_VOTERS = 2, 3
+_QUICK_ENOUGH = 0.02  # estimated seconds of a job, for the rare steps to be tried
 _WIDER = "a column does not fit yet. Its wider search may take three times as long as the first."
 
 
@@ -141,7 +143,9 @@ class ProtocolSearch:
             self._scope.trials.runner.note(_WIDER)
             search.climb_on_all(outcome.best)
             outcome = search.confirm()
-        if columns == self._scope.columns[:_VOTERS] and not self._fitting(outcome, columns):
+        is_first = columns == self._scope.columns[:_VOTERS]
+        costs = [fmean(self._scope.cost(outcome.best, t, n) for n in rows[t]) for t in rows]
+        if is_first and max(costs) <= _QUICK_ENOUGH and not self._fitting(outcome, columns):
             search.climb(is_free)
             # A rare step that only comes closer is more likely to mask another learner.
             return max(outcome, search.confirm(), key=lambda o: len(self._fitting(o, columns)))
