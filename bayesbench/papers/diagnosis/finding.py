@@ -184,6 +184,8 @@ def _protocol(diagnosis: Diagnosis) -> Iterator[str]:
     subject, best, start = diagnosis.subject, diagnosis.best, diagnosis.subject.space.start
     if not diagnosis.fitting:
         yield "No protocol that we tried fits any column that we can run."
+        if any(len(dataset.classes) > 2 for dataset in diagnosis.scope.loaded.values()):
+            yield "Our data may not be theirs: some papers merge a dataset's classes into two."
         return
     table, vague = list(best.of("")), diagnosis.present - diagnosis.identified
     sure = diagnosis.identified | vague
