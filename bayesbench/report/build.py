@@ -81,7 +81,7 @@ def free_name(path: Path, signature: str) -> str:
 def write_report(results: Results, origin: Origin | None, say: Say) -> None:
     report, recorded = render(results, origin, {}), results.facts.report_files
     writer = FolderWriter(results.folder, recorded, say)
-    for name in _leftovers(results, report.files):
+    for name in leftovers(results.folder, results.facts.report_files, report.files):
         writer.remove(name)
     for name, content in report.files.items():
         if name not in report.taken_over:
@@ -98,20 +98,23 @@ def write_report(results: Results, origin: Origin | None, say: Say) -> None:
 
 def stale_files(results: Results, origin: Origin | None) -> list[Path]:
     files = render(results, origin, results.facts.figures).files
-    changed = [
-        n
-        for n, content in files.items()
-        if not has_digest(results.folder / n, bytes_digest(content))
-    ]
-    return [results.folder / name for name in changed + _leftovers(results, files)]
+    return out_of_date(results.folder, results.facts.report_files, files)
 
 
-def _leftovers(results: Results, files: dict[str, bytes]) -> list[str]:
+def out_of_date(
+    folder: Path, recorded: Mapping[str, str], files: Mapping[str, bytes]
+) -> list[Path]:
+    """Return the files that writing a report would change or remove. `recorded` has digests."""
+    changed = [n for n in files if not has_digest(folder / n, bytes_digest(files[n]))]
+    return [folder / name for name in changed + leftovers(folder, recorded, files)]
+
+
+def leftovers(folder: Path, recorded: Mapping[str, str], files: Mapping[str, bytes]) -> list[str]:
     """Return the files of an earlier report that this one lacks, unless a user has edited them."""
     return [
         name
-        for name, digest in results.facts.report_files.items()
+        for name, digest in recorded.items()
         if name not in files
         and Path(name).parent in (Path("tables"), Path("tables/bare"), Path("figures"))
-        and has_digest(results.folder / name, digest)
+        and has_digest(folder / name, digest)
     ]

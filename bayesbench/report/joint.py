@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from bayesbench.config.page import Page
 from bayesbench.errors import BayesbenchError
 from bayesbench.report import latex, style
-from bayesbench.report.build import TEXTS, free_name
+from bayesbench.report.build import TEXTS, free_name, leftovers, out_of_date
 from bayesbench.report.contents import build_outputs
 from bayesbench.report.figures import figure_files, read_files
 from bayesbench.report.item_list import items_of
@@ -22,7 +22,7 @@ from bayesbench.report.reopen import adopt_page, reopen
 from bayesbench.report.section import SIGNATURE, appendix, section_and_references
 from bayesbench.report.view import varied
 from bayesbench.report.wording import sentence_case
-from bayesbench.storage.folder import FolderWriter, Say, bytes_digest, has_digest
+from bayesbench.storage.folder import FolderWriter, Say
 from bayesbench.storage.manifest import MANIFEST
 from bayesbench.storage.results import Results, is_paper_folder
 from bayesbench.support.files import safe_name, write_atomically
@@ -69,7 +69,7 @@ class JointSection:
         """Write the files, keep aside any that the user has edited, and return the section."""
         files, figures = self._render()
         writer = FolderWriter(self.out, self._recorded.files, say)
-        for name in self._leftovers(files):
+        for name in leftovers(self.out, self._recorded.files, files):
             writer.remove(name)
         for name, content in files.items():
             writer.write(name, content)
@@ -79,17 +79,7 @@ class JointSection:
 
     def stale_files(self) -> list[Path]:
         files, _ = self._render()
-        changed = [n for n in files if not has_digest(self.out / n, bytes_digest(files[n]))]
-        return [self.out / name for name in changed + self._leftovers(files)]
-
-    def _leftovers(self, files: Mapping[str, bytes]) -> list[str]:
-        return [
-            name
-            for name, digest in self._recorded.files.items()
-            if name not in files
-            and Path(name).parent in (Path("tables"), Path("tables/bare"), Path("figures"))
-            and has_digest(self.out / name, digest)
-        ]
+        return out_of_date(self.out, self._recorded.files, files)
 
     def _render(self) -> tuple[dict[str, bytes], dict[str, str]]:
         """Return the files by their paths within the folder, and the digests of the figures."""
