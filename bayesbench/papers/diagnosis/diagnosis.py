@@ -39,6 +39,11 @@ class RowFindings:
         return [*self.moved, *(name for pair in self.swapped for name in pair)]
 
     @property
+    def uncompared(self) -> list[str]:
+        """The datasets whose printed scores say nothing of a column."""
+        return [*self.misplaced, *self.samples]
+
+    @property
     def entries(self) -> dict[str, Entry]:
         """The datasets that have an identified reading."""
         return {f.dataset: f.reading.entry for f in self.readings if f.reading and f.is_identified}
@@ -173,7 +178,7 @@ def _seconds(scope: Scope, search: ProtocolSearch) -> float:
 
 def _kept(scope: Scope, best: Candidate, rows: RowFindings) -> pd.DataFrame:
     """Return the best candidate's cells, without the rows that cannot be compared."""
-    return without(_run(scope, best, rows.entries), [*rows.misplaced, *rows.samples])
+    return without(_run(scope, best, rows.entries), rows.uncompared)
 
 
 def _fits(scope: Scope, measured: pd.DataFrame) -> dict[str, ColumnFit]:
@@ -210,9 +215,9 @@ def _concluded(
     stated = [space.start, *scope.subject.variants.values()]
     effort = FINAL if scope.subject.stated or best == space.start else CLIMB
     runs = scope.run("Running the stated study.", stated, scope.affordable(space.start), effort)
-    judged = _kept(scope, best, rows)
+    judged = without(as_best, rows.uncompared)
     fits = _fits(scope, judged)
-    left_out = [*rows.misplaced, *rows.samples, *standing_out(fits, judged)]
+    left_out = [*rows.uncompared, *standing_out(fits, judged)]
     compared = {
         title: [name for name in names if name not in left_out]
         for title, names in scope.affordable(best, fits).items()

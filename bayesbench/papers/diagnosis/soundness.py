@@ -10,6 +10,7 @@ from bayesbench.config.draw import DEFAULT_DRAW, DrawRule
 from bayesbench.metrics.table import METRICS
 from bayesbench.papers.diagnosis.choices import SPLITS, Candidate, own
 from bayesbench.papers.diagnosis.columns import Entry
+from bayesbench.papers.diagnosis.fit import only
 from bayesbench.papers.diagnosis.scope import GLANCE, Scope
 from bayesbench.papers.replication.conclusions import Gap, sign_of_record
 from bayesbench.stats.records import Record, Scores, record
@@ -93,8 +94,7 @@ def excess_of(
     leads = {
         scope.space.changed(each, splits): means.lead.mean
         for each, cells in tried.items()
-        if not each.is_leaky
-        and (means := means_of(scope, cells[cells.index.isin([column], level="learner")]))
+        if not each.is_leaky and (means := means_of(scope, only(cells, "learner", [column])))
     }
     readings = [sound, scope.space.sound(best, best), *sorted(leads, key=leads.__getitem__)[:1]]
     runs = scope.run(
