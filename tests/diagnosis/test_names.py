@@ -23,6 +23,8 @@ from tests.diagnosis.tables import datasets_of, subject
         ("Chess krvk", "krkopt"),
         ("Breast cancer (WI)", "breast-w"),
         ("heart hungarian", "heart-h"),
+        ("statlog_german-credit", "credit-g"),
+        ("Magic04", "magic"),
         ("Letter*", "letter"),
         ("adult (sample)", "adult"),
         ("ecoli (8 cl.)", "ecoli"),
