@@ -243,7 +243,7 @@ SPECS = [
             **_MATRIX,
         },
         cost=lambda train, test, attributes, classes, params: (
-            0.2 + 1e-5 * train * (attributes + classes + 30)
+            0.3 + 5e-5 * train * (attributes + classes + 30)
         ),
         library="sklearn",
         matrix=Matrix(scale="standard"),
