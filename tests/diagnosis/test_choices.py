@@ -8,7 +8,7 @@ from bayesbench.errors import BayesbenchError
 from bayesbench.learners import make_learner
 from bayesbench.learners.registry import SPECS
 from bayesbench.papers.diagnosis.choices import Space
-from bayesbench.papers.diagnosis.columns import CHOICES, GRIDS, Column
+from bayesbench.papers.diagnosis.columns import AS_THE_TABLE, CHOICES, GRIDS, Column
 from bayesbench.papers.diagnosis.moves import first_moves, moves, price
 from bayesbench.support.seeds import frozen_stream
 from tests.diagnosis.tables import subject
@@ -26,6 +26,7 @@ def test_the_first_value_of_a_choice_is_the_learners_default(learner):
     defaults = inspect.signature(type(make_learner(learner))).parameters
     usual = {name: each.default for name, each in defaults.items()}
     usual |= {"scale": SPECS[learner].matrix.scale} if SPECS[learner].matrix else {"encode": "none"}
+    usual |= {"smoothing": AS_THE_TABLE}
     assert all(usual[name] == values[0] for name, values in CHOICES[learner].items())
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from bayesbench import diagnose
+from bayesbench import BayesbenchError, diagnose
 from tests.diagnosis.tables import made_up_scores, small_files
 from tests.reference import needs_reference
 from tests.studies import InProcess, bayesbench, run, scores, write
@@ -88,10 +88,10 @@ def usual(name, learner, study):
     )
 
 
-def diagnosed(folder, columns, **keys):
+def diagnosed(folder, columns, stated=""):
     pd.DataFrame(columns).round(3).rename_axis("dataset").to_csv(folder / "t.csv")
-    config = write(folder / "s.yaml", small_files(folder, NAMES))
-    return diagnose("t.csv", metric="accuracy", config=config, out="out", quiet=True, **keys)
+    config = write(folder / "s.yaml", small_files(folder, NAMES) + stated)
+    return diagnose("t.csv", metric="accuracy", config=config, out="out", quiet=True)
 
 
 def column(learner, **protocol):
@@ -185,3 +185,73 @@ def test_scores_settle_a_shared_name_only_if_they_tell_its_datasets_apart(here, 
     diagnose("t.csv", metric="accuracy", out="out", quiet=True, max_rows=220)
     best = yaml.safe_load(Path("out/best.yaml").read_bytes())
     assert len(best["datasets"]) == 5 and "vehicle" not in best["datasets"]
+
+
+TWO = {"tic-tac-toe": 0.7, "monks-1": 0.75, "monks-2": 0.62, "sklearn-breast-cancer": 0.9}
+MANY = {"sklearn-iris": 0.8, "sklearn-wine": 0.72, "balance-scale": 0.6}
+MERGING = 0.12  # what two classes gain
+
+
+def with_classes(folder, monkeypatch, rows, **keys):
+    def accuracy(name, _, study):
+        return (TWO | MANY)[name] + MERGING * any("merge_classes" in d for d in study["datasets"])
+
+    made_up_scores(monkeypatch, accuracy)
+    pd.DataFrame({"OneR": rows}).round(3).rename_axis("dataset").to_csv(folder / "t.csv")
+    return diagnose("t.csv", metric="accuracy", out="out", quiet=True, **keys)
+
+
+def moved(rows, gain):
+    return {name: level + gain for name, level in rows.items()}
+
+
+def test_rows_whose_classes_may_be_merged_are_not_checked_unless_the_user_says(here, monkeypatch):
+    rows = TWO | moved(MANY, MERGING) | {"sklearn-iris": MANY["sklearn-iris"]}  # one fits by luck
+    found = with_classes(here, monkeypatch, rows, map={"sklearn-wine": "sklearn-wine"})
+    cells = found.cells.set_index("row")
+    assert cells["verdict"][4:].tolist() == ["not checked", "differs", "not checked"]
+    assert cells["dataset"][4:].tolist() == ["", "sklearn-wine", ""]
+    assert set(cells["verdict"][:4]) == {"reproduced"} and found.fits
+    assert "Not checked: sklearn-iris and balance-scale." in " ".join(found.paragraphs)
+    assert "balance-scale" not in Path("out/best.yaml").read_text("utf-8")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("gain", [0.07, -0.07])
+def test_a_column_that_is_as_far_off_on_two_classes_keeps_its_rows(here, monkeypatch, gain):
+    found = with_classes(here, monkeypatch, moved(TWO | MANY, gain))
+    assert set(found.cells["verdict"]) == {"differs"} and not found.fits
+
+
+@pytest.mark.slow
+def test_a_table_of_merged_classes_alone_is_refused(here, monkeypatch):
+    with pytest.raises(BayesbenchError, match=r"nearer to tasks of two classes.*`merge_classes`"):
+        with_classes(here, monkeypatch, moved(MANY, MERGING))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("status", ["identified", "undetermined"])
+def test_a_tiny_training_set_must_explain_more_than_lower_scores(here, monkeypatch, status):
+    def accuracy(name, learner, study):
+        loss = 0.02 + 0.08 * (int(name[1:]) % 4 < 2) * (status == "identified")
+        return usual(name, learner, study) - loss * (study["protocol"].get("test_size") == 0.8)
+
+    made_up_scores(monkeypatch, accuracy)
+    printed = {n: accuracy(n, {"name": "OneR"}, {"protocol": {"test_size": 0.8}}) for n in NAMES}
+    protocol = "protocol: {kind: holdout, test_size: 0.5, repeats: 20}\n"
+    found = diagnosed(here, {"OneR": printed}, protocol).findings.set_index("choice")
+    assert found.loc["test_size"].tolist() == ["0.5", "0.8", status]
+
+
+@pytest.mark.slow
+def test_a_column_may_have_another_smoothing_than_the_table(here, monkeypatch):
+    def accuracy(name, learner, study):
+        is_laplace = learner.get("params", {}).get("smoothing") == "laplace"
+        return LEVELS[name] - 0.04 * is_laplace
+
+    made_up_scores(monkeypatch, accuracy)
+    columns = {"AODE": moved(LEVELS, -0.04), "LBR": moved(LEVELS, -0.04), "HNB": LEVELS}
+    found = diagnosed(here, columns)
+    assert set(found.columns.values()) == {"fits"}
+    best = found.findings.set_index("choice")["best"]
+    assert best[["smoothing", "HNB: smoothing"]].tolist() == ["laplace", "m"]

@@ -11,6 +11,7 @@ from bayesbench.papers.replication.cells import DIFFERS, REPRODUCED
 
 NOT_CHECKED = "not checked"
 FIELDS = ["row", "column", "dataset", "learner", "published", "ours", "verdict"]
+_UNRUN = math.nan, math.nan, NOT_CHECKED
 
 
 def cells_table(diagnosis: Diagnosis) -> pd.DataFrame:
@@ -21,12 +22,10 @@ def cells_table(diagnosis: Diagnosis) -> pd.DataFrame:
     rows = []
     for row, cells in printed.groupby("dataset", sort=False):
         name = subject.rows[row].usual if row in subject.rows else None
-        allowed, ours = _judged(diagnosis, row, name)
+        judged = _judged(diagnosis, row, name)
         for cell in cells.itertuples():
-            key = name, cell.learner, table.metric
-            mean, tolerance = ours.get(key, math.nan), allowed.get(key, math.nan)
-            verdict = REPRODUCED if abs(cell.value - mean) <= tolerance + 1e-12 else DIFFERS
-            if math.isnan(tolerance) or name in diagnosis.rows.samples or diagnosis.is_mirrored:
+            mean, tolerance, verdict = judged.get((name, cell.learner, table.metric), _UNRUN)
+            if name in diagnosis.rows.samples or diagnosis.is_mirrored:
                 verdict = NOT_CHECKED
             names = versions.get(name, name or ""), best.get(own(cell.learner, "learner"), "")
             values = (round(each / table.scale, 6) for each in (cell.value, mean))
@@ -34,13 +33,19 @@ def cells_table(diagnosis: Diagnosis) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*FIELDS, "tolerance"])
 
 
-def _judged(diagnosis: Diagnosis, row: str, name: str | None) -> tuple[pd.Series, pd.Series]:
-    """Return the tolerances and our means. Two rows may share a dataset, so each is taken alone."""
-    measured = diagnosis.as_best
-    if not name or name not in measured.index.unique("dataset"):
-        return pd.Series(dtype=float), pd.Series(dtype=float)
+def _judged(
+    diagnosis: Diagnosis, row: str, name: str | None
+) -> dict[object, tuple[float, float, str]]:
+    """Return our mean, the tolerance and the verdict of a row's cells. Rows may share a dataset."""
+    if not name or name not in diagnosis.as_best.index.unique("dataset"):
+        return {}
+    measured = diagnosis.as_best.loc[[name]]
     fit = GoodnessOfFit(diagnosis.subject.cells_as({row: name}))
-    return fit.allowed(measured.loc[[name]]), measured["mean"]
+    allowed = fit.allowed(measured)
+    return {
+        cell: (measured["mean"][cell], allowed[cell], REPRODUCED if is_close else DIFFERS)
+        for cell, is_close in fit.reproduced(measured).items()
+    }
 
 
 def _versions(diagnosis: Diagnosis) -> dict[str | None, str]:

@@ -8,7 +8,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from bayesbench.papers.diagnosis.columns import CHOICES, TUNE_FOLDS, Column, Entry, takes
+from bayesbench.papers.diagnosis.columns import (
+    AS_THE_TABLE,
+    CHOICES,
+    TUNE_FOLDS,
+    Column,
+    Entry,
+    takes,
+)
 from bayesbench.preprocess.cuts import METHODS
 from bayesbench.preprocess.preparation import NO_CUTS, takes_bins
 
@@ -206,6 +213,8 @@ class Space:
             if name not in column.fixed and name not in entry.get("tune", ()):
                 first = values[0] if given.get(name) is None else given[name]
                 options[name] = tuple(dict.fromkeys([first, *values]))
+        if sum(takes(each.learners[0], "smoothing") for each in self.columns.values()) < 2:
+            options.pop("smoothing", None)  # the table's is then this column's own
         # On bins, a Gaussian naive Bayes would only be one more reading of NB.
         is_other_nb = learner == "GaussianNB" and entry is not column.stated
         if not (takes(learner, "discretize") or "discretize" in steps or is_other_nb):
@@ -232,7 +241,12 @@ class Space:
             else:
                 steps[name] = value
         smoothing = candidate.get("smoothing")
-        if takes(learner, "smoothing") and smoothing != self.stated.get("smoothing", "m"):
+        follows = chosen.get("smoothing", AS_THE_TABLE) == AS_THE_TABLE
+        if (
+            follows
+            and takes(learner, "smoothing")
+            and smoothing != self.stated.get("smoothing", "m")
+        ):
             params["smoothing"] = smoothing
         if learner == "Logistic" and _is_searched_unscaled(chosen, options):
             params.setdefault("max_iter", _LIBRARY_ITERATIONS)

@@ -34,8 +34,8 @@ _TITLES = {
     "ada(boost)?stumps?|stumps?ada(boost)?": ("AdaBoost",),
     "knn|ibk|k?nearestneighbou?rs?|kneighbors": ("kNN",),
     "(?P<k>[1-9][0-9]?)nn|(knnk?|ib)(?P<k_>[1-9][0-9]?)": ("kNN",),
-    "mlp|ann|neuralnet(work)?|multilayerperceptron": ("MLP",),
-    "lr|logit|logreg|logistic(regression)?": ("Logistic",),
+    "mlp|ann|bpnn|neuralnet(work)?|multilayerperceptron": ("MLP",),
+    "(l2)?(m?lr|logit|logreg|logistic(regression)?)": ("Logistic",),
     "lineardiscriminant(analysis)?": ("LDA",),
     "(lib)?sv[mc]c?|smo|supportvectormachines?": ("SVM",),
     "sv[mc](?P<kernel>rbf)|(?P<kernel_>rbf)sv[mc]": ("SVM",),
@@ -43,16 +43,20 @@ _TITLES = {
     "gb|gbm|gbdt|hgb|(hist)?gradientboosting": ("HistGB",),
     "lgbm?": ("LightGBM",),
     "xgb": ("XGBoost",),
-    "maj|zeror|0r|dummy|majorityclass": ("Majority",),
+    "maj|zeror|0r|dummy|majorityclass|constant(classification)?": ("Majority",),
     "1r": ("OneR",),
 }
 
 _SCALE = {"scale": ("standard", "none", "minmax")}
 _ENCODE = {"encode": ("one_hot", "codes")}
+AS_THE_TABLE = "table"
+# Programs smooth these learners in their own ways, whatever they do for NB and AODE.
+_SMOOTHING = {"smoothing": (AS_THE_TABLE, "m", "laplace")}
 # What papers leave unsaid of each learner. The first value is our default.
 CHOICES: dict[str, dict[str, tuple[Any, ...]]] = {
     "GaussianNB": {"reading": ("weka", "scikit-learn"), **_ENCODE},
-    "KDB": {"k": (2, 1, 3)},
+    "KDB": {"k": (2, 1, 3), **_SMOOTHING},
+    **dict.fromkeys(("TAN", "HNB", "WAODE", "AODEsr", "A2DE"), _SMOOTHING),
     "kNN": {"k": (5, 1, 3, 7, 10), **_SCALE, **_ENCODE},
     "Logistic": {"C": (1, 10000), **_SCALE, **_ENCODE},
     "SVM": {

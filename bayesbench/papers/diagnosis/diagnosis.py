@@ -4,24 +4,28 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
+from bayesbench.errors import BayesbenchError
 from bayesbench.experiment.progress import duration
 from bayesbench.metrics.table import is_rate
 from bayesbench.papers.diagnosis.choices import Candidate, split
+from bayesbench.papers.diagnosis.classes import keeps_classes
 from bayesbench.papers.diagnosis.columns import Entry
 from bayesbench.papers.diagnosis.fit import ColumnFit, only, without
 from bayesbench.papers.diagnosis.protocol import Found, ProtocolSearch
 from bayesbench.papers.diagnosis.readings import DatasetFinding, DatasetSearch
 from bayesbench.papers.diagnosis.rows import rows_out_of_step, settle_names, swapped_rows
-from bayesbench.papers.diagnosis.scope import CLIMB, FINAL, GLANCE, Scope
+from bayesbench.papers.diagnosis.scope import CLIMB, FEWEST_DATASETS, FINAL, GLANCE, Scope
 from bayesbench.papers.diagnosis.soundness import Excess, Leak, Means, excess_of, leak_of, means_of
 from bayesbench.papers.diagnosis.subject import MatchedTable
 from bayesbench.papers.diagnosis.trials import Trials
 from bayesbench.planning.selection import Selection
+from bayesbench.report.wording import listing
 
 _WORTH_A_SEARCH = 1.25  # times as many datasets as the first search had
 # For the estimate of time: the work in units of a first round and of a run on all datasets, what a
 # job takes beside its learner, and what a column takes outside its jobs.
-_SEARCH_ROUNDS, _WHOLE_RUNS, _JOB_SECONDS, _OWN_SECONDS = 1.5, 3.0, 0.002, 10.0
+_ROUNDS_IF_IT_FITS, _ROUNDS, _WHOLE_RUNS = 1.5, 3.0, 3.0
+_JOB_SECONDS, _OWN_SECONDS = 0.002, 10.0
 
 
 @dataclass
@@ -32,6 +36,7 @@ class RowFindings:
     moved: list[str] = field(default_factory=list)  # all that are far off, in such a table
     swapped: list[tuple[str, str]] = field(default_factory=list)
     readings: list[DatasetFinding] = field(default_factory=list)
+    merged: list[str] = field(default_factory=list)  # rows that may have only two classes
     refused: dict[str, str] = field(default_factory=dict)  # a row, and the dataset that it is not
 
     @property
@@ -103,8 +108,7 @@ class Diagnosis:
 
     @property
     def has_protocol(self) -> bool:
-        """Whether a column that chose the protocol fits it."""
-        return any(title in self.fitting for title in self.found.voters)
+        return self.found.is_borne_out({title: each.fit for title, each in self.columns.items()})
 
     def _of_fitting(self, choices: set[str]) -> set[str]:
         return {
@@ -123,8 +127,13 @@ def diagnose(subject: MatchedTable, trials: Trials, selection: Selection) -> Dia
         return _concluded(scope, Found(start), rows, is_mirrored=True)
     rows.out_of_step, rows.moved = rows_out_of_step(scope, first)
     search = ProtocolSearch(scope, rows.moved)
-    trials.runner.console.print(f"The search takes about {duration(_seconds(scope, search))}.")
+    seconds = _seconds(scope, search, _fits(scope, without(first, rows.moved)))
+    trials.runner.console.print(f"The search takes about {duration(seconds)}.")
     found = search.run()
+    if not keeps_classes(scope, found.best, without(_run(scope, found.best), rows.moved)):
+        rows.merged = [row for n, row in subject.datasets.items() if subject.may_be_merged(n)]
+        scope = _with_two_classes(scope, rows.merged)
+        found = ProtocolSearch(scope, rows.moved).run()
 
     measured = _run(scope, found.best)
     rows.swapped = [] if rows.moved else swapped_rows(scope, measured)
@@ -132,7 +141,7 @@ def diagnose(subject: MatchedTable, trials: Trials, selection: Selection) -> Dia
         rows.swapped = []  # among many rows that are far off, two fit each other's by chance
     kept = without(measured, rows.misplaced)
     if not rows.moved and (settled := settle_names(scope, found.best, kept)):
-        before, scope = scope, scope.with_rows(settled)
+        before, scope = scope, scope.of(scope.subject.with_rows(settled))
         sure = before.loaded.keys() & scope.loaded.keys()
         if len(sure) * _WORTH_A_SEARCH <= len(scope.loaded):
             found = ProtocolSearch(scope, rows.misplaced).run()
@@ -143,7 +152,7 @@ def diagnose(subject: MatchedTable, trials: Trials, selection: Selection) -> Dia
     if refused := _refused_names(scope, found.best, rows):
         rows.refused = refused
         rows.readings = [each for each in rows.readings if each.dataset not in refused.values()]
-        scope = scope.with_rows(dict.fromkeys(refused))
+        scope = scope.of(scope.subject.with_rows(dict.fromkeys(refused)))
     return _concluded(scope, found, rows)
 
 
@@ -152,6 +161,17 @@ def _run(
 ) -> pd.DataFrame:
     rows = scope.affordable(candidate)
     return scope.run("Running all datasets.", [candidate], rows, FINAL, entries)[candidate]
+
+
+def _with_two_classes(scope: Scope, merged: list[str]) -> Scope:
+    subject = scope.subject.with_two_classes()
+    if len(subject.datasets.keys() & scope.loaded.keys()) < FEWEST_DATASETS:
+        raise BayesbenchError(
+            f"{subject.table.title}: the scores of {listing(merged)} are nearer to tasks of two "
+            "classes than to ours. State those datasets in a config, with `merge_classes` if the "
+            "paper merged their classes."
+        )
+    return scope.of(subject)
 
 
 def _is_mirrored(scope: Scope, measured: pd.DataFrame) -> bool:
@@ -164,7 +184,7 @@ def _is_mirrored(scope: Scope, measured: pd.DataFrame) -> bool:
     return is_rate(metric) and 2 * mirrored < gaps
 
 
-def _seconds(scope: Scope, search: ProtocolSearch) -> float:
+def _seconds(scope: Scope, search: ProtocolSearch, first: dict[str, ColumnFit]) -> float:
     """Estimate the time of the rest, if none of it is stored, by the pace of the first run."""
     start, total = scope.space.start, 0.0
     for column, names in scope.affordable(start).items():
@@ -172,7 +192,8 @@ def _seconds(scope: Scope, search: ProtocolSearch) -> float:
         expected = sum(scope.cost(start, column, name) for name in names)
         pace = (took + _JOB_SECONDS * len(names)) / expected if names else 1.0
         whole = sum(scope.seconds(start, column, name, FINAL) for name in names)
-        total += pace * (_SEARCH_ROUNDS * search.seconds(column) + _WHOLE_RUNS * whole)
+        rounds = _ROUNDS_IF_IT_FITS if column in first and first[column].fits else _ROUNDS
+        total += pace * (rounds * search.seconds(column) + _WHOLE_RUNS * whole)
     return total / scope.trials.runner.options.workers + _OWN_SECONDS * len(scope.columns)
 
 
@@ -192,10 +213,11 @@ def _any_fits(scope: Scope, measured: pd.DataFrame) -> bool:
 
 
 def _refused_names(scope: Scope, best: Candidate, rows: RowFindings) -> dict[str, str]:
-    """Return the rows whose name only usually means a dataset, and whose scores are far from it."""
-    kept = _kept(scope, best, rows)
-    subject = scope.subject
-    owners = {subject.datasets[name]: name for name in standing_out(_fits(scope, kept), kept)}
+    """Return the rows whose name only usually means a dataset, and that no column confirms."""
+    kept, subject = _kept(scope, best, rows), scope.subject
+    is_confirmed = scope.fit.reproduced(kept).groupby("dataset").any()
+    far = [*is_confirmed.index[~is_confirmed], *standing_out(_fits(scope, kept), kept)]
+    owners = {subject.datasets[name]: name for name in far}
     return {row: name for row, name in owners.items() if not subject.rows[row].is_sure}
 
 
@@ -223,7 +245,7 @@ def _concluded(
         for title, names in scope.affordable(best, fits).items()
     }
 
-    has_protocol = any(fits[title].fits for title in found.voters if title in fits)
+    has_protocol = found.is_borne_out(fits)
     defaults = space.sound(best if has_protocol else space.start, best)
     usual = scope.run("Running each learner's defaults.", [defaults], compared, GLANCE, entries)
     columns = {}

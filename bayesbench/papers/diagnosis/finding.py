@@ -184,8 +184,6 @@ def _protocol(diagnosis: Diagnosis) -> Iterator[str]:
     subject, best, start = diagnosis.subject, diagnosis.best, diagnosis.subject.space.start
     if not diagnosis.fitting:
         yield "No protocol that we tried fits any column that we can run."
-        if any(len(dataset.classes) > 2 for dataset in diagnosis.scope.loaded.values()):
-            yield "Our data may not be theirs: some papers merge a dataset's classes into two."
         return
     table, vague = list(best.of("")), diagnosis.present - diagnosis.identified
     sure = diagnosis.identified | vague
@@ -266,8 +264,13 @@ def _rows(diagnosis: Diagnosis) -> Iterator[str]:
     fitted = [f"{name} for {row}" for name, row in printed.items() if row in subject.fitted_rows]
     if fitted:
         yield f"The numbers fit {listing(fitted)}. The scores chose that, so it is fitted."
+    if merged := [row for row in rows.merged if not subject.rows[row].usual]:
+        yield (
+            f"Not checked: {listing(merged)}. Papers often merge classes into two, and the scores "
+            "do not show that all classes were kept. `--map` or a config's `datasets` settles that."
+        )
     for row, name in rows.refused.items():
-        yield f"{row} is far from {name}, and may be another dataset, so it is not checked."
+        yield f"{row} does not fit {name}, and may be another dataset, so it is not checked."
 
 
 def _datasets(diagnosis: Diagnosis) -> Iterator[str]:

@@ -90,6 +90,11 @@ class GoodnessOfFit:
         facts = self._facts.reindex(measured.index)
         return ((facts["value"] - measured["mean"]) * facts["better"]).dropna()
 
+    def levelled(self, measured: pd.DataFrame) -> pd.DataFrame:
+        """Return our cells, with each column moved by the median of its gaps."""
+        leans = self.gaps(measured).groupby(["learner", "metric"]).transform("median")
+        return measured.assign(mean=measured["mean"] + leans)
+
     def deviations(self, measured: pd.DataFrame) -> pd.Series:
         """Return each gap's deviation from chance, rounding and the slack between programs."""
         cells = self._with_chance(measured)

@@ -13,6 +13,7 @@ from bayesbench.papers.diagnosis.choices import (
     own,
     split,
 )
+from bayesbench.papers.diagnosis.columns import AS_THE_TABLE
 from bayesbench.preprocess.preparation import takes_bins
 
 # The log-likelihood that a candidate must gain to depart from the stated protocol in one choice.
@@ -20,7 +21,7 @@ DEPARTURE = 1.5
 _RARE_STEP = 2.5  # more, for what few papers do without saying so
 _RARE = {"kind", "resample", "select"}
 _QUICKEST = {"resample": "over", "select": 10}  # in each split; the others are a move further
-_SMALL_TRAINING = 0.8  # the least test size that no number of folds can stand for
+SMALL_TRAINING = 0.8  # the least test size that no number of folds can stand for
 _FEW_AND_MANY = 5, 15  # bins
 
 
@@ -37,7 +38,7 @@ def moves(space: Space, around: Candidate) -> Iterator[Move]:
         others = [value for value in values if value != around[choice]]
         if choice == "kind" and HOLDOUT in others:
             sizes = space.options(space.changed(around, {"kind": HOLDOUT}))["test_size"]
-            small = [size for size in sizes if _SMALL_TRAINING <= size < 1]
+            small = [size for size in sizes if SMALL_TRAINING <= size < 1]
             yield from ({"kind": HOLDOUT, "test_size": size} for size in small)
         elif choice == "shuffle" and around[choice]:
             # Unshuffled scores hang on the number of folds, so the usual numbers are tried along.
@@ -47,6 +48,12 @@ def moves(space: Space, around: Candidate) -> Iterator[Move]:
         elif choice in ("resample", "select") and around[choice] == DEFAULTS[choice]:
             yield from ({choice: value, "fit_on": "all"} for value in others)
             yield {choice: _QUICKEST[choice], "fit_on": "train"}
+        elif choice == "smoothing":
+            # The columns that may have their own can also stay behind.
+            staying = {c: around[choice] for c in around if around[c] == AS_THE_TABLE}
+            for value in others:
+                yield {choice: value}
+                yield from [{choice: value} | staying] if staying else []
         elif split(choice)[1] != "tune":
             yield from ({choice: value} for value in others)
 

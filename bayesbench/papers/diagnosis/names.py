@@ -49,6 +49,11 @@ def meanings_of(name: str, preferred: Iterable[str] = ()) -> Meanings:
     return found
 
 
+def gives_classes(name: str) -> bool:
+    """Return whether a printed name says how many classes its dataset has."""
+    return bool(_CLASSES.search(name))
+
+
 def versions_of(name: str) -> list[str]:
     """Return the other datasets of the catalog that a paper may mean by the same name."""
     if name not in catalog():

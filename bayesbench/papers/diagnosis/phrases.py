@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable
 from typing import Any
 
 from bayesbench.papers.diagnosis.choices import HOLDOUT, Candidate, split
+from bayesbench.papers.diagnosis.columns import AS_THE_TABLE
 from bayesbench.preprocess.preparation import describe_method
 
 _TOPICS = {
@@ -29,6 +30,7 @@ _PHRASES: dict[tuple[str, Any], str] = {
     ("missing", "drop"): "incomplete rows dropped",
     ("smoothing", "m"): "the m-estimate",
     ("smoothing", "laplace"): "Laplace's estimate",
+    ("smoothing", AS_THE_TABLE): "the table's smoothing",
     ("stratified", True): "stratified splits",
     ("stratified", False): "unstratified splits",
     ("shuffle", True): "shuffled rows",

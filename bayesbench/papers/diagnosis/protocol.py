@@ -1,6 +1,6 @@
 """Finds the table's protocol with its cheapest columns, and then each other column's choices."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from statistics import fmean
@@ -10,14 +10,12 @@ import pandas as pd
 from bayesbench.papers.diagnosis.choices import HOLDOUT, Candidate, Move, own, split
 from bayesbench.papers.diagnosis.columns import takes
 from bayesbench.papers.diagnosis.fit import ColumnFit, only, without
-from bayesbench.papers.diagnosis.holdouts import single_holdout
 from bayesbench.papers.diagnosis.moves import first_moves, is_shared, is_usual
 from bayesbench.papers.diagnosis.scope import CLIMB, FINAL, Scope
 from bayesbench.papers.diagnosis.search import Outcome, Search
 
 _VOTERS, _MOST_VOTERS = 2, 3
 _QUICK_ENOUGH = 0.02  # estimated seconds of a job, for the rare steps to be tried
-_WIDER = "a column does not fit yet. Its wider search may take three times as long as the first."
 
 
 @dataclass
@@ -32,6 +30,10 @@ class Found:
     tried: dict[str, dict[Candidate, pd.DataFrame]] = field(default_factory=dict)
     searched: set[str] = field(default_factory=set)  # datasets
 
+    def is_borne_out(self, fits: Mapping[str, ColumnFit]) -> bool:
+        """Return whether a column that chose the protocol fits it."""
+        return any(fits[title].fits for title in self.voters if title in fits)
+
 
 class ProtocolSearch:
     """A search on all datasets but those `left_out`."""
@@ -39,12 +41,9 @@ class ProtocolSearch:
     def __init__(self, scope: Scope, left_out: Collection[str] = ()) -> None:
         self._scope, self._space, self._left_out = scope, scope.space, left_out
         self._start, self._pinned = scope.space.start, set[str]()
-        rows = {name: {len(each), len(each.X.dropna())} for name, each in scope.loaded.items()}
-        share = single_holdout(without(scope.subject.cells, left_out), rows)
-        # Two holdouts of a fifth count as many test rows as one of two fifths.
-        if share and not (self._start["kind"] == HOLDOUT and scope.repeats(self._start) > 1):
+        if share := scope.single_holdout:
             self._start = self._space.changed(self._start, {"kind": HOLDOUT, "test_size": share})
-            self._pinned, scope.holdouts = {"kind", "test_size"}, 1
+            self._pinned = {"kind", "test_size"}
 
     def run(self) -> Found:
         found = self._protocol()
@@ -140,7 +139,6 @@ class ProtocolSearch:
         outcome = search.confirm()
         # One column that fits has found the protocol, and the other gets a search of its own.
         if not self._fitting(outcome, columns):
-            self._scope.trials.runner.note(_WIDER)
             search.climb_on_all(outcome.best)
             outcome = search.confirm()
         is_first = columns == self._scope.columns[:_VOTERS]

@@ -14,13 +14,14 @@ from bayesbench.learners.registry import SPECS
 from bayesbench.papers.diagnosis.choices import HOLDOUT, Candidate, own
 from bayesbench.papers.diagnosis.columns import TUNE_FOLDS, Entry, takes
 from bayesbench.papers.diagnosis.fit import GoodnessOfFit, with_moderated_spread
+from bayesbench.papers.diagnosis.holdouts import single_holdout
 from bayesbench.papers.diagnosis.subject import MatchedTable
 from bayesbench.papers.diagnosis.trials import Key, Study, Trials
 from bayesbench.planning.selection import Selection
 
 MAX_ROWS = 25_000  # of a dataset that is run at all, unless --max-rows says otherwise
 FEWEST_DATASETS = 2  # one to choose on, and one to confirm on
-SEVERAL_HOLDOUTS = 5  # what a table is taken to have, if nothing says
+_SEVERAL_HOLDOUTS = 5
 _MOST_SEARCHED, _FEWEST_SEARCHED = 24, 6  # datasets
 _SMALL = 2_500  # rows; a table with enough such datasets is searched on those alone
 # Estimated CPU seconds. They depend on no clock, so a diagnosis is the same on every machine.
@@ -48,7 +49,6 @@ class Scope:
         self.subject, self.space, self.trials = subject, subject.space, trials
         self.fit, self.selection = GoodnessOfFit(subject.cells, subject.table.metric), selection
         self.limit = selection.max_rows or MAX_ROWS
-        self.holdouts = SEVERAL_HOLDOUTS  # the paper's repeats, if it does not state them
         self.unavailable: dict[str, str] = {}
         self._known: dict[str, Dataset] = {}
         self.loaded = self.load({name: subject.entry(name) for name in subject.datasets})
@@ -60,19 +60,27 @@ class Scope:
                 + "".join(reasons)
             )
         start = self.space.start
+        costs = {t: sum(self.cost(start, t, n) for n in self.loaded) for t in self.space.columns}
+        # The first columns choose the protocol, of which the majority class tells next to nothing.
         self.columns = sorted(
-            self.space.columns, key=lambda t: sum(self.cost(start, t, n) for n in self.loaded)
+            costs, key=lambda t: (start[own(t, "learner")] == "Majority", costs[t])
         )
+        self.single_holdout = self._single_holdout()
         # The halves are alike in size and in numbers to cut, and blind to the scores.
         dealt = sorted(
             self.loaded, key=lambda name: not len(self.loaded[name].table.schema.numeric)
         )
         self.choosing = set(dealt[::2])
 
-    def with_rows(self, chosen: Mapping[str, str | None]) -> "Scope":
+    @property
+    def holdouts(self) -> int:
+        """How many holdouts the paper is taken to have run, if it does not say."""
+        return 1 if self.single_holdout else _SEVERAL_HOLDOUTS
+
+    def of(self, subject: MatchedTable) -> "Scope":
         """Return the scope once the scores have chosen, or refused, the datasets of some rows."""
-        scope = Scope(self.subject.with_rows(chosen), self.trials, self.selection)
-        scope.holdouts = self.holdouts
+        scope = Scope(subject, self.trials, self.selection)
+        scope.single_holdout = scope.single_holdout or self.single_holdout
         return scope
 
     def load(self, entries: Mapping[str, Entry]) -> dict[str, Dataset]:
@@ -204,6 +212,14 @@ class Scope:
         cells = self.subject.cells.index
         printed = set(cells[cells.isin([column], level="learner")].unique("dataset"))
         return [name for name in self.loaded if name in printed]
+
+    def _single_holdout(self) -> float | None:
+        """Return the test share of the one holdout whose whole rows the printed scores count."""
+        # Two holdouts of a fifth count as many test rows as one of two fifths.
+        if self.space.start["kind"] == HOLDOUT and self.subject.repeats != 1:
+            return None
+        rows = {name: {len(each), len(each.X.dropna())} for name, each in self.loaded.items()}
+        return single_holdout(self.subject.cells, rows)
 
     def _splits(self, candidate: Candidate, column: str, name: str, effort: Effort) -> int:
         cost = self.cost(candidate, column, name)

@@ -10,6 +10,7 @@ import pandas as pd
 from bayesbench.papers.diagnosis.choices import HOLDOUT, SPLITS, Candidate, Move, split
 from bayesbench.papers.diagnosis.moves import (
     DEPARTURE,
+    SMALL_TRAINING,
     at_other_folds,
     first_moves,
     is_shared,
@@ -115,6 +116,7 @@ class Search:
             self._forget_gains(centre, best)
         beaten = {choice: self._beaten_values(best, choice, likelihoods) for choice in best}
         identified = {choice for choice, each in beaten.items() if each and all(each.values())}
+        identified -= self._mere_levels(best, finalists)
         # A learner's parameters say nothing while another learner may be the one.
         doubtful = {split(c)[0] for c in beaten if split(c)[1] == "learner" and beaten[c]}
         doubtful -= {split(c)[0] for c in identified if split(c)[1] == "learner"}
@@ -126,6 +128,18 @@ class Search:
         return Outcome(
             best, _meaningful(best, identified, present), present, finalists[best], self._tried
         )
+
+    def _mere_levels(self, best: Candidate, finalists: Measured) -> set[str]:
+        """Return the choices of a very small training set, if all they explain is lower scores.
+
+        Noise or a weaker program lowers them too. Few rows show in which datasets suffer most.
+        """
+        if not SMALL_TRAINING <= best.get("test_size", 0) < 1:
+            return set()
+        levelled = {each: self._scope.fit.levelled(cells) for each, cells in finalists.items()}
+        _, likelihoods = self._best(levelled, best, is_final=True)
+        beaten = {c: self._beaten_values(best, c, likelihoods) for c in ("kind", "test_size")}
+        return {choice for choice, each in beaten.items() if not all(each.values())}
 
     def _forget_gains(self, before: Candidate, after: Candidate) -> None:
         """Give the columns' moves a new chance on other rows, as they may have lost by the old."""

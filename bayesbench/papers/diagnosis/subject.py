@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +14,7 @@ from bayesbench.learners.registry import SPECS
 from bayesbench.metrics.table import METRICS
 from bayesbench.papers.diagnosis.choices import Candidate, Space
 from bayesbench.papers.diagnosis.columns import Column, Entry, column_of
-from bayesbench.papers.diagnosis.names import Meanings, meanings_of, versions_of
+from bayesbench.papers.diagnosis.names import Meanings, gives_classes, meanings_of, versions_of
 from bayesbench.papers.diagnosis.stated import Stated
 from bayesbench.papers.diagnosis.table import PrintedTable
 from bayesbench.papers.replication.cells import names_in, printed_unit
@@ -33,7 +33,8 @@ class MatchedTable:
     unchecked: dict[str, str]  # why each other column is not run
     repeats: int | None = None  # of the paper's protocol, if they are known
     stated: Stated | None = None
-    fitted_rows: frozenset[str] = field(default=frozenset())  # whose datasets the scores chose
+    told: frozenset[str] = frozenset()  # the rows whose classes are known without their scores
+    fitted_rows: frozenset[str] = frozenset()  # whose datasets the scores chose
 
     @cached_property
     def datasets(self) -> dict[str, str]:
@@ -96,6 +97,22 @@ class MatchedTable:
         """Return the table with the datasets that the scores chose for some rows, or refused."""
         rows = {row: self.rows[row]._replace(usual=name) for row, name in chosen.items()}
         return replace(self, rows=self.rows | rows, fitted_rows=self.fitted_rows | set(chosen))
+
+    def may_be_merged(self, dataset: str) -> bool:
+        """Return whether the dataset has more than two classes, and nothing says its row has."""
+        is_told = self.datasets.get(dataset) in self.told
+        is_told |= bool(self.stated and dataset in self.stated.datasets)
+        return not is_told and dataset in catalog() and catalog()[dataset].classes > 2
+
+    def with_two_classes(self) -> "MatchedTable":
+        """Return the table in which no row means a dataset whose classes may have been merged."""
+        rows = dict(self.rows)
+        for row in rows.keys() - self.told:
+            left = tuple(name for name in rows[row].candidates if not self.may_be_merged(name))
+            rows[row] = (
+                rows[row]._replace(candidates=left) if rows[row].usual in left else Meanings(left)
+            )
+        return replace(self, rows=rows)
 
     @cached_property
     def _printed(self) -> pd.DataFrame:
@@ -163,9 +180,9 @@ def subject_of(
     metrics = [*filter(is_searchable, dict.fromkeys([table.metric, *table.cells["metric"]]))]
     choices: tuple[Any, ...] = (stated.choices, stated.kept) if stated else ()
     space = Space({title: columns[title] for title in wanted}, metrics, *choices)
-    subject = MatchedTable(
-        table, rows, space, unchecked, repeats or (stated and stated.repeats) or None, stated
-    )
+    repeats = repeats or (stated and stated.repeats) or None
+    told = frozenset(row for row in rows if row in mapped or gives_classes(row))
+    subject = MatchedTable(table, rows, space, unchecked, repeats, stated, told)
     if not subject.datasets or not space.columns:
         lacking, names = ("learner", titles) if subject.datasets else ("dataset", row_names)
         doubts = list(subject.doubts()) if lacking == "dataset" else []
