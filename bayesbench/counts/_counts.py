@@ -99,7 +99,7 @@ def count(rows: Rows, attributes: Iterable[int]) -> Counts:
     ([2.0, 2.0], [[2.0, 0.0], [0.0, 1.0]])
     """
     require(rows, Rows, "count takes Rows")
-    family, shape = _checked_attributes(attributes, rows), rows._shape
+    family, shape = checked_attributes(attributes, rows.n_attributes), rows._shape
     y, weights, n_classes = rows._y, rows._weights, shape[-1]
     if not family:
         return Counts((), shape, np.bincount(y, weights, n_classes).astype(np.float64)[None])
@@ -145,8 +145,7 @@ def array_shape(attributes: tuple[int, ...], shape: Shape) -> Shape:
     return sizes
 
 
-def _checked_attributes(attributes: Iterable[int], rows: Rows) -> tuple[int, ...]:
-    n_attributes = len(rows._shape) - 1
+def checked_attributes(attributes: Iterable[int], n_attributes: int) -> tuple[int, ...]:
     try:
         family = tuple(map(index, attributes))
     except TypeError:

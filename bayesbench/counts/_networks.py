@@ -36,6 +36,28 @@ def log_products(networks: Sequence[Sequence[ProbabilityTable]], codes: np.ndarr
     return log_joints(factors, used, log_prior, codes, n_values, has_missing)
 
 
+def log_joint(
+    factors: Sequence[tuple[ProbabilityTable, float]],
+    constant: np.ndarray,
+    codes: np.ndarray,
+    n_values: np.ndarray,
+    has_missing: bool,
+) -> np.ndarray:
+    """`log_joints` of a single network. If its tables are all dense, one call adds them up."""
+    scores = np.empty((len(codes), len(constant)))
+    if all(isinstance(table._logs, np.ndarray) for table, _ in factors):
+        ordered = sorted(factors, key=lambda factor: len(factor[0]._logs))
+        families, starts, logs = _join(ordered, len(constant))
+        nowhere = starts[-1] * len(constant) if has_missing else -1
+        tables = families, np.maximum(n_values, 1), starts, logs, nowhere
+        _dense.sum_logs(by_column(codes), 0, *tables, constant, scores)
+        return scores
+    used = np.ones((len(factors), 1), dtype=bool)
+    for rows, block in log_joints(factors, used, constant, codes, n_values, has_missing):
+        scores[rows] = block[0]
+    return scores
+
+
 def log_joints(
     factors: Sequence[tuple[ProbabilityTable, float]],
     used: np.ndarray,

@@ -81,6 +81,14 @@ def test_a_weighted_product_and_its_gradient_equal_their_twins():
     assert_allclose(weight_gradient(each, TEST, slopes), (singles * slopes).sum(axis=(1, 2)))
 
 
+def test_a_pair_of_attributes_and_logarithms_gives_a_missing_value_the_last_place():
+    prior = conditional(count(ROWS, []), M)
+    logs = np.random.default_rng(0).normal(size=(CASE.n_values[2] + 1, CASE.n_values[0] + 1, 3))
+    rows = np.concatenate([TEST, TEST[:3], [[-1, 0, -1, 0]]])
+    expected = np.log(prior.to_numpy()) + np.array([2 * logs[row[2], row[0]] for row in rows])
+    assert_allclose(log_product([prior, ((2, 0), logs)], rows, [1, 2]), expected)
+
+
 @pytest.mark.usefixtures("storage")
 def test_no_rows_and_an_attribute_of_no_values():
     for rows in (Rows([[-1, 0]], [0, 2], [0], 2), Rows([[-1, 0]], [0, 2], [0], 2, [0])):
@@ -146,6 +154,7 @@ def table():
         (lambda: log_factor(table(), TEST + 9), "Codes count from 0"),
         (lambda: log_factor(count(ROWS, [0]), TEST), "not Counts"),
         (lambda: log_product([], TEST), "at least one"),
+        (lambda: log_product([table(), ([0], np.zeros((1, 3)))], TEST), "a last place"),
         (lambda: log_product([table()], TEST, [1, 1]), "1 tables, but 2 weights"),
         (lambda: log_product([table()], TEST, [[1, 1]]), "finite number"),
         (

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from bayesbench.counts import (
+    Counts,
     Rows,
     Smoothing,
     conditional,
@@ -125,27 +126,36 @@ class TAN(NetworkClassifier, Explained):
 
     def _logs(self, rows: Rows, family: tuple[int, ...], smoothing: Smoothing) -> np.ndarray:
         """ln P(x_i | its parent, y). Code -1, a missing value, reads an axis's extra last place."""
-        counts = count(rows, family).to_numpy()
-        if self.shrinkage:
-            child = rows.codes[:, family[-1:]]
-            classless = Rows(child, [counts.shape[-2]], 0 * rows.y, 1, rows.weights)
-            marginal = conditional(count(classless, [0]), smoothing).to_numpy()
-            shrunk = counts + self.shrinkage * marginal
-            table = shrunk / shrunk.sum(axis=-2, keepdims=True)
-        else:
-            table = conditional(count(rows, family), smoothing).to_numpy()
-        logs = np.pad(np.log(table), [(0, 1)] * len(family) + [(0, 0)])
-        if len(family) == 2:
-            logs[-1] = self._logs(rows, family[1:], smoothing)
-            if self.back_off:
-                logs[:-1][~counts.any(axis=(1, 2))] = logs[-1]
+        alone = count(rows, family[-1:])
+        marginal = _marginal(alone, smoothing) if self.shrinkage else 0.0
+
+        def logs_of(counts: Counts) -> np.ndarray:
+            if self.shrinkage:
+                shrunk = counts.to_numpy() + self.shrinkage * marginal
+                table = shrunk / shrunk.sum(axis=-2, keepdims=True)
+            else:
+                table = conditional(counts, smoothing).to_numpy()
+            return np.pad(np.log(table), [(0, 1)] * len(counts.attributes) + [(0, 0)])
+
+        if len(family) == 1:
+            return logs_of(alone)
+        counts = count(rows, family)
+        logs = logs_of(counts)
+        logs[-1] = logs_of(alone)
+        if self.back_off:
+            logs[:-1][~counts.to_numpy().any(axis=(1, 2))] = logs[-1]
         return logs
 
     def _joint_log_likelihood(self, codes: np.ndarray) -> np.ndarray:
-        scores = log_product(self._tables, codes)
-        for family, logs in self._arrays.items():
-            scores += logs[tuple(codes[:, i] for i in family)]
-        return scores
+        return log_product(self._product(), codes)
 
     def _product(self) -> list[Any]:
         return [*self._tables, *self._arrays.items()]
+
+
+def _marginal(counts: Counts, smoothing: Smoothing) -> np.ndarray:
+    """P(x_i) from F(x_i, y), as the estimate for a row of each value, all of one class."""
+    weights = counts.to_numpy().sum(axis=1)
+    values = np.arange(len(weights))
+    rows = Rows(values[:, None], [len(values)], 0 * values, 1, weights)
+    return conditional(count(rows, [0]), smoothing).to_numpy()
