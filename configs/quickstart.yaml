@@ -11,10 +11,8 @@ datasets:
   - sklearn-breast-cancer
   - balance-scale
   - tic-tac-toe
-  - sklearn-digits
   - {generator: led, rows: 2000}
-  - {generator: waveform, rows: 5000}
-  - {generator: poker-hand, rows: 25000}
+  - {generator: waveform, rows: 2000}
 preprocess:
   discretize: {method: equal_frequency, bins: 3, fit_on: train}
 protocol: {kind: bias_variance, repeats: 10, folds: 2}

@@ -23,7 +23,7 @@ def test_the_starter_config_runs_and_is_never_overwritten(tmp_path):
 
 def test_a_dry_run_counts_the_quickstarts_jobs(tmp_path):
     done = command("run", shipped("configs") / "quickstart.yaml", "--dry-run", cwd=tmp_path)
-    assert "720 jobs to run" in done.stdout and not list(tmp_path.iterdir())
+    assert "560 jobs to run" in done.stdout and not list(tmp_path.iterdir())
 
 
 def test_learners_are_listed_with_parameters_and_citations():

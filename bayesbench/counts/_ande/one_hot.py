@@ -20,6 +20,7 @@ from bayesbench.counts._simd import LANES, address, aligned, any_nonzero, define
 from bayesbench.support.kernels import borrowing_kernel, lean
 
 _BLOCK = 16  # columns that are added at a time
+_FEWEST_ROWS = 1024  # lists count fewer as fast, and a small study then compiles less
 _MOST_ELEMENTS = 2**23
 _MOST_SUMS = 2**21
 # Past these, lists are cheaper: the elements for each value that a row lists, and likewise the
@@ -46,7 +47,9 @@ class OneHotRows(NamedTuple):
 def encode_rows(training: TrainingRows, layout: Layout, n: int) -> OneHotRows | None:
     """The rows encoded for sets of `n` parents, unless that cannot be done or would not pay."""
     rows, weight = training.rows, training.weights.sum()
-    if not (n and training.small_limit and weight < 2**32) or len(training.sparse):
+    if len(rows.origins) < _FEWEST_ROWS or len(training.sparse):
+        return None
+    if not (n and training.small_limit and weight < 2**32):
         return None
     offsets = training.scanned[:: layout.width // LANES].copy()
     n_rows, length = len(rows.origins), -(-len(offsets) // _BLOCK) * _BLOCK

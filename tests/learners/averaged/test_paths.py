@@ -42,6 +42,7 @@ def by_each_path(monkeypatch):
             return lambda *arguments: (used.add(kernel), kernel(*arguments))[1]
 
         with monkeypatch.context() as patch:
+            patch.setattr(one_hot, "_FEWEST_ROWS", 0)
             patch.setattr(one_hot, "_ELEMENTS_PER_LISTED", math.inf)
             patch.setattr(one_hot, "_SUMS_PER_LISTED", math.inf)
             patch.setattr(counting, "count_one_hot", spy(one_hot.count_one_hot))
