@@ -19,6 +19,7 @@ from bayesbench.experiment.workflow import PlannedStudy
 from bayesbench.metrics.table import TIMES
 from bayesbench.planning.selection import Selection
 from bayesbench.workers.executor import Failed, Finished
+from bayesbench.workers.job import with_later
 from bayesbench.workers.worker import Worker
 
 SMALL = {
@@ -37,10 +38,10 @@ class InProcess:
 
     def run(self, batches, data_folder):
         worker = Worker(data_folder, lambda waiting: None)
-        for job in (job for batch in batches for job in batch):
+        for job, later in (each for batch in batches for each in with_later(batch)):
             self.jobs.append(job)
             try:
-                yield [Finished(job, *worker.run(job))]
+                yield [Finished(job, *worker.run(job, later))]
             except Exception as error:
                 yield [Failed(job, describe_error(error), traceback.format_exc())]
 

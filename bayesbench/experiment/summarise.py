@@ -24,6 +24,10 @@ from bayesbench.workers.job import (
     unpack_labels,
 )
 
+_SHARED_TIMES = (
+    "Some learners shared their work, so their times are means of the splits without that."
+)
+
 
 @dataclass
 class SummaryTables:
@@ -100,6 +104,8 @@ def _add_result(
         has_proba = next(iter(outcomes.values())).scores.get("rmse") is not None
         if needs in ("probabilities", "positive_probability") and not (values or has_proba):
             yield metric
+        elif len(values) < len(scored) and metric in TIMES:
+            tables.notes.append(_SHARED_TIMES)
         elif len(values) < len(scored) and (values or needs != "model"):
             rest = "; its mean is over the others" if values else ""
             undefined = f"{len(scored) - len(values)} of {len(scored)} {unit}"

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from bayesbench.config.preprocess import Preprocess, preparation_of
+from bayesbench.metrics.table import FIT_TIMES
 from bayesbench.preprocess.preparation import Preparation
 from bayesbench.protocols.table import read_protocol
 from bayesbench.report.output import NO_VALUE, Entry
@@ -194,6 +195,17 @@ def metric_notes(views: list[View]) -> list[str]:
     return list(dict.fromkeys(note for view in views for note in _notes(view)))
 
 
+def sharing_note(view: View) -> str:
+    """Return a sentence on the learners that shared their work, and so lack later times."""
+    if not view.is_run or view.metric.name not in FIT_TIMES:
+        return ""
+    timed = view.rows(view.results.folds).groupby(["learner", "dataset"])["repeat"].nunique()
+    fewest = timed.groupby("learner").min()
+    if not (sharing := [n for n in view.learners if fewest.get(n, view.repeats) < view.repeats]):
+        return ""
+    return f" The times of {listing(sharing)} leave out the splits in which they shared a fit."
+
+
 def _notes(view: View) -> Iterator[str]:
     by_class: dict[str | None, list[str]] = {}
     for name, facts in view.datasets.items():
@@ -208,6 +220,8 @@ def _notes(view: View) -> Iterator[str]:
     has_search = view.metric.name == "train_time" and "tune_time" not in manifest.metric_names
     if has_search and (tuned := [name for name in view.learners if name in manifest.tunings]):
         yield f"The time to fit {listing(tuned)} includes the search for parameters."
+    if note := sharing_note(view):
+        yield note.strip()
     if pooled := [name for name in view.datasets if name in view.metric.pooled_on]:
         yield (
             f"On {listing(pooled)}, some test folds lack a class, so "

@@ -5,7 +5,7 @@ import inspect
 import random
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -16,9 +16,10 @@ from numba.core import event
 from bayesbench.counts._rows import first_best
 from bayesbench.errors import describe_error
 from bayesbench.metrics.scores import fault_of
+from bayesbench.metrics.table import FIT_TIMES
 from bayesbench.workers.fold import Fold
 from bayesbench.workers.job import Answer, Task
-from bayesbench.workers.offers import Offer, offers
+from bayesbench.workers.offers import Offer, as_tables, offers
 
 
 def _seconds() -> float:
@@ -61,8 +62,7 @@ class Predictions:
     model: Any
     X_test: Any
     answer: Answer
-    train_time: float
-    test_time: float
+    times: dict[str, float]  # those of FIT_TIMES, unless its work was shared
 
 
 def fit_and_predict(
@@ -90,18 +90,31 @@ def fit_and_predict(
     raise refusals[0]
 
 
+def predict_together(
+    factories: Sequence[Any], params: dict[str, Any], fold: Fold, seed: int
+) -> list[Predictions]:
+    """Return the predictions of learners of ours that can share one fit."""
+    models, offer = (
+        [_build(each, params, seed, is_ours=True) for each in factories],
+        as_tables(fold),
+    )
+    fitted, given = factories[0]._together(models, offer.X_train, offer.y, offer.X_test)
+    probas = (_in_declared_order(each, _columns(fitted, offer), fold, 0.0) for each in given)
+    return [Predictions(None, None, Answer(first_best(proba), proba), {}) for proba in probas]
+
+
 def _predictions(model: Any, offer: Offer, fold: Fold, clock: Clock, is_ours: bool) -> Predictions:
     has_proba, X_test = hasattr(model, "predict_proba"), offer.X_test
     started = clock.now()
     model.fit(offer.X_train, offer.y, **offer.keywords)
     fitted = clock.now()
     given = model.predict_proba(X_test) if has_proba else model.predict(X_test)
-    times = fitted - started, clock.now() - fitted
+    times = dict(zip(FIT_TIMES, (fitted - started, clock.now() - fitted), strict=True))
 
     if not has_proba:
         predicted = _decode(given, offer.places, len(fold.test))
         answer = Answer(predicted, decision=_decision(model, offer, fold))
-        return Predictions(model, X_test, answer, *times)
+        return Predictions(model, X_test, answer, times)
     proba = _in_declared_order(given, _columns(model, offer), fold, 0.0)
     fault = fault_of(proba)
     if not is_ours and hasattr(model, "predict"):
@@ -112,7 +125,7 @@ def _predictions(model: Any, offer: Offer, fold: Fold, clock: Clock, is_ours: bo
     else:
         predicted = first_best(proba)
     answer = Answer(predicted, fault=fault) if fault else Answer(predicted, proba)
-    return Predictions(model, X_test, answer, *times)
+    return Predictions(model, X_test, answer, times)
 
 
 def _decision(model: Any, offer: Offer, fold: Fold) -> np.ndarray | None:

@@ -1,10 +1,11 @@
 """The jobs that a worker is sent, and the outcomes that it sends back."""
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -77,6 +78,13 @@ class Task:
 class Job(NamedTuple):
     task: Task
     split: Split
+
+
+def with_later(batch: Sequence[Job]) -> Iterator[tuple[Job, Sequence[Job]]]:
+    """Yield each job of a batch, with those that follow it on the same split."""
+    for _, group in groupby(batch, lambda job: job.split):
+        jobs = list(group)
+        yield from ((job, jobs[place + 1 :]) for place, job in enumerate(jobs))
 
 
 class Provenance(NamedTuple):

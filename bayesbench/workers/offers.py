@@ -31,11 +31,13 @@ class Offer(NamedTuple):
 def offers(model: Any, task: Task, fold: Fold, is_ours: bool) -> Iterator[Offer]:
     """Yield the form that suits a learner best, then those to try if it refuses that."""
     if task.input is None and _takes_tables(model):
-        yield _tables(fold if is_ours else fold.copy())._replace(settings=_scaled_once(model, task))
+        yield as_tables(fold if is_ours else fold.copy())._replace(
+            settings=_scaled_once(model, task)
+        )
         return
     if task.input is None and _takes_tables(_last_step(model)):
         if _steps(model) == [_last_step(model)]:
-            yield _tables(fold.copy())
+            yield as_tables(fold.copy())
             return
         # Earlier steps may need numbers, and then get them below.
         yield next(_arrays(model, task, fold, "frame"))
@@ -67,7 +69,7 @@ def _last_step(model: Any) -> Any:
     return _last_step(getattr(last, "estimator", None)) if is_wrapper else last
 
 
-def _tables(fold: Fold) -> Offer:
+def as_tables(fold: Fold) -> Offer:
     y = pd.Categorical.from_codes(fold.y_train, dtype=_dtype(fold.classes), validate=False)
     return Offer(fold.train, fold.test, y, {label: i for i, label in enumerate(fold.classes)})
 

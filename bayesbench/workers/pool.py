@@ -89,7 +89,8 @@ class _Process:
 
         self.pipe, self._far_end = Pipe()
         self._pool = ProcessPoolExecutor(1, env=_THREAD_LIMITS)
-        self._future = self._pool.submit(child.serve, self._far_end, bool(limits.seconds))
+        is_timed, is_limited = bool(limits.seconds), limits != Limits()
+        self._future = self._pool.submit(child.serve, self._far_end, is_timed, is_limited)
         self._scratch = self._data_folder = scratch
         self._guard: subprocess.Popen[bytes] | None = None
         self._limits = limits

@@ -54,7 +54,7 @@ def choose(
                 failures[position] = error
                 seconds += clock.now() - started
                 continue
-            seconds += predictions.train_time + predictions.test_time
+            seconds += sum(predictions.times.values())
             answer = predictions.answer
             if may_pool:  # which is known only when every fold has been seen
                 is_of_labels = scoring.takes == "labels"

@@ -2,7 +2,7 @@
 
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from numba.core import event
 from bayesbench.data.dataset import open_dataset
 from bayesbench.errors import describe_error, printable
 from bayesbench.metrics.built_in import OF_PROBABILITIES, built_in_scores, finite
-from bayesbench.metrics.table import TUNE_TIME
+from bayesbench.metrics.table import FIT_TIMES, TUNE_TIME
 from bayesbench.preprocess.preparation import Cut, Preparation
 from bayesbench.protocols.splits import SplitSettings
 from bayesbench.support.seeds import derive_seed
@@ -38,6 +38,7 @@ from bayesbench.workers.job import (
     pack_probabilities,
 )
 from bayesbench.workers.scoring import score
+from bayesbench.workers.sharing import Sharing
 from bayesbench.workers.tuning import choose
 
 _MOST_WARNINGS = 5
@@ -49,6 +50,7 @@ class Worker:
     def __init__(self, data_folder: Path, on_waiting: Callable[[bool], None]) -> None:
         self._data_folder, self._on_waiting = data_folder, on_waiting
         self._code = WorkerCode(data_folder)
+        self._sharing = Sharing(self._code)
         self._fold_maker = lru_cache(maxsize=2)(self._new_fold_maker)
         self._running = False
         self._clock = Clock(lambda compiling: on_waiting(compiling) if self._running else None)
@@ -57,8 +59,8 @@ class Worker:
         """Stop listening to numba, which would keep this worker's folds alive."""
         event.unregister("numba:compiler_lock", self._clock)
 
-    def run(self, job: Job) -> tuple[Outcome, float]:
-        """Return the job's outcome, and the seconds that it took."""
+    def run(self, job: Job, later: Sequence[Job] = ()) -> tuple[Outcome, float]:
+        """Return the job's outcome and its seconds. It may do some work of the `later` jobs."""
         task, split = job
         with (
             self._code.using(task.learner) as factory,
@@ -70,7 +72,7 @@ class Worker:
             self._running = True
             self._on_waiting(False)
             try:
-                predictions, of_search = self._predict(factory, job, maker, fold)
+                predictions, of_search = self._predict(factory, job, later, maker, fold)
                 outcome = self._score(task, fold, predictions)
             finally:
                 self._running = False
@@ -78,11 +80,18 @@ class Worker:
         return outcome._replace(about=self._about(task, seen)), self._clock.now() - started
 
     def _predict(
-        self, factory: Callable[..., Any], job: Job, maker: FoldMaker, fold: Fold
+        self,
+        factory: Callable[..., Any],
+        job: Job,
+        later: Sequence[Job],
+        maker: FoldMaker,
+        fold: Fold,
     ) -> tuple[Predictions, dict[str, float]]:
         """Return the predictions, and the choice and the time of any search."""
         task, split = job
         seed = derive_seed("learner", task.settings.seed, split.repeat, split.fold)
+        if shared := self._sharing.predictions(job, later, fold, seed):
+            return shared, {}
         of_search: dict[str, float] = {}
         if task.tuning:
             inner = maker.within(split, task.tuning.folds, seed)
@@ -91,7 +100,7 @@ class Worker:
             of_search = {CHOICE: choice, TUNE_TIME: seconds}
         compilations = self._clock.compilations
         predictions = fit_and_predict(factory, task, fold, seed, self._clock)
-        is_short = predictions.train_time + predictions.test_time < 0.2
+        is_short = sum(predictions.times.values()) < 0.2
         if is_short and self._clock.compilations > compilations:
             # Even less its compilation, a first call is slow enough to distort a short job.
             predictions = fit_and_predict(factory, task, fold, seed, self._clock)
@@ -110,10 +119,7 @@ class Worker:
     def _score(self, task: Task, fold: Fold, predictions: Predictions) -> Outcome:
         y, answer = fold.y_test, predictions.answer
         n_classes = len(fold.classes)
-        scores: dict[str, float | None] = {
-            "train_time": predictions.train_time,
-            "test_time": predictions.test_time,
-        }
+        scores: dict[str, float | None] = dict.fromkeys(FIT_TIMES) | predictions.times
         scores |= built_in_scores(
             y, answer.predicted, answer.proba, n_classes, task.extras, decision=answer.decision
         )

@@ -10,10 +10,11 @@ It gives what a table per parent set and child would, many times faster. In the 
 
 from bayesbench.counts._ande.estimates import Models
 from bayesbench.counts._ande.frequencies import Frequencies, count_parent_sets
-from bayesbench.counts._ande.pooling import POSTERIORS, VOTES
+from bayesbench.counts._ande.pooling import JOINTS, POSTERIORS, VOTES
 from bayesbench.counts._ande.scoring import log_sum_joints, sum_joints
 
 __all__ = [
+    "JOINTS",
     "POSTERIORS",
     "VOTES",
     "Frequencies",

@@ -7,8 +7,8 @@ from bayesbench.counts._ande.frequencies import Frequencies
 from bayesbench.counts._ande.groups import start_grouping
 from bayesbench.counts._ande.layout import list_rows
 from bayesbench.counts._ande.mixture import BLOCK
-from bayesbench.counts._ande.pooling import JOINTS
-from bayesbench.counts._ande.scoring import score, start_sums
+from bayesbench.counts._ande.pooling import JOINTS, start_sums
+from bayesbench.counts._ande.scoring import score
 from bayesbench.counts._scaled import NO_EXPONENT, drop_exponents
 from bayesbench.counts._simd import LANES, aligned, larger, load, power_of_two, store
 from bayesbench.support.kernels import kernel
@@ -33,9 +33,13 @@ def held_out_joints(frequencies: Frequencies, models: Models) -> tuple[np.ndarra
     # Only the counts of a row's own class lose it. One pass takes it from every class, and
     # another from none.
     passes = [
-        (start_sums(n_rows, layout.width, not estimates.plain), estimates._replace(left_out=taken))
+        (
+            start_sums(n_rows, layout.width, [JOINTS], estimates.plain),
+            estimates._replace(left_out=taken),
+        )
         for taken in (1.0, 0.0)
     ]
+    without, within = (sums.floats for sums, _ in passes)
     for counts in frequencies.batches(1):
         set_weights = np.maximum(counts.set_weights - 1, 0)
         for index, [parent] in enumerate(counts.parent_sets):
@@ -45,8 +49,8 @@ def held_out_joints(frequencies: Frequencies, models: Models) -> tuple[np.ndarra
                 set_starts=counts.set_starts[index:],
             )
             for sums, terms in passes:
-                score(sums, rows, single, layout, terms, grouping, tables, JOINTS)
-            _gather(joints, exponents, parent, passes[0][0], passes[1][0], classes, layout.width)
+                score(sums, rows, single, layout, terms, grouping, tables)
+            _gather(joints, exponents, parent, without, within, classes, layout.width)
     if not estimates.plain:
         _share_exponents(joints.reshape(-1), exponents.reshape(-1), n_parents)
     row_weights = np.zeros(shape[1] * BLOCK)

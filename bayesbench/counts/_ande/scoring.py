@@ -1,6 +1,6 @@
 """Matching test rows with the counts of each parent set, and summing what the sets say."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -18,31 +18,34 @@ from bayesbench.counts._ande.groups import Grouping, rank, regroup, start_groupi
 from bayesbench.counts._ande.layout import Layout, ListedRows, list_rows
 from bayesbench.counts._ande.pooling import (
     JOINTS,
+    Sums,
     add_narrow,
     add_scaled,
     add_wide,
+    start_sums,
 )
-from bayesbench.counts._scaled import NO_EXPONENT, drop_exponents
-from bayesbench.counts._simd import LANES, aligned
+from bayesbench.counts._scaled import drop_exponents
+from bayesbench.counts._simd import LANES
 from bayesbench.support.kernels import borrowing_kernel
 
 _FLOATS_PER_PASS = 2**22  # test rows times classes, which bounds the memory of a prediction
 
 
 def sum_joints(
-    frequencies: Frequencies, codes: np.ndarray, models: Models, pooling: int = JOINTS
+    frequencies: Frequencies, codes: np.ndarray, models: Models, poolings: Sequence[int] = (JOINTS,)
 ) -> np.ndarray:
     """By row and class, the sum over the usable sets s of P(y, x_s) times each P(x_i | y, x_s).
 
-    Each row is divided by its total, and is NaN if it has no usable set. With `pooling`, a set
-    adds its posterior or its vote in the place of its joint.
+    Each row is divided by its total, and is NaN if it has no usable set. By other `poolings`, a
+    set adds its posterior or its vote in the place of its joint. Their columns follow each other.
     """
     layout, estimates = frequencies.layout, plan_estimates(frequencies, models)
-    scaled = pooling == JOINTS and not estimates.plain
-    proba = np.empty((len(codes), layout.n_classes))
-    for part, origins, sums in _passes(frequencies, codes, models, estimates, pooling):
-        _normalise(proba[part], sums, origins, layout.width, scaled)
-    return proba
+    proba = np.empty((len(codes), len(poolings), layout.n_classes))
+    for part, origins, sums in _passes(frequencies, codes, models, estimates, poolings):
+        for place, pooling in enumerate(poolings):
+            scaled = pooling == JOINTS and not estimates.plain
+            _normalise(proba[part], place, sums, pooling, origins, layout.width, scaled)
+    return proba.reshape(len(codes), len(poolings) * layout.n_classes)
 
 
 def log_sum_joints(frequencies: Frequencies, codes: np.ndarray, models: Models) -> np.ndarray:
@@ -51,16 +54,20 @@ def log_sum_joints(frequencies: Frequencies, codes: np.ndarray, models: Models) 
     # Only sums with exponents keep their true scale.
     estimates = plan_estimates(frequencies, models)._replace(plain=False)
     logs = np.empty((len(codes), layout.n_classes))
-    for part, origins, sums in _passes(frequencies, codes, models, estimates, JOINTS):
-        halves = sums.reshape(-1, 2, layout.width)[:, :, : layout.n_classes]
+    for part, origins, sums in _passes(frequencies, codes, models, estimates, [JOINTS]):
+        halves = sums.floats.reshape(-1, 2, layout.width)[:, :, : layout.n_classes]
         with np.errstate(divide="ignore"):
             logs[part][origins] = np.log(halves[:, 0]) + halves[:, 1] * np.log(2)
     return logs
 
 
 def _passes(
-    frequencies: Frequencies, codes: np.ndarray, models: Models, estimates: Estimates, pooling: int
-) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
+    frequencies: Frequencies,
+    codes: np.ndarray,
+    models: Models,
+    estimates: Estimates,
+    poolings: Sequence[int],
+) -> Iterator[tuple[slice, np.ndarray, Sums]]:
     """For each part of the rows: where it lies, the order in which it was summed, and the sums."""
     layout = frequencies.layout
     size = max(_FLOATS_PER_PASS // layout.width, 1)
@@ -68,32 +75,23 @@ def _passes(
         part = slice(start, start + size)
         rows = list_rows(codes[part], layout)
         n_rows, tables = len(rows.origins), start_tables(layout, rows)
-        sums = start_sums(n_rows, layout.width, pooling == JOINTS and not estimates.plain)
+        sums = start_sums(n_rows, layout.width, poolings, estimates.plain)
         grouping = start_grouping(n_rows, models.n, len(rows.frequencies))
         batches = frequencies.batches(models.n)
         for counts in batches if models.parents is None else only_parents(batches, models.parents):
-            score(sums, rows, counts, layout, estimates, grouping, tables, pooling)
+            score(sums, rows, counts, layout, estimates, grouping, tables)
         yield part, rows.origins, sums
-
-
-def start_sums(n_rows: int, width: int, scaled: bool) -> np.ndarray:
-    """Zeros by row and class. If they are `scaled`, each row's are followed by their exponents."""
-    sums = aligned(n_rows * width * (1 + scaled))
-    if scaled:
-        sums.reshape(n_rows, 2, width)[:, 1] = NO_EXPONENT
-    return sums
 
 
 @borrowing_kernel
 def score(
-    sums: np.ndarray,
+    sums: Sums,
     rows: ListedRows,
     counts: CountBatch,
     layout: Layout,
     estimates: Estimates,
     grouping: Grouping,
     tables: Tables,
-    pooling: int,
 ) -> None:
     """Match each group of test rows with its training group, and add to their `sums`."""
     n = counts.parent_sets.shape[1]
@@ -114,27 +112,34 @@ def score(
                 tables, counts, index, match, layout, estimates, rows, members[first:last]
             ):
                 if not estimates.plain:
-                    add_scaled(sums, rows, members, first, last, tables, pooling, estimates.run)
+                    add_scaled(sums, rows, members, first, last, tables, estimates.run)
                 elif layout.width == LANES:
-                    add_narrow(sums, rows, members, first, last, tables, pooling)
+                    add_narrow(sums, rows, members, first, last, tables)
                 else:
-                    add_wide(sums, rows, members, first, last, tables, pooling)
+                    add_wide(sums, rows, members, first, last, tables)
             group += order <= 0
             match += order >= 0
 
 
 @borrowing_kernel
 def _normalise(
-    proba: np.ndarray, sums: np.ndarray, origins: np.ndarray, width: int, scaled: bool
+    proba: np.ndarray,
+    place: int,
+    sums: Sums,
+    pooling: int,
+    origins: np.ndarray,
+    width: int,
+    scaled: bool,
 ) -> None:
-    """Put each row's probabilities in its place."""
+    """Put each row's probabilities by one pooling in their `place`."""
+    floats = sums.floats
     for row in range(len(proba)):
-        start = row * width * (1 + scaled)
+        start = row * sums.stride + sums.starts[pooling]
         if scaled:
-            drop_exponents(sums, start, width)
+            drop_exponents(floats, start, width)
         total = 0.0
-        for label in range(proba.shape[1]):
-            total += sums[np.uint64(start + label)]
-        for label in range(proba.shape[1]):
-            share = sums[np.uint64(start + label)] / total if total > 0 else np.nan
-            proba[np.uint64(origins[row]), label] = share
+        for label in range(proba.shape[2]):
+            total += floats[np.uint64(start + label)]
+        for label in range(proba.shape[2]):
+            share = floats[np.uint64(start + label)] / total if total > 0 else np.nan
+            proba[np.uint64(origins[row]), place, label] = share

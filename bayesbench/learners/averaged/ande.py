@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesbench.counts._ande import Frequencies, Models, count_parent_sets, sum_joints
+from bayesbench.counts._ande import JOINTS, Frequencies, Models, count_parent_sets, sum_joints
 from bayesbench.counts._rows import distinct_rows
 from bayesbench.data.table import Table
 from bayesbench.learners.averaged.base import KeepsRows
@@ -27,6 +27,7 @@ class Averaged(KeepsRows):
     """AnDE, for the `n` that a subclass fixes or takes as a parameter."""
 
     n: int
+    _pooling = JOINTS  # what each model adds to the sum
 
     def __init__(
         self,
@@ -85,12 +86,27 @@ class Averaged(KeepsRows):
 
     def _posterior(self, codes: np.ndarray, n: int) -> np.ndarray:
         """P(y | x) is proportional to the sum of the models whose x_s occurred in training."""
-        return sum_joints(self._counted(), codes, self._models(n))
+        return sum_joints(self._counted(), codes, self._models(n), [self._pooling])
 
     def _proba(self, table: Table) -> np.ndarray:
         first, inverse = distinct_rows(table.codes)
         proba = back_off(self._posterior, table.codes.take(first, axis=0), self._depth)
         return proba if len(first) == len(table) else proba.take(inverse, axis=0)
+
+
+def pooled_together(
+    models: list[Averaged], X: Table, y: Any, X_test: Table
+) -> tuple[Averaged, list[np.ndarray]]:
+    """Fit and predict once for learners that differ only in how they pool their models."""
+    fitted, poolings = models[0].fit(X, y), [each._pooling for each in models]
+    codes = fitted._encode(X_test).codes
+    first, inverse = distinct_rows(codes)
+    proba = back_off(
+        lambda rows, n: sum_joints(fitted._counted(), rows, fitted._models(n), poolings),
+        codes.take(first, axis=0),
+        fitted._depth,
+    )
+    return fitted, [fitted._in_sorted_order(p[inverse]) for p in np.hsplit(proba, len(models))]
 
 
 class AnDE(Averaged):
@@ -237,6 +253,7 @@ class A2DE(Averaged):
     """
 
     n = 2
+    _together = staticmethod(pooled_together)
 
 
 class A3DE(Averaged):

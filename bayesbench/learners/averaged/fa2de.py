@@ -1,9 +1,7 @@
 """A2DE with a vote, which is Feating of naive Bayes."""
 
-import numpy as np
-
-from bayesbench.counts._ande import VOTES, sum_joints
-from bayesbench.learners.averaged.ande import Averaged
+from bayesbench.counts._ande import VOTES
+from bayesbench.learners.averaged.ande import Averaged, pooled_together
 
 
 class FA2DE(Averaged):
@@ -43,7 +41,6 @@ class FA2DE(Averaged):
     """
 
     n = 2
-
-    def _posterior(self, codes: np.ndarray, n: int) -> np.ndarray:
-        """P(y | x) is the share of the usable sets s for which y has the highest P_s(y, x)."""
-        return sum_joints(self._counted(), codes, self._models(n), pooling=VOTES)
+    # P(y | x) is the share of the usable sets s for which y has the highest P_s(y, x).
+    _pooling = VOTES
+    _together = staticmethod(pooled_together)

@@ -1,9 +1,7 @@
 """A2DE with a mean of posteriors."""
 
-import numpy as np
-
-from bayesbench.counts._ande import POSTERIORS, sum_joints
-from bayesbench.learners.averaged.ande import Averaged
+from bayesbench.counts._ande import POSTERIORS
+from bayesbench.learners.averaged.ande import Averaged, pooled_together
 
 
 class PA2DE(Averaged):
@@ -40,7 +38,6 @@ class PA2DE(Averaged):
     """
 
     n = 2
-
-    def _posterior(self, codes: np.ndarray, n: int) -> np.ndarray:
-        """P(y | x) is the mean, over the usable sets s, of P_s(y, x) / P_s(x)."""
-        return sum_joints(self._counted(), codes, self._models(n), pooling=POSTERIORS)
+    # P(y | x) is the mean, over the usable sets s, of P_s(y, x) / P_s(x).
+    _pooling = POSTERIORS
+    _together = staticmethod(pooled_together)

@@ -1,5 +1,6 @@
 """Random forests with multiway nominal splits."""
 
+from copy import copy
 from typing import Any, ClassVar
 
 import numpy as np
@@ -35,6 +36,17 @@ class _Forest(TreeLearner):
         data, weights, _ = make_tree_rows(table, y, weights, self.n_classes_, sort=True)
         samples = bootstraps(weights, self._size(), self.random_state)
         self._trees = grow_random_trees(data, samples, n_drawn)
+
+
+def _grown_together(
+    forests: list[_Forest], X: Table, y: Any, X_test: Table
+) -> tuple[_Forest, list[np.ndarray]]:
+    """Grow the largest forest alone. With the same seed, each smaller one is its first trees."""
+    largest = max(forests, key=lambda forest: forest._size()).fit(X, y)
+    parts = [copy(largest) for _ in forests]
+    for part, forest in zip(parts, forests, strict=True):
+        part._trees = largest._trees[: forest._size()]
+    return largest, [part.predict_proba(X_test) for part in parts]
 
 
 class RandomForest(_Forest):
@@ -123,6 +135,8 @@ class RF10(_Forest):
     10
     """
 
+    _together = staticmethod(_grown_together)
+
     def _size(self) -> int:
         return 10
 
@@ -144,6 +158,8 @@ class RF100(_Forest):
     >>> RF100().fit([["sun", "hot"], ["rain", "hot"]], ["out", "in"]).n_trees_
     100
     """
+
+    _together = staticmethod(_grown_together)
 
     def _size(self) -> int:
         return 100

@@ -7,7 +7,7 @@ from bayesbench.config.report import Timing
 from bayesbench.metrics.table import FIT_TIMES
 from bayesbench.report import style
 from bayesbench.report.output import ReportOutput
-from bayesbench.report.searches import search_note, search_seconds
+from bayesbench.report.searches import search_note, search_seconds, sharing_note
 from bayesbench.report.view import View
 from bayesbench.report.wording import count
 
@@ -68,4 +68,5 @@ def timing(view: View, item: Timing) -> ReportOutput | None:
         f"{'subsets of ' * bool(item.subsets)}the {count(len(shapes), 'dataset')} on which all "
         "these learners ran."
     ) + search_note(view, list(learners), "is shown apart")
+    caption += sharing_note(view.of("train_time"))
     return ReportOutput("timing", "Training and test time", caption, figure=figure, numbers=numbers)
