@@ -18,8 +18,10 @@ def main(parts: list[str]) -> None:
     parts = parts or known
     with threadpool_limits(1):
         if "peers" in parts:
-            with start_weka({name: peers.arrays(name) for name in peers.DATASETS}) as weka:
-                show("Beside the peers", peers.ratios(weka))
+            names = [*peers.DATASETS, *peers.MID_SIZED]
+            with start_weka({name: peers.arrays(name) for name in names}) as weka:
+                show("Beside the peers", peers.ratios(weka, peers.PEERS, peers.DATASETS))
+                show("Mid-sized datasets", peers.ratios(weka, peers.NETWORKS, peers.MID_SIZED))
                 show("A whole job", studies.whole_job(weka("whole-job", "letter")))
         if "forests" in parts:
             show("Forests on numeric data", forests.ratios())

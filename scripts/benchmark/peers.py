@@ -1,5 +1,6 @@
 """Times of fit plus predict_proba, as ratios to the peers'."""
 
+from collections.abc import Iterable
 from functools import cache, partial
 from statistics import geometric_mean
 
@@ -10,6 +11,8 @@ from scripts.benchmark.timing import Arrays, best_in_turns, best_seconds, in_thr
 from scripts.benchmark.weka import Weka
 
 DATASETS = ["kr-vs-kp", "splice", "letter", "waveform-5000"]
+MID_SIZED = ["segment", "page-blocks", "spambase", "nursery"]
+NETWORKS = ["TAN", "KDB"]
 PEERS = {  # our learner: Weka's, and how many times faster ours is meant to be
     "NB": ("NaiveBayes", 10),
     "AODE": ("AODE", 8),
@@ -28,11 +31,11 @@ def arrays(name: str) -> Arrays:
     return in_three_bins(bayesbench.load_dataset(name))
 
 
-def ratios(weka: Weka) -> list[list[str]]:
-    rows = [["Ours", "Beside Weka's", *DATASETS, "Times faster", "Aim"]]
-    for learner, (peer, aim) in PEERS.items():
-        results, factors = [], []
-        for name in DATASETS:
+def ratios(weka: Weka, learners: Iterable[str], datasets: list[str]) -> list[list[str]]:
+    rows = [["Ours", "Beside Weka's", *datasets, "Times faster", "Aim"]]
+    for learner in learners:
+        (peer, aim), results, factors = PEERS[learner], [], []
+        for name in datasets:
             makers = [partial(bayesbench.make_learner, learner, nominal=True)]
             makers += [RandomForestClassifier] * (learner == "RF100")
             timers = [partial(best_seconds, job(make, *arrays(name))) for make in makers]

@@ -1,96 +1,111 @@
-"""Where users wait, in this checkout and in release 0.1.0. Each figure is from a fresh process."""
+"""Where users wait, in this checkout and in release 0.2.0. Each figure is from a fresh process."""
 
 import json
 import os
-import resource
 import subprocess
 import sys
 import tempfile
 import time
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import product
 from pathlib import Path
+from typing import Any
 
+import pandas as pd
+
+from bayesbench.metrics.table import FIT_TIMES
+from bayesbench.workers.sharing import TIMED_SPLITS
 from scripts.calibrate.diagnoses import DATASETS as SMALL
 
-RELEASE = "b9dafa6"
+RELEASE = "f9a4c14"
 ROOT = Path(__file__).parents[2]
-_TURNS = 3
-_FIT_ALL = """
-import bayesbench
-from bayesbench.learners.registry import SPECS
+_TURNS = 2
+Study = dict[str, Any]
 
-data = bayesbench.load_dataset("credit-a")
-X, y = data.X[:600:2], data.y[:600:2]
-for name in SPECS:
-    bayesbench.make_learner(name).fit(X, y).predict_proba(X)
-"""
-_SMALL_JOBS = {
+_SMALL_JOBS: Study = {
     "datasets": SMALL,
     "preprocess": {"discretize": {"method": "mdl"}},
+    "protocol": {"folds": 10},
     "learners": ["NB", "AODE"],
-    "report": [],
+}
+_IN_THREE_BINS: Study = {
+    "preprocess": {"discretize": {"method": "equal_width", "bins": 3, "fit_on": "all"}},
+    "protocol": {"folds": 2},
+}
+_SHRUNK_TAN = _IN_THREE_BINS | {
+    "datasets": ["covertype"],
+    "learners": [{"learner": "TAN", "params": {"shrinkage": 5, "missing": "skip"}}],
+}
+_TWO_PARENTS = _IN_THREE_BINS | {
+    "datasets": ["letter", "waveform-5000", "optdigits"],
+    "learners": ["A2DE", "PA2DE", "FA2DE"],
 }
 
 
 @dataclass(frozen=True)
 class Checkout:
     code: Path
-    scratch: Path
+    scratch: Path  # with a cache of its own, which starts empty
 
-    def first_run(self) -> float:
-        return self._study(self.code / "configs" / "quickstart.yaml", 2, "cold")
+    def quickstart(self) -> float:
+        return self._run(self.code / "configs" / "quickstart.yaml", 2)[0]
 
-    def compiling(self) -> float:
-        before = _cpu_of_children()
-        self._python("also cold", "-c", _FIT_ALL)
-        return _cpu_of_children() - before
+    def seconds(self, study: Study, repeats: int) -> float:
+        return self._run(self._config(study, repeats), 1)[0]
 
-    def small_jobs(self, workers: int, repeats: int) -> float:
-        config = self.scratch / "small.yaml"
-        config.write_text(json.dumps(_SMALL_JOBS | {"protocol": {"repeats": repeats}}))
-        return self._study(config, workers, "also cold")
+    def in_the_learner(self, study: Study) -> float:
+        summary = pd.read_csv(self._run(self._config(study, 2), 1)[1] / "summary.csv")
+        return float(summary.loc[summary["metric"].isin(FIT_TIMES), "value"].sum())
 
-    def _study(self, config: Path, workers: int, cache: str) -> float:
+    def _config(self, study: Study, repeats: int) -> Path:
+        file, protocol = self.scratch / "study.yaml", study["protocol"] | {"repeats": repeats}
+        file.write_text(json.dumps(study | {"protocol": protocol, "report": []}))
+        return file
+
+    def _run(self, config: Path, workers: int) -> tuple[float, Path]:
+        """Return the wall time of a study, and its results folder."""
         out, start = tempfile.mkdtemp(dir=self.scratch), time.perf_counter()
-        self._python(cache, "-m", "bayesbench", "run", config, "--out", out, "--jobs", str(workers))
-        return time.perf_counter() - start
-
-    def _python(self, cache: str, *words: str | Path) -> None:
-        places = {"PYTHONPATH": str(self.code), "BAYESBENCH_CACHE_DIR": str(self.scratch / cache)}
-        line = [sys.executable, "-P", *words]
+        places = {"PYTHONPATH": str(self.code), "BAYESBENCH_CACHE_DIR": str(self.scratch / "cache")}
+        line = [sys.executable, "-P", "-m", "bayesbench", "run", str(config), "--out", out]
+        line += ["--jobs", str(workers)]
         subprocess.run(line, env=os.environ | places, capture_output=True, check=True)
+        return time.perf_counter() - start, Path(out)
 
 
 def beside_the_release() -> Iterator[list[str]]:
-    yield ["Wait", "0.1.0", "Now", "Times faster"]
+    yield ["Wait", "0.2.0", "Now", "Times faster"]
     with tempfile.TemporaryDirectory() as scratch:
         old, then, now = (Path(tempfile.mkdtemp(dir=scratch)) for _ in range(3))
         archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
         subprocess.run(["tar", "-x"], input=archive, cwd=old, check=True)
         both = Checkout(old, then), Checkout(ROOT, now)
-        yield _row("The quickstart, with nothing compiled", *(each.first_run() for each in both))
-        yield _row("Compiling all learners, in CPU time", *(each.compiling() for each in both))
-        one, two = (_small_jobs(both, workers) for workers in (1, 2))
-        yield _row("13,200 small jobs on one worker", *one)
-        yield _row("The same on two workers", *two)
-        yield ["Two workers' gain", *(f"{a / b:.2f}" for a, b in zip(one, two, strict=True)), ""]
+        for each in both:  # as an installed package has it
+            subprocess.run(
+                [sys.executable, "-m", "compileall", "-q", each.code / "bayesbench"], check=True
+            )
+        yield _row("The quickstart, with nothing compiled", *(each.quickstart() for each in both))
+        yield _row("13,200 small jobs on one worker", *_further_repeats(both, _SMALL_JOBS, 1, 30))
+        shrunk = (each.in_the_learner(_SHRUNK_TAN) for each in both)
+        yield _row("TAN with `shrinkage` on half of covertype", *shrunk)
+        shared = _further_repeats(both, _TWO_PARENTS, -(-TIMED_SPLITS // 2), 10)
+        yield _row("Ten more repeats of A2DE, PA2DE and FA2DE", *shared)
 
 
-def _small_jobs(checkouts: tuple[Checkout, ...], workers: int) -> list[float]:
-    """31 repeats less one, which leaves out start-up. Each time is the best of some turns."""
-    seconds = defaultdict(list)
-    for _, repeats, checkout in product(range(_TURNS), (1, 31), checkouts):
-        seconds[checkout, repeats].append(checkout.small_jobs(workers, repeats))
-    return [min(seconds[each, 31]) - min(seconds[each, 1]) for each in checkouts]
+def _further_repeats(
+    checkouts: tuple[Checkout, ...], study: Study, few: int, further: int
+) -> list[float]:
+    """Return each checkout's time for further repeats, which leaves out start-up and compiling."""
+    short = _best_of_turns(checkouts, lambda each: each.seconds(study, few))
+    long = _best_of_turns(checkouts, lambda each: each.seconds(study, few + further))
+    return [more - less for less, more in zip(short, long, strict=True)]
+
+
+def _best_of_turns(
+    checkouts: tuple[Checkout, ...], timer: Callable[[Checkout], float]
+) -> list[float]:
+    turns = [[timer(each) for each in checkouts] for _ in range(_TURNS)]
+    return [min(times) for times in zip(*turns, strict=True)]
 
 
 def _row(wait: str, then: float, now: float) -> list[str]:
-    return [wait, f"{then:.1f} s", f"{now:.1f} s", f"{then / now:.2f}"]
-
-
-def _cpu_of_children() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+    return [wait, f"{then:.2f} s", f"{now:.2f} s", f"{then / now:.2f}"]
