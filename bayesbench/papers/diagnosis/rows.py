@@ -17,6 +17,7 @@ _MOST_STRETCH = 3.0  # of the deviations of a column that fits badly
 _NEAR, _FAR = 3.0, 4.0  # deviations
 _CLEAR = 3.0  # the log-likelihood by which a row's dataset must beat each other one
 _MOST_COLUMNS, _SLOWEST = 3, 0.1  # that a candidate runs with; the estimated seconds of such a job
+_FEWEST_CELLS = 5  # of a column that has a say, since almost any learner fits fewer
 _GLANCED_ROWS = 5_000  # of a candidate past the limit, whose sample shows whether it is a rival
 _STEPS = (1, -1, 2, -2)  # of rows
 _FEWEST_OUT_OF_STEP, _CHANCE = 4, 1e-3
@@ -35,7 +36,8 @@ def settle_names(scope: Scope, best: Candidate, measured: pd.DataFrame) -> dict[
         for row, each in subject.rows.items()
         if each.candidates and (not each.usual or (each.usual in far and each.candidates[1:]))
     }
-    fitting = [t for t in scope.columns if scope.fit.judge(only(measured, "learner", [t])).fits]
+    fits = {t: scope.fit.judge(only(measured, "learner", [t])) for t in scope.columns}
+    fitting = [t for t, fit in fits.items() if fit.fits and fit.cells >= _FEWEST_CELLS]
     if not fitting:  # then our scores on any of the datasets say little about theirs
         return {}
     entries = {name: subject.entry(name) for names in open_rows.values() for name in names}
