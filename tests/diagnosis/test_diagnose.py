@@ -255,3 +255,9 @@ def test_a_column_may_have_another_smoothing_than_the_table(here, monkeypatch):
     assert set(found.columns.values()) == {"fits"}
     best = found.findings.set_index("choice")["best"]
     assert best[["smoothing", "HNB: smoothing"]].tolist() == ["laplace", "m"]
+
+
+def test_scores_in_another_unit_are_refused(here):
+    write(here / "t.csv", "dataset,NB,AODE\ntic-tac-toe,53.1,48.2\nbalance-scale,47.0,45.5")
+    with pytest.raises(BayesbenchError, match=r"t\.csv: its log_loss is about \d+ times ours"):
+        diagnose("t.csv", metric="log_loss", out="out", quiet=True)

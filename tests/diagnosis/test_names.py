@@ -103,6 +103,12 @@ def test_names_sizes_and_per_cent_are_settled_and_said(tmp_path):
     assert "Iris plants and Iris are both iris, which counts once." in found.notes
 
 
+@pytest.mark.parametrize("metric", ["kappa", "mcc"])
+def test_a_coefficient_above_one_is_in_per_cent(tmp_path, metric):
+    found = subject(tmp_path, "data,NB,AODE\niris,92.1,93.0\nhaberman,-2.5,11.0", metric)
+    assert found.cells["value"].tolist() == [0.11, -0.025, 0.93, 0.921]
+
+
 def test_first_words_alone_are_no_match(tmp_path):
     text = "data,NB,AODE\nPima,74,75\nGlass Identification,70,71\n"
     text += "Wine Quality Red,55,56\nHeart Failure,80,81\nIris plus noise,90,91"

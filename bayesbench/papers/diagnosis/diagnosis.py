@@ -22,6 +22,7 @@ from bayesbench.planning.selection import Selection
 from bayesbench.report.wording import listing
 
 _WORTH_A_SEARCH = 1.25  # times as many datasets as the first search had
+_OTHER_UNIT = 30  # times our scores, in the median
 # For the estimate of time: the work in units of a first round and of a run on all datasets, what a
 # job takes beside its learner, and what a column takes outside its jobs.
 _ROUNDS_IF_IT_FITS, _ROUNDS, _WHOLE_RUNS = 1.5, 3.0, 3.0
@@ -125,6 +126,7 @@ def diagnose(subject: MatchedTable, trials: Trials, selection: Selection) -> Dia
     first = scope.run(what, [start], scope.affordable(start), CLIMB)[start]
     if _is_mirrored(scope, first):
         return _concluded(scope, Found(start), rows, is_mirrored=True)
+    _check_unit(scope, first)
     rows.out_of_step, rows.moved = rows_out_of_step(scope, first)
     search = ProtocolSearch(scope, rows.moved)
     seconds = _seconds(scope, search, _fits(scope, without(first, rows.moved)))
@@ -182,6 +184,18 @@ def _is_mirrored(scope: Scope, measured: pd.DataFrame) -> bool:
         for each in (measured, measured.assign(mean=1 - measured["mean"]))
     )
     return is_rate(metric) and 2 * mirrored < gaps
+
+
+def _check_unit(scope: Scope, measured: pd.DataFrame) -> None:
+    """Refuse a table whose scores are of another order of size than any learner would make them."""
+    table = scope.subject.table
+    ours = only(measured, "metric", [table.metric])["mean"]
+    ratio = (scope.fit.printed.reindex(ours.index) / ours[ours != 0]).abs().median()
+    if ratio > _OTHER_UNIT:
+        raise BayesbenchError(
+            f"{table.title}: its {table.metric} is about {ratio:,.0f} times ours, so it seems to "
+            "be in another unit. Divide the table's numbers to match, or check --metric."
+        )
 
 
 def _seconds(scope: Scope, search: ProtocolSearch, first: dict[str, ColumnFit]) -> float:

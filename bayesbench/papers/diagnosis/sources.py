@@ -25,6 +25,7 @@ from bayesbench.stats.records import Record
 from bayesbench.support.documents import read_document
 from bayesbench.support.text import bare
 
+_COEFFICIENTS = ("kappa", "mcc")  # which are no rates, since they can be below 0
 _METRIC_NAMES = {bare(name): name for name in METRICS}
 _METRIC_NAMES |= dict.fromkeys(
     ("error", "errorrate", "01loss", "percentincorrect"), "zero_one_loss"
@@ -118,7 +119,8 @@ def _of_reading(reading: Reading, path: Path, asked: str | None) -> PrintedTable
     for name, known in ours.items():
         scales[name] = without_unit(name)[1]
         is_over_one = scores.loc[scores["metric"] == name, "value"].max() > 1
-        if known and is_rate(known) and (reading.metrics[name].percent or is_over_one):
+        is_at_most_one = known in _COEFFICIENTS or is_rate(known or "")
+        if is_at_most_one and (reading.metrics[name].percent or is_over_one):
             scales[name] = 0.01
             notes.append(f"Its {known} is taken to be in per cent.")
     scale = scores["metric"].map(scales)
