@@ -12,11 +12,12 @@ MARKS = "*•◦∘○●†‡§↑↓▲▼△▽✓✗⊕⊖≈\u2217"
 RECORD = r"\d+ ?[/:–-] ?\d+ ?[/:–-] ?\d+"
 _NUMBER = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+−]?\d+)?"
 _MARK = rf"(?: *[{MARKS}]+| ?\([-+=]\)| v\b)*"
+_RANK = r" ?\(\d+(?:\.5)?\)"
 SCORE = (
     rf"[{MARKS}_]*(?P<value>[-+−]?{_NUMBER})(?P<percent> ?%)?_*{_MARK}"
     rf"(?: *(?:±|\+/?-|(?<! )[+\x01-\x08](?! )) *(?P<spread>{_NUMBER})(?: ?%)?)?"
     rf"(?: *[(\[] ?(?P<plusminus>± ?|(?i:s[de]|std) ?[=:] ?)?(?P<bracket>{_NUMBER}) ?%?[)\]])?"
-    rf"(?P<rank> ?\(\d+(?:\.5)?\))?_*{_MARK}[-+=]?"
+    rf"(?P<rank>{_RANK})?_*{_MARK}[-+=]?"
 )
 _CELL = re.compile(rf"{SCORE}(?: [-+=])?")
 
@@ -31,7 +32,8 @@ class Cell(NamedTuple):
 
 
 def is_blank(text: str) -> bool:
-    return re.sub(r" ?(±|\+/?-?) ?nan$", "", text.casefold()) in NO_SCORE
+    """Return whether a text says that there is no score. It may still give a rank, as in NA (7)."""
+    return re.sub(rf" ?(±|\+/?-?) ?nan$|(?<=\S){_RANK}$", "", text.casefold()) in NO_SCORE
 
 
 def is_score(text: str) -> bool:

@@ -36,6 +36,8 @@ FORMS = {
     "ruled": "+--+--+--+\n|D|A|B|\n+==+==+==+\n|iris|0.95|0.9|\n+--+--+--+\n|vote|0.8|0.85|\n",
     "links, and / for no score": "|D|[A](a/b.md)|B|\n|--|--|--|\n|iris|0.95|0.9|\n|vote|0.8|0.85|\n"
     "|zoo|/|/|\n",
+    "a rank after no score": "D,A,B\niris,0.95 (1),0.9 (2)\nvote,0.8 (2),0.85 (1)\n"
+    "zoo,NA (1.5),- (1.5)\n",
     "a column of ±": r"D & \multicolumn{3}{c}{A} & \multicolumn{3}{c}{B} \\ "
     r"iris & .95 & $\pm$ & .1 & .9 & $\pm$ & .2 \\ vote & .8 & $\pm$ & .1 & .85 & $\pm$ & .1 \\",
     "corners name parts": "Validation,A,B\niris,.5,.4\nvote,.3,.2\n"
