@@ -14,7 +14,7 @@ _SIGN = re.compile(r"[*+'#†‡]|-$")  # NB* is not NB
 # Words of a title that name a metric, a program or an author, or say that the learner is plain.
 _FILLERS = re.compile(
     "acc|accuracy|err|error|rate|auc|f1|test|mean|avg|weka|sklearn|skl|scikit|learn|breiman|"
-    "standard|plain|single|batch|baseline|classic|vanilla|default|classifier|cv|tuned"
+    "standard|plain|single|batch|baseline|classic|original|vanilla|default|classifier|cv|tuned"
 )
 # A title's other letters and digits, and the learners that it may mean. A group is a parameter.
 _TITLES = {
