@@ -151,6 +151,8 @@ def _column(diagnosis: Diagnosis, title: str, found: ColumnFinding) -> Iterator[
             side = "better" if fit.lean > 0 else "worse"
             gap = score_text(diagnosis, abs(fit.lean))
             yield f"The printed scores are {side} by {gap} in the median."
+        elif not fit.is_near:
+            yield "The gaps are wider on the whole than chance would make them."
         yield "Our learner may not be theirs."
     if far := [name for name in fit.left_out if name not in _standouts(diagnosis)]:
         yield f"It is far off on {_printed_names(diagnosis, far)}."

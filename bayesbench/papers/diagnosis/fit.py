@@ -32,6 +32,7 @@ class ColumnFit:
     left_out: list[str]  # the datasets that stand out, and that have no say in `fits`
     lean: float  # the median by which the printed cells are better than ours, in the main metric
     is_level: bool  # whether chance explains that
+    is_near: bool  # whether the gaps are on the whole as small as those of chance
 
 
 def with_moderated_spread(measured: pd.DataFrame) -> pd.DataFrame:
@@ -125,7 +126,7 @@ class GoodnessOfFit:
         """Return whether one column fits, once a few datasets that are far off are left out."""
         allowed = self.allowed(measured)
         if allowed.empty:
-            return ColumnFit(False, 0, 0, [], 0.0, True)
+            return ColumnFit(False, 0, 0, [], 0.0, True, True)
         leads = self.leads(measured).reindex(allowed.index)
         far = (leads.abs() / np.maximum(_FAR * allowed, _LEAST_FAR)).groupby("dataset").median()
         left_out = list(far[far > 1].nlargest(int(_MOST_LEFT_OUT * len(far))).index)
@@ -145,7 +146,13 @@ class GoodnessOfFit:
         fits = is_level and is_near and is_mostly_close
         lean = float(leads[is_kept & leads.index.isin([self._metric], level="metric")].median())
         return ColumnFit(
-            bool(fits), int(is_close.sum()), len(leads), left_out, lean, bool(is_level)
+            bool(fits),
+            int(is_close.sum()),
+            len(leads),
+            left_out,
+            lean,
+            bool(is_level),
+            bool(is_near),
         )
 
     def stretches(self, measured: pd.DataFrame) -> pd.Series:

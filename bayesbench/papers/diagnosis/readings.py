@@ -21,7 +21,7 @@ SHARES = (0.1, 0.2, 0.3, 0.5)
 _SAMPLES = 4  # of each share, since the paper's sample is not ours
 _FEWEST_ROWS = 1000  # of a dataset that anyone would sample
 _MOST_CODES = 30
-_MOST_COLUMNS, _SLOWEST = 4, 0.15  # that try a reading; the estimated seconds of such a job
+_MOST_COLUMNS = 4  # that try a reading
 _ONE_DATASET = 3.0  # the log-likelihood that a reading must gain in all
 _FAR = 3.0  # deviations
 _SD_NOISE = 0.15  # the least by which the logarithm of a printed deviation strays
@@ -68,6 +68,7 @@ class DatasetSearch:
         readings = {
             name: list(readings_of(self._subject, name, scope.loaded[name], scope.limit))
             for name in self._standouts()
+            if self._columns_of(name)
         }
         for name, variants in readings.items():
             rows = {column: [name] for column in self._columns_of(name)}
@@ -92,10 +93,10 @@ class DatasetSearch:
         return _with_marked_samples(findings, self._subject.marked)
 
     def _columns_of(self, name: str) -> list[str]:
-        """Return the cheapest column that has this dataset, and any other that is quick on it."""
+        """Return the columns that have this dataset and are quick on it, the cheapest first."""
         run = set(self._measured.loc[name].index.unique("learner"))
-        first, *others = (column for column in self._scope.columns if column in run)
-        return [first, *(c for c in others if self._scope.cost(self._best, c, name) <= _SLOWEST)]
+        columns = [column for column in self._scope.columns if column in run]
+        return self._scope.quick_columns(self._best, columns, [name])
 
     def _standouts(self) -> list[str]:
         """List the datasets where the first or most columns are far off, or the size differs."""

@@ -16,7 +16,7 @@ _LEAST_DEVIATION = 0.01
 _MOST_STRETCH = 3.0  # of the deviations of a column that fits badly
 _NEAR, _FAR = 3.0, 4.0  # deviations
 _CLEAR = 3.0  # the log-likelihood by which a row's dataset must beat each other one
-_MOST_COLUMNS, _SLOWEST = 3, 0.1  # that a candidate runs with; the estimated seconds of such a job
+_MOST_COLUMNS = 3  # that a candidate runs with
 _FEWEST_CELLS = 5  # of a column that has a say, since almost any learner fits fewer
 _GLANCED_ROWS = 5_000  # of a candidate past the limit, whose sample shows whether it is a rival
 _STEPS = (1, -1, 2, -2)  # of rows
@@ -47,10 +47,9 @@ def settle_names(scope: Scope, best: Candidate, measured: pd.DataFrame) -> dict[
     studies = {}
     for row, names in open_rows.items():
         if set(names) <= loaded.keys():  # or a rival that we lack may be the one
-            first, *others = fitting[:_MOST_COLUMNS]
-            quick = [t for t in others if max(scope.cost(best, t, n) for n in names) <= _SLOWEST]
+            quick = scope.quick_columns(best, fitting[:_MOST_COLUMNS], [*names])
             for name in names:
-                rows = {column: [name] for column in (first, *quick)}
+                rows = {column: [name] for column in quick}
                 studies[row, name] = best, scope.studies(best, rows, GLANCE, entries)
     found = scope.measure(f"Trying the datasets of {count(len(open_rows), 'name')}.", studies)
     settled = {}

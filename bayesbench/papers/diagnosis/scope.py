@@ -27,6 +27,7 @@ _SMALL = 2_500  # rows; a table with enough such datasets is searched on those a
 # Estimated CPU seconds. They depend on no clock, so a diagnosis is the same on every machine.
 _SEARCH_SECONDS, _COLUMN_SECONDS = 60.0, 45.0
 _QUICK_JOB, _SLOW_JOB = 0.004, 0.05
+_SLOWEST_FIRST, _SLOWEST_OTHER = 0.5, 0.15
 _SLOW_SPLITS = 10
 
 Rows = Mapping[str, list[str]]  # the datasets of each column
@@ -123,6 +124,17 @@ class Scope:
             self.space.columns[column].grid(learner) if candidate.get(own(column, "tune")) else {}
         )
         return seconds * (1 + bool(grid) * TUNE_FOLDS * math.prod(map(len, grid.values())))
+
+    def quick_columns(
+        self, candidate: Candidate, columns: list[str], names: list[str]
+    ) -> list[str]:
+        """Return the columns that can try other forms of these datasets. The first may be slow."""
+        return [
+            column
+            for column in columns
+            if max(self.cost(candidate, column, name) for name in names)
+            <= (_SLOWEST_FIRST if column == columns[0] else _SLOWEST_OTHER)
+        ]
 
     def seconds(self, candidate: Candidate, column: str, name: str, effort: Effort) -> float:
         return self.cost(candidate, column, name) * self._splits(candidate, column, name, effort)
