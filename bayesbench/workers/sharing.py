@@ -5,8 +5,10 @@ and classes, and the test rows. It returns a fitted model and what each `predict
 """
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
+from bayesbench.usercode.reference import Reference
 from bayesbench.workers.code import WorkerCode
 from bayesbench.workers.fitting import Predictions, predict_together
 from bayesbench.workers.fold import Fold
@@ -20,6 +22,7 @@ class Sharing:
 
     def __init__(self, code: WorkerCode) -> None:
         self._code = code
+        self._factory = cache(self._find)
         self._ready: dict[Job, Predictions] = {}
 
     def predictions(
@@ -30,7 +33,7 @@ class Sharing:
             self._ready = {}
             if others := self._siblings(job, beside):
                 jobs = [job, *others]
-                factories = [self._factory(each) for each in jobs]
+                factories = [self._factory(each.task.learner) for each in jobs]
                 found = predict_together(factories, job.task.params, fold, seed)
                 self._ready = dict(zip(jobs, found, strict=True))
         return self._ready.pop(job, None)
@@ -46,10 +49,10 @@ class Sharing:
         needs_its_model = any(each.takes == "model" for each in task.scorings.values())
         if not task.learner.is_ours or task.tuning or task.input or needs_its_model:
             return None
-        return getattr(self._factory(job), "_together", None)
+        return getattr(self._factory(task.learner), "_together", None)
 
-    def _factory(self, job: Job) -> Any:
-        with self._code.using(job.task.learner) as factory:
+    def _find(self, learner: Reference) -> Any:
+        with self._code.using(learner) as factory:
             return factory
 
 
