@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from bayesbench.learners import make_learner
     from bayesbench.preprocess.discretizer import Discretizer
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "BayesbenchError",
     "Discretizer",
