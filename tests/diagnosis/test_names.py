@@ -135,6 +135,13 @@ def test_a_shared_name_is_left_to_the_scores(tmp_path):
         subject(tmp_path, "data,NB,AODE\nPhoneme,70,71\nMusk,80,81")
 
 
+def test_a_usual_meaning_yields_to_a_row_that_surely_has_it(tmp_path):
+    rows = "".join(f"{name},80,81\n" for name in ["Heart", "Statlog heart", "Soybean"])
+    found = subject(tmp_path, f"data,NB,AODE\n{rows}")
+    assert datasets_of(found) == [None, "heart-statlog", "soybean"]
+    assert found.rows["Heart"].candidates == ("heart-c",)
+
+
 def test_a_size_settles_a_shared_name_only_if_one_candidate_has_it(tmp_path):
     rows = "Thyroid,215,95,96\nSoybean,47,99,98\nWaveform,5000,80,81\nPhoneme,99,70,71"
     found = subject(tmp_path, f"data,rows,NB,AODE\n{rows}")

@@ -291,8 +291,8 @@ def _datasets(diagnosis: Diagnosis) -> Iterator[str]:
         yield "Our sample would not be theirs, so such a row is not checked."
     if odd:
         yield (
-            f"The fit leaves out what stands out: {_printed_names(diagnosis, odd)}. Our data may "
-            "not be theirs."
+            f"The fit leaves out what stands out: {_printed_names(diagnosis, odd)}. Our data or "
+            "our learner may not be theirs."
         )
 
 

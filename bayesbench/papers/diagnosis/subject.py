@@ -215,6 +215,11 @@ def _match_rows(
             found[name] = _narrowed(
                 meanings, [n for n in stated if n not in others], sizes.get(name)
             )
+    # Beside a row that surely is its usual dataset, a name must mean another.
+    sure = {each.usual for each in found.values() if each.is_sure}
+    for name, (candidates, usual, is_sure) in found.items():
+        if usual in sure and not is_sure:
+            found[name] = Meanings(tuple(each for each in candidates if each != usual))
     return found
 
 
