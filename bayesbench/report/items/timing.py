@@ -7,9 +7,9 @@ from bayesbench.config.report import Timing
 from bayesbench.metrics.table import FIT_TIMES
 from bayesbench.report import style
 from bayesbench.report.output import ReportOutput
-from bayesbench.report.searches import search_note, search_seconds, sharing_note
+from bayesbench.report.searches import search_note, search_seconds
 from bayesbench.report.view import View
-from bayesbench.report.wording import count
+from bayesbench.report.wording import count, sharing_note
 
 
 def timing(view: View, item: Timing) -> ReportOutput | None:
