@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import chain, compress, count
+from itertools import compress, count
 from numbers import Number
 from typing import Any
 
@@ -123,14 +123,16 @@ class Encoder:
         sizes = seen.sum(axis=1)
         if is_guess and (sizes.max() > MOST_CODES or len(X) <= MOST_CODES):
             return None
+        positions = np.where(seen, seen.cumsum(axis=1, dtype=np.int16) - 1, np.int16(MISSING))
         if np.array_equal(seen, np.arange(largest + 1) < sizes[:, None]):
             schema = _code_schema(tuple(sizes.tolist()))  # each value is its own position
         else:
             labels = tuple(tuple(compress(count(), row)) for row in seen.tolist())
             schema = Schema(_names(X), labels)
-            _look_up(codes, seen.cumsum(axis=1, dtype=np.int16) - 1)
+            _look_up(codes, positions)
         guessed = frozenset(range(len(sizes)) if is_guess else ())
         encoder = cls(schema, named=False, guessed=guessed)
+        vars(encoder)["_positions"] = positions  # which the labels would give again, more slowly
         return encoder, Table(schema, codes, np.empty((len(X), 0)))
 
     def encode(self, X: Any, owner: str) -> Table:
@@ -293,10 +295,10 @@ def _are_small(labels: Labels | None) -> bool:
 
 def _positions_by_value(columns: Sequence[Sequence[int]]) -> np.ndarray:
     """Return, for each column and integer, its position among the labels, or MISSING."""
-    sizes, values = [*map(len, columns)], [*chain.from_iterable(columns)]
-    positions = np.full((len(columns), 1 + max(values, default=0)), MISSING, dtype=np.int16)
-    owners = np.arange(len(columns)).repeat(sizes)
-    positions[owners, values] = [*chain.from_iterable(map(range, sizes))]
+    width = 1 + max(max(labels, default=0) for labels in columns)
+    positions = np.full((len(columns), width), MISSING, dtype=np.int16)
+    for row, labels in zip(positions, columns, strict=True):
+        row[list(labels)] = range(len(labels))
     return positions
 
 
