@@ -40,7 +40,10 @@ class Schedule:
         """
         per_split = max(_BATCH_SECONDS, sum(self.costs.values()) / (_BATCHES_EACH * workers))
         groups: dict[object, list[Job]] = defaultdict(list)
-        for job in sorted(self.costs, key=lambda job: (job.split, -self.costs[job])):
+        # Our costliest learner has the most to compile, so it comes first on its split.
+        for job in sorted(
+            self.costs, key=lambda job: (job.split, not job.task.learner.is_ours, -self.costs[job])
+        ):
             groups[job.task.data, job.task.settings, job.task.preparation].append(job)
         batches: list[list[Job]] = []
         for jobs in groups.values():
