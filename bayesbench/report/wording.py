@@ -199,9 +199,11 @@ def sharing_note(view: View) -> str:
     """Return a sentence on the learners that shared their work, and so lack later times."""
     if not view.is_run or view.metric.name not in FIT_TIMES:
         return ""
-    timed = view.rows(view.results.folds).groupby(["learner", "dataset"])["repeat"].nunique()
-    fewest = timed.groupby("learner").min()
-    if not (sharing := [n for n in view.learners if fewest.get(n, view.repeats) < view.repeats]):
+    folds = view.results.folds
+    timed = view.rows(folds).groupby(["dataset", "learner"])["repeat"].nunique()
+    is_short = timed.lt(folds.groupby("dataset")["repeat"].nunique(), level="dataset")
+    lacking = is_short.groupby("learner").any()
+    if not (sharing := [name for name in view.learners if lacking.get(name, False)]):
         return ""
     return f" The times of {listing(sharing)} leave out the splits in which they shared a fit."
 
