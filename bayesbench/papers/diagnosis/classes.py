@@ -27,9 +27,11 @@ def keeps_classes(scope: Scope, best: Candidate, measured: pd.DataFrame) -> bool
     columns = [title for title in scope.columns if title in whole.index.unique("learner")]
     if not many or any(scope.fit.judge(only(whole, "learner", [t])).fits for t in columns):
         return True
+    evidence = _evidence(scope, whole, _merged_runs(scope, best, many, columns), others)
+    if len(others.index.unique("dataset")) >= FEWEST_DATASETS:
+        return evidence >= _CLEAR
     # A paper on two classes has datasets that come with two, so without them the doubt is small.
-    needed = _CLEAR if len(others.index.unique("dataset")) >= FEWEST_DATASETS else -_CLEAR
-    return _evidence(scope, whole, _merged_runs(scope, best, many, columns), others) >= needed
+    return evidence > -_CLEAR or len(many) < FEWEST_DATASETS
 
 
 def _merged_runs(
