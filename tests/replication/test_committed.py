@@ -15,7 +15,6 @@ from bayesbench.papers.replication.tables import csv_tables
 from bayesbench.report.build import render
 from bayesbench.report.reopen import reopen
 from bayesbench.storage.results import open_results
-from bayesbench.support.documents import to_yaml
 from tests.programs import in_browser, needs_browser, needs_latex, pdflatex
 from tests.reference import DATA, needs_reference
 from tests.studies import bayesbench, run, write
@@ -43,11 +42,7 @@ RECOMPUTED = {
 @pytest.mark.parametrize(("study", "dataset"), RECOMPUTED.items())
 @pytest.mark.slow
 def test_a_few_results_are_recomputed(tmp_path, study, dataset):
-    file = ROOT / "configs" / f"{study}.yaml"
-    if study == "field":  # whose config gains learners between the runs that are committed
-        recorded = open_results(RESULTS / study).facts.config
-        file = write(tmp_path / "config" / "field.yaml", to_yaml(recorded))
-    config = load_config(file)
+    config = load_config(ROOT / "configs" / f"{study}.yaml")
     config.study.report = []
     config.variants.clear()
     is_decomposed = study.endswith("bias-variance")  # which has no fold values
